@@ -1,0 +1,127 @@
+// Package units reads quantities as people write them ("450g", "21 mm",
+// "2280mAh") and returns them in SI units.
+package units
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ZeroCelsius is 0 °C in kelvin.
+const ZeroCelsius = 273.15
+
+const (
+	degree  = math.Pi / 180
+	gravity = 9.80665
+)
+
+// spelling is one way to write a unit: SI = number × factor + offset.
+type spelling struct {
+	symbol         string
+	factor, offset float64
+}
+
+// spellings lists, for each SI symbol, what a user may write. "%" is a
+// fraction from 0 to 1, and "" a plain number.
+var spellings = map[string][]spelling{
+	"":       {{"", 1, 0}},
+	"%":      {{"%", 0.01, 0}},
+	"kg":     {{"g", 1e-3, 0}, {"kg", 1, 0}},
+	"m":      {{"mm", 1e-3, 0}, {"cm", 1e-2, 0}, {"m", 1, 0}},
+	"m/s":    {{"m/s", 1, 0}, {"cm/s", 1e-2, 0}, {"mm/s", 1e-3, 0}},
+	"m/s^2":  {{"m/s^2", 1, 0}, {"m/s2", 1, 0}, {"g", gravity, 0}, {"mg", gravity * 1e-3, 0}, {"ug", gravity * 1e-6, 0}},
+	"rad":    {{"deg", degree, 0}, {"°", degree, 0}, {"rad", 1, 0}},
+	"rad/s":  {{"rpm", math.Pi / 30, 0}, {"deg/s", degree, 0}, {"°/s", degree, 0}, {"dps", degree, 0}, {"rad/s", 1, 0}},
+	"V":      {{"V", 1, 0}, {"mV", 1e-3, 0}},
+	"A":      {{"mA", 1e-3, 0}, {"A", 1, 0}, {"uA", 1e-6, 0}},
+	"C":      {{"mAh", 3.6, 0}, {"Ah", 3600, 0}},
+	"ohm":    {{"ohm", 1, 0}, {"mohm", 1e-3, 0}, {"Ω", 1, 0}, {"mΩ", 1e-3, 0}},
+	"Hz":     {{"Hz", 1, 0}, {"kHz", 1e3, 0}},
+	"N*m":    {{"N*m", 1, 0}, {"Nm", 1, 0}, {"mN*m", 1e-3, 0}, {"mNm", 1e-3, 0}, {"kg*cm", gravity * 1e-2, 0}, {"kg*mm", gravity * 1e-3, 0}},
+	"kg*m^2": {{"kg*m^2", 1, 0}, {"g*cm^2", 1e-7, 0}},
+	"K":      {{"°C", 1, ZeroCelsius}, {"C", 1, ZeroCelsius}, {"degC", 1, ZeroCelsius}, {"K", 1, 0}},
+	"B/s":    {{"B/s", 1, 0}, {"kB/s", 1e3, 0}, {"baud", 0.1, 0}},
+	"s": {
+		{"ms", 1e-3, 0}, {"s", 1, 0}, {"us", 1e-6, 0}, {"sec", 1, 0},
+		{"min", 60, 0}, {"m", 60, 0}, {"h", 3600, 0}, {"d", 86400, 0},
+	},
+}
+
+var (
+	quantityPattern = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(.*)$`)
+	typography      = strings.NewReplacer("µ", "u", "μ", "u", "·", "*", "²", "^2", "−", "-")
+)
+
+func compact(text string) string {
+	return typography.Replace(strings.Join(strings.Fields(text), ""))
+}
+
+// Parse reads text as a quantity of unit, an SI symbol, and returns its value
+// in that unit. Only zero may leave the unit out. A symbol that has no other
+// spellings is accepted as it stands.
+func Parse(text, unit string) (float64, error) {
+	known, ok := spellings[unit]
+	if !ok {
+		known = []spelling{{unit, 1, 0}}
+	}
+	match := quantityPattern.FindStringSubmatch(compact(text))
+	if match == nil {
+		return 0, fmt.Errorf("%q is not a number; write it like 5%s", text, known[0].symbol)
+	}
+	number, err := strconv.ParseFloat(match[1], 64)
+	if err != nil {
+		return 0, fmt.Errorf("%q is too large", text)
+	}
+	symbols := make([]string, len(known))
+	for i, s := range known {
+		if strings.EqualFold(s.symbol, match[2]) {
+			return number*s.factor + s.offset, nil
+		}
+		symbols[i] = s.symbol
+	}
+	switch {
+	case unit == "":
+		return 0, fmt.Errorf("%q is not a plain number", text)
+	case match[2] == "" && number == 0 && known[0].offset == 0:
+		return 0, nil
+	case match[2] == "":
+		return 0, fmt.Errorf("%s has no unit; write it like %s%s (units: %s)", text, match[1], symbols[0], strings.Join(symbols, ", "))
+	}
+	return 0, fmt.Errorf("%q has the wrong unit; use one of %s", text, strings.Join(symbols, ", "))
+}
+
+// Format writes an SI value in the unit that people most often use for it.
+func Format(value float64, unit string) string {
+	usual := spelling{unit, 1, 0}
+	if known, ok := spellings[unit]; ok {
+		usual = known[0]
+	}
+	return strconv.FormatFloat((value-usual.offset)/usual.factor, 'g', 12, 64) + usual.symbol
+}
+
+// maxDuration keeps sums of a few durations inside an int64 of nanoseconds.
+const maxDuration = 10 * 365 * 24 * time.Hour
+
+// ParseDuration reads a length of time: "500 ms", "0.5s", "1m30s" or "2d".
+func ParseDuration(text string) (time.Duration, error) {
+	duration, err := time.ParseDuration(compact(text))
+	if err != nil {
+		seconds, err := Parse(text, "s")
+		if err != nil {
+			return 0, err
+		}
+		duration = time.Duration(math.Round(max(-1, min(seconds, maxDuration.Seconds()+1)) * 1e9))
+	}
+	switch {
+	case duration < 0:
+		return 0, errors.New("a length of time cannot be negative")
+	case duration > maxDuration:
+		return 0, fmt.Errorf("%q is longer than the limit of ten years", text)
+	}
+	return duration, nil
+}
