@@ -1,0 +1,67 @@
+package physics
+
+// The conditions that every catalogue cell starts in.
+const (
+	defaultSoC         = 0.8
+	defaultIdleCurrent = 0.09
+	roomTemperature    = zeroCelsius + 25
+)
+
+// cellModels lists the default first. Each OCV curve is our least-squares fit to
+// the source's runs, with its top fixed at 4.2 V so that a charge ends at full.
+var cellModels = []CellSpec{
+	{
+		Model: "lipo-pouch",
+		Origin: Origin{
+			Source:    "Enertech 2.28 Ah pouch cell, measured by Ai, Kraft, Sturm, Jossen and Wu, https://doi.org/10.1149/2.0122001JES",
+			Published: []string{"capacity", "resistance", "polarisation_resistance", "polarisation_time", "knee_gain", "knee_width"},
+		},
+		OCV: []OCVPoint{
+			{0, 3.077}, {0.02, 3.380}, {0.06, 3.588}, {0.12, 3.664}, {0.3, 3.735}, {0.5, 3.787},
+			{0.6, 3.833}, {0.8, 3.980}, {0.97, 4.138}, {1, 4.200},
+		},
+		Capacity: 2.336 * ampereHour, SoC: defaultSoC, IdleCurrent: defaultIdleCurrent, Ambient: roomTemperature,
+		Resistance: 0.0386, PolarisationResistance: 0.0186, PolarisationTime: 113, KneeGain: 4.62, KneeWidth: 0.152,
+		Activation: 2887, ThermalResistance: 7.9, ThermalTime: 929,
+	},
+	{
+		Model: "ncr18650pf",
+		Origin: Origin{
+			Source: "Panasonic NCR18650PF, measured by Phillip Kollmeyer, https://doi.org/10.17632/wykht8y7tg.1",
+			Published: []string{
+				"capacity", "resistance", "polarisation_resistance", "polarisation_time", "knee_gain", "knee_width",
+				"activation", "thermal_resistance", "thermal_time",
+			},
+		},
+		OCV: []OCVPoint{
+			{0, 2.860}, {0.06, 3.308}, {0.12, 3.387}, {0.25, 3.516}, {0.48, 3.651}, {0.65, 3.819},
+			{0.8, 3.947}, {0.97, 4.159}, {1, 4.200},
+		},
+		Capacity: 2.9 * ampereHour, SoC: defaultSoC, IdleCurrent: defaultIdleCurrent, Ambient: roomTemperature,
+		Resistance: 0.0306, PolarisationResistance: 0.0356, PolarisationTime: 38.2, KneeGain: 6.42, KneeWidth: 0.0875,
+		Activation: 2887, ThermalResistance: 7.9, ThermalTime: 929,
+	},
+}
+
+// Resistors set the real part's two currents, so those are our choice.
+var bq24074 = ChargerSpec{
+	Model: "bq24074",
+	Origin: Origin{
+		Source: "TI BQ24074, https://www.ti.com/lit/ds/symlink/bq24074.pdf",
+		Published: []string{
+			"voltage", "precharge_voltage", "precharge", "termination", "recharge_drop",
+			"precharge_timeout", "charge_timeout", "cold_limit", "hot_limit", "hysteresis",
+		},
+	},
+	InputLimit: 1.5, Current: 1, Voltage: 4.2, PrechargeVoltage: 3, Precharge: 0.1, Termination: 0.1, RechargeDrop: 0.1,
+	PrechargeTimeout: 30 * 60, ChargeTimeout: 5 * 3600, ColdLimit: zeroCelsius, HotLimit: zeroCelsius + 50, Hysteresis: 3,
+}
+
+var max17048 = GaugeSpec{
+	Model: "max17048",
+	Origin: Origin{
+		Source:    "MAX17048, https://www.analog.com/media/en/technical-documentation/data-sheets/MAX17048-MAX17049.pdf",
+		Published: []string{"period", "voltage_offset", "voltage_resolution", "soc_resolution"},
+	},
+	Period: 0.25, VoltageOffset: 0.0075, VoltageResolution: 78.125e-6, SoCError: 0.03, SoCResolution: 0.01 / 256,
+}

@@ -1,0 +1,65 @@
+package physics
+
+// frontMount puts a sensor just inside the default chassis's outline, in m.
+const frontMount = 0.05
+
+// sensorModels lists each kind's default first.
+var sensorModels = []SensorSpec{
+	{Kind: InertSensor, Model: "generic"},
+	{
+		Kind: IMU, Model: "bmi270",
+		Origin: Origin{
+			Source:    "Bosch BMI270, as quoted at https://docs.luxonis.com/hardware/platform/sensors/imu/bmi270/ and on Bosch's forum",
+			Published: []string{"accel_range", "accel_noise_density", "gyro_range", "gyro_noise_density", "gyro_offset"},
+		},
+		IMU: IMUSpec{
+			Accel:     InertialSpec{Range: 8 * gravity, NoiseDensity: 160e-6 * gravity, Offset: 0.02 * gravity, BiasWalk: 5e-5},
+			Gyro:      InertialSpec{Range: 2000 * degree, NoiseDensity: 0.007 * degree, Offset: 0.5 * degree, BiasWalk: 4e-6},
+			Bandwidth: 25, ScaleTolerance: 0.005,
+		},
+	},
+	{
+		Kind: IMU, Model: "icm-42688",
+		Origin: Origin{
+			Source: "TDK ICM-42688-P, https://invensense.tdk.com/products/motion-tracking/6-axis/icm-42688-p/",
+			Published: []string{
+				"accel_range", "accel_noise_density", "accel_offset",
+				"gyro_range", "gyro_noise_density", "gyro_offset", "scale_tolerance",
+			},
+		},
+		IMU: IMUSpec{
+			Accel:     InertialSpec{Range: 8 * gravity, NoiseDensity: 65e-6 * gravity, Offset: 0.02 * gravity, BiasWalk: 3e-5},
+			Gyro:      InertialSpec{Range: 2000 * degree, NoiseDensity: 0.0028 * degree, Offset: 0.5 * degree, BiasWalk: 2e-6},
+			Bandwidth: 25, ScaleTolerance: 0.005,
+		},
+	},
+	{
+		// The long-range profile, indoors, facing a white wall.
+		Kind: Distance, Model: "vl53l0x", X: frontMount,
+		Origin: Origin{
+			Source:    "ST VL53L0X, https://www.st.com/resource/en/datasheet/vl53l0x.pdf",
+			Published: []string{"max_range", "scale_tolerance"},
+		},
+		Distance: DistanceSpec{MaxRange: 2, NoTarget: 8.19, Resolution: 0.001, Noise: 0.001, RelativeNoise: 0.03, ScaleTolerance: 0.03},
+	},
+	{
+		// With no echo, the 38 ms pulse reads as 6.55 m.
+		Kind: Distance, Model: "hc-sr04", X: frontMount,
+		Origin: Origin{
+			Source:    "HC-SR04, https://cdn.sparkfun.com/datasheets/Sensors/Proximity/HCSR04.pdf",
+			Published: []string{"min_range", "max_range", "resolution"},
+		},
+		Distance: DistanceSpec{MinRange: 0.02, MaxRange: 4, NoTarget: 6.55, Resolution: 0.003, Noise: 0.003, ScaleTolerance: 0.01},
+	},
+	{Kind: Line, Model: "generic", X: frontMount, Analogue: AnalogueSpec{Noise: 0.005, Offset: 0.03, Resolution: 1.0 / 4095}},
+	{Kind: Light, Model: "generic", Analogue: AnalogueSpec{Noise: 0.005, Offset: 0.03, Resolution: 1.0 / 4095}},
+	{Kind: Touch, Model: "generic"},
+	{Kind: Button, Model: "generic"},
+	{Kind: Temperature, Model: "generic", Analogue: AnalogueSpec{Noise: 0.03, Offset: 0.5, Resolution: 0.01}},
+	{Kind: Encoder, Model: "generic", Follows: NoActuator, TicksPerRev: 600},
+	{Kind: BatteryVoltage, Model: max17048.Model, Origin: Origin{Source: max17048.Origin.Source}},
+	{Kind: BatterySoC, Model: max17048.Model, Origin: Origin{Source: max17048.Origin.Source}},
+	{Kind: BatteryCurrent, Model: "generic", Analogue: AnalogueSpec{Noise: 0.001, Offset: 0.002, Resolution: 1e-4}},
+	{Kind: BatteryTemperature, Model: "generic", Analogue: AnalogueSpec{Noise: 0.05, Offset: 0.3, Resolution: 0.01}},
+	{Kind: ChargerState, Model: bq24074.Model, Origin: Origin{Source: bq24074.Origin.Source}},
+}

@@ -1,0 +1,135 @@
+package physics
+
+import "math"
+
+// SensorKind selects what a sensor measures.
+type SensorKind uint8
+
+// The kinds of sensor, with what Robot.Sample gives for each.
+const (
+	InertSensor        SensorKind = iota // nothing
+	IMU                                  // acceleration x, y, z in m/s², then turn rate x, y, z in rad/s
+	Distance                             // m
+	Line                                 // 0 over white to 1 over black
+	Light                                // 0 in the dark to 1
+	Touch                                // 0 or 1
+	Button                               // 0 or 1
+	Temperature                          // K, of the air
+	Encoder                              // ticks since the start
+	BatteryVoltage                       // V, from the gauge
+	BatterySoC                           // 0 to 1, from the gauge
+	BatteryCurrent                       // A, positive on discharge
+	BatteryTemperature                   // K
+	ChargerState                         // nothing: see Robot.Charger
+)
+
+// NoActuator is the Follows of an encoder that nothing turns.
+const NoActuator = -1
+
+// SensorSpec describes one sensor. The figures of BatteryVoltage and BatterySoC
+// are in Spec.Gauge, and those of ChargerState in Spec.Charger.
+type SensorSpec struct {
+	Name      string // unique among the sensors; names the part's random streams
+	Kind      SensorKind
+	Model     string
+	Origin    Origin
+	X, Y, Yaw float64 // the mount, from the middle of the axle
+
+	IMU         IMUSpec
+	Distance    DistanceSpec
+	Analogue    AnalogueSpec // Line, Light, Temperature, BatteryCurrent and BatteryTemperature
+	Follows     int          // Encoder: the index of the actuator that turns it, or NoActuator
+	TicksPerRev float64      // Encoder
+}
+
+// Params lists the adjustable figures of the sensor's kind.
+func (s *SensorSpec) Params() []Param {
+	switch s.Kind {
+	case IMU:
+		return append(s.mountParams(), s.IMU.Params()...)
+	case Distance:
+		return append(s.mountParams(), s.Distance.Params()...)
+	case Line, Light:
+		return append(s.mountParams(), s.Analogue.Params()...)
+	case Temperature, BatteryCurrent, BatteryTemperature:
+		return s.Analogue.Params()
+	case Encoder:
+		return []Param{{"ticks_per_rev", "", 1, 1e6, &s.TicksPerRev, "counts in one turn"}}
+	default:
+		return nil
+	}
+}
+
+func (s *SensorSpec) mountParams() []Param {
+	return []Param{
+		{"x", "m", -2, 2, &s.X, "distance ahead of the axle"},
+		{"y", "m", -2, 2, &s.Y, "distance left of the centre line"},
+		{"yaw", "rad", -2 * math.Pi, 2 * math.Pi, &s.Yaw, "direction faced, anticlockwise from straight ahead"},
+	}
+}
+
+// IMUSpec is a 16-bit accelerometer and gyroscope.
+type IMUSpec struct {
+	Accel, Gyro    InertialSpec
+	Bandwidth      float64
+	ScaleTolerance float64
+}
+
+// InertialSpec holds the figures that three axes of an IMU share.
+type InertialSpec struct {
+	Range, NoiseDensity, Offset, BiasWalk float64
+}
+
+// Params lists the IMU's adjustable figures.
+func (s *IMUSpec) Params() []Param {
+	return []Param{
+		{"accel_range", "m/s^2", 1, 2000, &s.Accel.Range, "full scale, either way"},
+		{"accel_noise_density", "m/s^2", 0, 1, &s.Accel.NoiseDensity, "RMS noise in a bandwidth of 1 Hz"},
+		{"accel_offset", "m/s^2", 0, 10, &s.Accel.Offset, "greatest offset of one unit's axis"},
+		{"accel_bias_walk", "m/s^2", 0, 1, &s.Accel.BiasWalk, "RMS drift of the offset in 1 s"},
+		{"gyro_range", "rad/s", 0.1, 100, &s.Gyro.Range, "full scale, either way"},
+		{"gyro_noise_density", "rad/s", 0, 1, &s.Gyro.NoiseDensity, "RMS noise in a bandwidth of 1 Hz"},
+		{"gyro_offset", "rad/s", 0, 1, &s.Gyro.Offset, "greatest offset of one unit's axis"},
+		{"gyro_bias_walk", "rad/s", 0, 1, &s.Gyro.BiasWalk, "RMS drift of the offset in 1 s"},
+		{"bandwidth", "Hz", 0.1, 1e4, &s.Bandwidth, "noise bandwidth of the sensor's filter"},
+		{"scale_tolerance", "%", 0, 0.5, &s.ScaleTolerance, "greatest scale error of one unit's axis"},
+	}
+}
+
+// DistanceSpec is a range finder with a single ray.
+type DistanceSpec struct {
+	MinRange       float64
+	MaxRange       float64
+	NoTarget       float64
+	Resolution     float64
+	Noise          float64
+	RelativeNoise  float64
+	ScaleTolerance float64
+}
+
+// Params lists the range finder's adjustable figures.
+func (s *DistanceSpec) Params() []Param {
+	return []Param{
+		{"min_range", "m", 0, 10, &s.MinRange, "smallest reading"},
+		{"max_range", "m", 0.01, 100, &s.MaxRange, "distance beyond which nothing is seen"},
+		{"no_target", "m", 0, 1000, &s.NoTarget, "reading when nothing is seen"},
+		{"resolution", "m", 1e-6, 1, &s.Resolution, "step between readings"},
+		{"noise", "m", 0, 1, &s.Noise, "RMS noise at no distance"},
+		{"relative_noise", "%", 0, 0.5, &s.RelativeNoise, "further RMS noise, as a share of the distance"},
+		{"scale_tolerance", "%", 0, 0.5, &s.ScaleTolerance, "greatest scale error of one unit"},
+	}
+}
+
+// AnalogueSpec holds the errors of a sensor with one value, in the unit of its reading.
+type AnalogueSpec struct {
+	Noise, Offset, Resolution float64
+}
+
+// Params lists the sensor's adjustable figures.
+func (s *AnalogueSpec) Params() []Param {
+	return []Param{
+		{"noise", "", 0, 10, &s.Noise, "RMS noise, in the reading's unit"},
+		{"offset", "", 0, 10, &s.Offset, "greatest offset of one unit, in the reading's unit"},
+		{"resolution", "", 1e-6, 10, &s.Resolution, "step between readings, in their unit"},
+	}
+}
