@@ -1,0 +1,158 @@
+// Package bodies loads body files, which say what boards, actuators and sensors
+// a robot has, and holds the built-in ones. docs/bodies.md gives the format.
+package bodies
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/physics"
+)
+
+// Body is a valid body file. Robots share one, so treat it as read-only.
+type Body struct {
+	Name     string
+	File     string // as shown to users
+	BaseFile string // the file at the bottom of any extends chain
+	BuiltIn  bool
+	Hash     [32]byte // sim.body_hash if given, else computed
+
+	Boards    []Board    // the first is the primary
+	Actuators []Actuator // by global index
+	Sensors   []Sensor   // by global index
+
+	// Calibration is the stored tree at first boot, never nil. Its values are
+	// float64, bool, string, []any and map[string]any.
+	Calibration map[string]any
+	Physics     *physics.Spec // its parts are in the same order
+	Warnings    []string      // each "file:line: text"
+}
+
+// Board is one microcontroller.
+type Board struct {
+	ID         string
+	At         yamlfile.Pos
+	Transports []Transport
+	Roles      []BoardRole
+
+	Firmware        Firmware
+	Revision        Revision
+	FirmwareCRC     uint32
+	HardwareRev     int
+	HardwareVariant int
+
+	Actuators []int // the global index of each local index
+	Sensors   []int // likewise
+	Bus       Bus   // zero for the primary
+}
+
+// Has reports whether a host can reach the board over transport.
+func (b *Board) Has(transport Transport) bool { return slices.Contains(b.Transports, transport) }
+
+// HasRole reports whether the board has the hardware for role.
+func (b *Board) HasRole(role BoardRole) bool { return slices.Contains(b.Roles, role) }
+
+// Bus is the UART that links a secondary board to the primary.
+type Bus struct {
+	ID   string
+	Baud int
+}
+
+// Transport is a way for a host to reach a board.
+type Transport string
+
+// The transports.
+const (
+	USBSerial Transport = "usb-serial"
+	WiFiMQTT  Transport = "wifi-mqtt"
+	BLE       Transport = "ble"
+)
+
+// BoardRole is hardware on a board that is neither an actuator nor a sensor.
+type BoardRole string
+
+// The board roles.
+const (
+	Display    BoardRole = "display"
+	Identity   BoardRole = "identity"
+	Speaker    BoardRole = "speaker"
+	Microphone BoardRole = "microphone"
+)
+
+// Firmware names the program whose behaviour a board follows.
+type Firmware string
+
+// The firmwares.
+const (
+	Isaac          Firmware = "isaac"
+	ESP32Scaffold  Firmware = "esp32-scaffold"
+	PythonScaffold Firmware = "python-scaffold"
+)
+
+// Revision is a revision of the protocol document. Later ones compare greater.
+type Revision int
+
+// The revisions.
+const (
+	Rev10 Revision = 10 + iota
+	Rev11
+	Rev12
+	Rev13
+)
+
+func (r Revision) String() string { return fmt.Sprintf("%d.%d", r/10, r%10) }
+
+// Actuator is a part that CMD_ACTUATOR drives.
+type Actuator struct {
+	ID      string
+	Kind    ActuatorKind // as written, if it is none of the constants
+	Role    string
+	Board   int // index into Body.Boards
+	Local   int // its index on that board
+	Encoder bool
+
+	// Min and Max limit a command: thousandths of full power for a DC motor,
+	// microseconds for a servo, steps a second for a stepper.
+	Min, Max int
+}
+
+// ActuatorKind says what a command's value means.
+type ActuatorKind string
+
+// The kinds of actuator that are simulated.
+const (
+	DCMotor ActuatorKind = "dc_motor"
+	Servo   ActuatorKind = "servo"
+	Stepper ActuatorKind = "stepper"
+)
+
+// Sensor is a part that SENSE reports.
+type Sensor struct {
+	ID     string
+	Role   string      // as written
+	Class  SensorClass // "" for a role that is not simulated
+	Board  int         // index into Body.Boards
+	Local  int         // its index on that board
+	RateHz float64     // 0 for the default
+}
+
+// SensorClass is what a sensor measures: its role, less any direction.
+type SensorClass string
+
+// The classes of sensor that are simulated.
+const (
+	Motion             SensorClass = "motion"
+	Distance           SensorClass = "distance"
+	Line               SensorClass = "line"
+	Light              SensorClass = "light"
+	Button             SensorClass = "button"
+	Touch              SensorClass = "touch"
+	Encoder            SensorClass = "encoder"
+	Temperature        SensorClass = "temperature"
+	Battery            SensorClass = "battery"
+	BatterySoC         SensorClass = "battery_soc"
+	BatteryCurrent     SensorClass = "battery_current"
+	BatteryTemperature SensorClass = "battery_temperature"
+	ChargerState       SensorClass = "charger_state"
+)
