@@ -11,17 +11,19 @@ const (
 // the source's runs, with its top fixed at 4.2 V so that a charge ends at full.
 var cellModels = []CellSpec{
 	{
+		// The runs record no temperature: the thermal figures are the 18650's, and
+		// the rest were fitted with them in place. The empty voltage is our guess.
 		Model: "lipo-pouch",
 		Origin: Origin{
 			Source:    "Enertech 2.28 Ah pouch cell, measured by Ai, Kraft, Sturm, Jossen and Wu, https://doi.org/10.1149/2.0122001JES",
 			Published: []string{"capacity", "resistance", "polarisation_resistance", "polarisation_time", "knee_gain", "knee_width"},
 		},
 		OCV: []OCVPoint{
-			{0, 3.077}, {0.02, 3.380}, {0.06, 3.588}, {0.12, 3.664}, {0.3, 3.735}, {0.5, 3.787},
-			{0.6, 3.833}, {0.8, 3.980}, {0.97, 4.138}, {1, 4.200},
+			{0, 2.900}, {0.004, 3.190}, {0.02, 3.413}, {0.06, 3.639}, {0.12, 3.701}, {0.3, 3.757},
+			{0.5, 3.804}, {0.6, 3.850}, {0.8, 3.996}, {0.97, 4.149}, {1, 4.200},
 		},
 		Capacity: 2.336 * ampereHour, SoC: defaultSoC, IdleCurrent: defaultIdleCurrent, Ambient: roomTemperature,
-		Resistance: 0.0386, PolarisationResistance: 0.0186, PolarisationTime: 113, KneeGain: 4.62, KneeWidth: 0.152,
+		Resistance: 0.042, PolarisationResistance: 0.03, PolarisationTime: 160, KneeGain: 5.5, KneeWidth: 0.152,
 		Activation: 2887, ThermalResistance: 7.9, ThermalTime: 929,
 	},
 	{

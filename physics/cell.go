@@ -1,0 +1,169 @@
+package physics
+
+import "math"
+
+// The cell's limits: its protection circuit's, and those that keep the
+// Arrhenius factor sane.
+const (
+	overvoltage = 4.5 // V
+	coldestCell = 200 // K
+	hottestCell = 425 // K
+)
+
+// CellState is the truth about the cell.
+type CellState struct {
+	Voltage     float64 // V, at the terminals
+	Current     float64 // A, positive on discharge
+	SoC         float64 // 0 to 1
+	Temperature float64 // K
+}
+
+// cell is an open-circuit voltage behind a resistor and one RC pair. Over one
+// step it acts as an emf behind a resistance that includes what the step's own
+// current does to the RC pair and the charge, which makes it stable at any speed.
+type cell struct {
+	CellState
+	spec         *CellSpec
+	supply       float64 // the actuators' voltage: 0 while the cell is cut off as empty
+	polarisation float64 // V, across the RC pair
+	heat         float64 // W, summed over the steps since the last refresh
+
+	// Fixed by the step and the battery speed.
+	dt           float64
+	socPerAmp    float64
+	relaxation   float64 // share of the polarisation that fades in a step
+	thermalShare float64 // the same for the temperature, in a refresh
+
+	// Changed by refresh.
+	series                float64
+	chargeRC, dischargeRC float64 // polarisation gained in a step, per A
+
+	// The line of the OCV curve between two of its points.
+	lowSoC, highSoC  float64
+	intercept, slope float64
+}
+
+// load is a current that depends on the voltage: current + conductance × V.
+type load struct {
+	current, conductance float64
+}
+
+func (l load) at(voltage float64) float64 {
+	return l.current + l.conductance*voltage
+}
+
+// setStep sets the battery time that one step covers.
+func (c *cell) setStep(dt float64) {
+	c.dt = dt
+	c.socPerAmp = dt / c.spec.Capacity
+	c.relaxation = -math.Expm1(-dt / c.spec.PolarisationTime)
+	c.thermalShare = -math.Expm1(-dt * refreshSteps / c.spec.ThermalTime)
+	c.updateResistances()
+}
+
+// rest leaves the cell relaxed at a state of charge.
+func (c *cell) rest(soc float64) {
+	c.SoC, c.Current, c.polarisation = soc, 0, 0
+	c.findLine()
+	c.updateResistances()
+	c.Voltage = c.ocv()
+	c.supply = c.Voltage
+}
+
+func (c *cell) ocv() float64 {
+	return c.intercept + c.slope*c.SoC
+}
+
+func (c *cell) findLine() {
+	points := c.spec.OCV
+	for len(points) > 2 && c.SoC > points[1].SoC {
+		points = points[1:]
+	}
+	low, high := points[0], points[1]
+	c.lowSoC, c.highSoC = low.SoC, high.SoC
+	c.slope = (high.Voltage - low.Voltage) / (high.SoC - low.SoC)
+	c.intercept = low.Voltage - c.slope*low.SoC
+}
+
+// emf is the voltage at the end of this step if no current flows.
+func (c *cell) emf() float64 {
+	return c.ocv() - c.polarisation*(1-c.relaxation)
+}
+
+// resistance is the voltage lost in this step per A, given chargeRC or dischargeRC.
+func (c *cell) resistance(rc float64) float64 {
+	return c.series + rc + c.slope*c.socPerAmp
+}
+
+// step feeds a load, or is charged by one that is negative.
+func (c *cell) step(l load) {
+	emf := c.emf()
+	unloaded := l.at(emf)
+	rc := c.dischargeRC
+	if unloaded < 0 {
+		rc = c.chargeRC
+	}
+	resistance := c.resistance(rc)
+	current := unloaded / (1 + resistance*l.conductance)
+	voltage := emf - current*resistance
+	if voltage < 0 || voltage > overvoltage {
+		voltage = clamp(voltage, 0, overvoltage)
+		current = (emf - voltage) / resistance
+	}
+	c.supply = voltage
+
+	soc := c.SoC - current*c.socPerAmp
+	if soc < c.lowSoC || soc > c.highSoC {
+		if soc < 0 {
+			c.supply = 0
+		}
+		if soc < 0 || soc > 1 {
+			soc = clamp(soc, 0, 1)
+			current = (c.SoC - soc) / c.socPerAmp
+			voltage = clamp(emf-current*resistance, 0, overvoltage)
+		}
+		c.SoC = soc
+		c.findLine()
+	}
+	c.SoC, c.Current, c.Voltage = soc, current, voltage
+	c.polarisation += current*rc - c.polarisation*c.relaxation
+	c.heat += current * (current*c.series + c.polarisation)
+}
+
+// refresh moves the temperature on by refreshSteps steps.
+func (c *cell) refresh() {
+	steady := c.spec.Ambient + c.spec.ThermalResistance*c.heat*(1.0/refreshSteps)
+	c.Temperature = clamp(c.Temperature+(steady-c.Temperature)*c.thermalShare, coldestCell, hottestCell)
+	c.heat = 0
+	c.updateResistances()
+}
+
+func (c *cell) updateResistances() {
+	spec := c.spec
+	cold := math.Exp(spec.Activation * (1/c.Temperature - 1/roomTemperature))
+	knee := 1 + spec.KneeGain*math.Exp(-c.SoC/spec.KneeWidth)
+	c.series = spec.Resistance * cold
+	c.chargeRC = spec.PolarisationResistance * cold * c.relaxation
+	c.dischargeRC = c.chargeRC * knee
+}
+
+// Cell returns the true state of the cell.
+func (r *Robot) Cell() CellState { return r.cell.CellState }
+
+// SetSoC swaps the cell for a rested one at a state of charge, clamped to 0..1.
+// The gauge follows at once. NaN is ignored.
+func (r *Robot) SetSoC(soc float64) {
+	if !math.IsNaN(soc) {
+		r.cell.rest(clamp(soc, 0, 1))
+		r.gauge.measure(&r.cell.CellState)
+	}
+}
+
+// SetBatterySpeed makes the cell's charge and heat, and the charger's timers,
+// run x times as fast as motion. x is clamped to between a millionth and a
+// million, and NaN is ignored.
+func (r *Robot) SetBatterySpeed(x float64) {
+	if !math.IsNaN(x) {
+		r.cell.setStep(r.dt * clamp(x, 1e-6, 1e6))
+	}
+}

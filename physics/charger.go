@@ -1,0 +1,119 @@
+package physics
+
+// ChargerStatus is what the charger's pins show.
+type ChargerStatus struct {
+	ExternalPower bool
+	Charging      bool // also while paused for temperature, as on the real part
+	Charged       bool
+	Fault         bool // a safety timer ran out; unplugging clears it
+}
+
+type chargePhase uint8
+
+const (
+	unplugged chargePhase = iota
+	precharging
+	charging // constant current, then constant voltage
+	charged
+	timedOut
+)
+
+type charger struct {
+	spec    *ChargerSpec
+	phase   chargePhase
+	paused  bool    // the cell is too hot or too cold
+	elapsed float64 // s on the safety timer of this phase
+}
+
+func (ch *charger) enter(phase chargePhase) {
+	ch.phase, ch.elapsed = phase, 0
+}
+
+// begin starts a charge in the phase that suits the cell.
+func (ch *charger) begin(c *cell) {
+	if c.Voltage < ch.spec.PrechargeVoltage {
+		ch.enter(precharging)
+	} else {
+		ch.enter(charging)
+	}
+}
+
+// step runs a plugged-in charger, and returns what is left of the load for the
+// cell: negative while it charges.
+func (ch *charger) step(c *cell, system load) load {
+	spec := ch.spec
+	ch.watchTemperature(c.Temperature)
+	if ch.phase == precharging && c.Voltage >= spec.PrechargeVoltage ||
+		ch.phase == charged && c.Voltage < spec.Voltage-spec.RechargeDrop {
+		ch.begin(c)
+	}
+
+	emf, resistance := c.emf(), c.resistance(c.chargeRC)
+	setting, timeout := ch.setting()
+	tapered := (spec.Voltage - emf) / resistance
+	wanted := clamp(tapered, 0, setting)
+	spare := spec.InputLimit - system.at(emf+wanted*resistance)
+
+	if setting > 0 {
+		// The timer slows by as much as the load takes from the charge.
+		share := 1.0
+		if wanted > 0 && spare < wanted {
+			share = max(spare, 0) / wanted
+		}
+		ch.elapsed += c.dt * share
+		switch {
+		case tapered < spec.Termination*spec.Current && ch.phase == charging:
+			ch.enter(charged)
+		case ch.elapsed > timeout:
+			ch.enter(timedOut)
+		}
+	}
+
+	if spare >= wanted {
+		return load{current: -wanted}
+	}
+	return load{system.current - spec.InputLimit, system.conductance}
+}
+
+// setting returns the current that the phase asks for, and its timer's limit.
+func (ch *charger) setting() (current, timeout float64) {
+	switch {
+	case ch.paused:
+		return 0, 0
+	case ch.phase == precharging:
+		return ch.spec.Current * ch.spec.Precharge, ch.spec.PrechargeTimeout
+	case ch.phase == charging:
+		return ch.spec.Current, ch.spec.ChargeTimeout
+	default:
+		return 0, 0
+	}
+}
+
+func (ch *charger) watchTemperature(temperature float64) {
+	margin := 0.0
+	if ch.paused {
+		margin = ch.spec.Hysteresis
+	}
+	ch.paused = temperature < ch.spec.ColdLimit+margin || temperature > ch.spec.HotLimit-margin
+}
+
+// Charger returns the charger's status.
+func (r *Robot) Charger() ChargerStatus {
+	phase := r.charger.phase
+	return ChargerStatus{
+		ExternalPower: phase != unplugged,
+		Charging:      phase == precharging || phase == charging,
+		Charged:       phase == charged,
+		Fault:         phase == timedOut,
+	}
+}
+
+// SetPlugged connects or removes the charger's input. A robot starts unplugged.
+func (r *Robot) SetPlugged(plugged bool) {
+	switch {
+	case !plugged:
+		r.charger = charger{spec: r.charger.spec}
+	case r.charger.phase == unplugged:
+		r.charger.begin(&r.cell)
+	}
+}

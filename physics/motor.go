@@ -1,0 +1,42 @@
+package physics
+
+// motor is one unit of a brushed gearmotor, as a linear model at its output.
+// Its driver averages the PWM and brakes at a duty of zero.
+type motor struct {
+	conductance float64 // of the winding
+	ke          float64 // V·s/rad
+	kt          float64 // N·m/A; less than ke, by the gears' losses
+}
+
+// mountMotor draws a unit of the spec, and adds its inertia and losses to the shaft.
+func (s *shaft) mountMotor(spec *MotorSpec, tolerance chance, dt float64) motor {
+	noLoadCurrent := min(spec.NoLoadCurrent, 0.9*spec.StallCurrent)
+	usefulCurrent := spec.StallCurrent - noLoadCurrent
+	conductance := spec.StallCurrent / spec.RatedVoltage
+	magnet := 1 + tolerance.within(spec.Tolerance)
+	m := motor{
+		conductance: conductance * (1 + tolerance.within(spec.Tolerance)),
+		ke:          magnet * usefulCurrent / conductance / spec.NoLoadSpeed,
+		kt:          magnet * spec.StallTorque / usefulCurrent,
+	}
+	friction := m.kt * noLoadCurrent * (1 + tolerance.within(spec.Tolerance)) * dt
+
+	s.inertia += spec.Inertia
+	s.damping += m.kt * m.ke * m.conductance * dt
+	s.friction += friction
+	s.stiction += friction * spec.Stiction
+	return m
+}
+
+// addMotor adds a motor's duty. The supply carries the winding's current for
+// that share of the time.
+func (d *demand) addMotor(m *motor, duty, dt float64) {
+	perVolt := duty * m.conductance
+	d.drive += perVolt * m.kt * dt
+	d.conductance += perVolt * duty
+	d.generation += perVolt * m.ke
+}
+
+func (m *motor) current(voltage, speed float64) float64 {
+	return (voltage - m.ke*speed) * m.conductance
+}

@@ -1,0 +1,76 @@
+package physics
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// clamp is cheaper than the built-in min and max, which must order NaN and zeros.
+func clamp(x, low, high float64) float64 {
+	if x < low {
+		return low
+	}
+	if x > high {
+		return high
+	}
+	return x
+}
+
+func quantise(x, resolution float64) float64 {
+	return math.RoundToEven(x/resolution) * resolution
+}
+
+// chance is one named random stream. Its zero value, which ideal robots use,
+// always draws zero.
+type chance struct {
+	stream *rand.Rand
+}
+
+// normal draws with a standard deviation of 1.
+func (c chance) normal() float64 {
+	if c.stream == nil {
+		return 0
+	}
+	return c.stream.NormFloat64()
+}
+
+// within draws a manufacturing error between -limit and limit, most likely near zero.
+func (c chance) within(limit float64) float64 {
+	if c.stream == nil {
+		return 0
+	}
+	return (c.stream.Float64() - c.stream.Float64()) * limit
+}
+
+// chances gives a robot's stream of the given name.
+type chances func(source string) chance
+
+// Vector is a point or a direction on the floor.
+type Vector struct {
+	X, Y float64
+}
+
+func direction(angle float64) Vector {
+	sin, cos := math.Sincos(angle)
+	return Vector{cos, sin}
+}
+
+// smallDirection is direction, but quick for the angle turned in one step.
+func smallDirection(angle float64) Vector {
+	square := angle * angle
+	if square > 0.04 {
+		return direction(angle)
+	}
+	return Vector{1 - square*(1.0/2-square*(1.0/24)), angle * (1 - square*(1.0/6-square*(1.0/120)))}
+}
+
+func (v Vector) plus(w Vector) Vector   { return Vector{v.X + w.X, v.Y + w.Y} }
+func (v Vector) minus(w Vector) Vector  { return Vector{v.X - w.X, v.Y - w.Y} }
+func (v Vector) times(k float64) Vector { return Vector{v.X * k, v.Y * k} }
+func (v Vector) dot(w Vector) float64   { return v.X*w.X + v.Y*w.Y }
+func (v Vector) cross(w Vector) float64 { return v.X*w.Y - v.Y*w.X }
+
+// rotated turns v by the angle of a unit vector.
+func (v Vector) rotated(by Vector) Vector {
+	return Vector{v.X*by.X - v.Y*by.Y, v.X*by.Y + v.Y*by.X}
+}

@@ -1,0 +1,146 @@
+package physics
+
+import (
+	"cmp"
+
+	"github.com/isaac-tools/isaac-sim/internal/seeded"
+)
+
+// What changes slowly is brought up to date only every so many steps.
+const (
+	refreshSteps = 16  // the cell's temperature and resistances
+	driftSteps   = 128 // the IMUs' biases, and the heading's rounding error
+)
+
+// Robot is the physical state of one body. It is not safe for concurrent use.
+// Methods take indices into its spec's Actuators and Sensors, and panic on others.
+type Robot struct {
+	world    *World
+	dt       float64 // s in a step
+	stepRate float64 // 1/dt
+	steps    uint64
+
+	chassis chassis
+	cell    cell
+	charger charger
+	gauge   gauge
+
+	freeShafts []*shaft // those that drive no wheel
+	servos     []*servo
+	actuators  []actuator
+	sensors    []sensor
+}
+
+// New returns a robot at rest at the world's start, on battery. It keeps spec
+// and world, and changes neither.
+func New(spec *Spec, world *World, streams seeded.Streams) *Robot {
+	draw := func(source string) chance {
+		if spec.Ideal {
+			return chance{}
+		}
+		return chance{streams(source)}
+	}
+	dt := cmp.Or(spec.Step, DefaultStep).Seconds()
+	r := &Robot{
+		world:     world,
+		dt:        dt,
+		stepRate:  1 / dt,
+		cell:      cell{spec: &spec.Cell, CellState: CellState{Temperature: spec.Cell.Ambient}},
+		charger:   charger{spec: &spec.Charger},
+		gauge:     newGauge(&spec.Gauge, draw("gauge.tolerance")),
+		actuators: make([]actuator, len(spec.Actuators)),
+		sensors:   make([]sensor, len(spec.Sensors)),
+	}
+	for i := range spec.Actuators {
+		r.mount(&r.actuators[i], &spec.Actuators[i], draw)
+	}
+	for i := range spec.Sensors {
+		r.sensors[i] = newSensor(&spec.Sensors[i], draw)
+	}
+	r.chassis.build(&spec.Chassis, dt)
+	r.SetPose(world.Start)
+	r.SetBatterySpeed(1)
+	r.SetSoC(spec.Cell.SoC)
+	return r
+}
+
+func (r *Robot) mount(a *actuator, spec *ActuatorSpec, draw chances) {
+	a.spec = spec
+	tolerance := "actuator." + spec.Name + ".tolerance"
+	switch spec.Kind {
+	case DCMotor:
+		a.shaft = r.shaftFor(spec.Wheel)
+		a.motor = a.shaft.mountMotor(&spec.Motor, draw(tolerance), r.dt)
+		a.ticksPerRad = spec.Motor.TicksPerRev / turn
+	case Stepper:
+		a.shaft = r.shaftFor(spec.Wheel)
+		a.shaft.mountStepper(&spec.Stepper, r.dt)
+		a.shaft.addStepper(&spec.Stepper, 0, r.dt)
+		a.ticksPerRad = spec.Stepper.StepsPerRev / turn
+	case Servo:
+		a.servo = newServo(&spec.Servo, draw(tolerance))
+		r.servos = append(r.servos, a.servo)
+	}
+}
+
+// shaftFor returns a side's shaft, or a new one for NoWheel.
+func (r *Robot) shaftFor(side Wheel) *shaft {
+	if side != NoWheel {
+		return &r.chassis.wheels[side-LeftWheel].shaft
+	}
+	s := new(shaft)
+	r.freeShafts = append(r.freeShafts, s)
+	return s
+}
+
+// Step advances the robot by its spec's step. It solves the circuit first, so
+// the actuators move on the voltage that their own current leaves them.
+func (r *Robot) Step() {
+	drawn := r.systemLoad()
+	if r.charger.phase != unplugged {
+		drawn = r.charger.step(&r.cell, drawn)
+	}
+	r.cell.step(drawn)
+	r.gauge.step(&r.cell.CellState, r.dt)
+
+	supply := r.cell.supply
+	r.chassis.step(r.world, supply, r.dt)
+	for _, s := range r.freeShafts {
+		s.advance(s.settle(s.momentum(supply), 1/s.resistance(), supply), r.dt)
+	}
+	for _, s := range r.servos {
+		s.step(supply, r.dt)
+	}
+
+	r.steps++
+	if r.steps%refreshSteps == 0 {
+		r.cell.refresh()
+	}
+	if r.steps%driftSteps == 0 {
+		r.drift()
+	}
+}
+
+// systemLoad sums all that draws current.
+func (r *Robot) systemLoad() load {
+	supply := r.cell.supply
+	total := load{current: r.cell.spec.IdleCurrent}
+	total = r.chassis.wheels[0].addLoad(total, supply)
+	total = r.chassis.wheels[1].addLoad(total, supply)
+	for _, s := range r.freeShafts {
+		total = s.addLoad(total, supply)
+	}
+	for _, s := range r.servos {
+		total.conductance += s.conductance()
+	}
+	return total
+}
+
+func (r *Robot) drift() {
+	r.chassis.realign()
+	for i := range r.sensors {
+		if m := r.sensors[i].imu; m != nil {
+			m.drift(driftSteps * r.dt)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package physics
+
+import "math"
+
+// wheel is one side's shaft, and its contact with the floor. Speeds of the
+// chassis are given here as the speed at which the wheel would roll, in rad/s.
+type wheel struct {
+	shaft
+	ground   float64 // speed of the chassis at this wheel
+	impulse  float64 // from the wheel to the chassis, in the last step
+	traction float64 // greatest such impulse
+}
+
+// coupling says how the chassis answers the impulse of one of its wheels.
+type coupling struct {
+	own, other float64    // speed gained per impulse, at that wheel and at the other
+	carried    float64    // 1/own: the inertia that a gripping wheel carries
+	mobility   [2]float64 // of each shaft with that inertia
+}
+
+// newCoupling takes the speed that a wheel gains per impulse by moving the
+// chassis along, and by turning it.
+func newCoupling(along, turning float64, wheels *[2]wheel) coupling {
+	c := coupling{own: along + turning, other: along - turning, carried: 1 / (along + turning)}
+	for side := range wheels {
+		c.mobility[side] = 1 / (wheels[side].resistance() + c.carried)
+	}
+	return c
+}
+
+// roll finds both wheels' impulses and returns their speeds at the end of the
+// step. coast is the ground speed that each would have with no impulse at all.
+//
+// Each wheel is solved exactly given the other's impulse, in turn until they
+// agree. The last step's impulses are the first guess, so in steady motion one
+// pass is enough.
+func (c *coupling) roll(wheels *[2]wheel, coastLeft, coastRight, supply float64) (left, right float64) {
+	const (
+		maxPasses = 32
+		agreement = 1e-6 // rad/s
+	)
+	l, r := &wheels[0], &wheels[1]
+	for range maxPasses {
+		guess := r.impulse
+		left = l.push(coastLeft+c.other*guess, c.carried, c.mobility[0], supply)
+		right = r.push(coastRight+c.other*l.impulse, c.carried, c.mobility[1], supply)
+		if math.Abs(c.other*(r.impulse-guess)) < agreement {
+			break
+		}
+	}
+	l.ground = coastLeft + c.own*l.impulse + c.other*r.impulse
+	r.ground = coastRight + c.own*r.impulse + c.other*l.impulse
+	// A gripping wheel has exactly the speed of the ground, so a stopped robot stays put.
+	if math.Abs(l.ground-left) < agreement {
+		l.ground = left
+	}
+	if math.Abs(r.ground-right) < agreement {
+		r.ground = right
+	}
+	return left, right
+}
+
+// push sets the wheel's impulse and returns its speed. It grips if traction
+// allows, and otherwise slips.
+func (w *wheel) push(ground, carried, mobility, supply float64) float64 {
+	momentum := w.momentum(supply)
+	speed := w.settle(momentum+carried*ground, mobility, supply)
+	w.impulse = carried * (speed - ground)
+	if math.Abs(w.impulse) <= w.traction {
+		return speed
+	}
+	w.impulse = math.Copysign(w.traction, w.impulse)
+	return w.settle(momentum-w.impulse, 1/w.resistance(), supply)
+}
