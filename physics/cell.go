@@ -135,6 +135,9 @@ func (c *cell) refresh() {
 	steady := c.spec.Ambient + c.spec.ThermalResistance*c.heat*(1.0/refreshSteps)
 	c.Temperature = clamp(c.Temperature+(steady-c.Temperature)*c.thermalShare, coldestCell, hottestCell)
 	c.heat = 0
+	if math.Abs(c.polarisation) < 1e-30 {
+		c.polarisation = 0 // a long rest would reach denormal numbers, which are slow
+	}
 	c.updateResistances()
 }
 

@@ -81,13 +81,14 @@ func nearShare(t *testing.T, what string, got, want, share float64) {
 	near(t, what, got, want, math.Abs(want)*share)
 }
 
-// tick is the physics of one 20 ms tick of the isaac body.
-func tick(r *Robot, out *[6]float64) int64 {
+// tick is the physics of one 20 ms tick of the isaac body. It leaves in out the
+// distance, both encoder counts and the gyro's three axes.
+func tick(r *Robot, out *[6]float64) {
 	r.Step()
 	r.Step()
 	r.Sample(motion, out)
 	r.Sample(front, out)
-	return r.Ticks(leftMotor) + r.Ticks(rightMotor)
+	out[1], out[2] = float64(r.Ticks(leftMotor)), float64(r.Ticks(rightMotor))
 }
 
 func trace(spec *Spec, seed uint64) (readings [200][6]float64) {
@@ -95,6 +96,9 @@ func trace(spec *Spec, seed uint64) (readings [200][6]float64) {
 	drive(r, 0.5, 0.8)
 	for i := range readings {
 		tick(r, &readings[i])
+		for extra := front + 1; extra < len(spec.Sensors); extra++ {
+			read(r, extra)
+		}
 	}
 	return readings
 }
