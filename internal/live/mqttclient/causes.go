@@ -1,0 +1,45 @@
+package mqttclient
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+
+	"github.com/eclipse/paho.mqtt.golang/packets"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
+)
+
+// explain rewords a network or TLS error so that it says what to do.
+func explain(err error) error {
+	switch {
+	case errors.As(err, new(x509.UnknownAuthorityError)):
+		return errors.New("the broker's certificate is signed by an unknown authority; pass its CA certificate with --mqtt-ca")
+	case errors.As(err, new(tls.RecordHeaderError)):
+		return errors.New("the broker does not speak TLS on this port; start the URL with tcp://, or use its TLS port")
+	case netaddr.PeerClosed(err):
+		return errors.New("the broker closed the connection")
+	}
+	return netaddr.Explain(err)
+}
+
+// refusal turns CONNACK's return code into an error, or nil for acceptance.
+func refusal(code byte, request *packets.ConnectPacket) error {
+	switch code {
+	case packets.Accepted:
+		return nil
+	case packets.ErrRefusedBadProtocolVersion:
+		return errors.New("the broker does not accept MQTT 3.1.1")
+	case packets.ErrRefusedIDRejected:
+		return fmt.Errorf("the broker rejected the client id %q", request.ClientIdentifier)
+	case packets.ErrRefusedServerUnavailable:
+		return errors.New("the broker is unavailable, or has reached its limit of clients")
+	case packets.ErrRefusedBadUsernameOrPassword, packets.ErrRefusedNotAuthorised:
+		if request.UsernameFlag {
+			return errors.New("the broker rejected the user name or password")
+		}
+		return errors.New("the broker wants a user name and password; write them in the URL, as USER:PASSWORD@HOST")
+	}
+	return fmt.Errorf("the broker refused the connection with code %d", code)
+}
