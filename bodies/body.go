@@ -6,17 +6,19 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
 // Body is a valid body file. Robots share one, so treat it as read-only.
 type Body struct {
-	Name     string
-	File     string // as shown to users
-	BaseFile string // the file at the bottom of any extends chain
-	BuiltIn  bool
-	Hash     [32]byte // sim.body_hash if given, else computed
+	Name        string
+	File        string   // as shown to users
+	BuiltIn     bool     // File is a built-in's name, not a path
+	BaseFile    string   // the file at the bottom of any extends chain
+	BaseBuiltIn bool     // BaseFile is a built-in's name, not a path
+	Hash        [32]byte // sim.body_hash if given, else computed
 
 	Boards    []Board    // the first is the primary
 	Actuators []Actuator // by global index
@@ -25,8 +27,27 @@ type Body struct {
 	// Calibration is the stored tree at first boot, never nil. Its values are
 	// float64, bool, string, []any and map[string]any.
 	Calibration map[string]any
-	Physics     *physics.Spec // its parts are in the same order
-	Warnings    []string      // each "file:line: text"
+	// CalibrationAt is the place to blame if the tree, once encoded, outgrows a
+	// frame. This package knows no encodings, and does not check.
+	CalibrationAt yamlfile.Pos
+
+	Physics  *physics.Spec // its parts are in the same order
+	Warnings []string      // each "file:line: text"
+}
+
+// RequireTransport returns an error, which gives the line to write, unless the
+// primary board has transport.
+func (b *Body) RequireTransport(transport Transport) error {
+	primary := &b.Boards[0]
+	if primary.Has(transport) {
+		return nil
+	}
+	line := fmt.Sprintf("transport: [%s]", suggest.Join(append(slices.Clone(primary.Transports), transport)))
+	fix := fmt.Sprintf("write %q in its entry", line)
+	if isBuiltIn(primary.At) {
+		fix = fmt.Sprintf(`in a file with "extends: %s", add "boards: [{id: %s, %s}]"`, b.BaseFile, primary.ID, line)
+	}
+	return yamlfile.Problem{Pos: primary.At, Text: fmt.Sprintf("the primary board %q has no %s transport; %s", primary.ID, transport, fix)}
 }
 
 // Board is one microcontroller.

@@ -57,8 +57,17 @@ var (
 	typography      = strings.NewReplacer("µ", "u", "μ", "u", "·", "*", "²", "^2", "−", "-")
 )
 
+// compact drops spaces, but not those between digits: "1 5 V" is not 15 V.
 func compact(text string) string {
-	return typography.Replace(strings.Join(strings.Fields(text), ""))
+	const numeric = "0123456789."
+	var joined []byte
+	for word := range strings.FieldsSeq(text) {
+		if len(joined) > 0 && strings.IndexByte(numeric, joined[len(joined)-1]) >= 0 && strings.IndexByte(numeric, word[0]) >= 0 {
+			joined = append(joined, ' ')
+		}
+		joined = append(joined, word...)
+	}
+	return typography.Replace(string(joined))
 }
 
 // Parse reads text as a quantity of unit, an SI symbol, and returns its value
@@ -85,6 +94,8 @@ func Parse(text, unit string) (float64, error) {
 		symbols[i] = s.symbol
 	}
 	switch {
+	case strings.IndexAny(match[2], ", ") == 0:
+		return 0, fmt.Errorf("%q has a comma or a space in its number; write decimals with a point, and no other marks", text)
 	case unit == "":
 		return 0, fmt.Errorf("%q is not a plain number", text)
 	case match[2] == "" && number == 0 && known[0].offset == 0:

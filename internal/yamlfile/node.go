@@ -120,8 +120,11 @@ func (n *Node) Only(known ...string) bool {
 	ok := true
 	for _, field := range n.Map() {
 		if !slices.Contains(known, field.Key.Text) {
-			field.Key.Errorf("unknown key %q; %s", field.Key.Text, suggest.Fix(field.Key.Text, known))
+			field.Key.Errorf("unknown key %.60q; %s", field.Key.Text, suggest.Fix(field.Key.Text, known))
 			ok = false
+			if n.reader.Full() {
+				break
+			}
 		}
 	}
 	return ok

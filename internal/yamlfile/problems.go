@@ -36,11 +36,13 @@ func (p Problem) Error() string { return fmt.Sprintf("%s: %s", p.Pos, p.Text) }
 // mistakes at once. The zero value is ready to use.
 type Reader struct {
 	problems []Problem
+	count    int
 }
 
 // Errorf records a problem.
 func (r *Reader) Errorf(at Pos, format string, args ...any) {
-	if len(r.problems) == maxProblems {
+	r.count++
+	if r.Full() {
 		return
 	}
 	problem := Problem{at, fmt.Sprintf(format, args...)}
@@ -49,8 +51,13 @@ func (r *Reader) Errorf(at Pos, format string, args ...any) {
 	}
 }
 
-// Count is the number of problems so far.
-func (r *Reader) Count() int { return len(r.problems) }
+// Count grows with every problem, even one that Err leaves out as a repeat or
+// for lack of room. So comparing two counts tells whether a step went wrong.
+func (r *Reader) Count() int { return r.count }
+
+// Full reports whether Err has no room for another problem, so that a costly
+// search for its fix can be spared.
+func (r *Reader) Full() bool { return len(r.problems) == maxProblems }
 
 // Err returns the problems, one a line, or nil if there are none.
 func (r *Reader) Err() error {

@@ -1,0 +1,128 @@
+package bodies
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/physics"
+)
+
+const (
+	fullPower = 1000
+
+	// A servo's limits without calibration, in µs.
+	defaultMinPulse = 500
+	defaultMaxPulse = 2500
+
+	minRateHz = 0.001
+	maxRateHz = 1000
+)
+
+// The physical model of each kind and class. Any other has the zero value,
+// which is inert.
+var (
+	actuatorPhysics = map[ActuatorKind]physics.ActuatorKind{
+		DCMotor: physics.DCMotor, Servo: physics.Servo, Stepper: physics.Stepper,
+	}
+	sensorPhysics = map[SensorClass]physics.SensorKind{
+		Motion: physics.IMU, Distance: physics.Distance, Line: physics.Line, Light: physics.Light,
+		Button: physics.Button, Touch: physics.Touch, Encoder: physics.Encoder, Temperature: physics.Temperature,
+		Battery: physics.BatteryVoltage, BatterySoC: physics.BatterySoC, BatteryCurrent: physics.BatteryCurrent,
+		BatteryTemperature: physics.BatteryTemperature, ChargerState: physics.ChargerState,
+	}
+
+	actuatorKinds = slices.Sorted(maps.Keys(actuatorPhysics))
+	sensorClasses = slices.Sorted(maps.Keys(sensorPhysics))
+)
+
+func (l *loader) readParts(root *yamlfile.Node) {
+	l.actuatorEntries = entries(root.Get("actuators"), "actuators", maxParts)
+	l.sensorEntries = entries(root.Get("sensors"), "sensors", maxParts)
+	l.actuators, l.sensors = map[string]int{}, map[string]int{}
+
+	ids := idSet{} // one for both lists, since sim and scenarios name a part by id alone
+	for index, entry := range l.actuatorEntries {
+		id := ids.add(require(entry, "id", "left"))
+		l.actuators[id] = index
+		l.body.Actuators = append(l.body.Actuators, l.readActuator(id, entry))
+	}
+	for index, entry := range l.sensorEntries {
+		id := ids.add(require(entry, "id", "imu"))
+		l.sensors[id] = index
+		l.body.Sensors = append(l.body.Sensors, l.readSensor(id, entry))
+	}
+}
+
+// readActuator leaves a stepper's limits to its model.
+func (l *loader) readActuator(id string, entry *yamlfile.Node) Actuator {
+	actuator := Actuator{ID: id, Role: entry.Get("role").Str()}
+	kind := require(entry, "kind", string(DCMotor))
+	if kind == nil {
+		return actuator
+	}
+	var known bool
+	if actuator.Kind, known = suggest.Match(l.word(kind), actuatorKinds); !known {
+		actuator.Kind = ActuatorKind(kind.Text)
+		l.warnf(kind, "the actuator %q has the unknown kind %q, so it keeps its index and does nothing; %s",
+			id, kind.Text, suggest.Fix(l.word(kind), actuatorKinds))
+		return actuator
+	}
+	if encoder := entry.Get("encoder"); encoder.Present() {
+		// A map or a list describes an encoder, by its pins for example.
+		actuator.Encoder = encoder.Kind == yamlfile.Map || encoder.Kind == yamlfile.List || encoder.Bool()
+	}
+	switch actuator.Kind {
+	case DCMotor:
+		actuator.Min, actuator.Max = -fullPower, fullPower
+	case Servo:
+		actuator.Min, actuator.Max = defaultMinPulse, defaultMaxPulse
+	}
+	return actuator
+}
+
+func (l *loader) readSensor(id string, entry *yamlfile.Node) Sensor {
+	role := require(entry, "role", string(Motion))
+	sensor := Sensor{ID: id, Role: role.Str(), Class: classOf(l.word(role))}
+	if role != nil && sensor.Class == "" {
+		l.warnf(role, "the sensor %q has the unknown role %q, so it keeps its index and does nothing; %s",
+			id, role.Text, suggest.Fix(l.word(role), sensorClasses))
+	}
+	if rate := entry.Get("rate_hz"); rate.Present() {
+		unit := "Hz"
+		if _, bare := rate.AsNumber(); bare {
+			unit = "" // the key gives it
+		}
+		sensor.RateHz = rate.Quantity(unit, minRateHz, maxRateHz)
+	}
+	return sensor
+}
+
+func classOf(role string) SensorClass {
+	if parts := words(role); len(parts) > 0 {
+		if class := SensorClass(parts[0]); class == Distance || class == Line {
+			return class
+		}
+	}
+	class, _ := suggest.Match(role, sensorClasses)
+	return class
+}
+
+// placeParts puts each part on its board, which makes the index maps.
+func (l *loader) placeParts() {
+	for index, entry := range l.actuatorEntries {
+		actuator := &l.body.Actuators[index]
+		actuator.Board, _ = l.boardOf(entry)
+		board := &l.body.Boards[actuator.Board]
+		actuator.Local = len(board.Actuators)
+		board.Actuators = append(board.Actuators, index)
+	}
+	for index, entry := range l.sensorEntries {
+		sensor := &l.body.Sensors[index]
+		sensor.Board, _ = l.boardOf(entry)
+		board := &l.body.Boards[sensor.Board]
+		sensor.Local = len(board.Sensors)
+		board.Sensors = append(board.Sensors, index)
+	}
+}

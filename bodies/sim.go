@@ -1,0 +1,109 @@
+package bodies
+
+import (
+	"maps"
+
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/physics"
+)
+
+// readSim reads the sim section, which may be absent, and fills in the default
+// of all that it leaves out.
+func (l *loader) readSim(root *yamlfile.Node) {
+	sim := root.Get("sim")
+	sim.Only("boards", "chassis", "parts", "cell", "charger", "gauge", "ideal", "body_hash")
+
+	boards := l.settingsByID(sim.Get("boards"), "board", l.boards)
+	for i := range l.body.Boards {
+		board := &l.body.Boards[i]
+		l.readFirmware(board, boards[board.ID])
+	}
+
+	spec := physics.DefaultSpec()
+	spec.Ideal = sim.Get("ideal").Bool()
+	readParams(sim.Get("chassis"), spec.Chassis.Params())
+	spec.Cell, _ = physics.CellModel(readModel(sim.Get("cell"), physics.CellModels()))
+	readParams(sim.Get("cell"), spec.Cell.Params(), "model")
+	readModel(sim.Get("charger"), []string{spec.Charger.Model})
+	readParams(sim.Get("charger"), spec.Charger.Params(), "model")
+	readModel(sim.Get("gauge"), []string{spec.Gauge.Model})
+	readParams(sim.Get("gauge"), spec.Gauge.Params(), "model")
+
+	ids := maps.Clone(l.actuators)
+	maps.Copy(ids, l.sensors)
+	parts := l.settingsByID(sim.Get("parts"), "part", ids)
+	for index, actuator := range l.body.Actuators {
+		spec.Actuators = append(spec.Actuators, l.actuatorSpec(index, parts[actuator.ID]))
+	}
+	for index, sensor := range l.body.Sensors {
+		spec.Sensors = append(spec.Sensors, l.sensorSpec(index, parts[sensor.ID], spec.Chassis))
+	}
+	l.body.Physics = &spec
+}
+
+// settingsByID returns the values of a map whose keys must be among ids.
+func (l *loader) settingsByID(node *yamlfile.Node, what string, ids map[string]int) map[string]*yamlfile.Node {
+	settings := map[string]*yamlfile.Node{}
+	for _, field := range node.Map() {
+		if _, ok := l.lookUp(field.Key, what, ids); ok {
+			settings[field.Key.Text] = field.Value
+		}
+	}
+	return settings
+}
+
+// readModel returns the model that settings names, or "" for the default.
+func readModel(settings *yamlfile.Node, models []string) string {
+	return yamlfile.Choice(settings.Get("model"), "model", models)
+}
+
+// readParams sets the parameters that settings gives. Any key that is neither a
+// parameter nor among otherKeys is a mistake.
+func readParams(settings *yamlfile.Node, params []physics.Param, otherKeys ...string) {
+	known := otherKeys
+	for _, param := range params {
+		known = append(known, param.Name)
+		if value := settings.Get(param.Name); value != nil {
+			*param.Value = value.Quantity(param.Unit, param.Min, param.Max)
+		}
+	}
+	settings.Only(known...)
+}
+
+// actuatorSpec also gives a stepper its command limits.
+func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.ActuatorSpec {
+	actuator := &l.body.Actuators[index]
+	kind := actuatorPhysics[actuator.Kind]
+	spec, _ := physics.ActuatorModel(kind, readModel(settings, physics.ActuatorModels(kind)))
+	spec.Name = actuator.ID
+	spec.Wheel = l.wheelOf(actuator, l.actuatorEntries[index].Get("role"))
+	// A host measures distance by the calibration, so the motor should agree.
+	if ticks, ok := l.body.calibratedTicks(actuator.ID); ok && actuator.Kind == DCMotor {
+		spec.Motor.TicksPerRev = ticks
+	}
+	readParams(settings, spec.Params(), "model")
+	if actuator.Kind == Stepper {
+		actuator.Max = int(spec.Stepper.MaxRate)
+		actuator.Min = -actuator.Max
+	}
+	return spec
+}
+
+func (l *loader) sensorSpec(index int, settings *yamlfile.Node, chassis physics.ChassisSpec) physics.SensorSpec {
+	sensor, entry := l.body.Sensors[index], l.sensorEntries[index]
+	kind := sensorPhysics[sensor.Class]
+	spec, _ := physics.SensorModel(kind, readModel(settings, physics.SensorModels(kind)))
+	spec.Name = sensor.ID
+	mount(&spec, l.word(entry.Get("role")), chassis)
+	if sensor.Class != Encoder {
+		readParams(settings, spec.Params(), "model")
+		return spec
+	}
+	readParams(settings, spec.Params(), "model", "follows")
+	if follows := settings.Get("follows"); follows != nil {
+		spec.Follows, _ = l.lookUp(follows, "actuator", l.actuators)
+	} else {
+		l.warnf(entry, `nothing turns the encoder %q, so it reads 0; under sim.parts, add "%s: {follows: <an actuator's id>}"`, sensor.ID, sensor.ID)
+	}
+	return spec
+}
