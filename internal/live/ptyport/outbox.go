@@ -1,0 +1,124 @@
+//go:build linux || darwin
+
+package ptyport
+
+import (
+	"bytes"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// queueLimit bounds a burst, in bytes: about a thousand of the largest frames.
+	queueLimit = 1 << 20
+	// keptCapacity is the most memory, in bytes, that an empty queue holds on to.
+	keptCapacity = 32 << 10
+
+	// Writes to a full terminal are retried on a timer. Waiting for it to be
+	// writable would take a second goroutine, and spins once the host has gone.
+	shortestRetry = time.Millisecond
+	longestRetry  = 50 * time.Millisecond
+)
+
+// outbox holds the bytes on their way to the host. Frames enter whole or not
+// at all, and leave in order, so a short write tears nothing. Port.mu guards
+// all but dropped.
+//
+// Only a read of the master reveals that the host has flushed, and a write in
+// ignorance of that can put half a frame, or a frame that should follow HELLO,
+// first in the host's empty buffer. So each read grants flush some credit, and
+// what exceeds it is left for the port's goroutine to write after its next read.
+type outbox struct {
+	stall   time.Duration
+	dropped atomic.Uint64
+
+	fd        int
+	accepting bool
+	queue     bytes.Buffer
+	credit    int       // bytes
+	blockedAt time.Time // when a full terminal last took bytes; zero if it is not full
+	unflushed bool      // frames were added since the last flush
+	batches   int       // flushes that had new frames, since the last discard
+}
+
+func (o *outbox) start(fd int) {
+	o.fd, o.accepting = fd, true
+}
+
+func (o *outbox) stop() {
+	o.accepting = false
+	o.discard()
+}
+
+func (o *outbox) discard() {
+	o.queue = bytes.Buffer{}
+	o.blockedAt = time.Time{}
+	o.credit, o.batches, o.unflushed = 0, 0, false
+}
+
+func (o *outbox) blocked() bool { return !o.blockedAt.IsZero() }
+
+func (o *outbox) add(frame []byte) {
+	if !o.accepting {
+		return
+	}
+	if o.queue.Len()+len(frame) > queueLimit || o.blocked() && time.Since(o.blockedAt) >= o.stall {
+		o.dropped.Add(1)
+		return
+	}
+	o.queue.Write(frame)
+	o.unflushed = true
+}
+
+// flush writes the queue if there is credit for it. It reports whether the
+// port's goroutine must be woken to write the rest.
+func (o *outbox) flush() (wake bool) {
+	if !o.unflushed {
+		return false
+	}
+	o.unflushed = false
+	o.batches++
+	if o.blocked() {
+		return false // a retry is already due
+	}
+	if o.queue.Len() <= o.credit {
+		o.write()
+	}
+	return o.queue.Len() > 0
+}
+
+// write offers the whole queue to the terminal once, and returns how many
+// bytes it took.
+func (o *outbox) write() int {
+	if o.queue.Len() == 0 {
+		return 0
+	}
+	n, err := unix.Write(o.fd, o.queue.Bytes())
+	if err != nil {
+		n = 0 // full, or the host has gone, which the next read shows
+	}
+	o.queue.Next(n)
+	o.credit -= n
+	switch {
+	case o.queue.Len() == 0:
+		o.blockedAt = time.Time{}
+		if o.queue.Cap() > keptCapacity {
+			o.queue = bytes.Buffer{}
+		}
+	case n > 0 || !o.blocked():
+		o.blockedAt = time.Now()
+	}
+	return n
+}
+
+// retryAt returns when to write again, or zero if there is no need. The longer
+// the host has read nothing, the longer the wait.
+func (o *outbox) retryAt() time.Time {
+	if !o.blocked() {
+		return time.Time{}
+	}
+	now := time.Now()
+	return now.Add(min(max(now.Sub(o.blockedAt)/2, shortestRetry), longestRetry))
+}
