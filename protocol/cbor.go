@@ -1,0 +1,92 @@
+package protocol
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+// Tree is a CBOR map with text keys, as calibration and provisioning use.
+// Values are Trees, []any, strings, []byte, bools, nil and numbers.
+type Tree = map[string]any
+
+// ErrNotAMap reports a payload that is valid CBOR, but not a map.
+var ErrNotAMap = errors.New("not a CBOR map")
+
+var (
+	cborEncoder = must(cbor.EncOptions{
+		Sort: cbor.SortLengthFirst,
+		// By default these are written as float16, which the profile lacks.
+		NaNConvert: cbor.NaNConvertNone,
+		InfConvert: cbor.InfConvertNone,
+	}.EncMode())
+	cborDecoder = must(cbor.DecOptions{
+		DefaultMapType:       reflect.TypeFor[Tree](),
+		UnrecognizedTagToAny: cbor.UnrecognizedTagContentToAny,
+		TimeTagToAny:         cbor.TimeTagToRFC3339Nano,
+	}.DecMode())
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// EncodeCBOR writes a tree in the deterministic profile of section 2.7.
+func EncodeCBOR(tree Tree) ([]byte, error) { return cborEncoder.Marshal(narrowed(tree)) }
+
+// narrowed copies a value with each float in the type that the profile wants:
+// an integer if it is integral, else float32 if that round-trips.
+func narrowed(value any) any {
+	switch value := value.(type) {
+	case Tree:
+		tree := make(Tree, len(value))
+		for key, child := range value {
+			tree[key] = narrowed(child)
+		}
+		return tree
+	case []any:
+		list := make([]any, len(value))
+		for i, child := range value {
+			list[i] = narrowed(child)
+		}
+		return list
+	case float32:
+		return narrowed(float64(value))
+	case float64:
+		return narrowedFloat(value)
+	}
+	return value
+}
+
+func narrowedFloat(value float64) any {
+	integral := value == math.Trunc(value)
+	switch {
+	case integral && value >= 0 && value < 1<<64:
+		return uint64(value)
+	case integral && value < 0 && value >= -1<<63:
+		return int64(value)
+	case float64(float32(value)) == value || math.IsNaN(value):
+		return float32(value)
+	}
+	return value
+}
+
+// DecodeCBOR reads a map with text keys, whether or not it keeps to the
+// profile. Bytes after it are ignored (section 1.3).
+func DecodeCBOR(payload []byte) (Tree, error) {
+	var value any
+	if _, err := cborDecoder.UnmarshalFirst(payload, &value); err != nil {
+		return nil, fmt.Errorf("not valid CBOR with text keys: %w", err)
+	}
+	tree, ok := value.(Tree)
+	if !ok {
+		return nil, ErrNotAMap
+	}
+	return tree, nil
+}

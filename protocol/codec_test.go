@@ -1,0 +1,296 @@
+package protocol_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+func bitwiseCRC(data []byte) uint16 {
+	crc := uint16(0xFFFF)
+	for _, b := range data {
+		for bit := 7; bit >= 0; bit-- {
+			feedback := crc>>15 ^ uint16(b>>bit&1)
+			crc = crc<<1 ^ feedback*0x1021
+		}
+	}
+	return crc
+}
+
+func TestCRC(t *testing.T) {
+	if got := protocol.CRC16([]byte("123456789")); got != 0x29B1 {
+		t.Errorf("check value %#x, want 0x29b1", got)
+	}
+	data := make([]byte, 100)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	for size := range data {
+		if got, want := protocol.CRC16(data[:size]), bitwiseCRC(data[:size]); got != want {
+			t.Fatalf("%d bytes: %#x, want %#x", size, got, want)
+		}
+	}
+}
+
+// plainReceive is section 1.2 on a whole input, with no care for speed.
+func plainReceive(input []byte) (frames [][]byte) {
+	for {
+		start := bytes.Index(input, []byte{0xA5, 0x5A})
+		if start < 0 || len(input) < start+4 {
+			return frames
+		}
+		input = input[start:]
+		size := int(binary.LittleEndian.Uint16(input[2:])) + 8
+		switch {
+		case size > 1032:
+			input = input[2:]
+		case size > len(input):
+			return frames
+		default:
+			frames, input = append(frames, input[:size]), input[size:]
+		}
+	}
+}
+
+func checkDecoder(t *testing.T, input []byte, readSize int) {
+	var decoder protocol.Decoder
+	var got [][]byte
+	for read := range slices.Chunk(input, readSize) {
+		for frame, rest := decoder.Next(read); frame != nil; frame, rest = decoder.Next(rest) {
+			got = append(got, bytes.Clone(frame))
+		}
+	}
+	if want := plainReceive(input); !slices.EqualFunc(got, want, bytes.Equal) {
+		t.Fatalf("%x in reads of %d gave %x, want %x", input, readSize, got, want)
+	}
+}
+
+func TestDecoderAgreesWithThePlainRules(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	alphabet := []byte{0xA5, 0xA5, 0x5A, 0x5A, 0, 0, 1, 4}
+	for range 5000 {
+		input := make([]byte, 200)
+		for i := range input {
+			input[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		checkDecoder(t, input, 1+random.IntN(40))
+	}
+}
+
+func FuzzDecoder(f *testing.F) {
+	for _, c := range vectors[streamCase](f, "streams.json") {
+		f.Add([]byte(c.Input), byte(3))
+	}
+	f.Fuzz(func(t *testing.T, input []byte, readSize byte) { checkDecoder(t, input, 1+int(readSize)) })
+}
+
+func FuzzParser(f *testing.F) {
+	for _, c := range vectors[frameCase](f, "frames.json") {
+		f.Add(protocol.Frame(c.Frame).ID(), protocol.Frame(c.Frame).Payload())
+	}
+	profiles := []*protocol.Profile{protocol.DefaultProfile(), scrambled(f)}
+	f.Fuzz(func(t *testing.T, id byte, payload []byte) {
+		frame := protocol.AppendFrame(nil, id, 0, payload[:min(len(payload), protocol.MaxPayload)])
+		for _, p := range profiles {
+			if line := p.Describe(frame, protocol.PartNames{}); strings.ContainsAny(line, "\x1b\r\n") {
+				t.Errorf("control characters in %q", line)
+			}
+			if m, err := p.NewParser().Parse(frame); err == nil {
+				encode(t, p, 0, m)
+			}
+		}
+	})
+}
+
+func TestPartialFrameTimesOut(t *testing.T) {
+	ping := encode(t, protocol.DefaultProfile(), 0, &protocol.Ping{})
+	for gap, survives := range map[time.Duration]bool{199 * time.Millisecond: true, 200 * time.Millisecond: false} {
+		var decoder protocol.Decoder
+		decoder.Arrived(time.Second)
+		decoder.Next(ping[:5])
+		discarded := decoder.Arrived(time.Second + gap)
+		if frame, _ := decoder.Next(ping[5:]); (frame != nil) != survives || (discarded == 0) != survives {
+			t.Errorf("after %v: frame %x, %d bytes discarded", gap, frame, discarded)
+		}
+	}
+}
+
+func TestAccept(t *testing.T) {
+	p := protocol.DefaultProfile()
+	for name, c := range map[string]struct {
+		id      byte
+		payload string
+		code    int // 0: accepted
+	}{
+		"unknown type":       {0x66, "", 1},
+		"wrong direction":    {0x70, "00", 1},
+		"short":              {0x03, "000000", 2},
+		"count overruns":     {0x10, "0200e803", 2},
+		"short challenge":    {0x50, strings.Repeat("00", 113), 2},
+		"trailing bytes":     {0x03, "00000000ffff", 0},
+		"trailing entry":     {0x10, "0100e80301e803", 0},
+		"the most actuators": {0x10, "ff" + strings.Repeat("00e803", 255), 0},
+	} {
+		payload, _ := hex.DecodeString(c.payload)
+		m, answer := p.NewParser().Accept(protocol.AppendFrame(nil, c.id, 0, payload), protocol.ToBoard)
+		refusal, _ := answer.(*protocol.Err)
+		if (m != nil) != (c.code == 0) || c.code != 0 && (refusal == nil || refusal.Code != c.code) {
+			t.Errorf("%s: message %v, answer %v", name, m, answer)
+		}
+	}
+}
+
+func TestTooLongLeavesTheBufferAlone(t *testing.T) {
+	for _, m := range []protocol.Message{
+		&protocol.SkillLoad{Data: make([]byte, 1021)},
+		&protocol.CmdActuator{Entries: make([]protocol.Entry, 256)},
+	} {
+		if got, err := protocol.DefaultProfile().Append([]byte("kept"), 0, m); string(got) != "kept" || !errors.Is(err, protocol.ErrTooLong) {
+			t.Errorf("%s: %q, %v", m.Type(), got, err)
+		}
+	}
+}
+
+func streaming() []protocol.Message {
+	return []protocol.Message{
+		&protocol.Sense{Readings: []protocol.Reading{{Kind: 3}, {Index: 1, Kind: 2}, {Index: 7, Kind: 4}}},
+		&protocol.Enc{Entries: make([]protocol.Entry, 2)},
+		&protocol.CmdActuator{Entries: make([]protocol.Entry, 2)},
+		&protocol.Ping{}, &protocol.Pong{},
+		&protocol.AudioIn{PCM: make([]int16, 256)},
+		&protocol.CmdAudioPlay{PCM: make([]int16, 256)},
+	}
+}
+
+func TestStreamingAllocatesNothing(t *testing.T) {
+	for _, p := range []*protocol.Profile{protocol.DefaultProfile(), scrambled(t)} {
+		var decoder protocol.Decoder
+		var buffer []byte
+		parser := p.NewParser()
+		for _, m := range streaming() {
+			allocations := testing.AllocsPerRun(10, func() {
+				buffer, _ = p.Append(buffer[:0], 0, m)
+				decoder.Next(buffer[:5])
+				frame, _ := decoder.Next(buffer[5:])
+				if got, answer := parser.Accept(frame, protocol.Both); got == nil {
+					t.Fatal(answer)
+				}
+			})
+			if allocations > 0 {
+				t.Errorf("%s: %v allocations", m.Type(), allocations)
+			}
+		}
+	}
+}
+
+func BenchmarkRoundTrip(b *testing.B) {
+	p := protocol.DefaultProfile()
+	for _, m := range streaming() {
+		b.Run(m.Type().String(), func(b *testing.B) {
+			var buffer []byte
+			parser := p.NewParser()
+			for b.Loop() {
+				buffer, _ = p.Append(buffer[:0], 0, m)
+				parser.Accept(buffer, protocol.Both)
+			}
+		})
+	}
+}
+
+func TestCBOROutsideTheProfileIsBroughtInside(t *testing.T) {
+	for input, want := range map[string]string{
+		"bf6161f93c00ff":           "a1616101",         // indefinite map, float16 1.0
+		"a161611b0000000000000005": "a1616105",         // long integer
+		"a16161f93800":             "a16161fa3f000000", // float16 0.5
+		"a16161f97c00":             "a16161fa7f800000", // float16 infinity
+		"a1616101ffff":             "a1616101",         // trailing bytes
+	} {
+		data, _ := hex.DecodeString(input)
+		tree, err := protocol.DecodeCBOR(data)
+		if err != nil {
+			t.Fatalf("%s: %v", input, err)
+		}
+		if got, _ := protocol.EncodeCBOR(tree); hex.EncodeToString(got) != want {
+			t.Errorf("%s became %x, want %s", input, got, want)
+		}
+	}
+	for _, input := range []string{"", "01", "80", "a10101", "a16161", "f6"} {
+		data, _ := hex.DecodeString(input)
+		if tree, err := protocol.DecodeCBOR(data); err == nil {
+			t.Errorf("%q was read as %v", input, tree)
+		}
+	}
+}
+
+func TestDescribe(t *testing.T) {
+	p := protocol.DefaultProfile()
+	names := protocol.PartNames{Actuators: []string{"left"}, Sensors: []string{"imu"}}
+	for want, m := range map[string]protocol.Message{
+		"CMD_ACTUATOR #7 left=600 5=-1":                   &protocol.CmdActuator{Entries: []protocol.Entry{{Value: 600}, {Index: 5, Value: -1}}},
+		`LOG #7 level=warn text="a\x1b[2J"`:               &protocol.Log{Level: protocol.LevelWarn, Text: "a\x1b[2J"},
+		"SENSE #7 t_ms=5 imu=3.750 1=1":                   &protocol.Sense{TimeMs: 5, Readings: []protocol.Reading{{Kind: 2, Values: [6]float64{3.75}}, {Index: 1, Kind: 4, Values: [6]float64{1}}}},
+		`ERR #7 code=UNSUPPORTED text="no display"`:       p.Refusal(protocol.CodeUnsupported, "no display"),
+		`CAL_SET #7 {"a": [1, null], "b": h'ff'}`:         &protocol.CalSet{CBOR: []byte("\xa2\x61a\x82\x01\xf6\x61b\x41\xff")},
+		"PROVISION #7 (2 bytes, not a CBOR map)":          &protocol.Provision{CBOR: []byte("\x61a")},
+		"EVENT #7 event_id=charging":                      &protocol.Event{ID: 10},
+		"CMD_AUDIO_PLAY #7 chunk_idx=0 total=1 samples=2": &protocol.CmdAudioPlay{Total: 1, PCM: []int16{1, 2}},
+	} {
+		if got := p.Describe(encode(t, p, 7, m), names); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestSecretsAreNeverDescribed(t *testing.T) {
+	const secret = "hunter22"
+	config := protocol.Tree{"ssid": "lab", "psk": secret, "device_token": secret, "voice_ca": secret}
+	for _, tree := range []protocol.Tree{config, {"net": config}} {
+		payload, _ := protocol.EncodeCBOR(tree)
+		// Under a wrong profile, provisioning can arrive with any type byte.
+		for id := range 256 {
+			frame := protocol.AppendFrame(nil, byte(id), 0, payload)
+			for _, damage := range []byte{0, 1} {
+				frame[len(frame)-1] ^= damage
+				line := protocol.DefaultProfile().Describe(frame, protocol.PartNames{})
+				if strings.Contains(line, secret) || strings.Contains(line, hex.EncodeToString([]byte(secret))) {
+					t.Errorf("id %#x shows the secret: %s", id, line)
+				}
+			}
+		}
+	}
+}
+
+func TestRecording(t *testing.T) {
+	ping := protocol.Record{HostTimeMs: 9, Frame: encode(t, protocol.DefaultProfile(), 0, &protocol.Ping{})}
+	valid := ping.Append(ping.Append(nil))
+	damaged := bytes.Clone(valid)
+	damaged[len(damaged)-1]++
+	for want, data := range map[string][]byte{
+		"EOF":                         valid,
+		"offset 16 has a bad CRC":     damaged,
+		"offset 16 runs past the end": valid[:len(valid)-1],
+		"offset 32 runs past the end": append(bytes.Clone(valid), 0),
+		"offset 32 does not start":    append(bytes.Clone(valid), "12345678"...),
+	} {
+		reader := protocol.NewRecordingReader(bytes.NewReader(data))
+		record, err := reader.Next()
+		if err != nil || !cmp.Equal(record, ping) {
+			t.Fatalf("%s: first record %v, %v", want, record, err)
+		}
+		for err == nil {
+			_, err = reader.Next()
+		}
+		if !strings.Contains(err.Error(), want) || errors.Is(err, io.EOF) != (want == "EOF") {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

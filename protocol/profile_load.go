@@ -1,0 +1,237 @@
+package protocol
+
+import (
+	"cmp"
+	_ "embed" // for the default profile
+	"maps"
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/internal/units"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+)
+
+//go:embed profile.yaml
+var defaultProfileText []byte
+
+const defaultProfileName = "the default profile"
+
+// MaxStreamHz is the highest rate of SENSE and ENC: t_ms counts milliseconds.
+const MaxStreamHz = 1000
+
+var defaultProfile = func() *Profile {
+	profile, err := LoadProfile("", nil)
+	if err != nil {
+		panic(err)
+	}
+	return profile
+}()
+
+// DefaultProfile returns the profile with nothing overridden.
+func DefaultProfile() *Profile { return defaultProfile }
+
+// LoadProfile reads a partial profile in YAML or JSON, over the default one.
+// file is the name that errors show.
+func LoadProfile(file string, data []byte) (*Profile, error) {
+	var reader yamlfile.Reader
+	source := readProfileSource(&reader, file, data)
+	if err := reader.Err(); err != nil {
+		return nil, err
+	}
+	p := &Profile{
+		Errors:       source.table("errors", statedErrors, 255),
+		DisplayOps:   source.table("display_ops", Table{}, 65535),
+		Events:       source.table("events", Table{}, 65535),
+		ChargerBits:  source.table("charger_bits", statedChargerBits, 31),
+		StreamHz:     source.value("stream_hz").Float(0.01, MaxStreamHz),
+		KeyAliases:   source.aliases("keys"),
+		ValueAliases: source.aliases("values"),
+	}
+	if ping := source.value("board_ping"); ping.Present() {
+		p.BoardPing = ping.Duration()
+	}
+	p.loadTypes(source.table("types", Table{}, 255))
+	p.loadLayouts(source.section("layouts"))
+	p.loadKinds(source.section("sense_kinds"))
+	p.loadRoles(source.section("sense_roles"))
+	if err := reader.Err(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// table reads a section of names and codes, after those that the text states.
+func (s profileSource) table(key string, stated Table, highest int64) *Table {
+	table := &Table{slices.Clone(stated.names), slices.Clone(stated.codes)}
+	// The user's entries go last, so that a clash is reported in their file.
+	for _, overridden := range []bool{false, true} {
+		for _, entry := range s.section(key) {
+			if !entry.value().Present() || (entry.override != nil) != overridden {
+				continue
+			}
+			code := int(entry.value().Int(0, highest))
+			// Firmware may well use a stated ERR code for a second cause.
+			if table.Has(code) && key != "errors" {
+				entry.value().Errorf("%s and %s both have the code %d (0x%02X); give one another code, or null",
+					table.Name(code), entry.name, code, code)
+			}
+			table.add(entry.name, code)
+		}
+	}
+	return table
+}
+
+func (s profileSource) aliases(key string) map[string]string {
+	s.override.Get("body_aliases").Only("keys", "values")
+	aliases := map[string]string{}
+	for _, alias := range s.override.Get("body_aliases").Get(key).Map() {
+		aliases[alias.Key.Text] = alias.Value.Str()
+	}
+	return aliases
+}
+
+func (p *Profile) loadTypes(ids *Table) {
+	for id := range p.types {
+		p.types[id] = typeCount
+	}
+	for t := range typeCount {
+		p.ids[t] = -1
+		if id, ok := ids.Code(t.String()); ok {
+			p.ids[t], p.types[id] = int16(id), t
+		}
+	}
+}
+
+func (p *Profile) loadLayouts(entries []profileEntry) {
+	for t := range typeCount {
+		p.layouts[t] = newLayout()
+		for _, item := range schemas[t].layout {
+			if err := p.layouts[t].addItem(t, item); err != nil {
+				panic(err)
+			}
+		}
+	}
+	names := TypeNames()
+	for _, entry := range entries {
+		t := Type(slices.Index(names, entry.name))
+		if !entry.value().Present() {
+			entry.value().Errorf("the layout of %s is empty; write [] for no payload, or set it to null under types", t)
+		} else if at, err := p.layouts[t].compile(t, entry.value()); err != nil {
+			at.Errorf("layout of %s: %v", t, err)
+		}
+	}
+}
+
+// compile reads a layout, and on an error also returns the node at fault.
+func (l *layout) compile(t Type, list *yamlfile.Node) (*yamlfile.Node, error) {
+	for _, item := range list.List() {
+		var err error
+		if item.Kind != yamlfile.Map {
+			err = l.addItem(t, item.Str())
+		} else if item.Only("entries", "readings") {
+			var parts []string
+			for _, part := range cmp.Or(item.Get("entries"), item.Get("readings")).List() {
+				parts = append(parts, part.Str())
+			}
+			err = l.addEntries(t, parts)
+		}
+		if err != nil {
+			return item, err
+		}
+	}
+	return list, l.finish()
+}
+
+func (p *Profile) loadKinds(entries []profileEntry) {
+	for _, entry := range entries {
+		node := entry.value()
+		if !node.Present() {
+			continue
+		}
+		number := int(entry.key.Int(0, 255))
+		kind := senseKind{count: 1, wraps: number == statedKinds["encoder"]}
+		wireType := node
+		if node.Kind == yamlfile.Map {
+			node.Only("type", "count", "scale")
+			wireType = node.Require("type")
+			kind.count = max(1, int(node.Get("count").Int(1, MaxValues)))
+			kind.scale = readScale(node.Get("scale"), kind.count)
+		}
+		kind.scalar = scalars[yamlfile.Choice(wireType, "type", slices.Sorted(maps.Keys(scalars)))]
+		for len(p.kinds) <= number {
+			p.kinds = append(p.kinds, senseKind{})
+		}
+		p.kinds[number] = kind
+	}
+}
+
+func readScale(node *yamlfile.Node, count int) *[MaxValues]float64 {
+	steps := node.OneOrList()
+	if len(steps) == 0 {
+		return nil
+	}
+	if len(steps) != 1 && len(steps) != count {
+		node.Errorf("scale has %d numbers for %d values; give one for all, or one each", len(steps), count)
+	}
+	var scale [MaxValues]float64
+	for i := range count {
+		scale[i] = readFactor(steps[i%len(steps)])
+	}
+	return &scale
+}
+
+func readFactor(node *yamlfile.Node) float64 {
+	if number, ok := node.AsNumber(); ok && number == 0 {
+		node.Errorf("a scale cannot be zero")
+	}
+	return node.Float(-1e12, 1e12)
+}
+
+// roleUnits is the SI unit of each sensor role that has one.
+var roleUnits = map[string]string{
+	"distance": "m", "temperature": "K", "battery": "V",
+	"battery_soc": "%", "battery_current": "A", "battery_temperature": "K",
+}
+
+func (p *Profile) loadRoles(entries []profileEntry) {
+	p.SenseRoles = map[string]SenseRole{}
+	for _, entry := range entries {
+		if !entry.value().Present() {
+			continue
+		}
+		get := func(key string) *yamlfile.Node { return cmp.Or(entry.override.Get(key), entry.base.Get(key)) }
+		keys := []string{"scale", "rate_hz"}
+		kind, kindIsStated := statedKinds[entry.name]
+		if !kindIsStated {
+			keys, kind = append(keys, "kind"), int(get("kind").Int(0, 255))
+		}
+		role := SenseRole{Kind: kind, Scale: 1}
+		if unit, ok := roleUnits[entry.name]; ok {
+			keys = append(keys, "unit")
+			role.Scale, role.Offset = readUnit(get("unit"), unit)
+		}
+		entry.override.Only(keys...)
+		if scale := get("scale"); scale.Present() {
+			factor := readFactor(scale)
+			role.Scale, role.Offset = role.Scale*factor, role.Offset*factor
+		}
+		if rate := get("rate_hz"); rate.Present() {
+			role.RateHz = rate.Float(0.001, MaxStreamHz)
+		}
+		if p.kind(kind) != nil {
+			p.SenseRoles[entry.name] = role
+		} else if given := entry.override.Get("kind"); given != nil {
+			given.Errorf("there is no SENSE kind %d; add it under sense_kinds", kind)
+		}
+	}
+}
+
+// readUnit returns the map from an SI unit to the one that node names.
+func readUnit(node *yamlfile.Node, si string) (scale, offset float64) {
+	one, err := units.Parse("1"+node.Str(), si)
+	if err != nil {
+		node.Errorf("%q is not a unit of this role: %v", node.Str(), err)
+		return 1, 0
+	}
+	zero, _ := units.Parse("0"+node.Str(), si)
+	return 1 / (one - zero), -zero / (one - zero)
+}
