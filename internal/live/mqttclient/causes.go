@@ -1,7 +1,6 @@
 package mqttclient
 
 import (
-	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -16,8 +15,6 @@ func explain(err error) error {
 	switch {
 	case errors.As(err, new(x509.UnknownAuthorityError)):
 		return errors.New("the broker's certificate is signed by an unknown authority; pass its CA certificate with --mqtt-ca")
-	case errors.As(err, new(tls.RecordHeaderError)):
-		return errors.New("the broker does not speak TLS on this port; start the URL with tcp://, or use its TLS port")
 	case netaddr.PeerClosed(err):
 		return errors.New("the broker closed the connection")
 	}

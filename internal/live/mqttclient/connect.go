@@ -68,7 +68,11 @@ func (t *Target) dial(ctx context.Context) (net.Conn, error) {
 	if t.tls == nil {
 		return dialer.DialContext(ctx, "tcp", t.addr)
 	}
-	return (&tls.Dialer{NetDialer: dialer, Config: t.tls}).DialContext(ctx, "tcp", t.addr)
+	socket, err := (&tls.Dialer{NetDialer: dialer, Config: t.tls}).DialContext(ctx, "tcp", t.addr)
+	if netaddr.PeerClosed(err) || errors.As(err, new(tls.RecordHeaderError)) {
+		return nil, errors.New("the broker did not answer the TLS handshake; if this is its plain port, start the URL with tcp://")
+	}
+	return socket, err
 }
 
 func (l *Link) logIn(s *session) error {
