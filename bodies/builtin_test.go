@@ -1,10 +1,10 @@
 package bodies
 
 import (
+	"os"
+	"regexp"
 	"slices"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 )
 
 func TestBuiltInsLoadWithoutWarnings(t *testing.T) {
@@ -74,9 +74,16 @@ func TestRoverInterleavesItsBoards(t *testing.T) {
 	check(t, "buses", buses, []Bus{{}, {"arm_link", 921600}, {"mast_link", 460800}})
 }
 
-func check[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
+func TestTheManualsExamplesLoad(t *testing.T) {
+	manual, err := os.ReadFile("../docs/bodies.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples := regexp.MustCompile("(?s)```yaml(.*?)```").FindAllSubmatch(manual, -1)
+	if len(examples) == 0 {
+		t.Fatal("the manual has no examples")
+	}
+	for _, example := range examples {
+		check(t, "warnings", mustLoad(t, string(example[1])).Warnings, nil)
 	}
 }
