@@ -38,6 +38,7 @@ type outbox struct {
 	accepting bool
 	queue     bytes.Buffer
 	credit    int       // bytes
+	ripe      int       // bytes that were queued before the latest read began
 	blockedAt time.Time // when a full terminal last took bytes; zero if it is not full
 	unflushed bool      // frames were added since the last flush
 	batches   int       // flushes that had new frames, since the last discard
@@ -55,7 +56,7 @@ func (o *outbox) stop() {
 func (o *outbox) discard() {
 	o.queue = bytes.Buffer{}
 	o.blockedAt = time.Time{}
-	o.credit, o.batches, o.unflushed = 0, 0, false
+	o.credit, o.ripe, o.batches, o.unflushed = 0, 0, 0, false
 }
 
 func (o *outbox) blocked() bool { return !o.blockedAt.IsZero() }
@@ -84,30 +85,30 @@ func (o *outbox) flush() (wake bool) {
 		return false // a retry is already due
 	}
 	if o.queue.Len() <= o.credit {
-		o.write()
+		o.write(o.queue.Len())
 	}
 	return o.queue.Len() > 0
 }
 
-// write offers the whole queue to the terminal once, and returns how many
-// bytes it took.
-func (o *outbox) write() int {
-	if o.queue.Len() == 0 {
+// write offers size bytes, up to the end of a frame, to the terminal once. It
+// returns how many were taken.
+func (o *outbox) write(size int) int {
+	if size == 0 {
 		return 0
 	}
-	n, err := unix.Write(o.fd, o.queue.Bytes())
+	n, err := unix.Write(o.fd, o.queue.Bytes()[:size])
 	if err != nil {
 		n = 0 // full, or the host has gone, which the next read shows
 	}
 	o.queue.Next(n)
-	o.credit -= n
+	o.credit, o.ripe = o.credit-n, max(o.ripe-n, 0)
 	switch {
 	case o.queue.Len() == 0:
 		o.blockedAt = time.Time{}
 		if o.queue.Cap() > keptCapacity {
 			o.queue = bytes.Buffer{}
 		}
-	case n > 0 || !o.blocked():
+	case o.blocked() && n > 0, !o.blocked() && n < size:
 		o.blockedAt = time.Now()
 	}
 	return n

@@ -60,7 +60,7 @@ func (s *server) step() (due time.Time, done bool) {
 				return time.Time{}, true
 			}
 		}
-		in := s.term.read()
+		in := s.read()
 		s.handle(in, s.term.watch.collect())
 		switch {
 		case s.locked:
@@ -74,6 +74,20 @@ func (s *server) step() (due time.Time, done bool) {
 			return s.due(), false
 		}
 	}
+}
+
+// read first notes what may be written if it shows no flush. A flush can still
+// come between the read and the write, so that leaves out frames sent after
+// now, and a backlog that only a flush could make room for.
+func (s *server) read() input {
+	out := &s.port.out
+	s.port.mu.Lock()
+	out.ripe = out.queue.Len()
+	if out.blocked() && !s.term.hasRoom() {
+		out.ripe = 0
+	}
+	s.port.mu.Unlock()
+	return s.term.read()
 }
 
 func (s *server) due() time.Time {
@@ -142,10 +156,13 @@ func (s *server) detach() []byte {
 	s.port.out.stop()
 	s.port.mu.Unlock()
 	result := s.term.reset()
+	if s.locked = result.locked; s.locked {
+		return nil // Down waits until the useless terminal has gone
+	}
 	if s.phase == attached {
 		s.robot.Down(nil)
 	}
-	s.phase, s.locked = vacant, result.locked
+	s.phase = vacant
 	if result.visited {
 		s.becomeSettling()
 	}
@@ -180,7 +197,7 @@ func (s *server) writeQueue() int {
 	s.port.mu.Lock()
 	defer s.port.mu.Unlock()
 	s.port.out.credit = credit
-	return s.port.out.write()
+	return s.port.out.write(s.port.out.ripe)
 }
 
 // discardQueue follows a flush, which took the start of any half-written frame.
@@ -217,7 +234,7 @@ func (s *server) linger() error {
 	return s.term.drive(func() (due time.Time, done bool) {
 		for {
 			s.term.woken.Store(false)
-			in := s.term.read()
+			in := s.read()
 			if in.kind == flushed {
 				s.discardQueue(false)
 			} else if s.writeQueue() > 0 {

@@ -36,3 +36,7 @@ func (t *terminal) prepareForHost() {
 // reset has nothing to do: on macOS the last close empties the queues and
 // clears the exclusive flag.
 func (*terminal) reset() resetResult { return resetResult{} }
+
+// hasRoom reports whether a write may succeed. Only trying tells, as poll does
+// not support devices on macOS.
+func (*terminal) hasRoom() bool { return true }

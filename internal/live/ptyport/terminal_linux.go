@@ -106,11 +106,16 @@ func (t *terminal) flushThroughMaster() (early []byte) {
 }
 
 // hungUp reports whether nobody has the slave open.
-func (t *terminal) hungUp() bool {
-	fds := []unix.PollFd{{Fd: int32(t.fd)}}
+func (t *terminal) hungUp() bool { return t.polls(unix.POLLHUP) }
+
+// hasRoom reports whether a write may succeed.
+func (t *terminal) hasRoom() bool { return t.polls(unix.POLLOUT) }
+
+func (t *terminal) polls(event int16) bool {
+	fds := []unix.PollFd{{Fd: int32(t.fd), Events: event}}
 	for {
 		if _, err := unix.Poll(fds, 0); !errors.Is(err, unix.EINTR) {
-			return fds[0].Revents&unix.POLLHUP != 0
+			return fds[0].Revents&event != 0
 		}
 	}
 }
