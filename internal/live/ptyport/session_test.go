@@ -241,3 +241,20 @@ func TestLostEventsDoNotSplitOrOutlastASession(t *testing.T) {
 	})
 	r.expectCalls(t, "Up Down Up Down Up")
 }
+
+func TestOpensAreCountedEvenWhenReadTogether(t *testing.T) {
+	r := startRobot(t)
+	h := attachRaw(t, r)
+	func() {
+		w := r.port.hub.watcher
+		w.mu.Lock() // lets the events pile up
+		defer w.mu.Unlock()
+		first := openRaw(t, r.port.Path())
+		openRaw(t, r.port.Path())
+		check(t, first.Close())
+		check(t, h.Close())
+		h = openRaw(t, r.port.Path())
+	}()
+	h.roundTrip(t)
+	r.expectCalls(t, "Up")
+}
