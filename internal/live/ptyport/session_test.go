@@ -249,7 +249,9 @@ func TestOpensAreCountedEvenWhenReadTogether(t *testing.T) {
 		w := r.port.hub.watcher
 		w.mu.Lock() // lets the events pile up
 		defer w.mu.Unlock()
-		first := openRaw(t, r.port.Path())
+		// Only the opens could merge: the close of a reader is a different event.
+		first, err := os.OpenFile(r.port.Path(), os.O_RDONLY|unix.O_NOCTTY, 0)
+		check(t, err)
 		openRaw(t, r.port.Path())
 		check(t, first.Close())
 		check(t, h.Close())
