@@ -17,7 +17,7 @@ actuators:
 
 sensors:
   - {id: imu, role: motion}
-  - {id: front, role: distance_front, rate_hz: 20}   # the suffix says which way it faces
+  - {id: front, role: distance_front, rate_hz: 25}   # the suffix says which way it faces
   - {id: vbat, role: battery}                        # volts, from the fuel gauge
   - {id: soc, role: battery_soc}
   - {id: current, role: battery_current}

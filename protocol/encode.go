@@ -146,15 +146,7 @@ func (p *Profile) ReadingsThatFit(readings []Reading) int {
 
 // Capacity is how many entries, samples or bytes of the field that varies in
 // length fit one frame of type t.
-func (p *Profile) Capacity(t Type) int {
-	l := p.layouts[t]
-	for _, s := range l.slots {
-		if s.role == roleVarying {
-			return min((MaxPayload-l.fixedSize)/l.itemSize(s.field), l.maxCount)
-		}
-	}
-	return MaxPayload
-}
+func (p *Profile) Capacity(t Type) int { return p.layouts[t].capacity }
 
 // itemSize is the least size of one item of a field that varies in length.
 func (l *layout) itemSize(field *Field) int {

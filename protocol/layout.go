@@ -43,6 +43,7 @@ type layout struct {
 	entrySize int    // less a reading's value
 	maxCount  int    // what the count slot holds; unlimited without one
 	counted   bool
+	capacity  int // the most items of the varying slot that fit a frame
 }
 
 const (
@@ -92,7 +93,7 @@ func (s slotText) padding() (slot, bool) {
 	return slot{role: rolePad, scalar: scalar{size: max(1, s.size) * max(1, scalars[s.wireType].size)}}, true
 }
 
-func newLayout() *layout { return &layout{maxCount: math.MaxInt} }
+func newLayout() *layout { return &layout{maxCount: math.MaxInt, capacity: MaxPayload} }
 
 func (l *layout) has(r role) bool {
 	return slices.ContainsFunc(l.slots, func(s slot) bool { return s.role == r })
@@ -223,13 +224,18 @@ func entrySlot(list *Field, parsed slotText, missing map[string]role, all []stri
 	return next, err
 }
 
-// finish checks what only the whole layout shows.
+// finish checks and works out what only the whole layout shows.
 func (l *layout) finish() error {
 	switch {
 	case l.counted && !l.has(roleVarying):
 		return errors.New("count has nothing after it to count; remove it, or add the entries")
 	case l.fixedSize+l.entrySize > MaxPayload:
 		return fmt.Errorf("the layout needs %d bytes, and a frame holds %d", l.fixedSize+l.entrySize, MaxPayload)
+	}
+	for _, s := range l.slots {
+		if s.role == roleVarying {
+			l.capacity = max(1, min((MaxPayload-l.fixedSize)/l.itemSize(s.field), l.maxCount))
+		}
 	}
 	return nil
 }

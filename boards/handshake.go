@@ -1,0 +1,98 @@
+package boards
+
+import (
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// LinkUp starts a session on a port towards the host, and sends HELLO at once
+// (section 2.1). The Isaac firmware sends it on all of its links.
+func (b *Board) LinkUp(now time.Duration, port int) {
+	b.now = now
+	p := &b.upstream[port]
+	p.up, p.answered = true, false
+	p.decoder.Reset()
+	b.greet(p)
+	b.schedule()
+}
+
+// LinkDown ends the session on a port towards the host.
+func (b *Board) LinkDown(port int) {
+	p := &b.upstream[port]
+	p.up, p.answered, p.helloDue = false, false, Never
+	b.schedule()
+}
+
+// HostFlushed repeats HELLO at once for a host that threw its input away
+// before it answered, as serial libraries do on opening a port.
+func (b *Board) HostFlushed(now time.Duration, port int) {
+	b.now = now
+	if p := &b.upstream[port]; p.up && !p.answered {
+		b.greet(p)
+		b.schedule()
+	}
+}
+
+// IsUp reports whether a port has a session.
+func (b *Board) IsUp(port int) bool { return b.ports[port].up }
+
+// IsAcknowledged reports whether a host answered HELLO on this port, in its
+// current session.
+func (b *Board) IsAcknowledged(port int) bool { return b.ports[port].answered }
+
+// handshakeGroup is the ports that share p's handshake.
+func (b *Board) handshakeGroup(p *port) []port {
+	if b.sharesLinks {
+		return b.upstream
+	}
+	return b.upstream[p.index : p.index+1]
+}
+
+func (b *Board) greet(p *port) {
+	hello := &protocol.Hello{
+		ProtoVer: protocol.Version, BodyHash: b.Body.Hash, BoardID: b.spec.ID, FirmwareCRC: b.spec.FirmwareCRC,
+		HasHardware: b.spec.Revision >= bodies.Rev12, HardwareRev: b.spec.HardwareRev, HardwareVariant: b.spec.HardwareVariant,
+	}
+	if b.sharesLinks {
+		b.broadcast(hello)
+	} else {
+		b.send(p, hello)
+	}
+	group := b.handshakeGroup(p)
+	for i := range group {
+		if group[i].up {
+			group[i].helloDue = b.now + protocol.HelloInterval
+		}
+	}
+}
+
+func (b *Board) repeatHello() {
+	for i := range b.upstream {
+		if p := &b.upstream[i]; b.now >= p.helloDue && !p.answered {
+			b.note(HelloUnanswered, i, "HELLO was not acknowledged; repeating it")
+		}
+	}
+	for i := range b.upstream {
+		if p := &b.upstream[i]; b.now >= p.helloDue {
+			b.greet(p)
+		}
+	}
+}
+
+func (b *Board) onHelloAck(p *port, ack *protocol.HelloAck) {
+	if ack.ProtoVer > protocol.Version {
+		b.refuse(p, protocol.CodeUnsupported, "HELLO_ACK has proto_ver %d, and this board speaks %d", ack.ProtoVer, protocol.Version)
+		return
+	}
+	group := b.handshakeGroup(p)
+	for i := range group {
+		group[i].helloDue = Never
+	}
+	if !p.answered {
+		p.answered = true
+		b.note(Acknowledged, p.index, "HELLO acknowledged")
+	}
+	b.reportSecondaries()
+}

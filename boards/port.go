@@ -1,0 +1,104 @@
+package boards
+
+import (
+	"errors"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// port is the board's end of one link. Each has its own decoder, so that a
+// partial frame on one never mixes with another's bytes (section 3.2).
+type port struct {
+	index   int
+	up      bool
+	seq     byte
+	decoder protocol.Decoder
+
+	helloDue time.Duration
+	answered bool // a host acknowledged HELLO on this very link
+}
+
+func (b *Board) initPorts() {
+	upstream := 1
+	if b.isPrimary() {
+		upstream = len(b.HostLinks)
+		b.secondaries = make([]secondary, len(b.Body.Boards)-1)
+	}
+	b.ports = make([]port, upstream+len(b.secondaries))
+	b.upstream = b.ports[:upstream]
+	for i := range b.ports {
+		b.ports[i] = port{index: i, up: i >= upstream, helloDue: Never}
+	}
+	for i := range b.secondaries {
+		b.secondaries[i] = secondary{spec: &b.Body.Boards[i+1], port: &b.ports[upstream+i]}
+	}
+}
+
+// Input handles bytes that arrived on a port. Bytes for a port that is down
+// are lost.
+func (b *Board) Input(now time.Duration, port int, data []byte) {
+	b.now = now
+	p := &b.ports[port]
+	if !p.up {
+		return
+	}
+	if discarded := p.decoder.Arrived(now); discarded > 0 {
+		b.note(PartialFrame, port, "discarded %d bytes of a frame that stayed unfinished for %v", discarded, protocol.PartialFrameTimeout)
+	}
+	for frame, rest := p.decoder.Next(data); frame != nil; frame, rest = p.decoder.Next(rest) {
+		b.Outputs.Received(port, frame)
+		if port < len(b.upstream) {
+			b.fromHost(p, frame)
+		} else {
+			b.fromSecondary(&b.secondaries[port-len(b.upstream)], frame)
+		}
+	}
+	b.schedule()
+}
+
+// send writes a message on one port, if it is up.
+func (b *Board) send(p *port, m protocol.Message) bool {
+	if !p.up {
+		return false
+	}
+	seq := &p.seq
+	if b.sharesLinks && p.index < len(b.upstream) {
+		seq = &b.sharedSeq
+	}
+	if !b.encode(seq, m) {
+		return false
+	}
+	b.Outputs.Write(p.index, b.frame)
+	return true
+}
+
+// broadcast writes a message on every link towards the host that is up.
+func (b *Board) broadcast(m protocol.Message) {
+	encoded := false
+	for i := range b.upstream {
+		switch p := &b.upstream[i]; {
+		case !p.up:
+		case encoded:
+			b.Outputs.Write(i, b.frame)
+		default:
+			encoded = b.send(p, m) && b.sharesLinks
+		}
+	}
+}
+
+// encode puts m in b.frame and counts it as sent.
+func (b *Board) encode(seq *byte, m protocol.Message) bool {
+	var err error
+	if b.frame, err = b.Profile.Append(b.frame[:0], *seq, m); err == nil {
+		*seq++
+	} else if !errors.Is(err, protocol.ErrUnknownType) {
+		b.note(NotSent, NoPort, "%s was not sent: %v", m.Type(), err)
+	}
+	return err == nil
+}
+
+// log sends a LOG line towards the host.
+func (b *Board) log(level protocol.LogLevel, text string) {
+	b.broadcast(&protocol.Log{Level: level, Text: text})
+}

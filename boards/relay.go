@@ -1,0 +1,150 @@
+package boards
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// secondary is what the primary keeps about one board behind a UART (section 3.4).
+type secondary struct {
+	spec *bodies.Board
+	port *port
+
+	command protocol.CmdActuator // its share of the host's
+	held    heldCommands
+	// requester is the host link of the last thing forwarded, which gets the replies.
+	requester *port
+	pings     []forwardedPing // not yet answered, oldest first
+	report    string          // its HELLO, until a host is there to read of it
+}
+
+type forwardedPing struct {
+	timeMs uint32
+	from   *port
+}
+
+// maxForwardedPings bounds the memory of a secondary that never answers.
+const maxForwardedPings = 64
+
+// forward sends a command from host link p to every secondary.
+func (b *Board) forward(p *port, m protocol.Message) {
+	for i := range b.secondaries {
+		b.command(&b.secondaries[i], p, m)
+	}
+}
+
+func (b *Board) command(s *secondary, from *port, m protocol.Message) {
+	s.requester = from
+	if b.send(s.port, m) {
+		s.held.add(m.Type(), b.frame)
+	}
+}
+
+func (b *Board) forwardPing(p *port, ping *protocol.Ping) {
+	for i := range b.secondaries {
+		s := &b.secondaries[i]
+		if len(s.pings) == maxForwardedPings {
+			s.pings = slices.Delete(s.pings, 0, 1)
+		}
+		s.requester, s.pings = p, append(s.pings, forwardedPing{ping.TimeMs, p})
+		b.send(s.port, ping)
+	}
+}
+
+// forwardActuators sends each secondary its entries, with local indexes.
+func (b *Board) forwardActuators(p *port, m *protocol.CmdActuator) {
+	for i := range b.secondaries {
+		s := &b.secondaries[i]
+		s.command.Entries = s.command.Entries[:0]
+		for _, entry := range m.Entries {
+			if part := &b.Body.Actuators[entry.Index]; part.Board == i+1 {
+				s.command.Entries = append(s.command.Entries, protocol.Entry{Index: part.Local, Value: entry.Value})
+			}
+		}
+		if len(s.command.Entries) > 0 {
+			b.command(s, p, &s.command)
+		}
+	}
+}
+
+// fromSecondary relays a frame with global indexes and the primary's own seq.
+// Assumed: all but HELLO and NACK is relayed, with the secondary's t_ms.
+func (b *Board) fromSecondary(s *secondary, frame protocol.Frame) {
+	m, answer := b.parser.Accept(frame, protocol.ToHost)
+	switch m := m.(type) {
+	case nil:
+		b.answer(s.port, answer)
+	case *protocol.Hello:
+		b.onSecondaryHello(s, m)
+	case *protocol.Nack:
+		b.retransmit(s, m.Seq)
+	case *protocol.Sense:
+		b.sendReadings(m.TimeMs, toGlobal(m.Readings, s.spec.Sensors, func(r *protocol.Reading) *int { return &r.Index }))
+	case *protocol.Enc:
+		b.sendCounts(m.TimeMs, toGlobal(m.Entries, s.spec.Actuators, func(e *protocol.Entry) *int { return &e.Index }))
+	case *protocol.Pong:
+		b.reply(s.takePing(m.TimeMs), m)
+	case *protocol.Err:
+		b.reply(s.requester, m)
+	default:
+		b.broadcast(m)
+	}
+}
+
+// toGlobal rewrites local indexes in place, and drops items that have none.
+func toGlobal[Item any](items []Item, globals []int, indexOf func(*Item) *int) []Item {
+	kept := items[:0]
+	for i := range items {
+		if index := indexOf(&items[i]); *index >= 0 && *index < len(globals) {
+			*index = globals[*index]
+			kept = append(kept, items[i])
+		}
+	}
+	return kept
+}
+
+// takePing returns the link that is waiting for this PONG.
+func (s *secondary) takePing(timeMs uint32) *port {
+	i := slices.IndexFunc(s.pings, func(ping forwardedPing) bool { return ping.timeMs == timeMs })
+	if i < 0 {
+		return s.requester
+	}
+	from := s.pings[i].from
+	s.pings = slices.Delete(s.pings, 0, i+1)
+	return from
+}
+
+// reply sends m to the link that asked, or to all if none did.
+func (b *Board) reply(to *port, m protocol.Message) {
+	if to == nil {
+		b.broadcast(m)
+	} else {
+		b.send(to, m)
+	}
+}
+
+func (b *Board) onSecondaryHello(s *secondary, hello *protocol.Hello) {
+	b.send(s.port, &protocol.HelloAck{ProtoVer: protocol.Version, HostTimeMs: b.timeMs()})
+	s.report = fmt.Sprintf("secondary %s: HELLO, proto_ver %d, fw_crc %08x", hello.BoardID, hello.ProtoVer, hello.FirmwareCRC)
+	if hello.BodyHash != b.Body.Hash {
+		s.report += ", built for another body"
+	}
+	b.reportSecondaries()
+}
+
+// reportSecondaries sends the LOG line of each secondary's HELLO. Secondaries
+// boot before any host attaches, so, assumed, the line waits for one.
+func (b *Board) reportSecondaries() {
+	if !slices.ContainsFunc(b.upstream, func(p port) bool { return p.answered }) {
+		return
+	}
+	for i := range b.secondaries {
+		if s := &b.secondaries[i]; s.report != "" {
+			b.log(protocol.LevelInfo, s.report)
+			s.report = ""
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package boards
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// streams is SENSE and ENC (section 2.6).
+type streams struct {
+	streamDue time.Duration // the earliest of the timers below
+	sensors   []sensorStream
+	encoders  []encoderStream
+	encDue    time.Duration
+	encPeriod time.Duration
+
+	readings []protocol.Reading
+	counts   []protocol.Entry
+	sense    protocol.Sense
+	enc      protocol.Enc
+}
+
+type sensorStream struct {
+	due, period   time.Duration
+	global, index int // index is the one on this board's wire
+	kind          int
+	scale, offset float64
+	isCharger     bool
+}
+
+type encoderStream struct {
+	global, index int
+	atBoot        int
+}
+
+func periodOf(hertz float64) time.Duration { return time.Duration(float64(time.Second) / hertz) }
+
+// wireIndex is global on the primary, and local on a secondary (section 3.4).
+func (b *Board) wireIndex(global, local int) int {
+	if b.isPrimary() {
+		return global
+	}
+	return local
+}
+
+func (b *Board) initStreams() {
+	tick := periodOf(b.Profile.StreamHz)
+	b.streams = streams{streamDue: tick, encDue: Never, encPeriod: tick}
+	for local, global := range b.spec.Sensors {
+		sensor := &b.Body.Sensors[global]
+		role, reported := b.Profile.SenseRoles[string(sensor.Class)]
+		if !reported {
+			continue
+		}
+		period := periodOf(cmp.Or(sensor.RateHz, role.RateHz, b.Profile.StreamHz))
+		// A slow sensor reports with the first tick too, so its phase is the stream's.
+		due := min(period, tick)
+		b.streamDue = min(b.streamDue, due)
+		b.sensors = append(b.sensors, sensorStream{
+			due: due, period: period, global: global, index: b.wireIndex(global, local),
+			kind: role.Kind, scale: role.Scale, offset: role.Offset, isCharger: sensor.Class == bodies.ChargerState,
+		})
+	}
+	b.readings = make([]protocol.Reading, len(b.sensors))
+	for local, global := range b.spec.Actuators {
+		if b.Body.Actuators[global].Encoder {
+			b.encoders = append(b.encoders, encoderStream{global, b.wireIndex(global, local), b.Hardware.Ticks(global)})
+			b.encDue = tick
+		}
+	}
+	b.counts = make([]protocol.Entry, len(b.encoders))
+}
+
+func (b *Board) stream() {
+	count, nextDue := 0, Never
+	for i := range b.sensors {
+		s := &b.sensors[i]
+		if b.now >= s.due {
+			s.due = nextPeriod(s.due, s.period, b.now)
+			if b.sample(s, &b.readings[count]) {
+				count++
+			}
+		}
+		nextDue = min(nextDue, s.due)
+	}
+	b.sendReadings(b.timeMs(), b.readings[:count])
+	if b.now >= b.encDue {
+		b.encDue = nextPeriod(b.encDue, b.encPeriod, b.now)
+		for i, e := range b.encoders {
+			b.counts[i] = protocol.Entry{Index: e.index, Value: b.Hardware.Ticks(e.global) - e.atBoot}
+		}
+		b.sendCounts(b.timeMs(), b.counts)
+	}
+	b.streamDue = min(nextDue, b.encDue)
+}
+
+// sample reports false for a reading that is to be left out.
+func (b *Board) sample(s *sensorStream, reading *protocol.Reading) bool {
+	reading.Index, reading.Kind = s.index, s.kind
+	if s.isCharger {
+		reading.Values[0] = float64(b.chargerBits())
+		return true
+	}
+	if !b.Hardware.Sample(s.global, &reading.Values) {
+		return false
+	}
+	if s.scale != 1 || s.offset != 0 {
+		for i, value := range reading.Values {
+			reading.Values[i] = value*s.scale + s.offset
+		}
+	}
+	return true
+}
+
+func (b *Board) chargerBits() (bits uint32) {
+	set := func(name string, on bool) {
+		if bit, exists := b.Profile.ChargerBits.Code(name); exists && on {
+			bits |= 1 << bit
+		}
+	}
+	pins := b.Hardware.Charger()
+	set(protocol.BitExternalPower, pins.ExternalPower)
+	set(protocol.BitCharging, pins.Charging)
+	set(protocol.BitCharged, pins.Charged)
+	set(protocol.BitFault, pins.Fault)
+	return bits
+}
+
+// sendReadings sends as many SENSE frames as the readings need.
+func (b *Board) sendReadings(timeMs uint32, readings []protocol.Reading) {
+	for len(readings) > 0 {
+		fit := b.Profile.ReadingsThatFit(readings)
+		b.sense = protocol.Sense{TimeMs: timeMs, Readings: readings[:fit]}
+		b.broadcast(&b.sense)
+		readings = readings[fit:]
+	}
+}
+
+// sendCounts sends as many ENC frames as the counts need.
+func (b *Board) sendCounts(timeMs uint32, counts []protocol.Entry) {
+	for chunk := range slices.Chunk(counts, b.Profile.Capacity(protocol.TypeEnc)) {
+		b.enc = protocol.Enc{TimeMs: timeMs, Entries: chunk}
+		b.broadcast(&b.enc)
+	}
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/check"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+func newCheckCommand(profileFile *profileFlag) *cobra.Command {
+	var frameFiles []string
+	cmd := &cobra.Command{
+		Use:   "check [FILE…]",
+		Short: "Validate body and profile files, or try the profile on real frames",
+		Long: "Validate body and profile files. For a body, print its hash and index maps.\n\n" +
+			"--frames takes frames that you know to be right (hex, one a line, or a recording), and says\n" +
+			"for each whether it decodes and encodes again to the same bytes under the wire profile.",
+		Example: "  isaac-sim check my-robot.yaml\n  isaac-sim check --profile ours.yaml --frames golden.txt",
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if len(files)+len(frameFiles) == 0 {
+				return errors.New("name the files to check, or give --frames FILE")
+			}
+			profile, err := profileFile.load()
+			if err != nil {
+				return err
+			}
+			var problems []error
+			for _, file := range files {
+				problems = append(problems, checkFile(cmd, file, profile))
+			}
+			if err := errors.Join(problems...); err != nil {
+				return err
+			}
+			return checkFrames(cmd, frameFiles, profile)
+		},
+	}
+	cmd.Flags().StringArrayVar(&frameFiles, "frames", nil, "a `FILE` of frames to decode and encode again")
+	return cmd
+}
+
+func checkFile(cmd *cobra.Command, file string, profile *protocol.Profile) error {
+	if check.KindOf(file) == check.Profile {
+		if _, err := userfiles.Profile(file); err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "%s: a valid wire profile\n", plaintext.Line(file))
+		return nil
+	}
+	body, err := loadBody(cmd, file, "", profile)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(cmd.OutOrStdout(), check.DescribeBody(body))
+	return nil
+}
+
+func checkFrames(cmd *cobra.Command, files []string, profile *protocol.Profile) error {
+	mismatches := 0
+	for _, file := range files {
+		failed, err := check.Frames(cmd.OutOrStdout(), file, profile)
+		if err != nil {
+			return err
+		}
+		mismatches += failed
+	}
+	if mismatches > 0 {
+		return broke(errors.New("the wire profile does not fit every frame; compare `isaac-sim profile` with your protocol header"))
+	}
+	return nil
+}

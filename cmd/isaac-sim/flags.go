@@ -1,0 +1,111 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/mqttclient"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/units"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+		if closest, ok := suggest.Closest(unknown.GetSpecifiedName(), names); ok {
+			return fmt.Errorf("%w; did you mean --%s?", err, closest)
+		}
+	}
+	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+}
+
+// durationFlag takes a length of time as files do.
+type durationFlag struct{ time.Duration }
+
+func (*durationFlag) Type() string { return "duration" }
+
+func (d *durationFlag) Set(text string) (err error) {
+	d.Duration, err = units.ParseDuration(text)
+	return err
+}
+
+func (d *durationFlag) String() string {
+	if d.Duration == 0 {
+		return ""
+	}
+	return d.Duration.String()
+}
+
+// limit returns a context that also ends after the duration, if one was given.
+func (d *durationFlag) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if d.Duration == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, d.Duration)
+}
+
+// profileFlag is --profile, which every command takes.
+type profileFlag struct{ given string }
+
+func (p *profileFlag) register(root *cobra.Command) {
+	root.PersistentFlags().StringVar(&p.given, "profile", "", "a `FILE` that overrides parts of the wire profile (or ISAAC_SIM_PROFILE)")
+}
+
+func (p *profileFlag) path() string { return cmp.Or(p.given, os.Getenv("ISAAC_SIM_PROFILE")) }
+
+func (p *profileFlag) load() (*protocol.Profile, error) { return userfiles.Profile(p.path()) }
+
+// mqttFlags name a broker and the way to log in to it.
+type mqttFlags struct{ url, caFile, user string }
+
+func (m *mqttFlags) register(flags *pflag.FlagSet, usage string) {
+	flags.StringVar(&m.url, "mqtt", "", usage)
+	flags.StringVar(&m.caFile, "mqtt-ca", "", "trust the certificates in this PEM `FILE` for an ssl:// broker")
+	flags.StringVar(&m.user, "mqtt-user", "", "log in to the broker as `NAME`, with the password in ISAAC_SIM_MQTT_PASSWORD")
+}
+
+// target is nil without --mqtt.
+func (m *mqttFlags) target() (*mqttclient.Target, error) {
+	if m.url == "" {
+		if m.caFile != "" || m.user != "" {
+			return nil, errors.New("--mqtt-ca and --mqtt-user need --mqtt URL")
+		}
+		return nil, nil
+	}
+	target, err := mqttclient.ParseTarget(m.url, m.caFile)
+	if err != nil {
+		return nil, fmt.Errorf("--mqtt: %w", err)
+	}
+	target.Username = cmp.Or(m.user, target.Username)
+	target.Password = cmp.Or(target.Password, os.Getenv("ISAAC_SIM_MQTT_PASSWORD"))
+	return target, nil
+}
+
+// loadBody loads a body, gives it hash unless that is "", and prints its warnings.
+func loadBody(cmd *cobra.Command, name, hash string, profile *protocol.Profile) (*bodies.Body, error) {
+	body, err := userfiles.Body(name, profile)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range body.Warnings {
+		cmd.PrintErrln("warning:", plaintext.Line(warning))
+	}
+	if hash != "" {
+		if body.Hash, err = bodies.ParseHash(hash); err != nil {
+			return nil, fmt.Errorf("--body-hash: %w", err)
+		}
+	}
+	return body, nil
+}

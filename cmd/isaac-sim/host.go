@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
+	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
+)
+
+type hostCommand struct {
+	profile        *profileFlag
+	port, tcp      string
+	mqtt           mqttFlags
+	robot          string
+	body, bodyHash string
+	duration       durationFlag
+	options        refhost.Options
+}
+
+func newHostCommand(profile *profileFlag) *cobra.Command {
+	h := &hostCommand{profile: profile}
+	cmd := &cobra.Command{
+		Use:   "host",
+		Short: "A reference host: shows a robot's frames, and drives it with the arrow keys",
+		Example: `  isaac-sim host --port /tmp/isaac
+  isaac-sim host --mqtt tcp://127.0.0.1:1883 --drive left=600,right=300 --duration 5s`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return h.run(cmd) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&h.port, "port", "", "the robot's serial `DEVICE`")
+	flags.StringVar(&h.tcp, "tcp", "", "the `ADDR` of the robot's byte stream")
+	h.mqtt.register(flags, "serve the robots on the broker at `URL`")
+	flags.StringVar(&h.robot, "robot", "", "on MQTT, serve only the robot with this `ID`")
+	flags.StringVar(&h.body, "body", "", "the robot's body `FILE`, for names, wheels and the hash check (built-ins are recognised)")
+	flags.StringVar(&h.bodyHash, "body-hash", "", "the body hash to expect, in `HEX`, if it is not that of --body")
+	flags.StringToIntVar(&h.options.Drive, "drive", nil, "enter teleop and hold these `ID=VALUE` commands, such as left=600,right=300")
+	flags.Var(&h.duration, "duration", "stop after this long, such as 30s")
+	flags.BoolVar(&h.options.Trace, "trace", false, "show every frame, the streamed ones too")
+	flags.Lookup("drive").DefValue = ""
+	cmd.MarkFlagsMutuallyExclusive("port", "tcp", "mqtt")
+	return cmd
+}
+
+func (h *hostCommand) connection() (connection refhost.Connection, err error) {
+	target, err := h.mqtt.target()
+	switch {
+	case err != nil:
+		return connection, err
+	case target != nil && h.robot != "":
+		id, err := bodies.ParseHash(h.robot)
+		if err != nil {
+			return connection, fmt.Errorf("--robot: %w", err)
+		}
+		return refhost.MQTT(target, fmt.Sprintf("0x%x", id)), nil
+	case target != nil:
+		return refhost.MQTT(target, "+"), nil
+	case h.robot != "":
+		return connection, errors.New("--robot needs --mqtt URL")
+	case h.port != "":
+		return refhost.Serial(h.port), nil
+	case h.tcp != "":
+		addr, err := netaddr.Normalise(h.tcp)
+		return refhost.TCP(addr), err
+	}
+	return connection, errors.New("say where the robot is, with --port DEVICE, --tcp ADDR or --mqtt URL")
+}
+
+func (h *hostCommand) run(cmd *cobra.Command) (err error) {
+	options := h.options
+	options.Keys, options.Out, options.Log = os.Stdin, cmd.OutOrStdout(), cmd.ErrOrStderr()
+	if options.Connection, err = h.connection(); err != nil {
+		return err
+	}
+	if options.Profile, err = h.profile.load(); err != nil {
+		return err
+	}
+	if h.body != "" {
+		if options.Body, err = loadBody(cmd, h.body, h.bodyHash, options.Profile); err != nil {
+			return err
+		}
+	} else if h.bodyHash != "" {
+		return errors.New("--body-hash needs --body FILE")
+	}
+	if err := options.Check(); err != nil {
+		return err
+	}
+	interrupted, stop := untilInterrupted()
+	defer stop()
+	ended, cancel := h.duration.limit(interrupted)
+	defer cancel()
+	return broke(refhost.Run(ended, options))
+}

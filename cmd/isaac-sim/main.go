@@ -1,0 +1,72 @@
+// Command isaac-sim runs virtual robots that speak the Isaac protocol.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+)
+
+// Exit statuses, other than 0 for success.
+const (
+	exitFailed   = 1 // an expectation failed, or the run broke
+	exitBadInput = 2 // bad usage or a bad file
+)
+
+// exitError is an error with its exit status. Any other error is bad input.
+type exitError struct {
+	status int
+	error
+}
+
+// broke marks an error that is no fault of the user's input. err may be nil.
+func broke(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exitError{exitFailed, err}
+}
+
+func main() {
+	err := newRootCommand().Execute()
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "isaac-sim:", plaintext.Lines(err.Error()))
+	if exit, ok := errors.AsType[exitError](err); ok {
+		os.Exit(exit.status)
+	}
+	os.Exit(exitBadInput)
+}
+
+func newRootCommand() *cobra.Command {
+	profile := new(profileFlag)
+	root := newRunCommand(profile)
+	root.Use = "isaac-sim"
+	root.Short = "Virtual robots that speak the Isaac protocol"
+	root.Long = "isaac-sim runs virtual robots that speak the Isaac protocol on serial ports, TCP and MQTT.\n" +
+		"With no command it does what `isaac-sim run` does."
+	root.Args = nil // so that cobra suggests a command for a mistyped one
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(explainFlagError)
+	profile.register(root)
+	root.AddCommand(
+		newRunCommand(profile), newHostCommand(profile), newCheckCommand(profile),
+		newProfileCommand(profile), newExampleCommand(),
+	)
+	return root
+}
+
+// untilInterrupted returns a context that ends with SIGINT, SIGTERM or SIGHUP.
+func untilInterrupted() (context.Context, context.CancelFunc) {
+	// Otherwise a closed stdout would kill the process before it cleans up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}

@@ -1,0 +1,114 @@
+// Package fleet puts a live run together: it builds the robots, opens their
+// ports and starts the clock.
+package fleet
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/broker"
+	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/live/pace"
+	"github.com/isaac-tools/isaac-sim/internal/live/ptyport"
+	"github.com/isaac-tools/isaac-sim/internal/live/transport"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Options describe a run.
+type Options struct {
+	// Robots have their Links set to those of Transports.
+	Robots     []sim.Config
+	Transports Transports
+	Log        *logbook.Book
+	Trace      bool // log every frame
+}
+
+// Fleet is the robots of a live run.
+type Fleet struct {
+	// Ready says where the robots can be reached.
+	Ready Ready
+
+	options Options
+	pool    *pace.Pool
+	links   []transport.Link
+	hub     *ptyport.Hub
+	broker  *broker.Broker
+	// clientPrefix keeps this run's MQTT client ids apart from any other's.
+	clientPrefix string
+}
+
+// Start opens every port and sets the robots going.
+func Start(options Options) (*Fleet, error) {
+	f := &Fleet{options: options, pool: pace.NewPool(len(options.Robots))}
+	f.Ready.Seed = options.Robots[0].Seed
+	err := f.openShared()
+	for i := 0; err == nil && i < len(options.Robots); i++ {
+		err = f.add(i)
+	}
+	if err != nil {
+		return nil, errors.Join(err, f.closeTransports())
+	}
+	f.pool.Start()
+	return f, nil
+}
+
+func (f *Fleet) add(index int) error {
+	config := f.options.Robots[index]
+	watch(&config, f.options.Log, f.options.Trace)
+	robot, err := sim.New(config)
+	if err != nil {
+		return err
+	}
+	entry := newReadyRobot(robot)
+	first := len(f.links)
+	for _, link := range config.Links {
+		opened, err := f.open(link, index, &entry)
+		if err != nil {
+			return fmt.Errorf("%s: %w", entry.Name, err)
+		}
+		f.links = append(f.links, opened)
+	}
+	f.Ready.Robots = append(f.Ready.Robots, entry)
+	f.pool.Add(robot, f.links[first:], tickOffset(index, len(f.options.Robots), config.Profile.StreamHz))
+	return nil
+}
+
+// tickOffset spreads a fleet's ticks over their period. Whole milliseconds let
+// one wake-up serve many robots.
+func tickOffset(index, count int, hertz float64) time.Duration {
+	return time.Duration(float64(index) / float64(count) / hertz * float64(time.Second)).Truncate(time.Millisecond)
+}
+
+// Stats counts the whole run so far.
+func (f *Fleet) Stats() pace.Stats {
+	stats := f.pool.Stats()
+	if f.broker != nil {
+		stats.Dropped += f.broker.Dropped()
+	}
+	return stats
+}
+
+// Close stops the robots and leaves nothing behind.
+func (f *Fleet) Close() error {
+	f.pool.Stop()
+	return f.closeTransports()
+}
+
+func (f *Fleet) closeTransports() error {
+	// A link may linger for its host, so they close side by side.
+	errs := make([]error, len(f.links))
+	var closing sync.WaitGroup
+	for i, link := range f.links {
+		closing.Go(func() { errs[i] = link.Close() })
+	}
+	closing.Wait()
+	if f.hub != nil {
+		errs = append(errs, f.hub.Close())
+	}
+	if f.broker != nil {
+		errs = append(errs, f.broker.Close())
+	}
+	return errors.Join(errs...)
+}

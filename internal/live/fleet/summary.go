@@ -1,0 +1,102 @@
+package fleet
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/ptyport"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// maxListed is how many robots of each body the summary spells out.
+const maxListed = 3
+
+// Summary is the text that starts a run: what is running where, and what to do
+// next. profileFile is "" for the default profile.
+func (f *Fleet) Summary(profileFile string) string {
+	var text strings.Builder
+	row := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "  %-10s %s\n", label, value)
+		}
+	}
+	for first := 0; first < len(f.options.Robots); {
+		body, count := f.options.Robots[first].Body, 0
+		for first+count < len(f.options.Robots) && f.options.Robots[first+count].Body == body {
+			count++
+		}
+		fmt.Fprintln(&text, describeBody(body, count))
+		row("actuators", numbered(sim.PartNames(body, 0).Actuators))
+		row("sensors", numbered(sim.PartNames(body, 0).Sensors))
+		row("body hash", f.Ready.Robots[first].BodyHash)
+		for _, robot := range f.Ready.Robots[first : first+min(count, maxListed)] {
+			if count > 1 {
+				fmt.Fprintln(&text, robot.Name)
+			}
+			row("serial", robot.PTY)
+			row("tcp", robot.TCP)
+			row("mqtt up", robot.Up)
+			row("mqtt down", robot.Down)
+		}
+		if count > maxListed {
+			fmt.Fprintf(&text, "… and %d more; --ready-file lists them all\n", count-maxListed)
+		}
+		first += count
+	}
+	fmt.Fprintln(&text, "this run")
+	row("broker", f.Ready.Broker)
+	row("dialling", f.Ready.MQTT)
+	row("profile", cmp.Or(profileFile, "the default, with assumed type ids and layouts: see `isaac-sim profile`"))
+	row("seed", fmt.Sprint(f.Ready.Seed))
+	fmt.Fprintf(&text, "\n%s\nCtrl-C stops the run.\n", f.nextStep(profileFile))
+	return plaintext.Lines(text.String())
+}
+
+func describeBody(body *bodies.Body, count int) string {
+	source := body.File
+	if body.BuiltIn {
+		source = "the built-in " + source
+	}
+	if count == 1 {
+		return fmt.Sprintf("%s: 1 robot from %s", body.Name, source)
+	}
+	return fmt.Sprintf("%s: %d robots from %s", body.Name, count, source)
+}
+
+func numbered(names []string) string {
+	items := make([]string, len(names))
+	for i, name := range names {
+		items[i] = fmt.Sprintf("%d %s", i, name)
+	}
+	return strings.Join(items, ", ")
+}
+
+func (f *Fleet) nextStep(profileFile string) string {
+	var advice string
+	var args []string
+	switch robot := f.Ready.Robots[0]; {
+	case robot.PTY != "":
+		advice, args = fmt.Sprintf("Open the serial port from your host (%d baud, 8N1)", protocol.Baud), []string{"--port", robot.PTY}
+		if ptyport.Hint != "" {
+			advice = ptyport.Hint + "\nOpen the serial port from your host"
+		}
+	case robot.TCP != "":
+		advice, args = "Connect your host to the TCP port", []string{"--tcp", robot.TCP}
+	default:
+		advice, args = "Subscribe your host to "+protocol.UpTopic("+"), []string{"--mqtt", cmp.Or(f.Ready.Broker, f.Ready.MQTT)}
+	}
+	if body := f.options.Robots[0].Body; !body.BuiltIn {
+		args = append(args, "--body", body.File)
+	}
+	if profileFile != "" {
+		args = append(args, "--profile", profileFile)
+	}
+	for i, arg := range args {
+		args[i] = plaintext.ShellWord(arg)
+	}
+	return advice + ", or drive with the arrow keys from another terminal:\n  isaac-sim host " + strings.Join(args, " ")
+}

@@ -1,0 +1,134 @@
+package fleet
+
+import (
+	"crypto/rand"
+	"fmt"
+	"math"
+	"net"
+	"path/filepath"
+	"strconv"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/broker"
+	"github.com/isaac-tools/isaac-sim/internal/live/mqttclient"
+	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
+	"github.com/isaac-tools/isaac-sim/internal/live/ptyport"
+	"github.com/isaac-tools/isaac-sim/internal/live/tcpport"
+	"github.com/isaac-tools/isaac-sim/internal/live/transport"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Transports are the ways in which every robot of a run is offered.
+type Transports struct {
+	PTY bool
+	// PTYLink is the symlink of one robot, or the folder of several; "" for a
+	// private folder.
+	PTYLink string
+	// TCP is the first robot's address, or "". Later robots take the next ports.
+	TCP    string
+	MQTT   *mqttclient.Target
+	Broker string // the address of the broker inside, or ""
+}
+
+var (
+	tcpLink    = sim.Link{Name: "tcp", Transport: bodies.USBSerial}
+	brokerLink = sim.Link{Name: "broker", Transport: bodies.WiFiMQTT}
+)
+
+// Links lists the links that each robot gets.
+func (t Transports) Links() (links []sim.Link) {
+	if t.PTY {
+		links = append(links, sim.USB)
+	}
+	if t.TCP != "" {
+		links = append(links, tcpLink)
+	}
+	if t.MQTT != nil {
+		links = append(links, sim.MQTT)
+	}
+	if t.Broker != "" {
+		links = append(links, brokerLink)
+	}
+	return links
+}
+
+// openShared opens what serves all robots.
+func (f *Fleet) openShared() (err error) {
+	t := f.options.Transports
+	if t.PTY {
+		if f.hub, err = ptyport.NewHub(); err != nil {
+			return err
+		}
+	}
+	if t.MQTT != nil {
+		// MQTT 3.1.1 promises only ids of up to 23 letters and digits.
+		f.clientPrefix, f.Ready.MQTT = "isaac"+rand.Text()[:10], t.MQTT.URL()
+	}
+	if t.Broker != "" {
+		if f.broker, err = broker.Start(t.Broker); err != nil {
+			return fmt.Errorf("--broker: %w", err)
+		}
+		f.Ready.Broker = f.broker.URL()
+	}
+	return nil
+}
+
+// open makes one link of the robot at index, and notes in entry where it is.
+func (f *Fleet) open(link sim.Link, index int, entry *ReadyRobot) (transport.Link, error) {
+	switch link {
+	case sim.USB:
+		return f.openPTY(entry)
+	case tcpLink:
+		return f.openTCP(index, entry)
+	}
+	entry.Up, entry.Down = protocol.UpTopic(entry.RobotID), protocol.DownTopic(entry.RobotID)
+	if link == brokerLink {
+		return f.broker.NewLink(), nil
+	}
+	return mqttclient.New(f.options.Transports.MQTT, f.clientPrefix+strconv.Itoa(index)), nil
+}
+
+func (f *Fleet) openPTY(entry *ReadyRobot) (transport.Link, error) {
+	name, path := plaintext.FileName(entry.Name), f.options.Transports.PTYLink
+	if path != "" && len(f.options.Robots) > 1 {
+		path = filepath.Join(path, name)
+	}
+	port, err := f.hub.NewPort(name, path)
+	if err != nil {
+		return nil, err
+	}
+	entry.PTY = port.Path()
+	return port, nil
+}
+
+func (f *Fleet) openTCP(index int, entry *ReadyRobot) (transport.Link, error) {
+	addr, err := nthAddress(f.options.Transports.TCP, index)
+	if err != nil {
+		return nil, err
+	}
+	port, err := tcpport.Listen(addr)
+	if err != nil {
+		return nil, fmt.Errorf("--tcp: %w", err)
+	}
+	entry.TCP = port.Addr()
+	return port, nil
+}
+
+// nthAddress is the address n ports after first. Port 0 stays 0.
+func nthAddress(first string, n int) (string, error) {
+	addr, err := netaddr.Normalise(first)
+	if err != nil {
+		return "", err
+	}
+	host, portText, _ := net.SplitHostPort(addr)
+	port, _ := strconv.Atoi(portText)
+	switch {
+	case port == 0:
+		return addr, nil
+	case port+n > math.MaxUint16:
+		return "", fmt.Errorf("--tcp: robots take one port each, from %d up, and ports end at %d", port, math.MaxUint16)
+	}
+	return net.JoinHostPort(host, strconv.Itoa(port+n)), nil
+}

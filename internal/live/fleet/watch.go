@@ -1,0 +1,83 @@
+package fleet
+
+import (
+	"github.com/isaac-tools/isaac-sim/boards"
+	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+const profileAdvice = "the wire profile is the likely cause: our type ids and layouts are assumed. " +
+	"See them with `isaac-sim profile`, and pass your own with --profile"
+
+// How much evidence a hint about the profile needs.
+const (
+	strangeFramesForHint = 3
+	helloRepeatsForHint  = 2
+)
+
+// watcher turns one robot's events into log lines.
+type watcher struct {
+	log   *logbook.Book
+	name  string
+	multi bool // the robot has several boards
+
+	strangeFrames int
+	helloRepeats  map[string]int // by link
+}
+
+// watch makes a robot log its events, and with trace its frames.
+func watch(config *sim.Config, log *logbook.Book, trace bool) {
+	w := &watcher{log: log, name: config.Name(), multi: len(config.Body.Boards) > 1}
+	config.OnEvent = w.onEvent
+	if !trace {
+		return
+	}
+	profile, body := config.Profile, config.Body
+	config.OnFrame = func(t sim.Traffic) {
+		log.Printf("%9.3f %s %s %s %s", t.At.Seconds(), w.name, t.Link, arrows[t.Direction],
+			profile.Describe(t.Frame, sim.PartNames(body, t.Board)))
+	}
+}
+
+// arrows point away from the robot for a frame to the host.
+var arrows = map[protocol.Direction]string{protocol.ToHost: "->", protocol.ToBoard: "<-"}
+
+func (w *watcher) onEvent(event sim.Event) {
+	if event.Kind != boards.HelloUnanswered && w.log.Admit(string(event.Kind)) {
+		where := w.name
+		if w.multi && event.Board != "" {
+			where += "/" + event.Board
+		}
+		if event.Link != "" {
+			where += " " + event.Link
+		}
+		w.log.Printf("%9.3f %s: %s", event.At.Seconds(), where, event.Text)
+	}
+	w.hint(event)
+}
+
+func (w *watcher) hint(event sim.Event) {
+	switch event.Kind {
+	case sim.Attached:
+		delete(w.helloRepeats, event.Link)
+	case boards.UnknownType, boards.Malformed:
+		if w.strangeFrames++; w.strangeFrames == strangeFramesForHint {
+			w.log.Once("hint: the host keeps sending frames that this board does not know; " + profileAdvice)
+		}
+	case boards.HelloUnanswered:
+		if w.helloRepeats == nil {
+			w.helloRepeats = map[string]int{}
+		}
+		if w.helloRepeats[event.Link]++; w.helloRepeats[event.Link] != helloRepeatsForHint {
+			return
+		}
+		switch event.Link {
+		case sim.USB.Name, tcpLink.Name:
+			w.log.Once("hint: a host is attached but does not acknowledge HELLO; " + profileAdvice)
+		case sim.MQTT.Name, brokerLink.Name:
+			w.log.Once("hint: no host on MQTT has acknowledged HELLO yet. If yours is subscribed to " +
+				protocol.UpTopic("+") + ", " + profileAdvice)
+		}
+	}
+}

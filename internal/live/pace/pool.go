@@ -1,0 +1,123 @@
+// Package pace runs robots against the wall clock, and connects them to their
+// transports.
+//
+// A few workers each own many robots and wake at absolute deadlines. Input does
+// not wait for a worker: the transport's own goroutine takes the worker's lock,
+// handles the bytes and writes the reply.
+package pace
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// maxCatchUp is the most lost time that robots make up. Beyond it, the
+	// clock skips the stall, so that a host sees neither a burst of frames nor
+	// a safety stop that it did not earn.
+	maxCatchUp = 100 * time.Millisecond
+	// robotsPerWorker is how many robots are worth another goroutine.
+	robotsPerWorker = 250
+)
+
+// Pool is the clock and the workers of one run.
+type Pool struct {
+	workers []*worker
+	runners []*Runner
+
+	start   time.Time
+	skipped atomic.Int64 // ns of wall time that the clock has left out
+	maxLag  atomic.Int64 // ns
+
+	stop chan struct{}
+	done sync.WaitGroup
+}
+
+// NewPool returns a pool sized for a number of robots.
+func NewPool(robots int) *Pool {
+	p := &Pool{stop: make(chan struct{})}
+	for range min(runtime.GOMAXPROCS(0), 1+robots/robotsPerWorker) {
+		p.workers = append(p.workers, &worker{pool: p, wake: make(chan struct{}, 1)})
+	}
+	return p
+}
+
+// Start sets the clock going from 0, and starts the links of every robot added.
+func (p *Pool) Start() {
+	p.start = time.Now()
+	for _, r := range p.runners {
+		for i, link := range r.links {
+			link.Start(endpoint{r, i})
+		}
+	}
+	for _, w := range p.workers {
+		p.done.Go(w.run)
+	}
+}
+
+// Stop halts the robots and hangs up their links, which the caller then closes.
+func (p *Pool) Stop() {
+	close(p.stop)
+	p.done.Wait()
+	for _, w := range p.workers {
+		w.Lock()
+		w.stopped = true
+		for _, r := range w.queue {
+			for _, link := range r.links {
+				link.Hangup()
+			}
+		}
+		w.Unlock()
+	}
+}
+
+// read returns the simulated time, and the skipped time that it allows for.
+func (p *Pool) read() (now time.Duration, skipped int64) {
+	skipped = p.skipped.Load()
+	return time.Since(p.start) - time.Duration(skipped), skipped
+}
+
+// noteLag records how late a worker is, and skips a stall. Workers that share
+// one stall read the same skipped time, so only the first of them skips it.
+func (p *Pool) noteLag(lag time.Duration, skipped int64) {
+	for worst := p.maxLag.Load(); int64(lag) > worst && !p.maxLag.CompareAndSwap(worst, int64(lag)); {
+		worst = p.maxLag.Load()
+	}
+	if lag > maxCatchUp {
+		p.skipped.CompareAndSwap(skipped, skipped+int64(lag))
+	}
+}
+
+// Stats is what a pool has done so far.
+type Stats struct {
+	Sent    uint64        // writes to hosts, each one frame
+	Dropped uint64        // frames lost to a full queue, in a link or on a UART
+	MaxLag  time.Duration // the latest that any robot has run
+	Skipped time.Duration // wall time that was not simulated
+}
+
+func (s Stats) String() string {
+	text := fmt.Sprintf("%d frames sent, %d dropped, worst lag %d ms", s.Sent, s.Dropped, s.MaxLag.Milliseconds())
+	if s.Skipped > 0 {
+		text += fmt.Sprintf("; the simulator fell behind, and skipped %.1f s", s.Skipped.Seconds())
+	}
+	return text
+}
+
+// Stats may be called at any time.
+func (p *Pool) Stats() Stats {
+	stats := Stats{MaxLag: time.Duration(p.maxLag.Load()), Skipped: time.Duration(p.skipped.Load())}
+	for _, r := range p.runners {
+		r.worker.Lock()
+		stats.Sent += r.sent
+		stats.Dropped += r.robot.Dropped()
+		r.worker.Unlock()
+		for _, link := range r.links {
+			stats.Dropped += link.Dropped()
+		}
+	}
+	return stats
+}

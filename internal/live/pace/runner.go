@@ -1,0 +1,107 @@
+package pace
+
+import (
+	"container/heap"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/transport"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Runner is one robot in a pool.
+type Runner struct {
+	due      time.Duration // on the pool's clock
+	position int           // in the worker's queue
+	offset   time.Duration // when the robot boots, on the pool's clock
+	worker   *worker
+	robot    *sim.Robot
+	links    []transport.Link
+	sent     uint64
+}
+
+// Add puts a robot in a pool that has not started. links[i] carries its link i.
+// The robot's clock runs offset behind the pool's, which spreads a fleet's ticks.
+func (p *Pool) Add(robot *sim.Robot, links []transport.Link, offset time.Duration) *Runner {
+	w := p.workers[len(p.runners)%len(p.workers)]
+	r := &Runner{worker: w, robot: robot, links: links, offset: offset}
+	r.due = r.nextDue()
+	heap.Push(&w.queue, r)
+	p.runners = append(p.runners, r)
+	return r
+}
+
+func (r *Runner) nextDue() time.Duration {
+	return min(r.robot.NextDue(), sim.Never-r.offset) + r.offset
+}
+
+// Do calls act with the robot and its present time, and carries out the
+// effects. It does nothing once the pool has stopped.
+func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
+	w := r.worker
+	w.Lock()
+	defer w.Unlock()
+	if w.stopped {
+		return
+	}
+	now, _ := w.pool.read()
+	if now-r.due > onTime {
+		// The worker is behind, so this input may have been waiting too. It
+		// goes before the overdue timers.
+		now = r.due - 1
+	}
+	firstDue := w.queue[0].due
+	act(r.robot, now-r.offset)
+	r.settle()
+	if r.due < firstDue {
+		select {
+		case w.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// settle carries out the robot's effects, and files it under its next due time.
+func (r *Runner) settle() {
+	var written uint64 // a bit for each link
+	for _, effect := range r.robot.TakeEffects() {
+		switch link := r.links[effect.Link]; effect.Kind {
+		case sim.Write:
+			link.Send(effect.Bytes)
+			written |= 1 << effect.Link
+			r.sent++
+		case sim.Open:
+			link.Open(r.robot.ID())
+		}
+	}
+	for i, link := range r.links {
+		if written&(1<<i) != 0 {
+			link.Flush()
+		}
+	}
+	if due := r.nextDue(); due != r.due {
+		r.due = due
+		heap.Fix(&r.worker.queue, r.position)
+	}
+}
+
+// endpoint is one link of a robot, as its transport sees it.
+type endpoint struct {
+	*Runner
+	link int
+}
+
+func (e endpoint) Up(peer string) {
+	e.Do(func(robot *sim.Robot, now time.Duration) { robot.LinkUp(now, e.link, peer) })
+}
+
+func (e endpoint) Received(data []byte) {
+	e.Do(func(robot *sim.Robot, now time.Duration) { robot.Input(now, e.link, data) })
+}
+
+func (e endpoint) Flushed() {
+	e.Do(func(robot *sim.Robot, now time.Duration) { robot.HostFlushed(now, e.link) })
+}
+
+func (e endpoint) Down(cause error) {
+	e.Do(func(robot *sim.Robot, now time.Duration) { robot.LinkDown(now, e.link, cause) })
+}

@@ -1,0 +1,95 @@
+package pace
+
+import (
+	"container/heap"
+	"sync"
+	"time"
+)
+
+const (
+	// onTime is the lateness that timers have anyway.
+	onTime = 5 * time.Millisecond
+	// stallLag is the lateness at which a worker first steps aside for
+	// inputGrace, so that what hosts sent meanwhile is read before timers run.
+	stallLag   = 20 * time.Millisecond
+	inputGrace = 2 * time.Millisecond
+	longestNap = time.Hour
+)
+
+// worker advances its robots as they fall due. Its lock guards them all.
+type worker struct {
+	sync.Mutex
+	pool    *Pool
+	queue   dueQueue
+	stopped bool
+	behind  bool
+	wake    chan struct{} // the first due time has come forward
+}
+
+func (w *worker) run() {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-w.pool.stop:
+			return
+		case <-w.wake:
+		case <-timer.C:
+		}
+		timer.Reset(w.runDue())
+	}
+}
+
+// runDue advances the robots that were due when it was called, and returns how
+// long to sleep.
+func (w *worker) runDue() time.Duration {
+	w.Lock()
+	defer w.Unlock()
+	if len(w.queue) == 0 {
+		return longestNap
+	}
+	now, skipped := w.pool.read()
+	lag := now - w.queue[0].due
+	w.pool.noteLag(lag, skipped)
+	stalled := lag > maxCatchUp || lag > stallLag && !w.behind
+	w.behind = lag > stallLag || lag > onTime && w.behind
+	if stalled {
+		return inputGrace
+	}
+	for w.queue[0].due <= now {
+		r := w.queue[0]
+		r.robot.Advance(r.due - r.offset)
+		r.settle()
+		// Let input in between robots.
+		w.Unlock()
+		w.Lock() //nolint:staticcheck // the gap is the point
+	}
+	now, _ = w.pool.read()
+	return min(w.queue[0].due-now, longestNap)
+}
+
+// dueQueue is a heap of robots, the soonest due first.
+type dueQueue []*Runner
+
+var _ heap.Interface = (*dueQueue)(nil)
+
+func (q *dueQueue) Len() int           { return len(*q) }
+func (q *dueQueue) Less(i, j int) bool { return (*q)[i].due < (*q)[j].due }
+
+func (q *dueQueue) Swap(i, j int) {
+	s := *q
+	s[i], s[j] = s[j], s[i]
+	s[i].position, s[j].position = i, j
+}
+
+func (q *dueQueue) Push(item any) {
+	r := item.(*Runner)
+	r.position = len(*q)
+	*q = append(*q, r)
+}
+
+func (q *dueQueue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}

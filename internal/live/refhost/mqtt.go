@@ -1,0 +1,72 @@
+package refhost
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"time"
+
+	mqtt "github.com/eclipse/paho.mqtt.golang"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/mqttclient"
+	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+const (
+	keepAlive = 10 * time.Second
+	// goodbyeMs is how long the last messages get to leave.
+	goodbyeMs           = 250
+	subscriptionRefused = 0x80
+)
+
+// MQTT reaches the robot with an id on a broker, or with "+" every robot there.
+func MQTT(target *mqttclient.Target, robotID string) Connection {
+	return Connection{target.String(), func(ctx context.Context, connected func(), deliver func(arrival)) error {
+		lost := make(chan error, 1)
+		client := mqtt.NewClient(mqtt.NewClientOptions().
+			AddBroker(target.URL()).SetTLSConfig(target.TLSConfig()).
+			SetUsername(target.Username).SetPassword(target.Password).
+			SetClientID("isaachost" + rand.Text()[:10]).SetProtocolVersion(4).
+			SetKeepAlive(keepAlive).SetConnectTimeout(dialTimeout).SetWriteTimeout(dialTimeout).
+			SetAutoReconnect(false).SetConnectionLostHandler(func(_ mqtt.Client, err error) { lost <- err }).
+			// By default paho formats debug lines only to discard them.
+			SetLogger(slog.New(slog.DiscardHandler)))
+		if err := await(ctx, client.Connect()); err != nil {
+			return netaddr.Explain(err)
+		}
+		defer client.Disconnect(goodbyeMs)
+		connected()
+		subscription := client.Subscribe(protocol.UpTopic(robotID), 0, func(_ mqtt.Client, message mqtt.Message) {
+			robot := protocol.RobotOfTopic(message.Topic())
+			deliver(arrival{robot, message.Payload(), func(frames []byte) {
+				// paho keeps the slice.
+				for frame := range protocol.Frames(append([]byte(nil), frames...)) {
+					client.Publish(protocol.DownTopic(robot), 0, false, []byte(frame))
+				}
+			}})
+		})
+		if err := await(ctx, subscription); err != nil {
+			return err
+		}
+		if subscription.(*mqtt.SubscribeToken).Result()[protocol.UpTopic(robotID)] == subscriptionRefused {
+			return errors.New("the broker refused the subscription to " + protocol.UpTopic(robotID))
+		}
+		select {
+		case err := <-lost:
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}}
+}
+
+func await(ctx context.Context, token mqtt.Token) error {
+	select {
+	case <-token.Done():
+		return token.Error()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

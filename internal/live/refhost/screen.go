@@ -1,0 +1,110 @@
+package refhost
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+)
+
+const (
+	redrawInterval = 100 * time.Millisecond
+	reportInterval = time.Second
+	maxStatusRows  = 12
+)
+
+// screen prints lines. On a terminal it keeps a status block below them;
+// elsewhere the status is printed as lines too, less often.
+type screen struct {
+	out, log io.Writer
+	// terminal is out, if that is a terminal.
+	terminal *os.File
+	restore  func()
+	broken   atomic.Bool // out can no longer be written
+
+	rows      []string // the status block as drawn
+	statusDue time.Duration
+}
+
+func newScreen(keys *os.File, out, log io.Writer) *screen {
+	s := &screen{out: out, log: log, restore: func() {}, statusDue: redrawInterval}
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		s.terminal = file
+	}
+	// Raw mode would also stop Ctrl-C from reaching the rest of a pipeline.
+	if s.terminal != nil {
+		if before, err := term.MakeRaw(int(keys.Fd())); err == nil {
+			s.restore = func() { _ = term.Restore(int(keys.Fd()), before) }
+		}
+	}
+	return s
+}
+
+func (s *screen) close() {
+	s.redraw("", nil)
+	s.restore()
+}
+
+func (s *screen) print(line string) {
+	if s.terminal != nil {
+		s.redraw(plaintext.Line(line)+"\r\n", s.rows)
+	} else if _, err := fmt.Fprintln(s.out, plaintext.Line(line)); err != nil {
+		s.broken.Store(true)
+	}
+}
+
+func (s *screen) notice(line string) {
+	if s.terminal != nil {
+		s.print(line)
+	} else {
+		fmt.Fprintln(s.log, plaintext.Line(line))
+	}
+}
+
+func (s *screen) wantsStatus(now time.Duration) bool { return now >= s.statusDue }
+
+// status shows lines that keep changing. help is shown only on a terminal.
+func (s *screen) status(now time.Duration, lines []string, help string) {
+	if s.terminal == nil {
+		s.statusDue = now + reportInterval
+		for _, line := range lines {
+			s.print(fmt.Sprintf("%9.3f    %s", now.Seconds(), line))
+		}
+		return
+	}
+	s.statusDue = now + redrawInterval
+	width, height, err := term.GetSize(int(s.terminal.Fd()))
+	if err != nil || width < 2 {
+		width, height = 80, 24
+	}
+	rows := []string{""}
+	for _, line := range append(lines, help) {
+		// Wrapping here, not in the terminal, keeps the row count known.
+		for row := range slices.Chunk([]rune(plaintext.Line(line)), width-1) {
+			rows = append(rows, string(row))
+		}
+	}
+	s.redraw("", rows[max(0, len(rows)-min(maxStatusRows, height-1)):])
+}
+
+// redraw replaces the status block with text and then rows.
+func (s *screen) redraw(text string, rows []string) {
+	if s.terminal == nil {
+		return
+	}
+	const cursorUp, eraseBelow = "\x1b[A", "\x1b[J"
+	var update strings.Builder
+	update.WriteString("\r" + strings.Repeat(cursorUp, len(s.rows)) + eraseBelow + text)
+	for _, row := range rows {
+		update.WriteString(row + "\r\n")
+	}
+	s.rows = rows
+	fmt.Fprint(s.out, update.String())
+}

@@ -1,0 +1,107 @@
+package sim
+
+import (
+	"time"
+)
+
+// Peer is a host on virtual time. *host.Host is one.
+type Peer interface {
+	// LinkUp and LinkDown bracket a session.
+	LinkUp(at time.Duration)
+	LinkDown(at time.Duration)
+	// Input takes bytes from the robot, and does not keep them.
+	Input(at time.Duration, data []byte)
+	// Advance runs the peer's timers; NextDue is when it next needs to, or Never.
+	Advance(to time.Duration)
+	NextDue() time.Duration
+	// TakeOutput returns the bytes to send since the last call. They are valid
+	// until the next call of any other method.
+	TakeOutput() []byte
+}
+
+// Bench runs a robot against peers on virtual time, as fast as the CPU allows.
+// Bytes cross its host links with no delay.
+type Bench struct {
+	Robot *Robot
+	peers []Peer
+}
+
+// NewBench attaches peers[i] to the robot's link i. A link with a nil peer, or
+// with none, stays down.
+func NewBench(robot *Robot, peers ...Peer) *Bench {
+	b := &Bench{Robot: robot, peers: make([]Peer, len(robot.config.Links))}
+	copy(b.peers, peers)
+	for link := range b.peers {
+		if !robot.links[link].dials() {
+			b.connect(link)
+		}
+	}
+	return b
+}
+
+func (b *Bench) connect(link int) {
+	if peer, now := b.peers[link], b.Robot.now; peer != nil {
+		peer.LinkUp(now)
+		b.Robot.LinkUp(now, link, "the bench")
+	}
+}
+
+// Run moves the clock on by d.
+func (b *Bench) Run(d time.Duration) { b.Advance(b.Robot.now + d) }
+
+// Advance runs the robot and its peers up to and including the time to.
+func (b *Bench) Advance(to time.Duration) {
+	b.exchange()
+	for {
+		at := min(to, b.NextDue())
+		b.Robot.Advance(at)
+		for _, peer := range b.peers {
+			if peer != nil {
+				peer.Advance(at)
+			}
+		}
+		b.exchange()
+		if at == to && b.NextDue() > to {
+			return
+		}
+	}
+}
+
+// NextDue is the earliest time at which the robot or a peer has work to do.
+func (b *Bench) NextDue() time.Duration {
+	due := b.Robot.nextDue
+	for _, peer := range b.peers {
+		if peer != nil {
+			due = min(due, peer.NextDue())
+		}
+	}
+	return due
+}
+
+// exchange passes bytes both ways until neither side has more to say.
+func (b *Bench) exchange() {
+	for {
+		var opened []int
+		for _, effect := range b.Robot.TakeEffects() {
+			if effect.Kind == Open {
+				opened = append(opened, effect.Link)
+			} else {
+				b.peers[effect.Link].Input(effect.At, effect.Bytes)
+			}
+		}
+		for _, link := range opened {
+			b.connect(link)
+		}
+		for link, peer := range b.peers {
+			if peer == nil {
+				continue
+			}
+			if output := peer.TakeOutput(); len(output) > 0 {
+				b.Robot.Input(b.Robot.now, link, output)
+			}
+		}
+		if len(b.Robot.effects) == 0 {
+			return
+		}
+	}
+}

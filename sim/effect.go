@@ -1,0 +1,81 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/boards"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// EffectKind says what a robot wants done.
+type EffectKind uint8
+
+// The kinds of effect.
+const (
+	// Write sends Bytes to the host. On MQTT they are one message.
+	Write EffectKind = iota
+	// Open makes one attempt at an MQTT session under the robot's ID. The
+	// caller answers with LinkUp, or with LinkDown if it failed.
+	Open
+)
+
+// Effect is something for the robot's caller to do, on one of Config.Links.
+type Effect struct {
+	Kind  EffectKind
+	Link  int
+	At    time.Duration
+	Bytes []byte
+}
+
+// TakeEffects returns the effects since the last call, in order. They are
+// valid until the next call of any other method that takes a time.
+func (r *Robot) TakeEffects() []Effect {
+	effects := r.effects
+	r.effects, r.effectBytes = r.effects[:0], r.effectBytes[:0]
+	return effects
+}
+
+func (r *Robot) emit(kind EffectKind, link int, data []byte) {
+	start := len(r.effectBytes)
+	r.effectBytes = append(r.effectBytes, data...)
+	r.effects = append(r.effects, Effect{kind, link, r.now, r.effectBytes[start:]})
+}
+
+// EventKind says what an Event is about: one of the kinds of boards.Note, or
+// of those below.
+type EventKind = boards.NoteKind
+
+// The kinds of event that links add.
+const (
+	Attached   EventKind = "attached"
+	Detached   EventKind = "detached"
+	DialFailed EventKind = "dial_failed"
+	Overrun    EventKind = "overrun"
+)
+
+// Event is one line of a robot's log.
+type Event struct {
+	At    time.Duration
+	Kind  EventKind
+	Board string // its id; empty for an event of a link alone
+	Link  string // its name; empty for an event of a whole board
+	Text  string
+}
+
+func (r *Robot) record(event Event) {
+	if r.config.OnEvent != nil {
+		event.At = r.now
+		r.config.OnEvent(event)
+	}
+}
+
+// Traffic is a frame as a board sent or received it. A frame on a UART is
+// reported once, on arrival.
+type Traffic struct {
+	At        time.Duration
+	Link      string
+	Direction protocol.Direction
+	Frame     protocol.Frame // valid during the call
+	// Board is the index of the board whose numbering the frame uses.
+	Board int
+}

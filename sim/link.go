@@ -1,0 +1,170 @@
+package sim
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// Link is one way from a robot's primary board to a host.
+type Link struct {
+	Name      string // in events and traces
+	Transport bodies.Transport
+}
+
+// The usual links.
+var (
+	USB  = Link{"usb", bodies.USBSerial}
+	MQTT = Link{"mqtt", bodies.WiFiMQTT}
+)
+
+// DefaultLink is USB, or MQTT for a body that has only that.
+func DefaultLink(body *bodies.Body) Link {
+	if primary := &body.Boards[0]; !primary.Has(bodies.USBSerial) && primary.Has(bodies.WiFiMQTT) {
+		return MQTT
+	}
+	return USB
+}
+
+// CheckLinks fails, naming the line to add, if a body lacks a link's transport.
+func CheckLinks(body *bodies.Body, links []Link) error {
+	for _, link := range links {
+		if err := body.RequireTransport(link.Transport); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// link joins the primary to a host, or to a secondary.
+type link struct {
+	Link
+	robot *Robot
+	index int
+	// far is the board at the end away from the host: the primary, or for a
+	// UART the secondary.
+	far             int
+	toHost, toBoard wire
+	redial          redial
+}
+
+func (r *Robot) initLinks() {
+	hosts := r.config.Links
+	r.links = make([]link, len(hosts)+len(r.config.Body.Boards)-1)
+	for i := range r.links {
+		l := &r.links[i]
+		*l = link{robot: r, index: i, redial: redial{due: Never}}
+		baud := 0
+		if i < len(hosts) {
+			l.Link = hosts[i]
+		} else {
+			l.far = i - len(hosts) + 1
+			bus := r.config.Body.Boards[l.far].Bus
+			l.Name, baud = bus.ID, bus.Baud
+		}
+		l.toHost = wire{link: l, direction: protocol.ToHost, baud: baud}
+		l.toBoard = wire{link: l, direction: protocol.ToBoard, baud: baud}
+		if l.dials() {
+			l.redial.due = 0
+		}
+	}
+}
+
+func (l *link) isUART() bool { return l.far > 0 }
+
+// dials reports whether the robot starts the link's sessions, not the host.
+func (l *link) dials() bool { return l.Transport == bodies.WiFiMQTT }
+
+func (l *link) wire(direction protocol.Direction) *wire {
+	if direction == protocol.ToHost {
+		return &l.toHost
+	}
+	return &l.toBoard
+}
+
+func (l *link) nextDue() time.Duration {
+	return min(l.toHost.nextDue(), l.toBoard.nextDue(), l.redial.due)
+}
+
+func (l *link) runDue() {
+	l.toBoard.deliverDue()
+	l.toHost.deliverDue()
+	if l.redial.due <= l.robot.now {
+		l.redial.due = Never
+		l.robot.emit(Open, l.index, nil)
+	}
+}
+
+// deliver hands bytes to whatever is at the end of one direction.
+func (l *link) deliver(direction protocol.Direction, data []byte) {
+	switch r := l.robot; {
+	case direction == protocol.ToBoard && l.isUART():
+		r.nodes[l.far].input(0, data)
+	case direction == protocol.ToBoard || l.isUART():
+		r.nodes[0].input(l.index, data)
+	default:
+		r.emit(Write, l.index, data)
+	}
+}
+
+func (l *link) trace(direction protocol.Direction, frame protocol.Frame) {
+	if r := l.robot; r.config.OnFrame != nil {
+		r.config.OnFrame(Traffic{r.now, l.Name, direction, frame, l.far})
+	}
+}
+
+func (l *link) record(kind EventKind, format string, args ...any) {
+	l.robot.record(Event{Kind: kind, Link: l.Name, Text: fmt.Sprintf(format, args...)})
+}
+
+// Input gives the robot bytes from the host on a link that is up.
+func (r *Robot) Input(at time.Duration, link int, data []byte) {
+	r.Advance(at)
+	r.links[link].toBoard.send(data)
+	r.schedule()
+}
+
+// LinkUp starts a session: a host opened the port, or the broker took the
+// subscription. peer names the other end, for the log.
+func (r *Robot) LinkUp(at time.Duration, link int, peer string) {
+	r.Advance(at)
+	l := &r.links[link]
+	if l.dials() {
+		l.redial.connected(r.now)
+		l.record(Attached, "connected to %s", peer)
+	} else {
+		l.record(Attached, "host attached (%s)", peer)
+	}
+	r.nodes[0].board.LinkUp(r.now, link)
+	r.schedule()
+}
+
+// LinkDown ends a session, or reports that an Open failed. cause may be nil.
+func (r *Robot) LinkDown(at time.Duration, link int, cause error) {
+	r.Advance(at)
+	l, primary := &r.links[link], r.nodes[0].board
+	wasUp := primary.IsUp(link)
+	primary.LinkDown(link)
+	why := ""
+	if cause != nil {
+		why = ": " + cause.Error()
+	}
+	switch {
+	case !l.dials():
+		l.record(Detached, "host detached%s", why)
+	case wasUp:
+		l.record(Detached, "connection lost%s; trying again in %v", why, l.backOff(true))
+	default:
+		l.record(DialFailed, "cannot connect%s; trying again in %v", why, l.backOff(false))
+	}
+	r.schedule()
+}
+
+// HostFlushed reports that the host discarded its unread input.
+func (r *Robot) HostFlushed(at time.Duration, link int) {
+	r.Advance(at)
+	r.nodes[0].board.HostFlushed(r.now, link)
+	r.schedule()
+}

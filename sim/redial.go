@@ -1,0 +1,41 @@
+package sim
+
+import (
+	"math/rand/v2"
+	"time"
+)
+
+// The wait before an MQTT reconnection is random, between half of a ceiling
+// and all of it. The ceiling doubles with each failure.
+const (
+	firstCeiling = 250 * time.Millisecond
+	lastCeiling  = 4 * time.Second
+	// steadySession is how long a session must last to reset the ceiling, so
+	// that two clients that keep displacing each other back off too.
+	steadySession = 5 * time.Second
+)
+
+// redial is the back-off of a link that dials.
+type redial struct {
+	due     time.Duration
+	ceiling time.Duration
+	upSince time.Duration
+	random  *rand.Rand
+}
+
+func (d *redial) connected(now time.Duration) { d.due, d.upSince = Never, now }
+
+// backOff schedules the next attempt, and returns the wait.
+func (l *link) backOff(wasUp bool) time.Duration {
+	d, now := &l.redial, l.robot.now
+	if d.random == nil {
+		d.random = l.robot.streams("redial." + l.Name)
+	}
+	if wasUp && now-d.upSince >= steadySession {
+		d.ceiling = 0
+	}
+	d.ceiling = max(firstCeiling, min(2*d.ceiling, lastCeiling))
+	wait := (d.ceiling/2 + time.Duration(d.random.Int64N(int64(d.ceiling/2)))).Round(time.Millisecond)
+	d.due = now + wait
+	return wait
+}
