@@ -8,6 +8,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted
+      ignore-rules: [mosquitto]
   exclusions:
     presets: [std-error-handling]
 formatters:

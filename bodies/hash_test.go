@@ -8,7 +8,10 @@ import (
 )
 
 // The wanted values are from the npm packages yaml, canonicalize and js-sha3.
-const isaacHash = "ac55e364f8dea4af9bc1db5db68d622449830fa022d3c4a2206645cd775d348c"
+const (
+	isaacHash = "5f92f0986d5482c7a36c1c5b14c39ab72054f75dfac4a59e39d64be26dce15a0"
+	someHash  = "ac55e364f8dea4af9bc1db5db68d622449830fa022d3c4a2206645cd775d348c"
+)
 
 func TestHash(t *testing.T) {
 	for name, want := range map[string]string{
@@ -28,7 +31,7 @@ func TestInfinityIsHashedAsText(t *testing.T) {
 }
 
 func TestRobotIDDependsOnTheHashAndNumberOnly(t *testing.T) {
-	body := mustLoad(t, oneBoard+"sim: {body_hash: 0x"+isaacHash+"}")
+	body := mustLoad(t, oneBoard+"sim: {body_hash: 0x"+someHash+"}")
 	check(t, "id", fmt.Sprintf("%x", body.RobotID(263)), "6edbee2a0bd9b96a59ac9be0f3d3d1a59763f0cf765220366a9b1b64645ca704")
 }
 

@@ -73,7 +73,7 @@ func eachHexLine(path string, data []byte, report func(where string, frame []byt
 			return fmt.Errorf("%s: not a frame in hex; write pairs of hex digits in UTF-8, like a55a0000110406f4", line.Pos)
 		}
 		if len(frame) > 0 {
-			report(line.Pos.String(), frame)
+			report(line.String(), frame)
 		}
 	}
 	return nil

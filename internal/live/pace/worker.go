@@ -62,7 +62,7 @@ func (w *worker) runDue() time.Duration {
 		r.settle()
 		// Let input in between robots.
 		w.Unlock()
-		w.Lock() //nolint:staticcheck // the gap is the point
+		w.Lock()
 	}
 	now, _ = w.pool.read()
 	return min(w.queue[0].due-now, longestNap)

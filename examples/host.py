@@ -1,0 +1,167 @@
+#!/usr/bin/env python3
+"""A small Isaac host: it drives in a circle, goes silent, and sees the safety stop.
+
+    isaac-sim --body isaac.yaml --pty-link /tmp/isaac --broker :1883
+    python3 host.py /tmp/isaac                  # needs pyserial; socket://HOST:PORT works too
+    python3 host.py mqtt://127.0.0.1:1883       # needs paho-mqtt
+
+Type ids and layouts are those of the default wire profile (`isaac-sim profile`).
+"""
+
+import argparse
+import binascii
+import queue
+import struct
+import time
+from collections.abc import Callable, Iterator
+from typing import Protocol
+from urllib.parse import urlsplit
+
+MAGIC = b"\xa5\x5a"
+HELLO, HELLO_ACK = 0x01, 0x02
+CMD_ACTUATOR, CMD_MODE, SENSE, ENC, LOG = 0x10, 0x12, 0x20, 0x21, 0x70
+TELEOP, WARN = 1, 2
+SENSE_KINDS = {0: "<H", 1: "<i", 2: "<f", 3: "<6f", 4: "<B"}
+
+
+class Link(Protocol):
+    def read(self) -> bytes:
+        """Returns what has arrived, after waiting at most 20 ms for it."""
+
+    def write(self, frame: bytes) -> None:
+        """Sends one frame."""
+
+
+class SerialLink:
+    def __init__(self, port: str, baud: int) -> None:
+        import serial  # type: ignore[import]
+
+        self.port = serial.serial_for_url(port, baud, timeout=0.02)
+
+    def read(self) -> bytes:
+        return bytes(self.port.read(4096))
+
+    def write(self, frame: bytes) -> None:
+        self.port.write(frame)
+
+
+class MqttLink:
+    """Talks to the first robot that it hears."""
+
+    def __init__(self, url: str) -> None:
+        import paho.mqtt.client as mqtt
+
+        self.inbox: queue.Queue[tuple[str, bytes]] = queue.Queue()
+        self.up_topic = ""
+        self.client = mqtt.Client()
+        self.client.on_connect = lambda client, *_: client.subscribe("isaac/+/up")
+        self.client.on_message = lambda _, __, message: self.inbox.put((message.topic, message.payload))
+        self.client.connect(urlsplit(url).hostname or "127.0.0.1", urlsplit(url).port or 1883)
+        self.client.loop_start()
+
+    def read(self) -> bytes:
+        try:
+            topic, frame = self.inbox.get(timeout=0.02)
+        except queue.Empty:
+            return b""
+        self.up_topic = self.up_topic or topic
+        return frame if topic == self.up_topic else b""
+
+    def write(self, frame: bytes) -> None:
+        self.client.publish(self.up_topic.removesuffix("up") + "down", frame)
+
+
+def crc(data: bytes) -> bytes:
+    return struct.pack("<H", binascii.crc_hqx(data, 0xFFFF))
+
+
+class Host:
+    def __init__(self, link: Link) -> None:
+        self.link, self.buffer, self.seq = link, b"", 0
+        self.board_ms = 0
+        self.readings: dict[int, tuple[float, ...]] = {}
+        self.ticks: dict[int, int] = {}
+        self.warned_at_ms = 0
+
+    def send(self, type_id: int, payload: bytes) -> None:
+        body = struct.pack("<HBB", len(payload), type_id, self.seq) + payload
+        self.link.write(MAGIC + body + crc(body))
+        self.seq = (self.seq + 1) % 256
+
+    def frames(self) -> Iterator[tuple[int, bytes]]:
+        """Yields the type and payload of each good frame that has arrived."""
+        self.buffer += self.link.read()
+        while len(self.buffer) >= 4:
+            size = struct.unpack_from("<H", self.buffer, 2)[0] + 8
+            if not self.buffer.startswith(MAGIC) or size > 1032:
+                self.buffer = self.buffer[1:]
+            elif len(self.buffer) < size:
+                return
+            else:
+                frame, self.buffer = self.buffer[:size], self.buffer[size:]
+                if crc(frame[2:-2]) == frame[-2:]:  # a full host would NACK the others
+                    yield frame[4], frame[6:-2]
+
+    def handle(self, type_id: int, payload: bytes) -> None:
+        if type_id == HELLO:
+            print("HELLO from", payload[33:49].rstrip(b"\0").decode())
+            self.send(HELLO_ACK, struct.pack("<BI", 1, 0))
+        elif type_id == ENC:
+            self.board_ms = struct.unpack_from("<I", payload)[0]
+            self.ticks |= {index: ticks for index, ticks in struct.iter_unpack("<Bi", payload[5:])}
+        elif type_id == SENSE:
+            offset = 5
+            for _ in range(payload[4]):
+                layout = SENSE_KINDS[payload[offset + 1]]
+                self.readings[payload[offset]] = struct.unpack_from(layout, payload, offset + 2)
+                offset += 2 + struct.calcsize(layout)
+        elif type_id == LOG and payload[0] == WARN:
+            self.warned_at_ms = self.warned_at_ms or self.board_ms
+
+    def listen(self, until: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + 30
+        while not until():
+            if time.monotonic() > deadline:
+                raise SystemExit("the robot did not answer")
+            for type_id, payload in self.frames():
+                self.handle(type_id, payload)
+
+    def wait(self, ms: int) -> None:
+        end = self.board_ms + ms
+        self.listen(until=lambda: self.board_ms >= end)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("where", help="a serial port, socket://HOST:PORT or mqtt://HOST:PORT")
+    parser.add_argument("--baud", type=int, default=921600, help="a macOS pseudo-terminal needs 115200")
+    for name, index in {"left": 0, "right": 1, "imu": 0, "vbat": 2}.items():
+        parser.add_argument(f"--{name}", type=int, default=index, help="its index, as `isaac-sim check` lists it")
+    args = parser.parse_args()
+    if args.where.startswith("mqtt://"):
+        host = Host(MqttLink(args.where))
+    else:
+        host = Host(SerialLink(args.where, args.baud))
+
+    host.listen(until=lambda: args.vbat in host.readings and bool(host.ticks))
+    print(f"cell at rest: {host.readings[args.vbat][0]:.3f} V")
+
+    host.send(CMD_MODE, bytes([TELEOP]))
+    for _ in range(15):  # any CMD_ACTUATOR or PING holds off the safety stop
+        host.warned_at_ms, last_command_ms = 0, host.board_ms
+        host.send(CMD_ACTUATOR, struct.pack("<BBhBh", 2, args.left, 500, args.right, 900))
+        host.wait(100)
+    print(f"ticks: left {host.ticks[args.left]}, right {host.ticks[args.right]}")
+    print(f"turning at: {host.readings[args.imu][5]:.2f} rad/s")
+    print(f"cell under load: {host.readings[args.vbat][0]:.3f} V")
+
+    host.listen(until=lambda: host.warned_at_ms > 0)
+    print(f"safety stop after: {host.warned_at_ms - last_command_ms} ms")
+    host.wait(600)
+    stopped_at = host.ticks[args.right]
+    host.wait(100)
+    print(f"ticks since stopping: {host.ticks[args.right] - stopped_at}")
+
+
+if __name__ == "__main__":
+    main()
