@@ -5,7 +5,7 @@
     python3 host.py /tmp/isaac                  # needs pyserial; socket://HOST:PORT works too
     python3 host.py mqtt://127.0.0.1:1883       # needs paho-mqtt
 
-Type ids and layouts are those of the default wire profile (`isaac-sim profile`).
+For rover.yaml, add --right 2 --vbat 3. Type ids and layouts are those of the default wire profile (`isaac-sim profile`).
 """
 
 import argparse
@@ -144,6 +144,9 @@ def main() -> None:
         host = Host(SerialLink(args.where, args.baud))
 
     host.listen(until=lambda: args.vbat in host.readings and bool(host.ticks))
+    host.wait(40)
+    if not {args.left, args.right} <= host.ticks.keys():
+        raise SystemExit(f"the motors with encoders are {sorted(host.ticks)}; say which with --left and --right")
     print(f"cell at rest: {host.readings[args.vbat][0]:.3f} V")
 
     host.send(CMD_MODE, bytes([TELEOP]))

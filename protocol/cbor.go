@@ -90,3 +90,16 @@ func DecodeCBOR(payload []byte) (Tree, error) {
 	}
 	return tree, nil
 }
+
+// Number returns a tree's value as a float64, if it is a number.
+func Number(value any) (float64, bool) {
+	switch value := value.(type) {
+	case float64:
+		return value, true
+	case uint64:
+		return float64(value), true
+	case int64:
+		return float64(value), true
+	}
+	return 0, false
+}

@@ -10,6 +10,7 @@ var (
 	ErrUnknownType = errors.New("the wire profile has no such message type")
 	ErrUnknownKind = errors.New("the wire profile has no such SENSE kind")
 	ErrTooLong     = errors.New("the message does not fit one frame")
+	ErrIndexRange  = errors.New("an index does not fit its field")
 	ErrTooShort    = errors.New("the payload is shorter than its layout")
 )
 
@@ -76,7 +77,8 @@ func (p *Profile) appendVarying(dst []byte, l *layout, field *Field, m Message) 
 		return dst, len(readings), err
 	case ClassEntries:
 		entries := *field.Entries(m)
-		return appendEntries(dst, l, entries, field.wraps), len(entries), nil
+		dst, err := appendEntries(dst, l, entries, field.wraps)
+		return dst, len(entries), err
 	case ClassPCM:
 		samples := *field.PCM(m)
 		for _, sample := range samples {
@@ -88,12 +90,15 @@ func (p *Profile) appendVarying(dst []byte, l *layout, field *Field, m Message) 
 	return append(dst, value...), len(value), nil
 }
 
-func appendEntries(dst []byte, l *layout, entries []Entry, wraps bool) []byte {
+func appendEntries(dst []byte, l *layout, entries []Entry, wraps bool) ([]byte, error) {
 	for _, entry := range entries {
 		for i := range l.entry {
 			switch s := &l.entry[i]; s.role {
 			case roleIndex:
-				dst = s.appendInt(dst, int64(entry.Index), false)
+				if !s.fits(entry.Index) {
+					return dst, ErrIndexRange
+				}
+				dst = s.appendInt(dst, int64(entry.Index), true)
 			case roleValue:
 				dst = s.appendInt(dst, int64(entry.Value), wraps)
 			default:
@@ -101,7 +106,7 @@ func appendEntries(dst []byte, l *layout, entries []Entry, wraps bool) []byte {
 			}
 		}
 	}
-	return dst
+	return dst, nil
 }
 
 func (p *Profile) appendReadings(dst []byte, l *layout, readings []Reading) ([]byte, error) {
@@ -114,7 +119,10 @@ func (p *Profile) appendReadings(dst []byte, l *layout, readings []Reading) ([]b
 		for i := range l.entry {
 			switch s := &l.entry[i]; s.role {
 			case roleIndex:
-				dst = s.appendInt(dst, int64(reading.Index), false)
+				if !s.fits(reading.Index) {
+					return dst, ErrIndexRange
+				}
+				dst = s.appendInt(dst, int64(reading.Index), true)
 			case roleKind:
 				dst = s.appendInt(dst, int64(reading.Kind), false)
 			case roleValue:

@@ -99,6 +99,10 @@ func (l *layout) has(r role) bool {
 	return slices.ContainsFunc(l.slots, func(s slot) bool { return s.role == r })
 }
 
+func (l *layout) holds(field *Field) bool {
+	return slices.ContainsFunc(l.slots, func(s slot) bool { return s.field == field })
+}
+
 // add appends one slot, if it can still be told from its neighbours.
 func (l *layout) add(next slot) error {
 	switch {
@@ -106,7 +110,7 @@ func (l *layout) add(next slot) error {
 		return errors.New("nothing can follow a field that runs to the end of the payload; move that field last, or put a count before it")
 	case next.role == roleCount && l.counted:
 		return errors.New("count is in the layout twice")
-	case next.field != nil && slices.ContainsFunc(l.slots, func(s slot) bool { return s.field == next.field }):
+	case next.field != nil && l.holds(next.field):
 		return fmt.Errorf("%s is in the layout twice", next.field.Name)
 	case next.role == roleCount:
 		l.counted, l.maxCount = true, int(min(next.high, math.MaxInt32))

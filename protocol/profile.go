@@ -18,6 +18,8 @@ type Profile struct {
 	BoardPing time.Duration
 	// KeyAliases and ValueAliases map a body file's spelling to ours.
 	KeyAliases, ValueAliases map[string]string
+	// Warnings are about the file that was loaded, each "file:line: text".
+	Warnings []string
 
 	ids     [typeCount]int16 // -1 for a type that does not exist
 	types   [256]Type        // typeCount for an id that is not used

@@ -3,8 +3,11 @@ package protocol
 import (
 	"cmp"
 	_ "embed" // for the default profile
+	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/units"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
@@ -38,18 +41,18 @@ func LoadProfile(file string, data []byte) (*Profile, error) {
 		return nil, err
 	}
 	p := &Profile{
-		Errors:       source.table("errors", statedErrors, 255),
-		DisplayOps:   source.table("display_ops", Table{}, 65535),
-		Events:       source.table("events", Table{}, 65535),
-		ChargerBits:  source.table("charger_bits", statedChargerBits, 31),
 		StreamHz:     source.value("stream_hz").Float(0.01, MaxStreamHz),
 		KeyAliases:   source.aliases("keys"),
 		ValueAliases: source.aliases("values"),
 	}
 	if ping := source.value("board_ping"); ping.Present() {
-		p.BoardPing = ping.Duration()
+		p.BoardPing = time.Duration(math.Round(ping.Quantity("s", 1e-3, 86400) * 1e9))
 	}
-	p.loadTypes(source.table("types", Table{}, 255))
+	p.Errors = p.loadTable(source, "errors", statedErrors, 255)
+	p.DisplayOps = p.loadTable(source, "display_ops", Table{}, 65535)
+	p.Events = p.loadTable(source, "events", Table{}, 65535)
+	p.ChargerBits = p.loadTable(source, "charger_bits", statedChargerBits, 31)
+	p.loadTypes(p.loadTable(source, "types", Table{}, 255))
 	p.loadLayouts(source.section("layouts"))
 	p.loadKinds(source.section("sense_kinds"))
 	p.loadRoles(source.section("sense_roles"))
@@ -59,22 +62,29 @@ func LoadProfile(file string, data []byte) (*Profile, error) {
 	return p, nil
 }
 
-// table reads a section of names and codes, after those that the text states.
-func (s profileSource) table(key string, stated Table, highest int64) *Table {
+// loadTable reads a section of names and codes, after those that the text states.
+func (p *Profile) loadTable(source profileSource, key string, stated Table, highest int64) *Table {
 	table := &Table{slices.Clone(stated.names), slices.Clone(stated.codes)}
-	// The user's entries go last, so that a clash is reported in their file.
-	for _, overridden := range []bool{false, true} {
-		for _, entry := range s.section(key) {
+	givenAt := map[int]*yamlfile.Node{} // the user's entry with each code
+	// The user's entries go first, so that a clash is reported in their file.
+	for _, overridden := range []bool{true, false} {
+		for _, entry := range source.section(key) {
 			if !entry.value().Present() || (entry.override != nil) != overridden {
 				continue
 			}
 			code := int(entry.value().Int(0, highest))
-			// Firmware may well use a stated ERR code for a second cause.
-			if table.Has(code) && key != "errors" {
-				entry.value().Errorf("%s and %s both have the code %d (0x%02X); give one another code, or null",
-					table.Name(code), entry.name, code, code)
+			clash := fmt.Sprintf("%s and %s both have the code %d (0x%02X)", table.Name(code), entry.name, code, code)
+			switch {
+			// Firmware may well use one ERR code for two causes.
+			case !table.Has(code) || key == "errors":
+				table.add(entry.name, code)
+				givenAt[code] = entry.override
+			// Losing a type would cripple a board, but these are ours to give up.
+			case !overridden && key != "types":
+				p.Warnings = append(p.Warnings, fmt.Sprintf("%s: %s, so %s is left out; give it a code, or null", givenAt[code].Pos, clash, entry.name))
+			default:
+				cmp.Or(entry.override, givenAt[code]).Errorf("%s; give one another code, or null", clash)
 			}
-			table.add(entry.name, code)
 		}
 	}
 	return table
@@ -117,6 +127,8 @@ func (p *Profile) loadLayouts(entries []profileEntry) {
 			entry.value().Errorf("the layout of %s is empty; write [] for no payload, or set it to null under types", t)
 		} else if at, err := p.layouts[t].compile(t, entry.value()); err != nil {
 			at.Errorf("layout of %s: %v", t, err)
+		} else if fields := t.Fields(); len(fields) == 1 && fields[0].Name != "t_ms" && !p.layouts[t].holds(fields[0]) {
+			at.Errorf("layout of %s: it means nothing without %s; add that", t, fields[0].Name)
 		}
 	}
 }
@@ -149,11 +161,14 @@ func (p *Profile) loadKinds(entries []profileEntry) {
 		}
 		number := int(entry.key.Int(0, 255))
 		kind := senseKind{count: 1, wraps: number == statedKinds["encoder"]}
+		if number == statedKinds["motion"] {
+			kind.count = MaxValues
+		}
 		wireType := node
 		if node.Kind == yamlfile.Map {
 			node.Only("type", "count", "scale")
 			wireType = node.Require("type")
-			kind.count = max(1, int(node.Get("count").Int(1, MaxValues)))
+			kind.count = cmp.Or(int(node.Get("count").Int(1, MaxValues)), kind.count)
 			kind.scale = readScale(node.Get("scale"), kind.count)
 		}
 		kind.scalar = scalars[yamlfile.Choice(wireType, "type", slices.Sorted(maps.Keys(scalars)))]

@@ -74,9 +74,11 @@ func isStated(section, name string) bool {
 // ProfileText returns the whole profile as commented YAML, with the entries of
 // a partial profile, which may be empty, in place of the defaults.
 func ProfileText(file string, data []byte) ([]byte, error) {
-	if _, err := LoadProfile(file, data); err != nil {
+	profile, err := LoadProfile(file, data)
+	if err != nil {
 		return nil, err
 	}
+	tables := map[string]*Table{"display_ops": profile.DisplayOps, "events": profile.Events, "charger_bits": profile.ChargerBits}
 	source := readProfileSource(&yamlfile.Reader{}, file, data)
 	// The default profile has one entry a line, so each can be swapped in place.
 	lines := bytes.SplitAfter(defaultProfileText, []byte("\n"))
@@ -102,6 +104,8 @@ func ProfileText(file string, data []byte) ([]byte, error) {
 				lines[at] = line("  ", entry.name, withDefaults(entry.override, entry.base))
 			case entry.override != nil:
 				lines[at] = line("  ", entry.name, entry.override)
+			case tables[key] != nil && !slices.Contains(tables[key].names, entry.name):
+				lines[at] = line("  ", entry.name, nil)
 			}
 		}
 	}

@@ -74,6 +74,21 @@ func TestNullEntriesDoNotExist(t *testing.T) {
 	}
 }
 
+func TestAnEventDisplacesTheDefaultThatHadItsCode(t *testing.T) {
+	p := load(t, "events: {charging: 3}")
+	if _, kept := p.Events.Code("talk_end"); kept || p.Events.Name(3) != "charging" ||
+		len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], "p.yaml:1: charging and talk_end") {
+		t.Errorf("events %v, warnings %q", p.Events.Names(), p.Warnings)
+	}
+}
+
+func TestAnIndexThatDoesNotFitIsRefused(t *testing.T) {
+	command := &protocol.CmdActuator{Entries: []protocol.Entry{{Index: 256}}}
+	if _, err := protocol.DefaultProfile().Append(nil, 0, command); !errors.Is(err, protocol.ErrIndexRange) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRoleUnits(t *testing.T) {
 	p := load(t, "sense_roles: {distance: {unit: mm}, battery_current: {unit: mA, scale: -1}}")
 	for name, c := range map[string]struct{ si, want float64 }{
@@ -90,7 +105,7 @@ func TestProfileMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"typs: {}":                                                       `p.yaml:1: unknown key "typs"; did you mean "types"?`,
 		"types:\n  HELO: 1":                                              `p.yaml:2: unknown name "HELO" under types; did you mean "HELLO"?`,
-		"types:\n  HELLO: 2":                                             "p.yaml:2: HELLO_ACK and HELLO both have the code 2",
+		"types:\n  HELLO: 2":                                             "p.yaml:2: HELLO and HELLO_ACK both have the code 2",
 		"types: {HELLO: 256}":                                            "out of range; use 0 to 255",
 		"errors: {BUSY: 9}":                                              "the protocol text states BUSY",
 		"charger_bits: {fault: 1}":                                       "charging and fault both have the code 1",
@@ -112,6 +127,9 @@ func TestProfileMistakes(t *testing.T) {
 		"sense_roles: {motion: {kind: 1}}":                               `unknown key "kind"`,
 		"sense_roles: {battery_soc: {kind: 9}}":                          "no SENSE kind 9",
 		"sense_roles: {distance: {unit: V}}":                             "not a unit of this role",
+		"layouts: {CMD_MODE: []}":                                        "nothing without mode",
+		"board_ping: 1us":                                                "out of range",
+		"events: {tap: 1, shake: 1}":                                     "tap and shake both",
 		"board_ping: 5":                                                  "has no unit",
 	} {
 		if _, err := protocol.LoadProfile("p.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -25,6 +25,8 @@ var scalars = map[string]scalar{
 	"f64": {size: 8, float: true},
 }
 
+func (s *scalar) fits(value int) bool { return s.low <= int64(value) && int64(value) <= s.high }
+
 // appendInt writes value. One that does not fit saturates, unless it wraps.
 func (s *scalar) appendInt(dst []byte, value int64, wraps bool) []byte {
 	if !wraps {

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -37,6 +39,8 @@ func CheckLinks(body *bodies.Body, links []Link) error {
 	}
 	return nil
 }
+
+var errClosed = errors.New("connection closed")
 
 // link joins the primary to a host, or to a secondary.
 type link struct {
@@ -147,17 +151,15 @@ func (r *Robot) LinkDown(at time.Duration, link int, cause error) {
 	l, primary := &r.links[link], r.nodes[0].board
 	wasUp := primary.IsUp(link)
 	primary.LinkDown(link)
-	why := ""
-	if cause != nil {
-		why = ": " + cause.Error()
-	}
 	switch {
+	case !l.dials() && cause != nil:
+		l.record(Detached, "host detached: %v", cause)
 	case !l.dials():
-		l.record(Detached, "host detached%s", why)
+		l.record(Detached, "host detached")
 	case wasUp:
-		l.record(Detached, "connection lost%s; trying again in %v", why, l.backOff(true))
+		l.record(Detached, "%v; trying again in %v", cmp.Or(cause, errClosed), l.backOff(true))
 	default:
-		l.record(DialFailed, "cannot connect%s; trying again in %v", why, l.backOff(false))
+		l.record(DialFailed, "%v; trying again in %v", cmp.Or(cause, errClosed), l.backOff(false))
 	}
 	r.schedule()
 }

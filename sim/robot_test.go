@@ -14,6 +14,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/rig"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
@@ -37,7 +38,7 @@ func driving(t testing.TB, config sim.Config, hostConfig host.Config) (*sim.Benc
 }
 
 func actuator(body *bodies.Body, id string) int {
-	return slices.Index(sim.PartNames(body, 0).Actuators, id)
+	return slices.Index(framespec.PartNames(body, 0).Actuators, id)
 }
 
 func TestDrivingShowsOnTheWire(t *testing.T) {
@@ -50,7 +51,7 @@ func TestDrivingShowsOnTheWire(t *testing.T) {
 			t.Run(name+" "+profileName, func(t *testing.T) {
 				body := rig.Body(t, name)
 				bench, h := driving(t, sim.Config{Body: body, Profile: rig.Profile(t, profile)}, host.Config{})
-				vbat := slices.Index(sim.PartNames(body, 0).Sensors, "vbat")
+				vbat := slices.Index(framespec.PartNames(body, 0).Sensors, "vbat")
 				atRest, _ := h.Reading(vbat)
 				bench.Run(3 * time.Second)
 				left, _ := h.Ticks(0)

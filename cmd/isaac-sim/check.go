@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/check"
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -25,7 +24,7 @@ func newCheckCommand(profileFile *profileFlag) *cobra.Command {
 			if len(files)+len(frameFiles) == 0 {
 				return errors.New("name the files to check, or give --frames FILE")
 			}
-			profile, err := profileFile.load()
+			profile, err := profileFile.load(cmd)
 			if err != nil {
 				return err
 			}
@@ -45,7 +44,7 @@ func newCheckCommand(profileFile *profileFlag) *cobra.Command {
 
 func checkFile(cmd *cobra.Command, file string, profile *protocol.Profile) error {
 	if check.KindOf(file) == check.Profile {
-		if _, err := userfiles.Profile(file); err != nil {
+		if _, err := loadProfile(cmd, file); err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s: a valid wire profile\n", plaintext.Line(file))

@@ -37,7 +37,9 @@ type durationFlag struct{ time.Duration }
 func (*durationFlag) Type() string { return "duration" }
 
 func (d *durationFlag) Set(text string) (err error) {
-	d.Duration, err = units.ParseDuration(text)
+	if d.Duration, err = units.ParseDuration(text); err == nil && d.Duration == 0 {
+		return errors.New("it must be longer than zero")
+	}
 	return err
 }
 
@@ -65,7 +67,23 @@ func (p *profileFlag) register(root *cobra.Command) {
 
 func (p *profileFlag) path() string { return cmp.Or(p.given, os.Getenv("ISAAC_SIM_PROFILE")) }
 
-func (p *profileFlag) load() (*protocol.Profile, error) { return userfiles.Profile(p.path()) }
+func (p *profileFlag) load(cmd *cobra.Command) (*protocol.Profile, error) {
+	return loadProfile(cmd, p.path())
+}
+
+func loadProfile(cmd *cobra.Command, path string) (*protocol.Profile, error) {
+	profile, err := userfiles.Profile(path)
+	if err == nil {
+		warn(cmd, profile.Warnings)
+	}
+	return profile, err
+}
+
+func warn(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		cmd.PrintErrln("warning:", plaintext.Line(warning))
+	}
+}
 
 // mqttFlags name a broker and the way to log in to it.
 type mqttFlags struct{ url, caFile, user string }
@@ -99,9 +117,7 @@ func loadBody(cmd *cobra.Command, name, hash string, profile *protocol.Profile) 
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range body.Warnings {
-		cmd.PrintErrln("warning:", plaintext.Line(warning))
-	}
+	warn(cmd, body.Warnings)
 	if hash != "" {
 		if body.Hash, err = bodies.ParseHash(hash); err != nil {
 			return nil, fmt.Errorf("--body-hash: %w", err)

@@ -78,7 +78,7 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 	if options.Connection, err = h.connection(); err != nil {
 		return err
 	}
-	if options.Profile, err = h.profile.load(); err != nil {
+	if options.Profile, err = h.profile.load(cmd); err != nil {
 		return err
 	}
 	if h.body != "" {

@@ -123,7 +123,7 @@ func TestPahoDrivesThroughAMosquittoThatStartsLateAndRestarts(t *testing.T) {
 		sim.await("connected to")
 		first.signal(os.Kill)
 		first.wantExit(-1)
-		sim.await("connection lost")
+		sim.await("lost the connection")
 		broker.start()
 		driveWithPython(t, interpreter, body, "mqtt://"+broker.addr)
 	})

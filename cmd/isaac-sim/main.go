@@ -53,7 +53,6 @@ func newRootCommand() *cobra.Command {
 	root.Short = "Virtual robots that speak the Isaac protocol"
 	root.Long = "isaac-sim runs virtual robots that speak the Isaac protocol on serial ports, TCP and MQTT.\n" +
 		"With no command it does what `isaac-sim run` does."
-	root.Args = nil // so that cobra suggests a command for a mistyped one
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(explainFlagError)
 	profile.register(root)

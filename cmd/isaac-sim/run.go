@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,7 +32,7 @@ func newRunCommand(profile *profileFlag) *cobra.Command {
 		Example: `  isaac-sim --body isaac.yaml --pty
   isaac-sim --body isaac.yaml --count 500 --mqtt tcp://127.0.0.1:1883
   isaac-sim --body rover.yaml --tcp :7000 --broker :1883 --trace`,
-		Args: cobra.NoArgs,
+		Args: refuseArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return r.run(cmd) },
 	}
 	cmd.Flags().SortFlags = false
@@ -44,13 +44,49 @@ func newRunCommand(profile *profileFlag) *cobra.Command {
 	return cmd
 }
 
+// refuseArguments says which flag or command a stray word was probably meant for.
+func refuseArguments(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var commands []string
+	for _, command := range cmd.Commands() {
+		commands = append(commands, command.Name())
+	}
+	fix := "see `isaac-sim --help`"
+	_, builtIn := bodies.BuiltIn(args[0])
+	if closest, ok := suggest.Closest(args[0], commands); ok {
+		fix = fmt.Sprintf("did you mean `isaac-sim %s`?", closest)
+	} else if builtIn || filepath.Ext(args[0]) != "" {
+		fix = "a body goes after --body"
+	} else if cmd.Flags().Changed("pty") {
+		fix = "a serial port's path goes after --pty-link"
+	}
+	return fmt.Errorf("unexpected %q; %s", args[0], fix)
+}
+
+// hostFlags are the flags of this run that `isaac-sim host` needs too.
+func (r *runCommand) hostFlags(cmd *cobra.Command) []string {
+	args := []string{"--body", r.robots.bodies[0]}
+	shared := []string{"body-hash", "profile"}
+	if !r.transports.PTY && r.transports.PTYLink+r.transports.TCP+r.transports.Broker == "" {
+		shared = append(shared, "mqtt-ca", "mqtt-user")
+	}
+	for _, name := range shared {
+		if flag := cmd.Flags().Lookup(name); flag.Changed {
+			args = append(args, "--"+name, flag.Value.String())
+		}
+	}
+	return args
+}
+
 // options reads and checks everything that the user gave, and opens nothing.
 func (r *runCommand) options(cmd *cobra.Command) (options fleet.Options, err error) {
 	if len(r.robots.bodies) == 0 {
 		return options, fmt.Errorf("name a robot with --body: your own file, or one of %s\nTry `isaac-sim --body isaac.yaml --pty`, or `isaac-sim --help`",
 			suggest.Join(bodies.BuiltInNames()))
 	}
-	profile, err := r.profile.load()
+	profile, err := r.profile.load(cmd)
 	if err != nil {
 		return options, err
 	}
@@ -78,13 +114,15 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if r.readyFile != "" {
-		if err := fleet.ClearReadyFile(r.readyFile); err != nil {
-			return err
-		}
-	}
 	interrupted, stop := untilInterrupted()
 	defer stop()
+	var readyFile *fleet.ReadyFile
+	if r.readyFile != "" {
+		if readyFile, err = fleet.ClaimReadyFile(r.readyFile); err != nil {
+			return err
+		}
+		defer readyFile.Remove()
+	}
 	options.Log = logbook.New(cmd.ErrOrStderr())
 	defer options.Log.Close()
 	robots, err := fleet.Start(options)
@@ -94,12 +132,11 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	started := time.Now()
 	ended, cancel := r.duration.limit(interrupted)
 	defer cancel()
-	fmt.Fprint(cmd.OutOrStdout(), robots.Summary(r.profile.path()))
-	if r.readyFile != "" {
-		if err := robots.Ready.Write(r.readyFile); err != nil {
+	fmt.Fprint(cmd.OutOrStdout(), robots.Summary(r.profile.path(), r.hostFlags(cmd)))
+	if readyFile != nil {
+		if err := readyFile.Write(&robots.Ready); err != nil {
 			return broke(errors.Join(err, robots.Close()))
 		}
-		defer os.Remove(r.readyFile)
 	}
 	<-ended.Done()
 	elapsed := time.Since(started)

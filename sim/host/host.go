@@ -46,6 +46,9 @@ type Host struct {
 	output  []byte
 	ping    protocol.Ping
 	pong    protocol.Pong
+
+	complaints      int
+	complaintsSince time.Duration
 }
 
 // New returns a host whose link is down.
@@ -112,10 +115,22 @@ func (h *Host) Input(at time.Duration, data []byte) {
 			h.pong.TimeMs = m.TimeMs
 			answer = &h.pong
 		}
-		if answer != nil {
+		if answer != nil && (m != nil || h.mayComplain()) {
 			h.answer(answer)
 		}
 	}
+}
+
+// maxComplaints bounds the NACKs and ERRs of one second. Without a bound, two
+// ends that disagree on the id of ERR would answer each other for ever.
+const maxComplaints = 200
+
+func (h *Host) mayComplain() bool {
+	if h.now-h.complaintsSince >= time.Second {
+		h.complaintsSince, h.complaints = h.now, 0
+	}
+	h.complaints++
+	return h.complaints <= maxComplaints
 }
 
 // answerToHello follows sections 2.1 and 6.

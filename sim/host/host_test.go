@@ -1,6 +1,7 @@
 package host_test
 
 import (
+	"bytes"
 	"errors"
 	"strings"
 	"testing"
@@ -65,6 +66,14 @@ func TestPingsEvery250msWithNoBurstAfterAStall(t *testing.T) {
 	}
 	if got, want := output(h), "PING #0 t_ms=253\nPING #1 t_ms=500\nPING #2 t_ms=5000"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestAFloodOfUnknownFramesIsNotAnsweredInKind(t *testing.T) {
+	h := attached(host.Config{})
+	h.Input(0, bytes.Repeat(protocol.AppendFrame(nil, 0x66, 0, nil), 1000))
+	if answers := strings.Count(output(h), "ERR"); answers != 200 {
+		t.Errorf("%d answers", answers)
 	}
 }
 

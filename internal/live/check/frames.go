@@ -3,15 +3,15 @@ package check
 import (
 	"bufio"
 	"bytes"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"slices"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 const maxFramesFile = 256 << 20
@@ -63,34 +63,34 @@ func eachRecord(path string, data []byte, report func(where string, frame []byte
 	}
 }
 
-// hexDecoration is what people write around hex bytes.
-var hexDecoration = regexp.MustCompile(`0[xX]|\\x|[\s\pZ,:"'\[\]{}-]`)
-
 func eachHexLine(path string, data []byte, report func(where string, frame []byte)) error {
 	for _, line := range userfiles.Lines(path, data) {
-		frame, err := hex.DecodeString(hexDecoration.ReplaceAllString(line.Text, ""))
+		frame, err := framespec.ParseHex(line.Text)
 		if err != nil {
 			return fmt.Errorf("%s: not a frame in hex; write pairs of hex digits in UTF-8, like a55a0000110406f4", line.Pos)
 		}
-		if len(frame) > 0 {
+		switch size, ok := protocol.FrameSize(frame); {
+		case len(frame) == 0:
+		case !ok:
+			return fmt.Errorf("%s: not a frame: it must start with a55a and a length of at most 1024", line.Pos)
+		case size != len(frame):
+			return fmt.Errorf("%s: not one frame: its length field makes it %d bytes, and there are %d", line.Pos, size, len(frame))
+		case !protocol.Frame(frame).Intact():
+			return fmt.Errorf("%s: this frame has a bad CRC, whatever the profile; copy it again", line.Pos)
+		default:
 			report(line.String(), frame)
 		}
 	}
 	return nil
 }
 
-func roundTrip(profile *protocol.Profile, data []byte) (verdict string, ok bool) {
-	size, ok := protocol.FrameSize(data)
-	if !ok {
-		return "FAIL not a frame: it must start with a55a and a length of at most 1024", false
-	}
-	if size != len(data) {
-		return fmt.Sprintf("FAIL not one frame: its length field makes it %d bytes, and there are %d", size, len(data)), false
-	}
-	frame := protocol.Frame(data)
+func roundTrip(profile *protocol.Profile, frame protocol.Frame) (verdict string, ok bool) {
 	description := profile.Describe(frame, protocol.PartNames{})
 	m, err := profile.NewParser().Parse(frame)
-	if err != nil || !frame.Intact() {
+	if err == nil && slices.ContainsFunc(m.Type().Fields(), func(f *protocol.Field) bool { return f.Class == protocol.ClassCBOR }) {
+		_, err = protocol.DecodeCBOR(frame.Payload())
+	}
+	if err != nil {
 		return "FAIL " + description, false
 	}
 	again, err := profile.Append(nil, frame.Seq(), m)

@@ -9,15 +9,16 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/ptyport"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 // maxListed is how many robots of each body the summary spells out.
 const maxListed = 3
 
 // Summary is the text that starts a run: what is running where, and what to do
-// next. profileFile is "" for the default profile.
-func (f *Fleet) Summary(profileFile string) string {
+// next. profileFile is "" for the default profile, and hostFlags are what
+// `isaac-sim host` needs beside an address.
+func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 	var text strings.Builder
 	row := func(label, value string) {
 		if value != "" {
@@ -30,8 +31,8 @@ func (f *Fleet) Summary(profileFile string) string {
 			count++
 		}
 		fmt.Fprintln(&text, describeBody(body, count))
-		row("actuators", numbered(sim.PartNames(body, 0).Actuators))
-		row("sensors", numbered(sim.PartNames(body, 0).Sensors))
+		row("actuators", numbered(framespec.PartNames(body, 0).Actuators))
+		row("sensors", numbered(framespec.PartNames(body, 0).Sensors))
 		row("body hash", f.Ready.Robots[first].BodyHash)
 		for _, robot := range f.Ready.Robots[first : first+min(count, maxListed)] {
 			if count > 1 {
@@ -52,7 +53,7 @@ func (f *Fleet) Summary(profileFile string) string {
 	row("dialling", f.Ready.MQTT)
 	row("profile", cmp.Or(profileFile, "the default, with assumed type ids and layouts: see `isaac-sim profile`"))
 	row("seed", fmt.Sprint(f.Ready.Seed))
-	fmt.Fprintf(&text, "\n%s\nCtrl-C stops the run.\n", f.nextStep(profileFile))
+	fmt.Fprintf(&text, "\n%s\nCtrl-C stops the run.\n", f.nextStep(hostFlags))
 	return plaintext.Lines(text.String())
 }
 
@@ -75,7 +76,7 @@ func numbered(names []string) string {
 	return strings.Join(items, ", ")
 }
 
-func (f *Fleet) nextStep(profileFile string) string {
+func (f *Fleet) nextStep(hostFlags []string) string {
 	var advice string
 	var args []string
 	switch robot := f.Ready.Robots[0]; {
@@ -89,12 +90,7 @@ func (f *Fleet) nextStep(profileFile string) string {
 	default:
 		advice, args = "Subscribe your host to "+protocol.UpTopic("+"), []string{"--mqtt", cmp.Or(f.Ready.Broker, f.Ready.MQTT)}
 	}
-	if body := f.options.Robots[0].Body; !body.BuiltIn {
-		args = append(args, "--body", body.File)
-	}
-	if profileFile != "" {
-		args = append(args, "--profile", profileFile)
-	}
+	args = append(args, hostFlags...)
 	for i, arg := range args {
 		args[i] = plaintext.ShellWord(arg)
 	}

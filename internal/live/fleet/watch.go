@@ -5,6 +5,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 const profileAdvice = "the wire profile is the likely cause: our type ids and layouts are assumed. " +
@@ -36,7 +37,7 @@ func watch(config *sim.Config, log *logbook.Book, trace bool) {
 	profile, body := config.Profile, config.Body
 	config.OnFrame = func(t sim.Traffic) {
 		log.Printf("%9.3f %s %s %s %s", t.At.Seconds(), w.name, t.Link, arrows[t.Direction],
-			profile.Describe(t.Frame, sim.PartNames(body, t.Board)))
+			profile.Describe(t.Frame, framespec.PartNames(body, t.Board)))
 	}
 }
 
@@ -59,7 +60,7 @@ func (w *watcher) onEvent(event sim.Event) {
 
 func (w *watcher) hint(event sim.Event) {
 	switch event.Kind {
-	case sim.Attached:
+	case boards.Acknowledged:
 		delete(w.helloRepeats, event.Link)
 	case boards.UnknownType, boards.Malformed:
 		if w.strangeFrames++; w.strangeFrames == strangeFramesForHint {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
@@ -29,6 +30,8 @@ type Book struct {
 	lines chan string
 	stop  chan struct{}
 	done  chan struct{}
+
+	broken atomic.Bool
 
 	mutex  sync.Mutex
 	counts map[string]int // by topic, in this window
@@ -77,6 +80,9 @@ func (b *Book) Once(line string) {
 	}
 }
 
+// Broken reports whether the log can no longer be written, as when its reader has gone.
+func (b *Book) Broken() bool { return b.broken.Load() }
+
 // Close writes what is queued and ends the log.
 func (b *Book) Close() {
 	close(b.stop)
@@ -104,7 +110,7 @@ func (b *Book) write(out *bufio.Writer) {
 			stopping = true
 		}
 		if stopping || len(b.lines) == 0 {
-			_ = out.Flush() // with the log gone, there is nowhere to say so
+			b.broken.Store(out.Flush() != nil)
 		}
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 )
 
-// explain rewords a network or TLS error so that it says what to do.
-func explain(err error) error {
+// Explain rewords a network or TLS error so that it says what to do.
+func Explain(err error) error {
 	switch {
 	case errors.As(err, new(x509.UnknownAuthorityError)):
 		return errors.New("the broker's certificate is signed by an unknown authority; pass its CA certificate with --mqtt-ca")
@@ -36,7 +36,7 @@ func refusal(code byte, request *packets.ConnectPacket) error {
 		if request.UsernameFlag {
 			return errors.New("the broker rejected the user name or password")
 		}
-		return errors.New("the broker wants a user name and password; write them in the URL, as USER:PASSWORD@HOST")
+		return errors.New("the broker wants a user name and password; give --mqtt-user, and the password in ISAAC_SIM_MQTT_PASSWORD")
 	}
 	return fmt.Errorf("the broker refused the connection with code %d", code)
 }

@@ -113,5 +113,5 @@ func (l *Link) down(ctx context.Context, failure string, err error) {
 		l.robot.Down(nil)
 		return
 	}
-	l.robot.Down(fmt.Errorf("%s %s: %w", failure, l.target, explain(err)))
+	l.robot.Down(fmt.Errorf("%s %s: %w", failure, l.target, Explain(err)))
 }

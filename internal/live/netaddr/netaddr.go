@@ -16,6 +16,10 @@ const loopback = "127.0.0.1"
 // Normalise returns addr as host:port. With no host (":1883", "1883") it means
 // loopback, so nothing is exposed to the network unless the user asks.
 func Normalise(addr string) (string, error) {
+	if strings.ContainsAny(addr, "/@") {
+		// Not quoted, since it may hold a password.
+		return "", errors.New("write an address, HOST:PORT or PORT, and not a URL; a broker's URL goes after --mqtt")
+	}
 	hostPort := addr
 	if !strings.Contains(addr, ":") {
 		hostPort = ":" + addr

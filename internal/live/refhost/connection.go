@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	retryInterval = 100 * time.Millisecond
-	dialTimeout   = 5 * time.Second
+	streamRetry = 100 * time.Millisecond
+	dialTimeout = 5 * time.Second
 	// fallbackBaud suits a macOS pseudo-terminal, which refuses protocol.Baud.
 	fallbackBaud = 115200
 )
@@ -31,7 +31,8 @@ type arrival struct {
 
 // Connection is a way to reach robots.
 type Connection struct {
-	name string
+	name  string
+	retry time.Duration
 	// session connects, calls connected, and delivers until it or ctx ends.
 	session func(ctx context.Context, connected func(), deliver func(arrival)) error
 }
@@ -60,7 +61,7 @@ func TCP(addr string) Connection {
 }
 
 func byteStream(name string, open func(context.Context) (io.ReadWriteCloser, error)) Connection {
-	return Connection{name, func(ctx context.Context, connected func(), deliver func(arrival)) error {
+	return Connection{name, streamRetry, func(ctx context.Context, connected func(), deliver func(arrival)) error {
 		stream, err := open(ctx)
 		if err != nil {
 			return err
@@ -102,7 +103,7 @@ func (c Connection) maintain(ctx context.Context, s *station) error {
 		}
 		select {
 		case <-ctx.Done():
-		case <-time.After(retryInterval):
+		case <-time.After(c.retry):
 		}
 	}
 	if everUp || lastErr == nil {

@@ -10,12 +10,12 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/mqttclient"
-	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
 const (
-	keepAlive = 10 * time.Second
+	keepAlive   = 10 * time.Second
+	brokerRetry = 500 * time.Millisecond
 	// goodbyeMs is how long the last messages get to leave.
 	goodbyeMs           = 250
 	subscriptionRefused = 0x80
@@ -23,7 +23,7 @@ const (
 
 // MQTT reaches the robot with an id on a broker, or with "+" every robot there.
 func MQTT(target *mqttclient.Target, robotID string) Connection {
-	return Connection{target.String(), func(ctx context.Context, connected func(), deliver func(arrival)) error {
+	return Connection{target.String(), brokerRetry, func(ctx context.Context, connected func(), deliver func(arrival)) error {
 		lost := make(chan error, 1)
 		client := mqtt.NewClient(mqtt.NewClientOptions().
 			AddBroker(target.URL()).SetTLSConfig(target.TLSConfig()).
@@ -34,7 +34,7 @@ func MQTT(target *mqttclient.Target, robotID string) Connection {
 			// By default paho formats debug lines only to discard them.
 			SetLogger(slog.New(slog.DiscardHandler)))
 		if err := await(ctx, client.Connect()); err != nil {
-			return netaddr.Explain(err)
+			return mqttclient.Explain(err)
 		}
 		defer client.Disconnect(goodbyeMs)
 		connected()

@@ -6,11 +6,11 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/term"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
@@ -23,21 +23,23 @@ const (
 // screen prints lines. On a terminal it keeps a status block below them;
 // elsewhere the status is printed as lines too, less often.
 type screen struct {
-	out, log io.Writer
+	// The books keep a reader that is slow from holding up the pings.
+	out, log *logbook.Book
 	// terminal is out, if that is a terminal.
 	terminal *os.File
 	restore  func()
-	broken   atomic.Bool // out can no longer be written
 
 	rows      []string // the status block as drawn
 	statusDue time.Duration
 }
 
 func newScreen(keys *os.File, out, log io.Writer) *screen {
-	s := &screen{out: out, log: log, restore: func() {}, statusDue: redrawInterval}
+	s := &screen{restore: func() {}, statusDue: redrawInterval}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		s.terminal = file
+		// Notices go with the frames, and anything else would break up the status.
+		s.terminal, log = file, io.Discard
 	}
+	s.out, s.log = logbook.New(out), logbook.New(log)
 	// Raw mode would also stop Ctrl-C from reaching the rest of a pipeline.
 	if s.terminal != nil {
 		if before, err := term.MakeRaw(int(keys.Fd())); err == nil {
@@ -50,13 +52,15 @@ func newScreen(keys *os.File, out, log io.Writer) *screen {
 func (s *screen) close() {
 	s.redraw("", nil)
 	s.restore()
+	s.out.Close()
+	s.log.Close()
 }
 
 func (s *screen) print(line string) {
 	if s.terminal != nil {
 		s.redraw(plaintext.Line(line)+"\r\n", s.rows)
-	} else if _, err := fmt.Fprintln(s.out, plaintext.Line(line)); err != nil {
-		s.broken.Store(true)
+	} else {
+		s.out.Printf("%s", line)
 	}
 }
 
@@ -64,7 +68,7 @@ func (s *screen) notice(line string) {
 	if s.terminal != nil {
 		s.print(line)
 	} else {
-		fmt.Fprintln(s.log, plaintext.Line(line))
+		s.log.Printf("%s", line)
 	}
 }
 
@@ -106,5 +110,5 @@ func (s *screen) redraw(text string, rows []string) {
 		update.WriteString(row + "\r\n")
 	}
 	s.rows = rows
-	fmt.Fprint(s.out, update.String())
+	fmt.Fprint(s.terminal, update.String())
 }

@@ -17,14 +17,17 @@ func (s *station) show(at time.Duration, direction protocol.Direction, frame pro
 			return
 		}
 	}
+	if m == nil && s.shown.Unreadable == unreadableForHint && s.shown.Hello == nil {
+		s.screen.notice("hint: this board's frames cannot be read; the wire profile is the likely cause: see `isaac-sim profile`")
+	}
+	if _, isErr := m.(*protocol.Err); !s.Trace && (m == nil || isErr) && !s.screen.log.Admit("ERR or unreadable frame") {
+		return
+	}
 	arrow := "<-"
 	if direction == protocol.ToBoard {
 		arrow = "->"
 	}
 	s.screen.print(fmt.Sprintf("%9.3f %s %s", at.Seconds(), arrow, s.Profile.Describe(frame, s.shown.names)))
-	if m == nil && s.shown.Frames == 0 && s.shown.Unreadable == unreadableForHint {
-		s.screen.notice("hint: none of this board's frames can be read; the wire profile is the likely cause: see `isaac-sim profile`")
-	}
 }
 
 const unreadableForHint = 5

@@ -4,6 +4,7 @@ package refhost
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,11 +14,14 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
 // tickInterval is how often timers run, and so how late a PING can be.
 const tickInterval = 5 * time.Millisecond
+
+const helloGrace = 200 * time.Millisecond
 
 // Options describe a host.
 type Options struct {
@@ -53,6 +57,9 @@ type station struct {
 	shown    *peer
 	builtIns map[[32]byte]*bodies.Body
 	closed   bool
+	// drove says that some robot was driven, and steered that a key has taken
+	// over from Options.Drive.
+	drove, steered bool
 }
 
 // peer is one robot.
@@ -62,6 +69,8 @@ type peer struct {
 	body  *bodies.Body // nil while unknown
 	names protocol.PartNames
 	hello *protocol.Hello // the last one acted on
+	// trustedAt is when the robot may be driven without a HELLO.
+	trustedAt time.Duration
 	steering
 }
 
@@ -83,13 +92,16 @@ func Run(ctx context.Context, options Options) error {
 	for ctx.Err() == nil {
 		<-ticker.C
 		s.tick()
-		if s.screen.broken.Load() {
+		if s.screen.out.Broken() {
 			quit()
 		}
 	}
 	s.close()
 	disconnect()
-	return <-result
+	if err := <-result; err != nil || len(options.Drive) == 0 || s.drove {
+		return err
+	}
+	return errors.New("--drive was never sent to a robot")
 }
 
 func (s *station) now() time.Duration { return time.Since(s.start) }
@@ -113,21 +125,26 @@ func (s *station) receive(a arrival) {
 	p.Input(s.now(), a.data)
 	if p.Hello != p.hello {
 		s.onHello(p)
-	} else if !known && a.robot != "" {
-		// A board that an earlier host acknowledged sends no HELLO.
-		s.startDriving(p)
 	}
 	p.flush()
 }
 
 func (s *station) attach(a arrival) *peer {
-	p := &peer{reply: a.reply}
+	// A board on MQTT that an earlier host acknowledged sends no HELLO. Any
+	// other repeats it within the interval, and is checked before it is driven.
+	p := &peer{reply: a.reply, trustedAt: sim.Never}
+	if a.robot != "" {
+		p.trustedAt = s.now() + protocol.HelloInterval + helloGrace
+	}
 	config := host.Config{Profile: s.Profile}
 	if s.Body != nil {
 		config.BodyHash = &s.Body.Hash
 		p.setBody(s.Body)
 	} else if hash, err := bodies.ParseHash(a.robot); err == nil {
 		p.setBody(s.builtIn(hash))
+	}
+	if p.body != nil && a.robot == fmt.Sprintf("0x%x", p.body.Hash) {
+		p.trustedAt = 0
 	}
 	if s.shown == nil {
 		s.shown = p
@@ -145,7 +162,7 @@ func (s *station) attach(a arrival) *peer {
 func (p *peer) setBody(body *bodies.Body) {
 	p.body, p.names = body, protocol.PartNames{}
 	if body != nil {
-		p.names = sim.PartNames(body, 0)
+		p.names = framespec.PartNames(body, 0)
 	}
 }
 
@@ -167,9 +184,13 @@ func (s *station) onHello(p *peer) {
 	if s.Body == nil {
 		p.setBody(s.builtIn(p.Hello.BodyHash))
 	}
+	if p.WrongBody() && p.driven {
+		s.send(p, &protocol.CmdStop{})
+	}
 	if p == s.shown && p.WrongBody() {
 		s.screen.notice(fmt.Sprintf("the board's body hash is not that of %s (0x%x), so teleop is refused", s.Body.File, s.Body.Hash))
 	}
+	p.trustedAt = 0
 	s.startDriving(p)
 }
 
@@ -191,7 +212,9 @@ func (s *station) tick() {
 	defer s.Unlock()
 	now := s.now()
 	for _, p := range s.peers {
-		p.Advance(now)
+		if p.Advance(now); !p.started && now >= p.trustedAt {
+			s.startDriving(p)
+		}
 		p.flush()
 	}
 	s.showLatest(now)

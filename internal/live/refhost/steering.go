@@ -10,7 +10,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 // What one key press changes, in thousandths of full power.
@@ -26,6 +26,7 @@ const (
 // speed and turn; without, they pick an actuator and jog it.
 type steering struct {
 	driven      bool // a command was sent, so the host must stop it on leaving
+	started     bool // Options.Drive has had its turn
 	speed, turn int
 	picked      int
 	jogged      map[int]int
@@ -39,6 +40,7 @@ func (s *station) onKey(k key) {
 	s.Lock()
 	defer s.Unlock()
 	p := s.shown
+	s.steered = s.steered || p != nil
 	switch {
 	case s.closed:
 		return
@@ -48,6 +50,8 @@ func (s *station) onKey(k key) {
 	case k == keyStop:
 		p.steering = steering{picked: p.picked}
 		s.send(p, &protocol.CmdStop{})
+	case s.now() < p.trustedAt:
+		s.screen.notice("waiting for the robot's HELLO")
 	case p.body == nil:
 		s.screen.notice("this robot's body is not known, so neither are its wheels; start again with --body FILE")
 	case hasWheels(p.body):
@@ -61,7 +65,7 @@ func (s *station) onKey(k key) {
 func (s *station) drive(p *peer, entries []protocol.Entry) {
 	// The mode is sent each time: the board may have rebooted since the last.
 	if entries != nil && s.send(p, &protocol.CmdMode{Mode: protocol.ModeTeleop}, &protocol.CmdActuator{Entries: entries}) {
-		p.driven = true
+		p.driven, s.drove = true, true
 	}
 }
 
@@ -110,6 +114,9 @@ func (s *station) keyHelp() string {
 
 // startDriving sends Options.Drive, if there is any.
 func (s *station) startDriving(p *peer) {
+	if p.started = true; s.steered && p == s.shown {
+		return
+	}
 	entries, err := driveCommand(s.Drive, p.body)
 	if err != nil && p == s.shown {
 		s.screen.notice(err.Error())
@@ -121,7 +128,7 @@ func (s *station) startDriving(p *peer) {
 func driveCommand(values map[string]int, body *bodies.Body) (entries []protocol.Entry, err error) {
 	var names []string
 	if body != nil {
-		names = sim.PartNames(body, 0).Actuators
+		names = framespec.PartNames(body, 0).Actuators
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		index := slices.Index(names, name)

@@ -60,11 +60,13 @@ type Line struct {
 	Text string
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // Lines splits a file of one item a line. Blank lines and text after # are left out.
 func Lines(path string, data []byte) []Line {
 	var lines []Line
 	number := 0
-	for text := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
+	for text := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(string(data), "\uFEFF"))) {
 		number++
 		text, _, _ = strings.Cut(text, "#")
 		if text = strings.TrimSpace(text); text != "" {

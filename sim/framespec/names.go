@@ -1,4 +1,4 @@
-package sim
+package framespec
 
 import (
 	"github.com/isaac-tools/isaac-sim/bodies"
