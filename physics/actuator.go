@@ -9,7 +9,9 @@ type actuator struct {
 	servo       *servo
 	motor       motor
 	command     float64
+	fault       ActuatorFault
 	ticksPerRad float64
+	countOffset float64 // rad that keep the count steady when the tick loss changes
 }
 
 // ActuatorState is the truth about an actuator's output shaft.
@@ -28,58 +30,86 @@ func (r *Robot) Command(actuator int, value float64) {
 	if math.IsNaN(value) {
 		value = 0
 	}
-	switch a.spec.Kind {
-	case DCMotor:
-		r.commandShaft(a, clamp(value, -1, 1))
-	case Stepper:
-		r.commandShaft(a, value)
-	case Servo:
-		a.servo.command(value)
+	changed := value != a.command
+	a.command = value
+	switch {
+	case a.servo != nil:
+		a.servo.command(value, &a.fault)
+	case a.shaft != nil && changed:
+		r.sumDemand(a.shaft)
 	}
 }
 
-func (r *Robot) commandShaft(changed *actuator, value float64) {
-	if value != changed.command {
-		changed.command = value
-		r.sumDemand(changed.shaft)
+// delivered is the duty or step rate that gets through the wiring.
+func (a *actuator) delivered() float64 {
+	value := a.command
+	if a.spec.Kind == DCMotor {
+		value = clamp(value, -1, 1)
 	}
+	if a.fault.Reversed {
+		return -value
+	}
+	return value
 }
 
-// sumDemand gathers the commands of a shaft's actuators, so that a step need not.
+// sumDemand gathers the commands and faults of a shaft's actuators, so that a
+// step need not.
 func (r *Robot) sumDemand(s *shaft) {
 	s.demand = demand{}
 	for i := range r.actuators {
-		switch a := &r.actuators[i]; {
-		case a.shaft != s:
+		a := &r.actuators[i]
+		if a.shaft != s {
+			continue
+		}
+		s.locked = s.locked || a.fault.Stalled
+		s.slip = max(s.slip, a.fault.Slip)
+		switch strength := 1 - a.fault.Weakness; {
+		case a.fault.Disconnected:
 		case a.spec.Kind == DCMotor:
-			s.addMotor(&a.motor, a.command, r.dt)
+			s.addMotor(&a.motor, a.delivered(), strength, r.dt)
 		default:
-			s.addStepper(&a.spec.Stepper, a.command, r.dt)
+			s.addStepper(&a.spec.Stepper, a.delivered(), strength, r.dt)
 		}
 	}
+}
+
+func (a *actuator) angle() float64 {
+	switch {
+	case a.shaft != nil:
+		return a.shaft.angle
+	case a.servo != nil:
+		return a.servo.angle
+	default:
+		return 0
+	}
+}
+
+// countedAngle is the angle less what its encoders have missed.
+func (a *actuator) countedAngle() float64 {
+	return a.angle()*(1-a.fault.TickLoss) + a.countOffset
 }
 
 // Ticks returns a DC motor's encoder count since the start, or the steps that a
 // stepper has really made. It is 0 for other actuators.
 func (r *Robot) Ticks(actuator int) int64 {
 	a := &r.actuators[actuator]
-	if a.shaft == nil {
-		return 0
-	}
-	return int64(math.RoundToEven(a.shaft.angle * a.ticksPerRad))
+	return int64(math.RoundToEven(a.countedAngle() * a.ticksPerRad))
 }
 
 // Actuator returns the true state of an actuator.
 func (r *Robot) Actuator(actuator int) ActuatorState {
 	a, supply := &r.actuators[actuator], r.cell.supply
+	var state ActuatorState
 	switch a.spec.Kind {
 	case DCMotor:
-		return ActuatorState{a.shaft.speed, a.shaft.angle, a.motor.current(a.command*supply, a.shaft.speed)}
+		state = ActuatorState{a.shaft.speed, a.shaft.angle, a.motor.current(a.delivered()*supply, a.shaft.speed)}
 	case Stepper:
-		return ActuatorState{a.shaft.speed, a.shaft.angle, driverCurrent(a.spec.Stepper.power(a.command), supply)}
+		state = ActuatorState{a.shaft.speed, a.shaft.angle, driverCurrent(a.spec.Stepper.power(a.command), supply)}
 	case Servo:
-		return ActuatorState{a.servo.speed, a.servo.angle, a.servo.conductance() * supply}
-	default:
-		return ActuatorState{}
+		state = ActuatorState{a.servo.speed, a.servo.angle, a.servo.conductance() * supply}
 	}
+	if a.fault.Disconnected {
+		state.Current = 0
+	}
+	return state
 }

@@ -10,7 +10,7 @@ func benchMotor(model string) (*shaft, motor) {
 	spec := actuatorPart(DCMotor, model, "motor", NoWheel)
 	s := new(shaft)
 	m := s.mountMotor(&spec.Motor, chance{}, benchStep)
-	s.addMotor(&m, 1, benchStep)
+	s.addMotor(&m, 1, 1, benchStep)
 	return s, m
 }
 

@@ -41,11 +41,11 @@ var actuatorModels = []ActuatorSpec{
 		Kind: Servo, Model: "sg90",
 		Origin: Origin{
 			Source:    "TowerPro SG90, https://towerpro.com.tw/product/sg90-7/; deadband and current from resellers",
-			Published: []string{"rated_voltage", "speed", "deadband", "moving_current"},
+			Published: []string{"rated_voltage", "speed", "deadband", "moving_current", "stall_current"},
 		},
 		Servo: ServoSpec{
 			RatedVoltage: 4.8, Speed: 60 * degree / 0.1, Travel: 180 * degree, CentrePulse: 1500e-6, PulseSpan: 2000e-6,
-			Deadband: 5e-6, MovingCurrent: 0.17, IdleCurrent: 0.01, CentreTolerance: 30e-6,
+			Deadband: 5e-6, MovingCurrent: 0.17, StallCurrent: 0.65, IdleCurrent: 0.01, CentreTolerance: 30e-6,
 		},
 	},
 	{
@@ -56,7 +56,7 @@ var actuatorModels = []ActuatorSpec{
 		},
 		Servo: ServoSpec{
 			RatedVoltage: 4.8, Speed: 60 * degree / 0.1, Travel: 180 * degree, CentrePulse: 1500e-6, PulseSpan: 2000e-6,
-			Deadband: 1e-6, MovingCurrent: 0.2, IdleCurrent: 0.01, CentreTolerance: 30e-6,
+			Deadband: 1e-6, MovingCurrent: 0.2, StallCurrent: 0.7, IdleCurrent: 0.01, CentreTolerance: 30e-6,
 		},
 	},
 	{

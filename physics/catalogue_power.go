@@ -51,11 +51,12 @@ var bq24074 = ChargerSpec{
 	Origin: Origin{
 		Source: "TI BQ24074, https://www.ti.com/lit/ds/symlink/bq24074.pdf",
 		Published: []string{
-			"voltage", "precharge_voltage", "precharge", "termination", "recharge_drop",
+			"system_voltage", "voltage", "precharge_voltage", "precharge", "termination", "recharge_drop",
 			"precharge_timeout", "charge_timeout", "cold_limit", "hot_limit", "hysteresis",
 		},
 	},
-	InputLimit: 1.5, Current: 1, Voltage: 4.2, PrechargeVoltage: 3, Precharge: 0.1, Termination: 0.1, RechargeDrop: 0.1,
+	InputLimit: 1.5, SystemVoltage: 4.4,
+	Current: 1, Voltage: 4.2, PrechargeVoltage: 3, Precharge: 0.1, Termination: 0.1, RechargeDrop: 0.1,
 	PrechargeTimeout: 30 * 60, ChargeTimeout: 5 * 3600, ColdLimit: zeroCelsius, HotLimit: zeroCelsius + 50, Hysteresis: 3,
 }
 

@@ -27,6 +27,9 @@ type cell struct {
 	supply       float64 // the actuators' voltage: 0 while the cell is cut off as empty
 	polarisation float64 // V, across the RC pair
 	heat         float64 // W, summed over the steps since the last refresh
+	ambient      float64 // K
+	capacity     float64 // C, after any loss
+	wear         float64 // factor on both resistances
 
 	// Fixed by the step and the battery speed.
 	dt           float64
@@ -52,10 +55,17 @@ func (l load) at(voltage float64) float64 {
 	return l.current + l.conductance*voltage
 }
 
+func newCell(spec *CellSpec) cell {
+	return cell{
+		CellState: CellState{Temperature: spec.Ambient},
+		spec:      spec, ambient: spec.Ambient, capacity: spec.Capacity, wear: 1,
+	}
+}
+
 // setStep sets the battery time that one step covers.
 func (c *cell) setStep(dt float64) {
 	c.dt = dt
-	c.socPerAmp = dt / c.spec.Capacity
+	c.socPerAmp = dt / c.capacity
 	c.relaxation = -math.Expm1(-dt / c.spec.PolarisationTime)
 	c.thermalShare = -math.Expm1(-dt * refreshSteps / c.spec.ThermalTime)
 	c.updateResistances()
@@ -132,7 +142,7 @@ func (c *cell) step(l load) {
 
 // refresh moves the temperature on by refreshSteps steps.
 func (c *cell) refresh() {
-	steady := c.spec.Ambient + c.spec.ThermalResistance*c.heat*(1.0/refreshSteps)
+	steady := c.ambient + c.spec.ThermalResistance*c.heat*(1.0/refreshSteps)
 	c.Temperature = clamp(c.Temperature+(steady-c.Temperature)*c.thermalShare, coldestCell, hottestCell)
 	c.heat = 0
 	if math.Abs(c.polarisation) < 1e-30 {
@@ -143,10 +153,10 @@ func (c *cell) refresh() {
 
 func (c *cell) updateResistances() {
 	spec := c.spec
-	cold := math.Exp(spec.Activation * (1/c.Temperature - 1/roomTemperature))
+	factor := c.wear * math.Exp(spec.Activation*(1/c.Temperature-1/roomTemperature))
 	knee := 1 + spec.KneeGain*math.Exp(-c.SoC/spec.KneeWidth)
-	c.series = spec.Resistance * cold
-	c.chargeRC = spec.PolarisationResistance * cold * c.relaxation
+	c.series = spec.Resistance * factor
+	c.chargeRC = spec.PolarisationResistance * factor * c.relaxation
 	c.dischargeRC = c.chargeRC * knee
 }
 
@@ -168,5 +178,25 @@ func (r *Robot) SetSoC(soc float64) {
 func (r *Robot) SetBatterySpeed(x float64) {
 	if !math.IsNaN(x) {
 		r.cell.setStep(r.dt * clamp(x, 1e-6, 1e6))
+	}
+}
+
+// Ambient returns the temperature of the air, in K.
+func (r *Robot) Ambient() float64 { return r.cell.ambient }
+
+// SetAmbient changes the temperature of the air, which the cell then follows.
+// It is clamped to between 200 and 425 K, and NaN is ignored.
+func (r *Robot) SetAmbient(kelvin float64) {
+	if !math.IsNaN(kelvin) {
+		r.cell.ambient = clamp(kelvin, coldestCell, hottestCell)
+	}
+}
+
+// SetCellTemperature changes the cell's temperature at once, within the limits
+// of SetAmbient.
+func (r *Robot) SetCellTemperature(kelvin float64) {
+	if !math.IsNaN(kelvin) {
+		r.cell.Temperature = clamp(kelvin, coldestCell, hottestCell)
+		r.cell.updateResistances()
 	}
 }

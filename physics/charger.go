@@ -5,7 +5,7 @@ type ChargerStatus struct {
 	ExternalPower bool
 	Charging      bool // also while paused for temperature, as on the real part
 	Charged       bool
-	Fault         bool // a safety timer ran out; unplugging clears it
+	Fault         bool // a safety timer ran out, which unplugging clears, or PowerFault.Charger is set
 }
 
 type chargePhase uint8
@@ -15,14 +15,16 @@ const (
 	precharging
 	charging // constant current, then constant voltage
 	charged
-	timedOut
+	faulted
 )
 
 type charger struct {
-	spec    *ChargerSpec
-	phase   chargePhase
-	paused  bool    // the cell is too hot or too cold
-	elapsed float64 // s on the safety timer of this phase
+	spec       *ChargerSpec
+	phase      chargePhase
+	paused     bool    // the cell is too hot or too cold
+	broken     bool    // by a PowerFault
+	overloaded bool    // the input cannot feed the load, so the cell helps
+	elapsed    float64 // s on the safety timer of this phase
 }
 
 func (ch *charger) enter(phase chargePhase) {
@@ -31,10 +33,21 @@ func (ch *charger) enter(phase chargePhase) {
 
 // begin starts a charge in the phase that suits the cell.
 func (ch *charger) begin(c *cell) {
-	if c.Voltage < ch.spec.PrechargeVoltage {
+	switch {
+	case ch.broken:
+		ch.enter(faulted)
+	case c.Voltage < ch.spec.PrechargeVoltage:
 		ch.enter(precharging)
-	} else {
+	default:
 		ch.enter(charging)
+	}
+}
+
+func (ch *charger) setBroken(broken bool, c *cell) {
+	changed := broken != ch.broken
+	ch.broken = broken
+	if changed && ch.phase != unplugged {
+		ch.begin(c)
 	}
 }
 
@@ -53,6 +66,7 @@ func (ch *charger) step(c *cell, system load) load {
 	tapered := (spec.Voltage - emf) / resistance
 	wanted := clamp(tapered, 0, setting)
 	spare := spec.InputLimit - system.at(emf+wanted*resistance)
+	ch.overloaded = spare < 0
 
 	if setting > 0 {
 		// The timer slows by as much as the load takes from the charge.
@@ -65,7 +79,7 @@ func (ch *charger) step(c *cell, system load) load {
 		case tapered < spec.Termination*spec.Current && ch.phase == charging:
 			ch.enter(charged)
 		case ch.elapsed > timeout:
-			ch.enter(timedOut)
+			ch.enter(faulted)
 		}
 	}
 
@@ -104,7 +118,7 @@ func (r *Robot) Charger() ChargerStatus {
 		ExternalPower: phase != unplugged,
 		Charging:      phase == precharging || phase == charging,
 		Charged:       phase == charged,
-		Fault:         phase == timedOut,
+		Fault:         phase == faulted,
 	}
 }
 
@@ -112,8 +126,22 @@ func (r *Robot) Charger() ChargerStatus {
 func (r *Robot) SetPlugged(plugged bool) {
 	switch {
 	case !plugged:
-		r.charger = charger{spec: r.charger.spec}
+		r.charger = charger{spec: r.charger.spec, broken: r.charger.broken}
 	case r.charger.phase == unplugged:
 		r.charger.begin(&r.cell)
 	}
+}
+
+// Plugged reports whether the charger's cable is in.
+func (r *Robot) Plugged() bool { return r.charger.phase != unplugged }
+
+// SupplyVoltage returns what the boards run on: the charger's system rail while
+// external power can feed the whole load, and otherwise the cell's terminals, or
+// 0 once it is empty. A step's load is that of its start, when a motor's inrush
+// is greatest, so this is the lowest value within the last step.
+func (r *Robot) SupplyVoltage() float64 {
+	if r.charger.phase != unplugged && !r.charger.overloaded {
+		return r.charger.spec.SystemVoltage
+	}
+	return r.cell.supply
 }

@@ -4,11 +4,11 @@ import "math"
 
 // chassis is a disc on two wheels, which never slides sideways.
 type chassis struct {
+	spec          *ChassisSpec
 	wheels        [2]wheel // left, right
 	free, blocked coupling // clear of the walls, and held by one
 	halfRadius    float64  // of a wheel
 	turnRatio     float64  // wheel radius over track
-	radius        float64  // of the outline
 
 	position  Vector
 	heading   float64
@@ -29,13 +29,23 @@ func (c *chassis) build(spec *ChassisSpec, dt float64) {
 		w.stiction += spec.RollingResistance * weightImpulse
 		w.traction = spec.Traction * weightImpulse
 	}
+	c.spec = spec
+	c.halfRadius = spec.WheelRadius / 2
+	c.turnRatio = spec.WheelRadius / spec.Track
+	c.couple()
+}
+
+// couple works out how the wheels move the chassis, which their faults change.
+func (c *chassis) couple() {
+	for side := range c.wheels {
+		w := &c.wheels[side]
+		w.grip = 1 - w.slip
+	}
+	spec := c.spec
 	along := 1 / (spec.Mass * spec.WheelRadius * spec.WheelRadius)
 	lever := spec.Track / 2 / spec.GyrationRadius
 	c.free = newCoupling(along, along*lever*lever, &c.wheels)
 	c.blocked = newCoupling(0, along*lever*lever, &c.wheels)
-	c.halfRadius = spec.WheelRadius / 2
-	c.turnRatio = spec.WheelRadius / spec.Track
-	c.radius = spec.Radius
 }
 
 func (c *chassis) step(world *World, supply, dt float64) {
@@ -76,7 +86,7 @@ func (c *chassis) limitSpeed(world *World, course Vector, dt float64) (speed flo
 		return c.speed, false
 	}
 	sign := math.Copysign(1, c.speed)
-	ahead, around := world.room(c.position, c.radius, course.times(sign))
+	ahead, around := world.room(c.position, c.spec.Radius, course.times(sign))
 	c.clearance = max(around-travel, 0)
 	if travel <= ahead {
 		return c.speed, false

@@ -51,8 +51,8 @@ func (m *imu) drift(elapsed float64) {
 	}
 }
 
-// sample measures the last step's motion at the sensor's mount.
-func (m *imu) sample(c *chassis, stepRate float64, out *[6]float64) {
+// feel gives the last step's motion at the sensor's mount.
+func (m *imu) feel(c *chassis, stepRate float64, out *[6]float64) {
 	x, y := m.spec.X, m.spec.Y
 	yawAccel := (c.yawRate - c.lastYawRate) * stepRate
 	inward := c.yawRate * c.yawRate
@@ -62,6 +62,10 @@ func (m *imu) sample(c *chassis, stepRate float64, out *[6]float64) {
 	}.rotated(m.mount)
 
 	*out = [6]float64{accel.X, accel.Y, gravity, 0, 0, c.yawRate}
+}
+
+// measure turns the true motion into a reading.
+func (m *imu) measure(out *[6]float64) {
 	for i := range m.axes {
 		axis := &m.axes[i]
 		counts := m.noise.normal()*axis.noise + out[i]*axis.gain + axis.bias

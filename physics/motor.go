@@ -22,17 +22,18 @@ func (s *shaft) mountMotor(spec *MotorSpec, tolerance chance, dt float64) motor 
 	friction := m.kt * noLoadCurrent * (1 + tolerance.within(spec.Tolerance)) * dt
 
 	s.inertia += spec.Inertia
-	s.damping += m.kt * m.ke * m.conductance * dt
 	s.friction += friction
 	s.stiction += friction * spec.Stiction
 	return m
 }
 
 // addMotor adds a motor's duty. The supply carries the winding's current for
-// that share of the time.
-func (d *demand) addMotor(m *motor, duty, dt float64) {
+// that share of the time. strength is the share of its torque that it still has.
+func (d *demand) addMotor(m *motor, duty, strength, dt float64) {
 	perVolt := duty * m.conductance
-	d.drive += perVolt * m.kt * dt
+	impulsePerAmp := m.kt * strength * dt
+	d.drive += perVolt * impulsePerAmp
+	d.damping += m.ke * m.conductance * impulsePerAmp
 	d.conductance += perVolt * duty
 	d.generation += perVolt * m.ke
 }

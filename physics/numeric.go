@@ -16,6 +16,14 @@ func clamp(x, low, high float64) float64 {
 	return x
 }
 
+// bounded clamps an input to between 0 and high, and takes NaN as 0.
+func bounded(x, high float64) float64 {
+	if math.IsNaN(x) {
+		return 0
+	}
+	return clamp(x, 0, high)
+}
+
 func quantise(x, resolution float64) float64 {
 	return math.RoundToEven(x/resolution) * resolution
 }

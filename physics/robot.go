@@ -20,6 +20,8 @@ type Robot struct {
 	stepRate float64 // 1/dt
 	steps    uint64
 
+	idleCurrent float64 // A, with any fault's load
+
 	chassis chassis
 	cell    cell
 	charger charger
@@ -42,14 +44,15 @@ func New(spec *Spec, world *World, streams seeded.Streams) *Robot {
 	}
 	dt := cmp.Or(spec.Step, DefaultStep).Seconds()
 	r := &Robot{
-		world:     world,
-		dt:        dt,
-		stepRate:  1 / dt,
-		cell:      cell{spec: &spec.Cell, CellState: CellState{Temperature: spec.Cell.Ambient}},
-		charger:   charger{spec: &spec.Charger},
-		gauge:     newGauge(&spec.Gauge, draw("gauge.tolerance")),
-		actuators: make([]actuator, len(spec.Actuators)),
-		sensors:   make([]sensor, len(spec.Sensors)),
+		world:       world,
+		dt:          dt,
+		stepRate:    1 / dt,
+		cell:        newCell(&spec.Cell),
+		idleCurrent: spec.Cell.IdleCurrent,
+		charger:     charger{spec: &spec.Charger},
+		gauge:       newGauge(&spec.Gauge, draw("gauge.tolerance")),
+		actuators:   make([]actuator, len(spec.Actuators)),
+		sensors:     make([]sensor, len(spec.Sensors)),
 	}
 	for i := range spec.Actuators {
 		r.mount(&r.actuators[i], &spec.Actuators[i], draw)
@@ -75,11 +78,13 @@ func (r *Robot) mount(a *actuator, spec *ActuatorSpec, draw chances) {
 	case Stepper:
 		a.shaft = r.shaftFor(spec.Wheel)
 		a.shaft.mountStepper(&spec.Stepper, r.dt)
-		a.shaft.addStepper(&spec.Stepper, 0, r.dt)
 		a.ticksPerRad = spec.Stepper.StepsPerRev / turn
 	case Servo:
 		a.servo = newServo(&spec.Servo, draw(tolerance))
 		r.servos = append(r.servos, a.servo)
+	}
+	if a.shaft != nil {
+		r.sumDemand(a.shaft)
 	}
 }
 
@@ -124,7 +129,7 @@ func (r *Robot) Step() {
 // systemLoad sums all that draws current.
 func (r *Robot) systemLoad() load {
 	supply := r.cell.supply
-	total := load{current: r.cell.spec.IdleCurrent}
+	total := load{current: r.idleCurrent}
 	total = r.chassis.wheels[0].addLoad(total, supply)
 	total = r.chassis.wheels[1].addLoad(total, supply)
 	for _, s := range r.freeShafts {

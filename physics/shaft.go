@@ -9,21 +9,23 @@ type shaft struct {
 	speed, angle float64
 
 	inertia  float64
-	damping  float64 // impulse of back-EMF per rad/s
 	friction float64 // impulse, in motion
 	stiction float64 // impulse, at rest
 
 	demand
 }
 
-// demand is what the commands ask of a shaft, summed over its actuators.
+// demand is what the commands and faults ask of a shaft, summed over its actuators.
 type demand struct {
 	drive       float64 // impulse per volt of supply
+	damping     float64 // impulse of back-EMF per rad/s
 	conductance float64 // current drawn per volt of supply
 	generation  float64 // current returned per rad/s
 	pull        float64 // greatest impulse with which steppers keep fieldSpeed
 	fieldSpeed  float64
 	power       float64 // in the steppers' coils
+	slip        float64 // share of a wheel's rotation that is wasted
+	locked      bool
 }
 
 // resistance is what opposes a change of speed within one step.
@@ -40,6 +42,9 @@ func (s *shaft) momentum(supply float64) float64 {
 // outside impulses, and mobility is one over the resistance of the shaft and
 // of whatever it carries. Steppers pull only while there is a supply.
 func (s *shaft) settle(momentum, mobility, supply float64) float64 {
+	if s.locked {
+		return 0
+	}
 	friction := s.friction
 	if s.speed == 0 {
 		friction = s.stiction

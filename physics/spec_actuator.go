@@ -86,6 +86,7 @@ type ServoSpec struct {
 	PulseSpan       float64
 	Deadband        float64
 	MovingCurrent   float64
+	StallCurrent    float64
 	IdleCurrent     float64
 	CentreTolerance float64
 }
@@ -100,6 +101,7 @@ func (s *ServoSpec) Params() []Param {
 		{"pulse_span", "s", 1e-4, 5e-3, &s.PulseSpan, "change of pulse width over the whole travel"},
 		{"deadband", "s", 0, 1e-3, &s.Deadband, "change of pulse width that a resting servo ignores"},
 		{"moving_current", "A", 0, 10, &s.MovingCurrent, "current while the horn moves"},
+		{"stall_current", "A", 0, 20, &s.StallCurrent, "current while the horn is held back"},
 		{"idle_current", "A", 0, 1, &s.IdleCurrent, "current at rest"},
 		{"centre_tolerance", "s", 0, 5e-4, &s.CentreTolerance, "greatest error of one unit's centre_pulse"},
 	}

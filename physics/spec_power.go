@@ -56,6 +56,7 @@ type ChargerSpec struct {
 	Origin Origin
 
 	InputLimit       float64
+	SystemVoltage    float64
 	Current          float64
 	Voltage          float64
 	PrechargeVoltage float64
@@ -73,6 +74,7 @@ type ChargerSpec struct {
 func (s *ChargerSpec) Params() []Param {
 	return []Param{
 		{"input_limit", "A", 0.01, 20, &s.InputLimit, "current that the load and the cell share"},
+		{"system_voltage", "V", 3, 6, &s.SystemVoltage, "what the boards get on external power"},
 		{"current", "A", 0.001, 20, &s.Current, "constant charging current"},
 		{"voltage", "V", 3.5, 4.2, &s.Voltage, "constant charging voltage"},
 		{"precharge_voltage", "V", 2, 3.5, &s.PrechargeVoltage, "voltage below which the cell is precharged"},

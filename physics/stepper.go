@@ -11,11 +11,11 @@ func (s *shaft) mountStepper(spec *StepperSpec, dt float64) {
 
 // addStepper adds a stepper's rate. Its field pulls the shaft along like a
 // clutch, which slips, losing steps, beyond the torque available at that rate.
-func (d *demand) addStepper(spec *StepperSpec, rate, dt float64) {
+func (d *demand) addStepper(spec *StepperSpec, rate, strength, dt float64) {
 	d.power += spec.power(rate)
 	reserve := 1 - math.Abs(rate)/spec.MaxRate
 	// The published torque is what is left after the motor's own friction.
-	pull := (spec.Torque*reserve + spec.Friction) * spec.excitation(rate) * dt
+	pull := (spec.Torque*reserve + spec.Friction) * spec.excitation(rate) * strength * dt
 	if reserve <= 0 || pull == 0 {
 		return
 	}

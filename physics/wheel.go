@@ -9,6 +9,7 @@ type wheel struct {
 	ground   float64 // speed of the chassis at this wheel
 	impulse  float64 // from the wheel to the chassis, in the last step
 	traction float64 // greatest such impulse
+	grip     float64 // share of its rotation that moves the chassis
 }
 
 // coupling says how the chassis answers the impulse of one of its wheels.
@@ -23,7 +24,8 @@ type coupling struct {
 func newCoupling(along, turning float64, wheels *[2]wheel) coupling {
 	c := coupling{own: along + turning, other: along - turning, carried: 1 / (along + turning)}
 	for side := range wheels {
-		c.mobility[side] = 1 / (wheels[side].resistance() + c.carried)
+		w := &wheels[side]
+		c.mobility[side] = 1 / (w.resistance() + c.carried*w.grip*w.grip)
 	}
 	return c
 }
@@ -51,11 +53,11 @@ func (c *coupling) roll(wheels *[2]wheel, coastLeft, coastRight, supply float64)
 	l.ground = coastLeft + c.own*l.impulse + c.other*r.impulse
 	r.ground = coastRight + c.own*r.impulse + c.other*l.impulse
 	// A gripping wheel has exactly the speed of the ground, so a stopped robot stays put.
-	if math.Abs(l.ground-left) < agreement {
-		l.ground = left
+	if math.Abs(l.ground-left*l.grip) < agreement {
+		l.ground = left * l.grip
 	}
-	if math.Abs(r.ground-right) < agreement {
-		r.ground = right
+	if math.Abs(r.ground-right*r.grip) < agreement {
+		r.ground = right * r.grip
 	}
 	return left, right
 }
@@ -64,11 +66,11 @@ func (c *coupling) roll(wheels *[2]wheel, coastLeft, coastRight, supply float64)
 // allows, and otherwise slips.
 func (w *wheel) push(ground, carried, mobility, supply float64) float64 {
 	momentum := w.momentum(supply)
-	speed := w.settle(momentum+carried*ground, mobility, supply)
-	w.impulse = carried * (speed - ground)
+	speed := w.settle(momentum+carried*ground*w.grip, mobility, supply)
+	w.impulse = carried * (speed*w.grip - ground)
 	if math.Abs(w.impulse) <= w.traction {
 		return speed
 	}
 	w.impulse = math.Copysign(w.traction, w.impulse)
-	return w.settle(momentum-w.impulse, 1/w.resistance(), supply)
+	return w.settle(momentum-w.impulse*w.grip, 1/w.resistance(), supply)
 }
