@@ -55,6 +55,17 @@ type Config struct {
 	HostLinks []bodies.Transport
 	Hardware  Hardware
 	Outputs   Outputs
+	Quirks    *Quirks
+}
+
+// Quirks are ways in which a board is made to misbehave. The board reads them
+// as it goes; the zero value is a healthy one.
+type Quirks struct {
+	TimeOffsetMs uint32    // added to t_ms
+	BodyHash     *[32]byte // in HELLO, in place of the true one
+	ProtoVer     *int      // likewise
+	// BootWarning is sent as a LOG line once the board is acknowledged.
+	BootWarning string
 }
 
 // Board is one running firmware. Its times are on its own clock, which starts
@@ -76,6 +87,7 @@ type Board struct {
 	sharesLinks bool
 	sharedSeq   byte
 
+	warned  bool // Quirks.BootWarning has been sent
 	pingDue time.Duration
 	pong    protocol.Pong
 	actuation
@@ -138,5 +150,9 @@ func nextPeriod(due, period, now time.Duration) time.Duration {
 	return due
 }
 
-// timeMs is t_ms, which wraps at 2^32 (section 2.1).
-func (b *Board) timeMs() uint32 { return uint32(b.now / time.Millisecond) }
+// TimeMs is t_ms at a time on the board's clock. It wraps at 2^32 (section 2.1).
+func (b *Board) TimeMs(now time.Duration) uint32 {
+	return uint32(now/time.Millisecond) + b.Quirks.TimeOffsetMs
+}
+
+func (b *Board) timeMs() uint32 { return b.TimeMs(b.now) }

@@ -1,6 +1,7 @@
 package boards
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -35,9 +36,6 @@ func (b *Board) HostFlushed(now time.Duration, port int) {
 	}
 }
 
-// IsUp reports whether a port has a session.
-func (b *Board) IsUp(port int) bool { return b.ports[port].up }
-
 // IsAcknowledged reports whether a host answered HELLO on this port, in its
 // current session.
 func (b *Board) IsAcknowledged(port int) bool { return b.ports[port].answered }
@@ -52,7 +50,8 @@ func (b *Board) handshakeGroup(p *port) []port {
 
 func (b *Board) greet(p *port) {
 	hello := &protocol.Hello{
-		ProtoVer: protocol.Version, BodyHash: b.Body.Hash, BoardID: b.spec.ID, FirmwareCRC: b.spec.FirmwareCRC,
+		ProtoVer: *cmp.Or(b.Quirks.ProtoVer, new(protocol.Version)), BodyHash: *cmp.Or(b.Quirks.BodyHash, &b.Body.Hash),
+		BoardID: b.spec.ID, FirmwareCRC: b.spec.FirmwareCRC,
 		HasHardware: b.spec.Revision >= bodies.Rev12, HardwareRev: b.spec.HardwareRev, HardwareVariant: b.spec.HardwareVariant,
 	}
 	if b.sharesLinks {
@@ -93,6 +92,10 @@ func (b *Board) onHelloAck(p *port, ack *protocol.HelloAck) {
 	if !p.answered {
 		p.answered = true
 		b.note(Acknowledged, p.index, "HELLO acknowledged")
+	}
+	if !b.warned && b.Quirks.BootWarning != "" {
+		b.warned = true
+		b.log(protocol.LevelWarn, b.Quirks.BootWarning)
 	}
 	b.reportSecondaries()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/rig"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // onBus returns the messages of one type that arrived on a bus, and when.
@@ -104,8 +105,9 @@ func TestASecondaryHasItsOwnSafetyTimer(t *testing.T) {
 func TestASlowBusDropsWholeFrames(t *testing.T) {
 	r := rig.New(t, "extends: rover\nbuses: [{id: arm_link, baud: 9600}]")
 	r.Run(20 * s)
-	if r.Robot.Dropped() == 0 || r.Count(sim.Overrun) != 1 || r.Count(boards.NackSent) != 0 {
-		t.Errorf("%d dropped, with events %v", r.Robot.Dropped(), r.Events)
+	dropped := r.Robot.Metrics().Counters[metrics.Overruns]
+	if dropped == 0 || r.Count(sim.Overrun) != 1 || r.Count(boards.NackSent) != 0 {
+		t.Errorf("%d dropped, with events %v", dropped, r.Events)
 	}
 }
 

@@ -26,7 +26,7 @@ func (d *Decoder) Next(data []byte) (frame Frame, rest []byte) {
 			if size, ok := FrameSize(data); ok && size <= len(data) {
 				return data[:size:size], data[size:]
 			}
-			start := bytes.IndexByte(data, magic0)
+			start := bytes.IndexByte(data, Magic[0])
 			if start < 0 {
 				break
 			}
@@ -54,17 +54,19 @@ func (d *Decoder) Next(data []byte) (frame Frame, rest []byte) {
 // resynchronise drops leading bytes until what is held could begin a frame. An
 // oversized length thus loses only its magic.
 func (d *Decoder) resynchronise() {
-	for len(d.partial) > 0 && !couldBeginFrame(d.partial) {
+	for len(d.partial) > 0 && !CouldBeginFrame(d.partial) {
 		d.partial = append(d.partial[:0], d.partial[1:]...)
 	}
 }
 
-func couldBeginFrame(data []byte) bool {
+// CouldBeginFrame reports whether data, which is not empty, starts as a frame
+// does, as far as it goes.
+func CouldBeginFrame(data []byte) bool {
 	if len(data) >= lengthEnd {
 		_, ok := FrameSize(data)
 		return ok
 	}
-	return data[0] == magic0 && (len(data) == 1 || data[1] == magic1)
+	return data[0] == Magic[0] && (len(data) == 1 || data[1] == Magic[1])
 }
 
 // Arrived notes the time, on any steady clock, of the bytes about to be

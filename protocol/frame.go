@@ -32,7 +32,8 @@ const (
 // Baud is the speed of the USB serial port (section 3.1).
 const Baud = 921600
 
-const magic0, magic1 = 0xA5, 0x5A
+// Magic is the two bytes that start a frame.
+const Magic = "\xA5\x5A"
 
 // Frame is the bytes of one whole frame, from its magic to its CRC.
 type Frame []byte
@@ -58,7 +59,7 @@ func AppendFrame(dst []byte, id, seq byte, payload []byte) []byte {
 }
 
 func beginFrame(dst []byte, id, seq byte) []byte {
-	return append(dst, magic0, magic1, 0, 0, id, seq)
+	return append(dst, Magic[0], Magic[1], 0, 0, id, seq)
 }
 
 // endFrame fills in the length and CRC of the frame begun at dst[start].
@@ -79,7 +80,7 @@ func Frames(data []byte) iter.Seq[Frame] {
 // FrameSize returns the size of the frame that data begins with, or false if
 // data does not begin with the magic and a possible length.
 func FrameSize(data []byte) (int, bool) {
-	if len(data) < lengthEnd || data[0] != magic0 || data[1] != magic1 {
+	if len(data) < lengthEnd || data[0] != Magic[0] || data[1] != Magic[1] {
 		return 0, false
 	}
 	length := int(binary.LittleEndian.Uint16(data[magicSize:]))

@@ -31,8 +31,9 @@ type Bench struct {
 func NewBench(robot *Robot, peers ...Peer) *Bench {
 	b := &Bench{Robot: robot, peers: make([]Peer, len(robot.config.Links))}
 	copy(b.peers, peers)
+	robot.Advance(robot.now)
 	for link := range b.peers {
-		if !robot.links[link].dials() {
+		if l := &robot.links[link]; !l.dials() && !l.held {
 			b.connect(link)
 		}
 	}
@@ -43,6 +44,13 @@ func (b *Bench) connect(link int) {
 	if peer, now := b.peers[link], b.Robot.now; peer != nil {
 		peer.LinkUp(now)
 		b.Robot.LinkUp(now, link, "the bench")
+	}
+}
+
+func (b *Bench) disconnect(link int) {
+	if peer, now := b.peers[link], b.Robot.now; peer != nil {
+		peer.LinkDown(now)
+		b.Robot.LinkDown(now, link, nil)
 	}
 }
 
@@ -81,16 +89,20 @@ func (b *Bench) NextDue() time.Duration {
 // exchange passes bytes both ways until neither side has more to say.
 func (b *Bench) exchange() {
 	for {
-		var opened []int
+		var sessionChanges []Effect // they call the robot, so they wait for the writes
 		for _, effect := range b.Robot.TakeEffects() {
-			if effect.Kind == Open {
-				opened = append(opened, effect.Link)
-			} else {
+			if effect.Kind == Write {
 				b.peers[effect.Link].Input(effect.At, effect.Bytes)
+			} else {
+				sessionChanges = append(sessionChanges, effect)
 			}
 		}
-		for _, link := range opened {
-			b.connect(link)
+		for _, effect := range sessionChanges {
+			if effect.Kind == Open {
+				b.connect(effect.Link)
+			} else {
+				b.disconnect(effect.Link)
+			}
 		}
 		for link, peer := range b.peers {
 			if peer == nil {

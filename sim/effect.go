@@ -14,9 +14,13 @@ type EffectKind uint8
 const (
 	// Write sends Bytes to the host. On MQTT they are one message.
 	Write EffectKind = iota
-	// Open makes one attempt at an MQTT session under the robot's ID. The
-	// caller answers with LinkUp, or with LinkDown if it failed.
+	// Open, on MQTT, makes one attempt at a session under the robot's ID. The
+	// caller answers with LinkUp if it succeeds, and always in the end with
+	// LinkDown. On other links it lets hosts in again after Close.
 	Open
+	// Close ends the session or attempt, after the writes before it, and keeps
+	// hosts away until Open.
+	Close
 )
 
 // Effect is something for the robot's caller to do, on one of Config.Links.
@@ -45,12 +49,15 @@ func (r *Robot) emit(kind EffectKind, link int, data []byte) {
 // of those below.
 type EventKind = boards.NoteKind
 
-// The kinds of event that links add.
+// The kinds of event that a robot adds to those of its boards.
 const (
 	Attached   EventKind = "attached"
 	Detached   EventKind = "detached"
 	DialFailed EventKind = "dial_failed"
 	Overrun    EventKind = "overrun"
+	Booted     EventKind = "booted"
+	FaultBegan EventKind = "fault"
+	FaultEnded EventKind = "fault_ended"
 )
 
 // Event is one line of a robot's log.
@@ -69,10 +76,17 @@ func (r *Robot) record(event Event) {
 	}
 }
 
+func (r *Robot) tap(link int, direction protocol.Direction, data []byte) {
+	if r.config.OnHostBytes != nil {
+		r.config.OnHostBytes(r.now, link, direction, data)
+	}
+}
+
 // Traffic is a frame as a board sent or received it. A frame on a UART is
 // reported once, on arrival.
 type Traffic struct {
 	At        time.Duration
+	LinkIndex int // the host links come first, then each secondary's bus
 	Link      string
 	Direction protocol.Direction
 	Frame     protocol.Frame // valid during the call

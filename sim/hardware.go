@@ -19,7 +19,7 @@ func (h *hardware) Drive(actuator, value int) {
 func (h *hardware) Ticks(actuator int) int { return int(h.physics.Ticks(actuator)) }
 
 func (h *hardware) Sample(sensor int, values *[protocol.MaxValues]float64) bool {
-	return h.physics.Sample(sensor, values)
+	return h.physics.Sample(sensor, values) && (len(h.active) == 0 || (*Robot)(h).distort(sensor, values))
 }
 
 func (h *hardware) Charger() boards.ChargerPins { return boards.ChargerPins(h.physics.Charger()) }

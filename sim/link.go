@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"time"
 
@@ -40,8 +38,6 @@ func CheckLinks(body *bodies.Body, links []Link) error {
 	return nil
 }
 
-var errClosed = errors.New("connection closed")
-
 // link joins the primary to a host, or to a secondary.
 type link struct {
 	Link
@@ -51,7 +47,9 @@ type link struct {
 	// UART the secondary.
 	far             int
 	toHost, toBoard wire
-	redial          redial
+	session
+	watches hostWatches
+	parser  *protocol.Parser // made when first needed
 }
 
 func (r *Robot) initLinks() {
@@ -59,7 +57,7 @@ func (r *Robot) initLinks() {
 	r.links = make([]link, len(hosts)+len(r.config.Body.Boards)-1)
 	for i := range r.links {
 		l := &r.links[i]
-		*l = link{robot: r, index: i, redial: redial{due: Never}}
+		*l = link{robot: r, index: i, session: session{redial: redial{due: Never}}}
 		baud := 0
 		if i < len(hosts) {
 			l.Link = hosts[i]
@@ -96,8 +94,7 @@ func (l *link) runDue() {
 	l.toBoard.deliverDue()
 	l.toHost.deliverDue()
 	if l.redial.due <= l.robot.now {
-		l.redial.due = Never
-		l.robot.emit(Open, l.index, nil)
+		l.dial()
 	}
 }
 
@@ -108,65 +105,18 @@ func (l *link) deliver(direction protocol.Direction, data []byte) {
 		r.nodes[l.far].input(0, data)
 	case direction == protocol.ToBoard || l.isUART():
 		r.nodes[0].input(l.index, data)
-	default:
+	case l.up:
+		r.tap(l.index, direction, data)
 		r.emit(Write, l.index, data)
 	}
 }
 
 func (l *link) trace(direction protocol.Direction, frame protocol.Frame) {
 	if r := l.robot; r.config.OnFrame != nil {
-		r.config.OnFrame(Traffic{r.now, l.Name, direction, frame, l.far})
+		r.config.OnFrame(Traffic{r.now, l.index, l.Name, direction, frame, l.far})
 	}
 }
 
 func (l *link) record(kind EventKind, format string, args ...any) {
 	l.robot.record(Event{Kind: kind, Link: l.Name, Text: fmt.Sprintf(format, args...)})
-}
-
-// Input gives the robot bytes from the host on a link that is up.
-func (r *Robot) Input(at time.Duration, link int, data []byte) {
-	r.Advance(at)
-	r.links[link].toBoard.send(data)
-	r.schedule()
-}
-
-// LinkUp starts a session: a host opened the port, or the broker took the
-// subscription. peer names the other end, for the log.
-func (r *Robot) LinkUp(at time.Duration, link int, peer string) {
-	r.Advance(at)
-	l := &r.links[link]
-	if l.dials() {
-		l.redial.connected(r.now)
-		l.record(Attached, "connected to %s", peer)
-	} else {
-		l.record(Attached, "host attached (%s)", peer)
-	}
-	r.nodes[0].board.LinkUp(r.now, link)
-	r.schedule()
-}
-
-// LinkDown ends a session, or reports that an Open failed. cause may be nil.
-func (r *Robot) LinkDown(at time.Duration, link int, cause error) {
-	r.Advance(at)
-	l, primary := &r.links[link], r.nodes[0].board
-	wasUp := primary.IsUp(link)
-	primary.LinkDown(link)
-	switch {
-	case !l.dials() && cause != nil:
-		l.record(Detached, "host detached: %v", cause)
-	case !l.dials():
-		l.record(Detached, "host detached")
-	case wasUp:
-		l.record(Detached, "%v; trying again in %v", cmp.Or(cause, errClosed), l.backOff(true))
-	default:
-		l.record(DialFailed, "%v; trying again in %v", cmp.Or(cause, errClosed), l.backOff(false))
-	}
-	r.schedule()
-}
-
-// HostFlushed reports that the host discarded its unread input.
-func (r *Robot) HostFlushed(at time.Duration, link int) {
-	r.Advance(at)
-	r.nodes[0].board.HostFlushed(r.now, link)
-	r.schedule()
 }

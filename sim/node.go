@@ -1,37 +1,115 @@
 package sim
 
 import (
+	"math"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// node is one board in its robot: it joins the board's ports to links.
+// node is one board in its robot. It gives the board power and a clock, and
+// joins its ports to links.
 type node struct {
-	robot *Robot
-	index int
-	board *boards.Board
+	robot  *Robot
+	index  int
+	board  *boards.Board // nil while off
+	quirks boards.Quirks
+	boots  int
+	hung   bool
+	clock  boardClock
+}
+
+// boardClock maps the robot's time to a board's, which starts at each boot and
+// may run at another rate.
+type boardClock struct {
+	robotBase, boardBase time.Duration
+	rate                 float64
+}
+
+func (c *boardClock) boardTime(robotTime time.Duration) time.Duration {
+	if c.rate == 1 {
+		return c.boardBase + robotTime - c.robotBase
+	}
+	return c.boardBase + time.Duration(float64(robotTime-c.robotBase)*c.rate)
+}
+
+// robotTime is a time by which the board's clock has reached boardTime.
+func (c *boardClock) robotTime(boardTime time.Duration) time.Duration {
+	switch elapsed := boardTime - c.boardBase; {
+	case boardTime == Never:
+		return Never
+	case c.rate == 1:
+		return c.robotBase + elapsed
+	default:
+		exact := float64(elapsed) / c.rate
+		return c.robotBase + time.Duration(math.Ceil(exact+math.Abs(exact)*1e-15)) + 1
+	}
+}
+
+func (n *node) now() time.Duration { return n.clock.boardTime(n.robot.now) }
+
+func (n *node) setClockRate(rate float64) { n.clock = boardClock{n.robot.now, n.now(), rate} }
+
+func (n *node) running() bool { return n.board != nil && !n.hung }
+
+func (n *node) setPower(on bool) {
+	if on && n.board == nil {
+		n.boot()
+	} else if !on && n.board != nil {
+		n.powerOff()
+	}
 }
 
 func (n *node) boot() {
-	config := &n.robot.config
-	transports := make([]bodies.Transport, len(config.Links))
-	for i, link := range config.Links {
-		transports[i] = link.Transport
+	r := n.robot
+	if n.boots++; n.boots > 1 {
+		r.metrics.Counters[metrics.Reboots]++
+		n.Note(boards.Note{Kind: Booted, Port: boards.NoPort, Text: "booted"})
 	}
+	n.clock.robotBase, n.clock.boardBase = r.now, 0
 	n.board = boards.New(boards.Config{
-		Body: config.Body, Index: n.index, Profile: config.Profile, HostLinks: transports,
-		Hardware: (*hardware)(n.robot), Outputs: n,
+		Body: r.config.Body, Index: n.index, Profile: r.config.Profile, HostLinks: transportsOf(r.config.Links),
+		Hardware: (*hardware)(r), Outputs: n, Quirks: &n.quirks,
 	})
 }
 
-func (n *node) nextDue() time.Duration { return n.board.NextDue() }
+func transportsOf(links []Link) []bodies.Transport {
+	transports := make([]bodies.Transport, len(links))
+	for i, link := range links {
+		transports[i] = link.Transport
+	}
+	return transports
+}
 
-func (n *node) tick() { n.board.Tick(n.robot.now) }
+func (n *node) powerOff() {
+	n.board, n.quirks.TimeOffsetMs, n.quirks.BootWarning = nil, 0, ""
+	for _, actuator := range n.robot.config.Body.Boards[n.index].Actuators {
+		n.robot.physics.Command(actuator, 0)
+	}
+	if n.index == 0 {
+		for i := range n.robot.config.Links {
+			n.robot.links[i].forgetBoard()
+		}
+	}
+}
 
-func (n *node) input(port int, data []byte) { n.board.Input(n.robot.now, port, data) }
+func (n *node) nextDue() time.Duration {
+	if !n.running() {
+		return Never
+	}
+	return n.clock.robotTime(n.board.NextDue())
+}
+
+func (n *node) tick() { n.board.Tick(n.now()) }
+
+func (n *node) input(port int, data []byte) {
+	if n.running() {
+		n.board.Input(n.now(), port, data)
+	}
+}
 
 // linkAt returns the link on a port, and the direction of what the board writes
 // there. The primary's port numbers are the robot's link numbers.
@@ -50,7 +128,11 @@ func (n *node) linkAt(port int) (*link, protocol.Direction) {
 func (n *node) Write(port int, frame protocol.Frame) {
 	l, direction := n.linkAt(port)
 	if !l.isUART() {
+		l.measureSent(frame)
 		l.trace(direction, frame)
+	}
+	if len(n.robot.active) > 0 {
+		n.countAlteredHello(frame)
 	}
 	l.wire(direction).send(frame)
 }
@@ -58,15 +140,24 @@ func (n *node) Write(port int, frame protocol.Frame) {
 // Received implements boards.Outputs.
 func (n *node) Received(port int, frame protocol.Frame) {
 	l, outward := n.linkAt(port)
+	if !l.isUART() {
+		l.measureReceived(frame)
+	}
 	l.trace(protocol.Both&^outward, frame)
 }
 
 // Note implements boards.Outputs.
 func (n *node) Note(note boards.Note) {
-	event := Event{Kind: note.Kind, Board: n.robot.config.Body.Boards[n.index].ID, Text: note.Text}
+	r := n.robot
+	event := Event{Kind: note.Kind, Board: r.config.Body.Boards[n.index].ID, Text: note.Text}
+	if counter, counted := counterOf[note.Kind]; counted {
+		r.metrics.Counters[counter]++
+	}
 	if note.Port != boards.NoPort {
 		l, _ := n.linkAt(note.Port)
-		event.Link = l.Name
+		if event.Link = l.Name; note.Kind == boards.Acknowledged && !l.isUART() {
+			l.measureAcknowledged()
+		}
 	}
-	n.robot.record(event)
+	r.record(event)
 }

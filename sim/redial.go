@@ -17,25 +17,29 @@ const (
 
 // redial is the back-off of a link that dials.
 type redial struct {
-	due     time.Duration
-	ceiling time.Duration
-	upSince time.Duration
-	random  *rand.Rand
+	due time.Duration
+	// postponed is a due time that came while the last attempt was still ending.
+	postponed time.Duration
+	ceiling   time.Duration
+	upSince   time.Duration
+	random    *rand.Rand
 }
 
-func (d *redial) connected(now time.Duration) { d.due, d.upSince = Never, now }
+func (l *link) randomWait(upTo time.Duration) time.Duration {
+	if l.redial.random == nil {
+		l.redial.random = l.robot.streams("redial." + l.Name)
+	}
+	return time.Duration(l.redial.random.Int64N(int64(upTo) + 1)).Truncate(time.Millisecond)
+}
 
 // backOff schedules the next attempt, and returns the wait.
 func (l *link) backOff(wasUp bool) time.Duration {
 	d, now := &l.redial, l.robot.now
-	if d.random == nil {
-		d.random = l.robot.streams("redial." + l.Name)
-	}
 	if wasUp && now-d.upSince >= steadySession {
 		d.ceiling = 0
 	}
 	d.ceiling = max(firstCeiling, min(2*d.ceiling, lastCeiling))
-	wait := (d.ceiling/2 + time.Duration(d.random.Int64N(int64(d.ceiling/2)))).Round(time.Millisecond)
+	wait := d.ceiling/2 + l.randomWait(d.ceiling/2)
 	d.due = now + wait
 	return wait
 }

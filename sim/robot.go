@@ -17,6 +17,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/seeded"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // Never is the due time of something that will not happen.
@@ -38,9 +39,14 @@ type Config struct {
 	// body hash (section 3.2).
 	RobotID *[32]byte
 
-	// OnEvent and OnFrame watch the robot, and must not call it.
+	// These watch the robot. They may read it, but must not change it.
 	OnEvent func(Event)
 	OnFrame func(Traffic)
+	// OnHostBytes sees a host link as its host does: what the host sent, before
+	// any fault, and what reaches it, after them.
+	OnHostBytes func(at time.Duration, link int, direction protocol.Direction, data []byte)
+	// OnChange is called after each physics step and each instant of activity.
+	OnChange func()
 }
 
 // Name is the body's name and the robot's number, such as "isaac-0".
@@ -63,11 +69,21 @@ type Robot struct {
 	nodes []node // by board
 	links []link // to hosts, then each secondary's UART
 
+	timers timers
+	injector
+	metrics metrics.Set
+
+	values []*Value // made when first needed
+	// Room for values to be read into without allocating.
+	pose    physics.Pose
+	reading [protocol.MaxValues]float64
+
 	effects     []Effect
 	effectBytes []byte
 }
 
-// New boots a robot. It fails if the primary board lacks the transport of a link.
+// New builds a robot, whose boards boot when its clock is first moved. It fails
+// if the primary board lacks the transport of a link.
 func New(config Config) (*Robot, error) {
 	body := config.Body
 	config.Profile = cmp.Or(config.Profile, protocol.DefaultProfile())
@@ -87,10 +103,13 @@ func New(config Config) (*Robot, error) {
 	r.initLinks()
 	r.nodes = make([]node, len(body.Boards))
 	for i := range r.nodes {
-		r.nodes[i] = node{robot: r, index: i}
-		r.nodes[i].boot()
+		r.nodes[i] = node{robot: r, index: i, clock: boardClock{rate: 1}}
 	}
-	r.schedule()
+	r.ambient = r.physics.Ambient()
+	r.after(0, func() {
+		r.switchedOn = true
+		r.applyFaults()
+	})
 	return r, nil
 }
 
@@ -108,7 +127,8 @@ func (r *Robot) ID() string {
 // Physics is the ground truth, as of the last step before Now.
 func (r *Robot) Physics() *physics.Robot { return r.physics }
 
-// Board returns a board's firmware, by its index in the body, to look at.
+// Board returns a board's firmware, by its index in the body, to look at. It is
+// nil while the board is off.
 func (r *Robot) Board(index int) *boards.Board { return r.nodes[index].board }
 
 // Now is the robot's time.
@@ -117,10 +137,14 @@ func (r *Robot) Now() time.Duration { return r.now }
 // NextDue is the earliest time at which Advance can have an effect.
 func (r *Robot) NextDue() time.Duration { return r.nextDue }
 
+// NextStep is when the physics next moves.
+func (r *Robot) NextStep() time.Duration { return r.nextStep }
+
 // Advance runs the robot up to and including the time to.
 func (r *Robot) Advance(to time.Duration) {
 	for r.nextDue <= to {
 		r.moveClock(r.nextDue)
+		r.timers.runDue(r.now)
 		for i := range r.links {
 			if l := &r.links[i]; l.nextDue() <= r.now {
 				l.runDue()
@@ -131,21 +155,27 @@ func (r *Robot) Advance(to time.Duration) {
 				n.tick()
 			}
 		}
-		r.schedule()
+		r.settle()
 	}
 	r.moveClock(to)
 }
 
 // moveClock takes every physics step that ends by the time to.
 func (r *Robot) moveClock(to time.Duration) {
-	for ; r.nextStep <= to; r.nextStep += r.step {
+	for r.nextStep <= to {
+		r.now, r.nextStep = r.nextStep, r.nextStep+r.step
 		r.physics.Step()
+		// A step that falls on an event is seen once that has been handled.
+		if r.config.OnChange != nil && r.now < r.nextDue {
+			r.config.OnChange()
+		}
 	}
 	r.now = max(r.now, to)
 }
 
-func (r *Robot) schedule() {
-	due := Never
+// settle ends an instant of activity.
+func (r *Robot) settle() {
+	due := r.timers.nextDue()
 	for i := range r.links {
 		due = min(due, r.links[i].nextDue())
 	}
@@ -153,4 +183,7 @@ func (r *Robot) schedule() {
 		due = min(due, r.nodes[i].nextDue())
 	}
 	r.nextDue = due
+	if r.config.OnChange != nil {
+		r.config.OnChange()
+	}
 }

@@ -5,26 +5,33 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 const (
 	bitsPerByte = 10 // 8N1: a start bit, eight data bits and a stop bit
 	// uartBuffer is how many bytes may wait for a UART before frames are dropped.
 	uartBuffer = 4096
+	// faultBuffer bounds what a fault can keep waiting, unless it says otherwise.
+	faultBuffer = 1 << 20
 )
 
-// wire is one direction of a link. On a UART, a write arrives 10 bits a byte
-// after the line is free; on other links, at once.
+// wire is one direction of a link. Frames pass its faults, and then the line:
+// on a UART a write arrives 10 bits a byte after the line is free, and on
+// other links at once.
 type wire struct {
 	link      *link
 	direction protocol.Direction
 	baud      int // 0 for no limit
 
+	stages []*stage // its faults, in the order that they began
+	framer framer
+
 	freeAt  time.Duration
 	queue   []packet // by due time
 	queued  int      // bytes
 	spare   [][]byte // buffers of delivered packets
-	dropped uint64
+	overran bool
 }
 
 type packet struct {
@@ -32,50 +39,142 @@ type packet struct {
 	data []byte
 }
 
-func (w *wire) send(data []byte) {
-	if w.baud == 0 {
-		w.link.deliver(w.direction, data)
-		return
+// parcel is a frame on its way, with what faults have decided for it so far.
+type parcel struct {
+	data []byte
+	// kind is the type that it was sent as, if typed.
+	kind  protocol.Type
+	typed bool
+
+	bytesPerSecond float64 // 0 for the line's own speed
+	buffer         int     // 0 for the line's own
+	pieceSize      int     // 0 for one piece
+	pieceGap       time.Duration
+}
+
+// send takes one whole frame.
+func (w *wire) send(frame []byte) {
+	switch {
+	case w.link.muted:
+		w.link.robot.metrics.Counters[metrics.FaultDrops]++
+	case len(w.stages) > 0:
+		p := parcel{data: frame}
+		if size, ok := protocol.FrameSize(frame); ok && size == len(frame) {
+			p.kind, p.typed = w.link.robot.config.Profile.Type(protocol.Frame(frame).ID())
+		}
+		w.pass(0, p)
+	case w.baud == 0 && len(w.queue) == 0:
+		w.link.deliver(w.direction, frame)
+	default:
+		w.transmit(parcel{data: frame})
 	}
-	if w.queued+len(data) > uartBuffer {
-		if w.dropped++; w.dropped == 1 {
+}
+
+// sendStream takes bytes that may be cut anywhere, as a host's are.
+func (w *wire) sendStream(data []byte) {
+	if len(w.stages) == 0 {
+		w.send(data)
+	} else {
+		w.framer.cut(w.link.robot.now, data, w.send)
+	}
+}
+
+// transmit puts a parcel on the line.
+func (w *wire) transmit(p parcel) {
+	r := w.link.robot
+	limit, counter := p.buffer, metrics.FaultDrops
+	if limit == 0 && w.baud > 0 {
+		limit, counter = uartBuffer, metrics.Overruns
+	} else if limit == 0 {
+		limit = faultBuffer
+	}
+	if w.queued+len(p.data) > limit {
+		r.metrics.Counters[counter]++
+		if counter == metrics.Overruns && !w.overran {
+			w.overran = true
 			w.link.record(Overrun, "the UART cannot carry this much at %d baud, and is dropping frames", w.baud)
 		}
 		return
 	}
-	w.freeAt = max(w.freeAt, w.link.robot.now) + time.Duration(len(data))*bitsPerByte*time.Second/time.Duration(w.baud)
-	w.enqueue(w.freeAt, data)
+	w.freeAt = max(w.freeAt, r.now)
+	if p.pieceSize == 0 {
+		p.pieceSize = len(p.data)
+	}
+	for piece := range slices.Chunk(p.data, p.pieceSize) {
+		took := max(w.lineTime(len(piece)), p.pieceGap)
+		if p.bytesPerSecond > 0 {
+			took = max(took, time.Duration(float64(len(piece))/p.bytesPerSecond*float64(time.Second)))
+		}
+		w.freeAt += took
+		w.enqueue(piece)
+	}
 }
 
-func (w *wire) enqueue(due time.Duration, data []byte) {
+func (w *wire) lineTime(bytes int) time.Duration {
+	if w.baud == 0 {
+		return 0
+	}
+	return time.Duration(bytes) * bitsPerByte * time.Second / time.Duration(w.baud)
+}
+
+func (w *wire) enqueue(data []byte) {
 	var buffer []byte
 	if last := len(w.spare) - 1; last >= 0 {
 		buffer, w.spare = w.spare[last], w.spare[:last]
 	}
-	w.queue = append(w.queue, packet{due, append(buffer, data...)})
+	w.queue = append(w.queue, packet{w.freeAt, append(buffer, data...)})
 	w.queued += len(data)
 }
 
-func (w *wire) nextDue() time.Duration {
-	if len(w.queue) == 0 {
-		return Never
+// hurry lets what is queued go at the line's own speed, once a fault that
+// slowed it has ended.
+func (w *wire) hurry() {
+	w.freeAt = w.link.robot.now
+	for i := range w.queue {
+		w.freeAt += w.lineTime(len(w.queue[i].data))
+		w.queue[i].due = w.freeAt
 	}
-	return w.queue[0].due
+}
+
+func (w *wire) nextDue() time.Duration {
+	due := Never
+	if len(w.queue) > 0 {
+		due = w.queue[0].due
+	}
+	for _, s := range w.stages {
+		if len(s.held) > 0 {
+			due = min(due, s.held[0].due)
+		}
+	}
+	return due
 }
 
 func (w *wire) deliverDue() {
-	for w.nextDue() <= w.link.robot.now {
+	now := w.link.robot.now
+	for i := range w.stages {
+		w.release(i, now)
+	}
+	for len(w.queue) > 0 && w.queue[0].due <= now {
 		data := w.queue[0].data
-		w.queue, w.queued = slices.Delete(w.queue, 0, 1), w.queued-len(data)
+		if len(w.queue) > shortQueue {
+			w.queue = w.queue[1:]
+		} else {
+			w.queue = slices.Delete(w.queue, 0, 1)
+		}
+		w.queued -= len(data)
 		w.link.deliver(w.direction, data)
 		w.spare = append(w.spare, data[:0])
 	}
 }
 
-// Dropped counts the frames lost inside the robot, to a UART too slow for them.
-func (r *Robot) Dropped() (frames uint64) {
-	for i := range r.links {
-		frames += r.links[i].toHost.dropped + r.links[i].toBoard.dropped
+// shortQueue is the length up to which a queue is shifted in place, which
+// allocates nothing; a longer one would take quadratic time.
+const shortQueue = 32
+
+// reset loses all that is on its way, as the end of a session does.
+func (w *wire) reset() {
+	w.queue, w.queued, w.freeAt, w.framer = w.queue[:0], 0, 0, framer{}
+	for _, s := range w.stages {
+		s.held, s.heldBytes = nil, 0
 	}
-	return frames
 }

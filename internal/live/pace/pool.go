@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 const (
@@ -113,7 +115,7 @@ func (p *Pool) Stats() Stats {
 	for _, r := range p.runners {
 		r.worker.Lock()
 		stats.Sent += r.sent
-		stats.Dropped += r.robot.Dropped()
+		stats.Dropped += r.robot.Metrics().Counters[metrics.Overruns]
 		r.worker.Unlock()
 		for _, link := range r.links {
 			stats.Dropped += link.Dropped()

@@ -71,6 +71,9 @@ func (r *Runner) settle() {
 			r.sent++
 		case sim.Open:
 			link.Open(r.robot.ID())
+		case sim.Close:
+			link.Flush()
+			link.Hangup()
 		}
 	}
 	for i, link := range r.links {

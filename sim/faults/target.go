@@ -1,0 +1,189 @@
+package faults
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/physics"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
+)
+
+// Scope is what the names in a fault refer to.
+type Scope struct {
+	Body    *bodies.Body
+	Profile *protocol.Profile
+	// HostLinks is the transport of each of the robot's links to a host.
+	HostLinks []bodies.Transport
+}
+
+// Names of targets that are not in the body file.
+const (
+	AllHostLinks = "host"
+	PrimaryBoard = "primary"
+	TheCell      = "cell"
+)
+
+// LinkNames is what scenarios call the links of each transport.
+var LinkNames = map[bodies.Transport]string{bodies.USBSerial: "usb", bodies.WiFiMQTT: "mqtt", bodies.BLE: "ble"}
+
+// String names the classes of the set, such as "a link or a board".
+func (c Class) String() string {
+	var names []string
+	for bit, name := range []string{"a link", "a board", "a sensor", "an actuator", "the cell"} {
+		if c&(1<<bit) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " or ")
+}
+
+// Targets lists all that a fault can be on, of the given classes.
+func (s Scope) Targets(classes Class) []Target {
+	var all []Target
+	for i, transport := range s.HostLinks {
+		if at := slices.IndexFunc(all, func(t Target) bool { return t.On == LinkNames[transport] }); at >= 0 {
+			all[at].Links = append(all[at].Links, i)
+		} else {
+			all = append(all, Target{On: LinkNames[transport], Class: Link, Links: []int{i}})
+		}
+	}
+	for i, board := range s.Body.Boards {
+		if all = append(all, Target{On: board.ID, Class: Board, Index: i}); i > 0 {
+			all = append(all, Target{On: board.Bus.ID, Class: Link, Links: s.uplinks(i)})
+		}
+	}
+	for i, part := range s.Body.Sensors {
+		all = append(all, Target{On: part.ID, Class: Sensor, Index: i})
+	}
+	for i, part := range s.Body.Actuators {
+		all = append(all, Target{On: part.ID, Class: Actuator, Index: i})
+	}
+	all = append(all,
+		Target{On: AllHostLinks, Class: Link, Links: s.uplinks(0)}, Target{On: PrimaryBoard, Class: Board}, Target{On: TheCell, Class: Cell})
+	return slices.DeleteFunc(all, func(t Target) bool { return t.Class&classes == 0 })
+}
+
+// uplinks lists a board's links towards the host.
+func (s Scope) uplinks(board int) (links []int) {
+	if board > 0 {
+		return []int{len(s.HostLinks) + board - 1}
+	}
+	for i := range s.HostLinks {
+		links = append(links, i)
+	}
+	return links
+}
+
+// FramesOn is the scope of the frames on a target's links.
+func (s Scope) FramesOn(links []int) framespec.Scope {
+	scope := framespec.Scope{Body: s.Body, Profile: s.Profile}
+	if len(links) > 0 {
+		scope.Board = max(0, links[0]-len(s.HostLinks)+1)
+	}
+	return scope
+}
+
+func find(targets []Target, name string) (found Target, names []string, ok bool) {
+	for _, target := range targets {
+		names = append(names, target.On)
+	}
+	if !slices.Contains(names, name) {
+		name, _ = suggest.Match(name, names)
+	}
+	if at := slices.Index(names, name); at >= 0 {
+		return targets[at], names, true
+	}
+	return found, names, false
+}
+
+// ReadTarget reads the name of something of the given classes. user says what
+// needs it, for the error.
+func (s Scope) ReadTarget(node *yamlfile.Node, classes Class, user string) (Target, bool) {
+	name := node.Str()
+	target, names, ok := find(s.Targets(classes), name)
+	if ok {
+		return target, true
+	}
+	fix := suggest.Fix(name, names)
+	if other, _, ok := find(s.Targets(^classes), name); ok {
+		node.Errorf("%s needs %s, and %q is %s; %s", user, classes, name, other.Class, fix)
+		return target, false
+	}
+	for _, link := range LinkNames {
+		if link == name && classes&Link != 0 {
+			fix = fmt.Sprintf("the robot is not on that link here; add \"transport: %s\", or %s", name, fix)
+		}
+	}
+	node.Errorf("%s needs %s, and there is none called %q; %s", user, classes, name, fix)
+	return target, false
+}
+
+func (s Scope) readTarget(node *yamlfile.Node, kind *Kind) (Target, bool) {
+	target, ok := s.ReadTarget(node, kind.On, kind.Name)
+	if !ok || target.Class != Sensor {
+		return target, ok
+	}
+	class := s.Body.Sensors[target.Index].Class
+	if _, reported := s.Profile.SenseRoles[string(class)]; !reported {
+		node.Errorf("%s sends no readings, so a fault on it would do nothing", target.On)
+		return target, false
+	}
+	if class == bodies.ChargerState {
+		node.Errorf("%s is the charger's own pins; use {on: cell, do: charger_fault}, or unplug it", target.On)
+		return target, false
+	}
+	if (class == bodies.Button || class == bodies.Touch) && kind != Stuck && kind != Dropout && kind != Spike {
+		node.Errorf("%s reads on or off, so %s does not fit it; use stuck, dropout or spike", target.On, kind.Name)
+		return target, false
+	}
+	return target, true
+}
+
+const noAxis = "?"
+
+// SensorUnit is the SI symbol of a sensor's readings; for a motion sensor, on
+// the named axis.
+func SensorUnit(class bodies.SensorClass, axis string) string {
+	switch {
+	case class != bodies.Motion:
+		return map[bodies.SensorClass]string{
+			bodies.Distance: "m", bodies.Line: "%", bodies.Light: "%", bodies.Temperature: "K", bodies.Battery: "V",
+			bodies.BatterySoC: "%", bodies.BatteryCurrent: "A", bodies.BatteryTemperature: "K",
+		}[class]
+	case strings.HasPrefix(axis, "accel"):
+		return "m/s^2"
+	case strings.HasPrefix(axis, "gyro"):
+		return "rad/s"
+	}
+	return noAxis
+}
+
+func (s Scope) readAxes(f *Fault, node *yamlfile.Node) {
+	if s.Body.Sensors[f.Index].Class != bodies.Motion {
+		if f.Axes = 1; node.Get("axis") != nil {
+			node.Get("axis").Errorf("%s has no axes; remove \"axis\"", f.On)
+		}
+		return
+	}
+	for i, name := range framespec.Axes {
+		if strings.HasPrefix(name, f.Choice("axis")) {
+			f.Axes |= 1 << i
+		}
+	}
+}
+
+func (s Scope) checkActuator(f *Fault, on *yamlfile.Node) {
+	switch spec := &s.Body.Physics.Actuators[f.Index]; {
+	case spec.Kind == physics.Inert:
+		on.Errorf("%s is of a kind that is not simulated, so a fault on it would do nothing", f.On)
+	case f.Kind == Slip && spec.Wheel == physics.NoWheel:
+		on.Errorf("%s drives no wheel, so it cannot slip", f.On)
+	case f.Kind == LostTicks && !s.Body.Actuators[f.Index].Encoder:
+		on.Errorf("%s has no encoder, so it cannot lose ticks", f.On)
+	}
+}

@@ -1,0 +1,83 @@
+package metrics
+
+import "time"
+
+// Timing is something that a host takes time to do.
+type Timing int
+
+// The timings, which are kept in milliseconds.
+const (
+	HelloAck Timing = iota
+	PingGap
+	PingRoundTrip
+	Recovery
+	timingCount
+)
+
+// Counter is something that happens a number of times.
+type Counter int
+
+// The counters.
+const (
+	Sent Counter = iota
+	Received
+	SafetyStops
+	NacksSent
+	ErrsSent
+	NacksReceived
+	ErrsReceived
+	Reconnects
+	Reboots
+	FaultDrops
+	Overruns
+	counterCount
+)
+
+// Definition names a timing or a counter, for thresholds, reports and docs.
+type Definition struct {
+	Name, Doc string
+}
+
+// Timings is indexed by Timing.
+var Timings = [timingCount]Definition{
+	HelloAck:      {"hello_ack_ms", "From a session's first HELLO to the host's HELLO_ACK."},
+	PingGap:       {"ping_gap_ms", "Between a host's PINGs, within one session."},
+	PingRoundTrip: {"ping_rtt_ms", "From a board's PING to the host's PONG; it needs the profile's `board_ping`."},
+	Recovery:      {"recovery_ms", "From the loss of an acknowledged session, or the end of the fault that caused it, to the next HELLO_ACK."},
+}
+
+// Counters is indexed by Counter.
+var Counters = [counterCount]Definition{
+	Sent:          {"frames_sent", "Frames that the primary board wrote to hosts."},
+	Received:      {"frames_received", "Frames that reached it from hosts, damaged ones included."},
+	SafetyStops:   {"safety_stops", "Safety stops, on any board."},
+	NacksSent:     {"nacks_sent", "NACKs that boards sent."},
+	ErrsSent:      {"errs_sent", "ERRs that boards sent."},
+	NacksReceived: {"nacks_received", "NACKs that boards received."},
+	ErrsReceived:  {"errs_received", "ERRs that boards received."},
+	Reconnects:    {"reconnects", "Sessions on a host link after its first."},
+	Reboots:       {"reboots", "Boots of any board after its first."},
+	FaultDrops:    {"fault_drops", "Frames that a fault threw away."},
+	Overruns:      {"overruns", "Frames dropped because a UART was too slow for them."},
+}
+
+// Set is the metrics of one robot, or the sum of many. The zero value is empty.
+type Set struct {
+	Timings  [timingCount]Histogram
+	Counters [counterCount]uint64
+}
+
+// Time adds a sample to a timing.
+func (s *Set) Time(timing Timing, took time.Duration) {
+	s.Timings[timing].Add(float64(took) / float64(time.Millisecond))
+}
+
+// Merge adds other to s.
+func (s *Set) Merge(other *Set) {
+	for i := range s.Timings {
+		s.Timings[i].Merge(&other.Timings[i])
+	}
+	for i, count := range other.Counters {
+		s.Counters[i] += count
+	}
+}

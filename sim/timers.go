@@ -1,0 +1,42 @@
+package sim
+
+import (
+	"slices"
+	"sort"
+	"time"
+)
+
+// timers are the rare events of a robot, such as a fault's start or a button's
+// release. Those due together run in the order that they were set.
+type timers []timer
+
+type timer struct {
+	due time.Duration
+	run func()
+}
+
+func (t *timers) set(due time.Duration, run func()) {
+	after := sort.Search(len(*t), func(i int) bool { return (*t)[i].due > due })
+	*t = slices.Insert(*t, after, timer{due, run})
+}
+
+func (t *timers) nextDue() time.Duration {
+	if len(*t) == 0 {
+		return Never
+	}
+	return (*t)[0].due
+}
+
+func (t *timers) runDue(now time.Duration) {
+	for t.nextDue() <= now {
+		run := (*t)[0].run
+		(*t)[0], *t = timer{}, (*t)[1:]
+		run()
+	}
+}
+
+// after runs something once a time has passed.
+func (r *Robot) after(wait time.Duration, run func()) {
+	r.timers.set(r.now+wait, run)
+	r.nextDue = min(r.nextDue, r.now+wait)
+}

@@ -1,0 +1,198 @@
+package sim
+
+import (
+	"math"
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/boards"
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/units"
+	"github.com/isaac-tools/isaac-sim/physics"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim/faults"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// valueList gathers values under one part's name at a time.
+type valueList struct {
+	values       []*Value
+	prefix, form string
+}
+
+// of starts the values of a part. form stands for its id in the reference.
+func (l *valueList) of(id, form string) { l.prefix, l.form = Identifier(id)+".", form+"." }
+
+func (l *valueList) add(name string, unit Unit, doc string, get func(*Robot) float64) *Value {
+	value := &Value{Name: l.prefix + name, Form: l.form + name, Doc: doc, Unit: unit, Get: get}
+	l.values = append(l.values, value)
+	return value
+}
+
+func (l *valueList) flag(name, doc string, get func(*Robot) bool) *Value {
+	return l.add(name, Flag, doc, func(r *Robot) float64 { return Truth(get(r)) })
+}
+
+func (v *Value) settable(low, high float64, set func(*Robot, float64)) {
+	v.Min, v.Max, v.Set = low, high, set
+}
+
+// Values lists what can be observed of a robot with this body and these links.
+// Where two have one name, the first counts.
+func (c *Config) Values() []*Value {
+	var l valueList
+	l.add("time", Seconds, "Since the robot was switched on.", func(r *Robot) float64 { return r.now.Seconds() })
+	l.addBoard(0)
+	for counter, definition := range metrics.Counters {
+		l.add(definition.Name, Plain, definition.Doc, func(r *Robot) float64 { return float64(r.metrics.Counters[counter]) })
+	}
+	l.addPower()
+	l.addMotion()
+	for _, target := range c.FaultScope().Targets(faults.Link) {
+		if target.On == faults.AllHostLinks {
+			l.prefix, l.form = "", ""
+		} else {
+			l.of(target.On, "LINK")
+		}
+		l.addLinks(target.Links)
+	}
+	for i, board := range c.Body.Boards {
+		l.of(board.ID, "BOARD")
+		l.addBoard(i)
+	}
+	for i := range c.Body.Actuators {
+		l.addActuator(i, &c.Body.Actuators[i])
+	}
+	for i := range c.Body.Sensors {
+		l.addSensor(i, &c.Body.Sensors[i])
+	}
+	return l.values
+}
+
+func (l *valueList) addLinks(indexes []int) {
+	anyLink := func(test func(*link) bool) func(*Robot) bool {
+		return func(r *Robot) bool {
+			return slices.ContainsFunc(indexes, func(i int) bool { return test(&r.links[i]) })
+		}
+	}
+	l.flag("connected", "A host has the port open, the MQTT session is up, or the bus is whole.", anyLink(func(l *link) bool {
+		return l.up || l.isUART() && !l.muted
+	}))
+	l.flag("acknowledged", "HELLO has been acknowledged in this session, and since the board's boot.", anyLink(func(l *link) bool {
+		far := l.robot.nodes[l.far].board
+		return l.acknowledged || l.isUART() && far != nil && far.IsAcknowledged(0)
+	}))
+}
+
+func (l *valueList) addBoard(index int) {
+	// of reads a board's firmware, which has nothing to say while it is off.
+	of := func(get func(*boards.Board, *node) float64) func(*Robot) float64 {
+		return func(r *Robot) float64 {
+			if n := &r.nodes[index]; n.board != nil {
+				return get(n.board, n)
+			}
+			return math.NaN()
+		}
+	}
+	l.flag("on", "The board has power, and has booted.", func(r *Robot) bool { return r.nodes[index].board != nil })
+	l.add("boots", Plain, "Boots so far, the first included.", func(r *Robot) float64 { return float64(r.nodes[index].boots) })
+	l.add("mode", Unit{Names: protocol.Modes}, "Its mode.", of(func(b *boards.Board, _ *node) float64 { return float64(b.Mode()) }))
+	l.add("t_ms", Milliseconds, "Its clock.", of(func(b *boards.Board, n *node) float64 { return float64(b.TimeMs(n.now())) }))
+}
+
+func (l *valueList) addPower() {
+	l.prefix, l.form = "", ""
+	l.add("ambient", celsius, "The air's temperature.", func(r *Robot) float64 { return r.physics.Ambient() - units.ZeroCelsius }).
+		settable(-40, 85, func(r *Robot, c float64) {
+			r.ambient = c + units.ZeroCelsius
+			r.applyFaults()
+		})
+	l.of("cell", "cell")
+	l.add("voltage", volts, "At its terminals.", func(r *Robot) float64 { return r.physics.Cell().Voltage })
+	l.add("current", amperes, "Positive on discharge.", func(r *Robot) float64 { return r.physics.Cell().Current })
+	l.add("soc", Fraction, "Its true state of charge.", func(r *Robot) float64 { return r.physics.Cell().SoC }).
+		settable(0, 1, func(r *Robot, soc float64) { r.physics.SetSoC(soc) })
+	l.add("temperature", celsius, "Its temperature.", func(r *Robot) float64 { return r.physics.Cell().Temperature - units.ZeroCelsius }).
+		settable(-40, 85, func(r *Robot, c float64) { r.physics.SetCellTemperature(c + units.ZeroCelsius) })
+	l.of("charger", "charger")
+	l.flag("plugged", "Its cable is in.", func(r *Robot) bool { return r.physics.Plugged() }).
+		settable(0, 1, func(r *Robot, plugged float64) { r.Plug(plugged != 0) })
+	l.flag("powered", "It has external power.", func(r *Robot) bool { return r.physics.Charger().ExternalPower })
+	l.flag("charging", "It signals charging.", func(r *Robot) bool { return r.physics.Charger().Charging })
+	l.flag("charged", "It has finished.", func(r *Robot) bool { return r.physics.Charger().Charged })
+	l.flag("fault", "It signals a fault.", func(r *Robot) bool { return r.physics.Charger().Fault })
+}
+
+func (l *valueList) addMotion() {
+	const far = 1000 // m
+	l.of("pose", "pose")
+	for _, c := range []struct {
+		name, doc string
+		unit      Unit
+		of        func(*physics.Pose) *float64
+	}{
+		{"x", "The true position.", metres, func(p *physics.Pose) *float64 { return &p.X }},
+		{"y", "The true position.", metres, func(p *physics.Pose) *float64 { return &p.Y }},
+		{"heading", "Anticlockwise from the x axis, from -π to π.", radians, func(p *physics.Pose) *float64 { return &p.Heading }},
+	} {
+		l.add(c.name, c.unit, c.doc, func(r *Robot) float64 {
+			r.pose = r.physics.Pose()
+			return *c.of(&r.pose)
+		}).settable(-far, far, func(r *Robot, number float64) {
+			pose := r.physics.Pose()
+			*c.of(&pose) = number
+			r.physics.SetPose(pose)
+		})
+	}
+	l.of("chassis", "chassis")
+	l.add("speed", speed, "Forwards.", func(r *Robot) float64 { return r.physics.Speed() })
+	l.add("yaw_rate", turnRate, "Positive to the left.", func(r *Robot) float64 { return r.physics.YawRate() })
+}
+
+func (l *valueList) addActuator(index int, part *bodies.Actuator) {
+	l.of(part.ID, "ACTUATOR")
+	l.add("command", Plain, "The value that its board holds, after clamping; 0 while the board is off.", func(r *Robot) float64 {
+		if board := r.nodes[part.Board].board; board != nil {
+			return float64(board.Command(part.Local))
+		}
+		return 0
+	})
+	l.add("rpm", rpm, "Its shaft's true speed.", func(r *Robot) float64 { return r.physics.Actuator(index).Speed * 30 / math.Pi })
+	l.add("angle", radians, "Its shaft's true angle; for a servo, from the middle.", func(r *Robot) float64 { return r.physics.Actuator(index).Angle })
+	l.add("current", amperes, "In its winding.", func(r *Robot) float64 { return r.physics.Actuator(index).Current })
+	l.add("ticks", Plain, "Its encoder's count, or a stepper's steps, since the run began.", func(r *Robot) float64 { return float64(r.physics.Ticks(index)) })
+}
+
+func (l *valueList) addSensor(index int, part *bodies.Sensor) {
+	truth := func(axis int, offset float64) func(*Robot) float64 {
+		return func(r *Robot) float64 {
+			if !r.physics.Truth(index, &r.reading) {
+				return math.NaN()
+			}
+			return r.reading[axis] + offset
+		}
+	}
+	switch part.Class {
+	case "", bodies.ChargerState:
+	case bodies.Motion:
+		l.of(part.ID, "IMU")
+		for axis, name := range framespec.Axes {
+			l.add(name, []Unit{acceleration, turnRate}[axis/3], "What an ideal IMU would read.", truth(axis, 0))
+		}
+	case bodies.Button, bodies.Touch:
+		l.of(part.ID, "BUTTON")
+		l.add("pressed", Flag, "A button or touch sensor is pressed.", truth(0, 0)).
+			settable(0, 1, func(r *Robot, pressed float64) { r.Hold(index, pressed != 0) })
+	default:
+		l.of(part.ID, "SENSOR")
+		si := faults.SensorUnit(part.Class, "")
+		unit, offset := Unit{Symbol: si, SI: si}, 0.0
+		switch si {
+		case "K":
+			unit, offset = celsius, -units.ZeroCelsius
+		case "%":
+			unit = Fraction
+		}
+		l.add("value", unit, "What an ideal sensor would read: m, V, A, °C, or a share from 0 to 1.", truth(0, offset))
+	}
+}

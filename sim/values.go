@@ -1,0 +1,137 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// Value is one thing that can be observed of a robot, and perhaps set. The one
+// list of them serves scenarios, the Go API and the reference.
+type Value struct {
+	Name string // such as "left.rpm"
+	// Form is the name with its part left open, such as "MOTOR.rpm".
+	Form string
+	Doc  string
+	Unit Unit
+	// Get returns 0 or 1 for a flag, an index into Unit.Names for a name, and
+	// NaN while there is no value.
+	Get func(*Robot) float64
+	// Set is nil for a value that cannot be set. It takes Min to Max.
+	Set      func(*Robot, float64)
+	Min, Max float64
+}
+
+// Unit says what a value's number means.
+type Unit struct {
+	// Symbol is a spelling, in package units, of the quantity SI. "" with SI "%"
+	// is a fraction from 0 to 1.
+	Symbol, SI string
+	IsFlag     bool
+	Names      *protocol.Table
+}
+
+// The units of values.
+var (
+	Plain        = Unit{}
+	Flag         = Unit{IsFlag: true}
+	Fraction     = Unit{SI: "%"}
+	Seconds      = Unit{Symbol: "s", SI: "s"}
+	Milliseconds = Unit{Symbol: "ms", SI: "s"}
+	metres       = Unit{Symbol: "m", SI: "m"}
+	speed        = Unit{Symbol: "m/s", SI: "m/s"}
+	acceleration = Unit{Symbol: "m/s^2", SI: "m/s^2"}
+	radians      = Unit{Symbol: "rad", SI: "rad"}
+	turnRate     = Unit{Symbol: "rad/s", SI: "rad/s"}
+	rpm          = Unit{Symbol: "rpm", SI: "rad/s"}
+	volts        = Unit{Symbol: "V", SI: "V"}
+	amperes      = Unit{Symbol: "A", SI: "A"}
+	celsius      = Unit{Symbol: "°C", SI: "K"}
+)
+
+// Format writes a number of this unit for people.
+func (u Unit) Format(number float64) string {
+	switch {
+	case math.IsNaN(number):
+		return "unknown"
+	case u.IsFlag:
+		return fmt.Sprint(number != 0)
+	case u.Names != nil:
+		return u.Names.Name(int(number))
+	case number == math.Trunc(number) && math.Abs(number) < 1e15:
+		return strings.TrimSpace(fmt.Sprintf("%d %s", int64(number), u.Symbol))
+	}
+	return strings.TrimSpace(fmt.Sprintf("%.5g %s", number, u.Symbol))
+}
+
+// Identifier is an id as it is written in a value's name: "front-left" becomes
+// "front_left", and "2nd" "_2nd".
+func Identifier(id string) string {
+	name := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return '_'
+	}, id)
+	if name == "" || unicode.IsDigit([]rune(name)[0]) {
+		return "_" + name
+	}
+	return name
+}
+
+// Truth is 1 for true and 0 for false.
+func Truth(flag bool) float64 {
+	if flag {
+		return 1
+	}
+	return 0
+}
+
+// Get returns a value by its name in scenarios, such as "left.rpm".
+func (r *Robot) Get(name string) (float64, error) {
+	value, err := r.value(name)
+	if err != nil {
+		return 0, err
+	}
+	return value.Get(r), nil
+}
+
+// Set changes a physical state by its name in scenarios, such as "cell.soc".
+func (r *Robot) Set(name string, number float64) error {
+	value, err := r.value(name)
+	switch {
+	case err != nil:
+		return err
+	case value.Set == nil:
+		return fmt.Errorf("%s cannot be set", name)
+	case !(value.Min <= number && number <= value.Max):
+		return fmt.Errorf("%s goes from %s to %s", name, value.Unit.Format(value.Min), value.Unit.Format(value.Max))
+	}
+	r.Apply(value, number)
+	return nil
+}
+
+// Apply sets a value that can be set, to a number in its range.
+func (r *Robot) Apply(value *Value, number float64) {
+	value.Set(r, number)
+	r.settle()
+}
+
+func (r *Robot) value(name string) (*Value, error) {
+	if r.values == nil {
+		r.values = r.config.Values()
+	}
+	if i := slices.IndexFunc(r.values, func(v *Value) bool { return v.Name == name }); i >= 0 {
+		return r.values[i], nil
+	}
+	names := make([]string, len(r.values))
+	for i, value := range r.values {
+		names[i] = value.Name
+	}
+	return nil, fmt.Errorf("there is no value %q; %s", name, suggest.Fix(name, names))
+}
