@@ -16,6 +16,9 @@ const Hidden = "(hidden)"
 // secretKeys are the provisioning keys that are never shown (section 2.9).
 var secretKeys = []string{"psk", "device_token", "voice_ca"}
 
+// IsSecret reports whether the value of a provisioning key must not be shown.
+func IsSecret(key string) bool { return slices.Contains(secretKeys, strings.ToLower(key)) }
+
 // Redact returns a copy of a tree's value with its secrets replaced by Hidden.
 func Redact(value any) any {
 	switch value := value.(type) {
@@ -23,7 +26,7 @@ func Redact(value any) any {
 		tree := make(Tree, len(value))
 		for key, child := range value {
 			tree[key] = Hidden
-			if !slices.Contains(secretKeys, strings.ToLower(key)) {
+			if !IsSecret(key) {
 				tree[key] = Redact(child)
 			}
 		}

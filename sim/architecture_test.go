@@ -16,11 +16,12 @@ const module = "github.com/isaac-tools/isaac-sim/"
 // core lists the deterministic packages, each with those of ours that it may
 // import beside helpers. Packages below one of them share its rules.
 var core = map[string][]string{
-	"protocol": {},
-	"physics":  {},
-	"bodies":   {"physics"},
-	"boards":   {"protocol", "bodies"},
-	"sim":      {"protocol", "physics", "bodies", "boards"},
+	"protocol":  {},
+	"physics":   {},
+	"bodies":    {"physics"},
+	"boards":    {"protocol", "bodies"},
+	"sim":       {"protocol", "physics", "bodies", "boards"},
+	"scenarios": {"protocol", "physics", "bodies", "sim"},
 }
 
 var helpers = []string{"internal/plaintext", "internal/seeded", "internal/suggest", "internal/units", "internal/yamlfile"}

@@ -59,7 +59,7 @@ func (b *Bench) Run(d time.Duration) { b.Advance(b.Robot.now + d) }
 
 // Advance runs the robot and its peers up to and including the time to.
 func (b *Bench) Advance(to time.Duration) {
-	b.exchange()
+	b.Exchange()
 	for {
 		at := min(to, b.NextDue())
 		b.Robot.Advance(at)
@@ -68,7 +68,7 @@ func (b *Bench) Advance(to time.Duration) {
 				peer.Advance(at)
 			}
 		}
-		b.exchange()
+		b.Exchange()
 		if at == to && b.NextDue() > to {
 			return
 		}
@@ -86,8 +86,9 @@ func (b *Bench) NextDue() time.Duration {
 	return due
 }
 
-// exchange passes bytes both ways until neither side has more to say.
-func (b *Bench) exchange() {
+// Exchange passes bytes both ways until neither side has more to say. The clock
+// stays where it is.
+func (b *Bench) Exchange() {
 	for {
 		var sessionChanges []Effect // they call the robot, so they wait for the writes
 		for _, effect := range b.Robot.TakeEffects() {

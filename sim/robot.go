@@ -52,6 +52,9 @@ type Config struct {
 // Name is the body's name and the robot's number, such as "isaac-0".
 func (c *Config) Name() string { return fmt.Sprintf("%s-%d", c.Body.Name, c.Number) }
 
+// ID is the robot id of its MQTT topics: "0x" and 64 lowercase hex digits.
+func (c *Config) ID() string { return fmt.Sprintf("0x%x", *cmp.Or(c.RobotID, &c.Body.Hash)) }
+
 // Robot is one simulated robot. Its clock starts at 0, when its boards boot. A
 // time passed to any method moves the clock forward to it; an earlier one
 // counts as now. It is not safe for concurrent use.
@@ -119,10 +122,8 @@ func (r *Robot) Name() string { return r.config.Name() }
 // Body is the body that the robot was built from.
 func (r *Robot) Body() *bodies.Body { return r.config.Body }
 
-// ID is the robot id of its MQTT topics: "0x" and 64 lowercase hex digits.
-func (r *Robot) ID() string {
-	return fmt.Sprintf("0x%x", *cmp.Or(r.config.RobotID, &r.config.Body.Hash))
-}
+// ID is the robot id of its MQTT topics, as Config.ID gives it.
+func (r *Robot) ID() string { return r.config.ID() }
 
 // Physics is the ground truth, as of the last step before Now.
 func (r *Robot) Physics() *physics.Robot { return r.physics }

@@ -183,3 +183,20 @@ func (l *link) restartSession() {
 		l.setHeld(false, firstCeiling)
 	}
 }
+
+// IsUp reports whether a link to a host has a session.
+func (r *Robot) IsUp(link int) bool { return r.links[link].up }
+
+// Acknowledged reports whether a host has answered HELLO, on any link, since
+// that link's session and the primary's boot began.
+func (r *Robot) Acknowledged() bool {
+	for i := range r.config.Links {
+		if r.links[i].acknowledged {
+			return true
+		}
+	}
+	return false
+}
+
+// LinkName is the name of a host link or, past those, of a secondary's bus.
+func (r *Robot) LinkName(link int) string { return r.links[link].Name }

@@ -51,6 +51,9 @@ func (c *Config) Values() []*Value {
 	for _, target := range c.FaultScope().Targets(faults.Link) {
 		if target.On == faults.AllHostLinks {
 			l.prefix, l.form = "", ""
+			l.flag("all_acknowledged", "HELLO has been acknowledged on every host link.", func(r *Robot) bool {
+				return !slices.ContainsFunc(target.Links, func(i int) bool { return !r.links[i].acknowledged })
+			})
 		} else {
 			l.of(target.On, "LINK")
 		}

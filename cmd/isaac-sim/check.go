@@ -3,20 +3,24 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/check"
+	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/live/trial"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 func newCheckCommand(profileFile *profileFlag) *cobra.Command {
 	var frameFiles []string
 	cmd := &cobra.Command{
 		Use:   "check [FILE…]",
-		Short: "Validate body and profile files, or try the profile on real frames",
-		Long: "Validate body and profile files. For a body, print its hash and index maps.\n\n" +
+		Short: "Validate body, scenario and profile files, or try the profile on real frames",
+		Long: "Validate body, scenario and profile files. For a body, print its hash and index maps.\n\n" +
 			"--frames takes frames that you know to be right (hex, one a line, or a recording), and says\n" +
 			"for each whether it decodes and encodes again to the same bytes under the wire profile.",
 		Example: "  isaac-sim check my-robot.yaml\n  isaac-sim check --profile ours.yaml --frames golden.txt",
@@ -42,15 +46,43 @@ func newCheckCommand(profileFile *profileFlag) *cobra.Command {
 	return cmd
 }
 
-func checkFile(cmd *cobra.Command, file string, profile *protocol.Profile) error {
-	if check.KindOf(file) == check.Profile {
-		if _, err := loadProfile(cmd, file); err != nil {
-			return err
-		}
-		fmt.Fprintf(cmd.OutOrStdout(), "%s: a valid wire profile\n", plaintext.Line(file))
-		return nil
+func checkFile(cmd *cobra.Command, file string, profile *protocol.Profile) (err error) {
+	var what string
+	switch check.KindOf(file) {
+	case check.Profile:
+		what = "wire profile"
+		_, err = loadProfile(cmd, file)
+	case check.Scenario:
+		what, err = checkScenario(cmd, file, profile)
+	default:
+		return checkBody(cmd, file, profile)
 	}
-	body, err := loadBody(cmd, file, "", profile)
+	if err == nil {
+		fmt.Fprintf(cmd.OutOrStdout(), "%s: a valid %s\n", plaintext.Line(file), what)
+	}
+	return err
+}
+
+// checkScenario accepts a file that is valid for either kind of host.
+func checkScenario(cmd *cobra.Command, file string, profile *protocol.Profile) (what string, err error) {
+	source, err := trial.Read(file)
+	if err != nil {
+		return "", err
+	}
+	what = "scenario"
+	loaded, err := trial.Load(source, scenarios.Options{Profile: profile}, fleet.Transports{}, nil)
+	if err != nil && strings.Contains(err.Error(), scenarios.NeedsHostProgram) {
+		what = "scenario, for a host command"
+		loaded, err = trial.Load(source, scenarios.Options{Profile: profile, Way: scenarios.HostCommand}, fleet.Transports{}, nil)
+	}
+	if err == nil {
+		warn(cmd, loaded.Warnings)
+	}
+	return what, err
+}
+
+func checkBody(cmd *cobra.Command, file string, profile *protocol.Profile) error {
+	body, err := loadBody(cmd, file, profile)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // builtIns is one kind of built-in file.
@@ -20,7 +21,7 @@ type builtIns struct {
 }
 
 func newExampleCommand() *cobra.Command {
-	kinds := []builtIns{{"Bodies", bodies.BuiltInNames(), bodies.BuiltIn}}
+	kinds := []builtIns{{"Bodies", bodies.BuiltInNames(), bodies.BuiltIn}, {"Scenarios", scenarios.BuiltInNames(), scenarios.BuiltIn}}
 	var names []string
 	for _, kind := range kinds {
 		names = append(names, kind.names...)

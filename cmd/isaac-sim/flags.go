@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -48,6 +51,11 @@ func (d *durationFlag) String() string {
 		return ""
 	}
 	return d.Duration.String()
+}
+
+func (d *durationFlag) registerMaxLag(flags *pflag.FlagSet) {
+	d.Duration = 100 * time.Millisecond
+	flags.Var(d, "max-lag", "how far the simulator may fall behind before a verdict is void")
 }
 
 // limit returns a context that also ends after the duration, if one was given.
@@ -111,17 +119,58 @@ func (m *mqttFlags) target() (*mqttclient.Target, error) {
 	return target, nil
 }
 
-// loadBody loads a body, gives it hash unless that is "", and prints its warnings.
-func loadBody(cmd *cobra.Command, name, hash string, profile *protocol.Profile) (*bodies.Body, error) {
+// loadBody loads a body, and prints its warnings.
+func loadBody(cmd *cobra.Command, name string, profile *protocol.Profile) (*bodies.Body, error) {
 	body, err := userfiles.Body(name, profile)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		warn(cmd, body.Warnings)
 	}
-	warn(cmd, body.Warnings)
-	if hash != "" {
-		if body.Hash, err = bodies.ParseHash(hash); err != nil {
-			return nil, fmt.Errorf("--body-hash: %w", err)
+	return body, err
+}
+
+// givenFlags writes the flags that the user gave, but for some.
+func givenFlags(cmd *cobra.Command, leftOut ...string) (words []string) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if !slices.Contains(leftOut, flag.Name) {
+			words = append(words, flagWords(flag)...)
+		}
+	})
+	return words
+}
+
+// flagWords writes a flag as it could be typed again, less any password.
+func flagWords(flag *pflag.Flag) (words []string) {
+	values := []string{flag.Value.String()}
+	if list, ok := flag.Value.(pflag.SliceValue); ok {
+		values = list.GetSlice()
+	}
+	if flag.Value.Type() == "bool" {
+		return []string{"--" + flag.Name + strings.TrimSuffix("="+values[0], "=true")}
+	}
+	if target, err := mqttclient.ParseTarget(values[0], ""); flag.Name == "mqtt" && err == nil {
+		if values[0] = target.URL(); target.Username != "" {
+			words = []string{"--mqtt-user", target.Username}
 		}
 	}
-	return body, nil
+	for _, value := range values {
+		words = append(words, "--"+flag.Name, value)
+	}
+	return words
+}
+
+// checkWritable fails now, and not after a long run, if a result cannot be
+// written to one of paths. Those that are "" are passed over.
+func checkWritable(paths ...string) error {
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return path == "" }) {
+		_, absent := os.Lstat(path)
+		_ = os.MkdirAll(filepath.Dir(path), 0o755) // opening says what is wrong
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o644)
+		if err != nil {
+			return userfiles.Explain(path, err)
+		}
+		if file.Close(); absent != nil {
+			_ = os.Remove(path)
+		}
+	}
+	return nil
 }

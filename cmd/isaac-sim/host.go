@@ -82,9 +82,14 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 		return err
 	}
 	if h.body != "" {
-		if options.Body, err = loadBody(cmd, h.body, h.bodyHash, options.Profile); err != nil {
+		if options.Body, err = loadBody(cmd, h.body, options.Profile); err != nil {
 			return err
 		}
+		hash, err := parseBodyHash(h.bodyHash)
+		if err != nil {
+			return err
+		}
+		options.Body = options.Body.With(bodies.Override{Hash: hash})
 	} else if h.bodyHash != "" {
 		return errors.New("--body-hash needs --body FILE")
 	}

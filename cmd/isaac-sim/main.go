@@ -18,12 +18,13 @@ import (
 const (
 	exitFailed   = 1 // an expectation failed, or the run broke
 	exitBadInput = 2 // bad usage or a bad file
+	exitVoid     = 3 // the simulator could not keep up, so the run proves nothing
 )
 
 // exitError is an error with its exit status. Any other error is bad input.
 type exitError struct {
 	status int
-	error
+	error  // nil if the results have said it all
 }
 
 // broke marks an error that is no fault of the user's input. err may be nil.
@@ -39,11 +40,14 @@ func main() {
 	if err == nil {
 		return
 	}
-	fmt.Fprintln(os.Stderr, "isaac-sim:", plaintext.Lines(err.Error()))
-	if exit, ok := errors.AsType[exitError](err); ok {
-		os.Exit(exit.status)
+	exit, ok := errors.AsType[exitError](err)
+	if !ok {
+		exit = exitError{exitBadInput, err}
 	}
-	os.Exit(exitBadInput)
+	if exit.error != nil {
+		fmt.Fprintln(os.Stderr, "isaac-sim:", plaintext.Lines(exit.Error()))
+	}
+	os.Exit(exit.status)
 }
 
 func newRootCommand() *cobra.Command {
@@ -57,7 +61,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	profile.register(root)
 	root.AddCommand(
-		newRunCommand(profile), newHostCommand(profile), newCheckCommand(profile),
+		newRunCommand(profile), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
 		newProfileCommand(profile), newExampleCommand(),
 	)
 	return root

@@ -7,59 +7,98 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
-	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // robotFlags say which robots there are.
 type robotFlags struct {
-	bodies       []string
-	count        int
-	seed         uint64
-	bodyHash     string
-	idFile       string
-	unregistered bool
+	bodies             []string
+	count              int
+	seed               uint64
+	bodyHash           string
+	firmware, revision string
+	idFile             string
+	unregistered       bool
 }
 
-func (r *robotFlags) register(cmd *cobra.Command) {
+// register adds the flags. seedDefault says what happens without --seed.
+func (r *robotFlags) register(cmd *cobra.Command, seedDefault string) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&r.bodies, "body", nil, "a body `FILE`, or a built-in such as isaac.yaml (repeatable)")
-	flags.IntVar(&r.count, "count", 1, "run `N` robots of each body")
-	flags.Uint64Var(&r.seed, "seed", 0, "fix all randomness with `N` (default: a fresh seed, printed)")
+	flags.IntVar(&r.count, "count", 0, "run `N` robots of each body (default 1)")
+	flags.Uint64Var(&r.seed, "seed", 0, "fix all randomness with `N`, "+seedDefault)
 	flags.StringVar(&r.bodyHash, "body-hash", "", "the body hash that your host expects, in `HEX`")
+	flags.StringVar(&r.firmware, "firmware", "", "the primary board's `FIRMWARE`: "+suggest.Join(bodies.Firmwares))
+	flags.StringVar(&r.revision, "revision", "", "the boards' protocol `REVISION`, from 1.0 to 1.3")
 	flags.StringVar(&r.idFile, "robot-ids", "", "a `FILE` of robot ids for the MQTT topics, one a line")
 	flags.BoolVar(&r.unregistered, "unregistered", false, "keep every robot on the MQTT topics of its body hash")
 	cmd.MarkFlagsMutuallyExclusive("robot-ids", "unregistered")
 }
 
-func (r *robotFlags) roster(cmd *cobra.Command, profile *protocol.Profile) (roster sim.Roster, err error) {
-	roster = sim.Roster{Count: r.count, Unregistered: r.unregistered}
-	if r.bodyHash != "" && len(r.bodies) > 1 {
-		return roster, errors.New("--body-hash fits one body; with several, set sim.body_hash in each file")
+// scenarioOptions reads what the flags say of the robots. What they leave out is zero.
+func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (options scenarios.Options, err error) {
+	if cmd.Flags().Changed("count") && (r.count < 1 || r.count > sim.MaxRobots) {
+		return options, fmt.Errorf("--count goes from 1 to %d", sim.MaxRobots)
 	}
+	if options.Profile, err = profile.load(cmd); err != nil {
+		return options, err
+	}
+	if options.Override, err = r.override(); err != nil {
+		return options, err
+	}
+	options.Roster = sim.Roster{Count: r.count, Unregistered: r.unregistered}
 	for _, name := range r.bodies {
-		body, err := loadBody(cmd, name, r.bodyHash, profile)
+		body, err := loadBody(cmd, name, options.Profile)
 		if err != nil {
-			return roster, err
+			return options, err
 		}
-		roster.Bodies = append(roster.Bodies, body)
+		options.Roster.Bodies = append(options.Roster.Bodies, body)
 	}
 	if r.idFile != "" {
-		roster.IDs, err = userfiles.RobotIDs(r.idFile)
+		options.Roster.IDs, err = userfiles.RobotIDs(r.idFile)
 	}
-	return roster, err
+	return options, err
 }
 
-// seedOrFresh is --seed, or else a seed short enough to retype.
-func (r *robotFlags) seedOrFresh(cmd *cobra.Command) uint64 {
-	if cmd.Flags().Changed("seed") {
-		return r.seed
+func (r *robotFlags) override() (override bodies.Override, err error) {
+	if r.bodyHash != "" && len(r.bodies) > 1 {
+		return override, errors.New("--body-hash fits one body; with several, set sim.body_hash in each file")
 	}
-	return uint64(rand.Uint32())
+	if override.Hash, err = parseBodyHash(r.bodyHash); err != nil {
+		return override, err
+	}
+	var known bool
+	if override.Firmware, known = suggest.Match(r.firmware, bodies.Firmwares); !known && r.firmware != "" {
+		return override, fmt.Errorf("--firmware: there is no firmware %q; %s", r.firmware, suggest.Fix(r.firmware, bodies.Firmwares))
+	}
+	if r.revision != "" {
+		if override.Revision, err = bodies.ParseRevision(r.revision); err != nil {
+			return override, fmt.Errorf("--revision: %w", err)
+		}
+	}
+	return override, nil
 }
+
+// parseBodyHash reads --body-hash; nil if it is not given.
+func parseBodyHash(text string) (*[32]byte, error) {
+	if text == "" {
+		return nil, nil
+	}
+	hash, err := bodies.ParseHash(text)
+	if err != nil {
+		return nil, fmt.Errorf("--body-hash: %w", err)
+	}
+	return &hash, nil
+}
+
+// freshSeed is short enough to retype.
+func freshSeed() uint64 { return uint64(rand.Uint32()) }
 
 // transportFlags say where hosts find the robots.
 type transportFlags struct {

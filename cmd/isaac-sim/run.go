@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,17 +14,24 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
+	"github.com/isaac-tools/isaac-sim/internal/live/trial"
+	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 type runCommand struct {
-	profile    *profileFlag
-	robots     robotFlags
-	transports transportFlags
-	duration   durationFlag
-	readyFile  string
-	trace      bool
+	profile             *profileFlag
+	robots              robotFlags
+	transports          transportFlags
+	duration            durationFlag
+	readyFile           string
+	trace               bool
+	scenario, recordTo  string
+	hostTimeout, maxLag durationFlag
 }
 
 func newRunCommand(profile *profileFlag) *cobra.Command {
@@ -36,11 +46,15 @@ func newRunCommand(profile *profileFlag) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return r.run(cmd) },
 	}
 	cmd.Flags().SortFlags = false
-	r.robots.register(cmd)
+	r.robots.register(cmd, "in place of a fresh seed")
 	r.transports.register(cmd)
 	cmd.Flags().Var(&r.duration, "duration", "stop after this long, such as 30s")
 	cmd.Flags().StringVar(&r.readyFile, "ready-file", "", "write the ports and topics to `FILE`, as JSON, once they can be used")
 	cmd.Flags().BoolVar(&r.trace, "trace", false, "log every frame, decoded")
+	cmd.Flags().StringVar(&r.recordTo, "record", "", "record the frames to `FILE`; a folder for several robots")
+	cmd.Flags().StringVar(&r.scenario, "scenario", "", "play the scenario in `FILE` for whichever host connects")
+	cmd.Flags().Var(&r.hostTimeout, "host-timeout", "how long a scenario waits for every robot to be acknowledged (default: for ever)")
+	r.maxLag.registerMaxLag(cmd.Flags())
 	return cmd
 }
 
@@ -66,8 +80,11 @@ func refuseArguments(cmd *cobra.Command, args []string) error {
 }
 
 // hostFlags are the flags of this run that `isaac-sim host` needs too.
-func (r *runCommand) hostFlags(cmd *cobra.Command) []string {
-	args := []string{"--body", r.robots.bodies[0]}
+func (r *runCommand) hostFlags(cmd *cobra.Command, body *bodies.Body) []string {
+	args := []string{"--body", body.File}
+	if body.File == filepath.ToSlash(r.scenario) { // it stands inside the scenario
+		args[1] = body.BaseFile
+	}
 	shared := []string{"body-hash", "profile"}
 	if !r.transports.PTY && r.transports.PTYLink+r.transports.TCP+r.transports.Broker == "" {
 		shared = append(shared, "mqtt-ca", "mqtt-user")
@@ -80,37 +97,50 @@ func (r *runCommand) hostFlags(cmd *cobra.Command) []string {
 	return args
 }
 
-// options reads and checks everything that the user gave, and opens nothing.
-func (r *runCommand) options(cmd *cobra.Command) (options fleet.Options, err error) {
-	if len(r.robots.bodies) == 0 {
-		return options, fmt.Errorf("name a robot with --body: your own file, or one of %s\nTry `isaac-sim --body isaac.yaml --pty`, or `isaac-sim --help`",
+// plan reads and checks everything that the user gave, and opens nothing. The
+// run is nil without --scenario.
+func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scenarios.Run, err error) {
+	if len(r.robots.bodies) == 0 && r.scenario == "" {
+		return options, nil, fmt.Errorf("name a robot with --body: your own file, or one of %s\nTry `isaac-sim --body isaac.yaml --pty`, or `isaac-sim --help`",
 			suggest.Join(bodies.BuiltInNames()))
 	}
-	profile, err := r.profile.load(cmd)
+	wanted, err := r.robots.scenarioOptions(cmd, r.profile)
 	if err != nil {
-		return options, err
+		return options, nil, err
 	}
-	roster, err := r.robots.roster(cmd, profile)
+	flags, err := r.transports.resolve()
 	if err != nil {
-		return options, err
+		return options, nil, err
 	}
-	if options.Transports, err = r.transports.resolve(); err != nil {
-		return options, err
-	}
-	options.Transports.PTY = options.Transports.PTY || options.Transports.Links() == nil
-	links := options.Transports.Links()
-	for _, body := range roster.Bodies {
-		if err := sim.CheckLinks(body, links); err != nil {
-			return options, err
+	// A plain run has the robots of a scenario that says nothing.
+	source := trial.Source{}
+	if r.scenario != "" {
+		if source, err = trial.Read(r.scenario); err != nil {
+			return options, nil, err
 		}
 	}
-	options.Trace = r.trace
-	options.Robots, err = roster.Configs(sim.Config{Profile: profile, Links: links, Seed: r.robots.seedOrFresh(cmd)})
-	return options, err
+	wanted.Way, wanted.HostTimeout = scenarios.AnyHost, r.hostTimeout.Duration
+	loaded, err := trial.Load(source, wanted, flags, nil)
+	if err != nil {
+		return options, nil, err
+	}
+	warn(cmd, loaded.Warnings)
+	seed := freshSeed()
+	if cmd.Flags().Changed("seed") {
+		seed = r.robots.seed
+	} else if loaded.HasSeed {
+		seed = loaded.Seed
+	}
+	options = fleet.Options{Robots: loaded.Robots(seed), Transports: loaded.Transports, Trace: r.trace}
+	if r.scenario != "" {
+		run = loaded.NewRun(loaded.Plan(seed))
+		options.Robots, options.Prepare = run.Configs(), run.Prepare
+	}
+	return options, run, nil
 }
 
 func (r *runCommand) run(cmd *cobra.Command) error {
-	options, err := r.options(cmd)
+	options, scenario, err := r.plan(cmd)
 	if err != nil {
 		return err
 	}
@@ -123,24 +153,61 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		}
 		defer readyFile.Remove()
 	}
+	recordings, err := r.record(options.Robots)
+	if err != nil {
+		return err
+	}
 	options.Log = logbook.New(cmd.ErrOrStderr())
 	defer options.Log.Close()
 	robots, err := fleet.Start(options)
 	if err != nil {
-		return broke(err)
+		return broke(errors.Join(err, recordings.Close()))
 	}
 	started := time.Now()
-	ended, cancel := r.duration.limit(interrupted)
-	defer cancel()
-	fmt.Fprint(cmd.OutOrStdout(), robots.Summary(r.profile.path(), r.hostFlags(cmd)))
+	ended, end := r.duration.limit(interrupted)
+	defer end()
+	recordings.Start(end)
+	fmt.Fprint(cmd.OutOrStdout(), robots.Summary(r.profile.path(), r.hostFlags(cmd, options.Robots[0].Body)))
 	if readyFile != nil {
-		if err := readyFile.Write(&robots.Ready); err != nil {
-			return broke(errors.Join(err, robots.Close()))
+		if err = readyFile.Write(&robots.Ready); err != nil {
+			end()
 		}
+	}
+	var verdict error
+	if scenario != nil && err == nil {
+		verdict = r.play(ended, cmd, scenario, robots)
 	}
 	<-ended.Done()
 	elapsed := time.Since(started)
-	err = robots.Close()
+	err = errors.Join(err, robots.Close(), recordings.Close())
 	options.Log.Printf("stopped after %.1f s: %s", elapsed.Seconds(), robots.Stats())
-	return broke(err)
+	return cmp.Or(broke(err), verdict)
+}
+
+// record makes the robots write to --record, if that is given.
+func (r *runCommand) record(robots []sim.Config) (*recorder.Recorder, error) {
+	recordings := recorder.New(true)
+	for i := 0; i < len(robots) && r.recordTo != ""; i++ {
+		path := r.recordTo
+		if len(robots) > 1 {
+			path = recorder.InFolder(path, &robots[i])
+		}
+		if err := recordings.Add(path, &robots[i]); err != nil {
+			return nil, err
+		}
+	}
+	return recordings, nil
+}
+
+// play runs --scenario, prints its verdict, and returns the exit status that it calls for.
+func (r *runCommand) play(ctx context.Context, cmd *cobra.Command, scenario *scenarios.Run, robots *fleet.Fleet) error {
+	programs := &trial.Programs{Placeholders: &trial.Placeholders{Robots: scenario.Configs(), Ready: &robots.Ready, ProfileFile: r.profile.path()}}
+	defer programs.Close()
+	outcome := verdicts.Outcome{Result: scenario.Play(trial.Stage{Fleet: robots, Context: ctx}, programs)}
+	trial.VoidIfLate(outcome.Result, robots.Stats().MaxLag, r.maxLag.Duration)
+	words := []string{"isaac-sim", "run", "--seed", strconv.FormatUint(outcome.Seed, 10)}
+	outcome.Reproduce = plaintext.ShellLine(append(words, givenFlags(cmd, "seed")...))
+	outcomes := []verdicts.Outcome{outcome}
+	fmt.Fprint(cmd.OutOrStdout(), verdicts.Text(outcomes))
+	return statusOf(verdicts.Count(outcomes))
 }

@@ -45,6 +45,15 @@ func FileName(name string) string {
 	return string(runes[max(0, len(runes)-maxRunes):])
 }
 
+// ShellLine joins words into a line that a POSIX shell splits into the same words.
+func ShellLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = ShellWord(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
 // ShellWord quotes a word for a POSIX shell, if it needs it.
 func ShellWord(word string) string {
 	needsQuotes := func(r rune) bool {

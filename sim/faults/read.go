@@ -58,7 +58,7 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 	for _, param := range params {
 		keys = append(keys, param.Name)
 		if value := node.Get(param.Name); value != nil {
-			text = append(text, param.Name+": "+value.Flow())
+			text = append(text, param.Name+": "+framespec.Shown(value))
 		}
 	}
 	if !node.Only(keys...) {
@@ -92,12 +92,14 @@ func (f *Fault) readLength(node *yamlfile.Node) {
 
 func (s Scope) readParam(f *Fault, parent *yamlfile.Node, param Param) {
 	node := parent.Get(param.Name)
-	if node == nil && param.Default == Required {
+	switch {
+	case node != nil:
+	case param.Default == Required:
 		parent.Errorf("%s needs %q: %s", f.Kind.Name, param.Name, param.Doc)
 		return
-	} else if node == nil && param.Default == "" {
+	case param.Default == "":
 		return
-	} else if node == nil {
+	default:
 		node = &yamlfile.Node{Kind: yamlfile.String, Text: param.Default}
 	}
 	switch param.Unit {
@@ -145,7 +147,7 @@ func (s Scope) readFilter(f *Fault, node *yamlfile.Node) {
 
 func (s Scope) readInjection(f *Fault, node *yamlfile.Node) {
 	if f.Class == Board {
-		f.Links = s.uplinks(f.Index)
+		f.Links = s.Uplinks(f.Index)
 	}
 	frame := node.Get("frame")
 	if (frame == nil) == (len(f.Bytes("bytes")) == 0) {
@@ -154,7 +156,7 @@ func (s Scope) readInjection(f *Fault, node *yamlfile.Node) {
 	}
 	f.Direction = protocol.ToHost
 	if frame != nil {
-		f.Frame = s.FramesOn(f.Links).ReadTemplate(frame)
+		f.Frame = s.FramesOn(f.Links).ReadTemplate(framespec.AsMap(frame, "type"))
 		if f.Frame.Typed && !f.Frame.Type.Travels(protocol.ToHost) {
 			f.Direction = protocol.ToBoard
 		}

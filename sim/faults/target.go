@@ -54,7 +54,7 @@ func (s Scope) Targets(classes Class) []Target {
 	}
 	for i, board := range s.Body.Boards {
 		if all = append(all, Target{On: board.ID, Class: Board, Index: i}); i > 0 {
-			all = append(all, Target{On: board.Bus.ID, Class: Link, Links: s.uplinks(i)})
+			all = append(all, Target{On: board.Bus.ID, Class: Link, Links: s.Uplinks(i)})
 		}
 	}
 	for i, part := range s.Body.Sensors {
@@ -64,12 +64,12 @@ func (s Scope) Targets(classes Class) []Target {
 		all = append(all, Target{On: part.ID, Class: Actuator, Index: i})
 	}
 	all = append(all,
-		Target{On: AllHostLinks, Class: Link, Links: s.uplinks(0)}, Target{On: PrimaryBoard, Class: Board}, Target{On: TheCell, Class: Cell})
+		Target{On: AllHostLinks, Class: Link, Links: s.Uplinks(0)}, Target{On: PrimaryBoard, Class: Board}, Target{On: TheCell, Class: Cell})
 	return slices.DeleteFunc(all, func(t Target) bool { return t.Class&classes == 0 })
 }
 
-// uplinks lists a board's links towards the host.
-func (s Scope) uplinks(board int) (links []int) {
+// Uplinks lists a board's links towards the host.
+func (s Scope) Uplinks(board int) (links []int) {
 	if board > 0 {
 		return []int{len(s.HostLinks) + board - 1}
 	}

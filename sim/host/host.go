@@ -171,6 +171,15 @@ func (h *Host) write(m protocol.Message) (err error) {
 	return nil
 }
 
+// Seq is the number of the next frame.
+func (h *Host) Seq() byte { return h.seq }
+
+// SendRaw queues any bytes, right or wrong, which count as one frame.
+func (h *Host) SendRaw(data []byte) {
+	h.output = append(h.output, data...)
+	h.seq++
+}
+
 // TakeOutput returns the frames to send, back to back; protocol.Frames splits
 // them for MQTT. They are valid until the next call of any other method.
 func (h *Host) TakeOutput() []byte {

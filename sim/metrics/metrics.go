@@ -81,3 +81,33 @@ func (s *Set) Merge(other *Set) {
 		s.Counters[i] += count
 	}
 }
+
+// Summary is the figures of a timing that reports give, in milliseconds.
+type Summary struct {
+	Count uint64  `json:"count"`
+	Min   float64 `json:"min"`
+	P50   float64 `json:"p50"`
+	P95   float64 `json:"p95"`
+	P99   float64 `json:"p99"`
+	Max   float64 `json:"max"`
+}
+
+// SummariesByName returns the timings that have samples.
+func (s *Set) SummariesByName() map[string]Summary {
+	summaries := map[string]Summary{}
+	for i := range s.Timings {
+		if h := &s.Timings[i]; h.Count > 0 {
+			summaries[Timings[i].Name] = Summary{h.Count, h.Min, h.Percentile(50), h.Percentile(95), h.Percentile(99), h.Max}
+		}
+	}
+	return summaries
+}
+
+// CountersByName returns every counter.
+func (s *Set) CountersByName() map[string]uint64 {
+	counters := map[string]uint64{}
+	for i, count := range s.Counters {
+		counters[Counters[i].Name] = count
+	}
+	return counters
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // Kind is a kind of file that users write.
@@ -14,16 +15,18 @@ type Kind int
 
 // The kinds of file.
 const (
-	Body Kind = iota
+	Unknown Kind = iota
+	Body
 	Profile
+	Scenario
 )
 
-// KindOf tells a file's kind from its top-level keys. What cannot be read or
-// told counts as a body, whose loader then says what is wrong.
+// KindOf tells a file's kind from its top-level keys, or for a name that is no
+// file, from the built-ins.
 func KindOf(path string) Kind {
 	data, err := userfiles.Read(path)
-	if err != nil {
-		return Body
+	if _, builtIn := scenarios.BuiltIn(path); err != nil && builtIn {
+		return Scenario
 	}
 	root := new(yamlfile.Reader).Parse(path, data)
 	hasAny := func(keys ...string) bool {
@@ -34,8 +37,13 @@ func KindOf(path string) Kind {
 		}
 		return false
 	}
-	if !hasAny("boards", "extends") && hasAny(protocol.ProfileKeys()...) {
+	switch {
+	case root.Get("boards") != nil || root.Get("extends") != nil:
+		return Body
+	case hasAny("steps", "faults", "always", "never", "thresholds", "chaos", "body", "duration"):
+		return Scenario
+	case hasAny(protocol.ProfileKeys()...):
 		return Profile
 	}
-	return Body
+	return Unknown
 }

@@ -21,8 +21,10 @@ type Options struct {
 	// Robots have their Links set to those of Transports.
 	Robots     []sim.Config
 	Transports Transports
-	Log        *logbook.Book
-	Trace      bool // log every frame
+	// Prepare, if set, sees each robot before its clock starts.
+	Prepare func(index int, robot *sim.Robot)
+	Log     *logbook.Book // nil for none
+	Trace   bool          // log every frame
 }
 
 // Fleet is the robots of a live run.
@@ -32,6 +34,7 @@ type Fleet struct {
 
 	options Options
 	pool    *pace.Pool
+	runners []*pace.Runner
 	links   []transport.Link
 	hub     *ptyport.Hub
 	broker  *broker.Broker
@@ -41,8 +44,7 @@ type Fleet struct {
 
 // Start opens every port and sets the robots going.
 func Start(options Options) (*Fleet, error) {
-	f := &Fleet{options: options, pool: pace.NewPool(len(options.Robots))}
-	f.Ready.Seed = options.Robots[0].Seed
+	f := &Fleet{options: options, pool: pace.NewPool(len(options.Robots)), Ready: *NewReady(options.Robots)}
 	err := f.openShared()
 	for i := 0; err == nil && i < len(options.Robots); i++ {
 		err = f.add(i)
@@ -56,22 +58,27 @@ func Start(options Options) (*Fleet, error) {
 
 func (f *Fleet) add(index int) error {
 	config := f.options.Robots[index]
-	watch(&config, f.options.Log, f.options.Trace)
+	if f.options.Log != nil {
+		Watch(&config, f.options.Log, f.options.Trace)
+	}
 	robot, err := sim.New(config)
 	if err != nil {
 		return err
 	}
-	entry := newReadyRobot(robot)
+	if f.options.Prepare != nil {
+		f.options.Prepare(index, robot)
+	}
+	entry := &f.Ready.Robots[index]
 	first := len(f.links)
 	for _, link := range config.Links {
-		opened, err := f.open(link, index, &entry)
+		opened, err := f.open(link, index, entry)
 		if err != nil {
 			return fmt.Errorf("%s: %w", entry.Name, err)
 		}
 		f.links = append(f.links, opened)
 	}
-	f.Ready.Robots = append(f.Ready.Robots, entry)
-	f.pool.Add(robot, f.links[first:], tickOffset(index, len(f.options.Robots), config.Profile.StreamHz))
+	offset := tickOffset(index, len(f.options.Robots), config.Profile.StreamHz)
+	f.runners = append(f.runners, f.pool.Add(robot, f.links[first:], offset))
 	return nil
 }
 
@@ -79,6 +86,18 @@ func (f *Fleet) add(index int) error {
 // one wake-up serve many robots.
 func tickOffset(index, count int, hertz float64) time.Duration {
 	return time.Duration(float64(index) / float64(count) / hertz * float64(time.Second)).Truncate(time.Millisecond)
+}
+
+// Now is the time that every robot has reached, give or take its offset.
+func (f *Fleet) Now() time.Duration { return f.pool.Now() }
+
+// Do calls act while the robot at an index stands at the present, and then
+// carries out its effects.
+func (f *Fleet) Do(index int, act func()) {
+	f.runners[index].Do(func(robot *sim.Robot, now time.Duration) {
+		robot.Advance(max(0, now))
+		act()
+	})
 }
 
 // Stats counts the whole run so far.

@@ -25,6 +25,11 @@ type ReadyRobot struct {
 	Down     string `json:"down,omitempty"`
 }
 
-func newReadyRobot(robot *sim.Robot) ReadyRobot {
-	return ReadyRobot{Name: robot.Name(), BodyHash: fmt.Sprintf("0x%x", robot.Body().Hash), RobotID: robot.ID()}
+// NewReady describes robots that are on no transport yet.
+func NewReady(robots []sim.Config) *Ready {
+	ready := &Ready{Seed: robots[0].Seed}
+	for _, robot := range robots {
+		ready.Robots = append(ready.Robots, ReadyRobot{Name: robot.Name(), BodyHash: fmt.Sprintf("0x%x", robot.Body.Hash), RobotID: robot.ID()})
+	}
+	return ready
 }

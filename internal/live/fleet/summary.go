@@ -91,8 +91,5 @@ func (f *Fleet) nextStep(hostFlags []string) string {
 		advice, args = "Subscribe your host to "+protocol.UpTopic("+"), []string{"--mqtt", cmp.Or(f.Ready.Broker, f.Ready.MQTT)}
 	}
 	args = append(args, hostFlags...)
-	for i, arg := range args {
-		args[i] = plaintext.ShellWord(arg)
-	}
-	return advice + ", or drive with the arrow keys from another terminal:\n  isaac-sim host " + strings.Join(args, " ")
+	return advice + ", or drive with the arrow keys from another terminal:\n  isaac-sim host " + plaintext.ShellLine(args)
 }

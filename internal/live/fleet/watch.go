@@ -27,17 +27,20 @@ type watcher struct {
 	helloRepeats  map[string]int // by link
 }
 
-// watch makes a robot log its events, and with trace its frames.
-func watch(config *sim.Config, log *logbook.Book, trace bool) {
+// Watch makes a robot log its events, and with trace its frames.
+func Watch(config *sim.Config, log *logbook.Book, trace bool) {
 	w := &watcher{log: log, name: config.Name(), multi: len(config.Body.Boards) > 1}
 	config.OnEvent = w.onEvent
 	if !trace {
 		return
 	}
-	profile, body := config.Profile, config.Body
+	profile, body, next := config.Profile, config.Body, config.OnFrame
 	config.OnFrame = func(t sim.Traffic) {
 		log.Printf("%9.3f %s %s %s %s", t.At.Seconds(), w.name, t.Link, arrows[t.Direction],
 			profile.Describe(t.Frame, framespec.PartNames(body, t.Board)))
+		if next != nil {
+			next(t)
+		}
 	}
 }
 

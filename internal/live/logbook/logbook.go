@@ -27,6 +27,10 @@ const (
 
 // Book is a log. Its methods may be called from any goroutine.
 type Book struct {
+	// Patient, set before the first line, makes writers wait in place of losing
+	// lines. It suits virtual time.
+	Patient bool
+
 	lines chan string
 	stop  chan struct{}
 	done  chan struct{}
@@ -51,6 +55,10 @@ func New(out io.Writer) *Book {
 
 // Printf logs one line.
 func (b *Book) Printf(format string, args ...any) {
+	if b.Patient {
+		b.lines <- fmt.Sprintf(format, args...)
+		return
+	}
 	select {
 	case b.lines <- fmt.Sprintf(format, args...):
 	default:
@@ -63,6 +71,9 @@ func (b *Book) Printf(format string, args ...any) {
 // Admit reports whether there is room for another line on a topic, and counts
 // the line as left out if not.
 func (b *Book) Admit(topic string) bool {
+	if b.Patient {
+		return true
+	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	b.counts[topic]++

@@ -82,6 +82,20 @@ func (p *Pool) read() (now time.Duration, skipped int64) {
 	return time.Since(p.start) - time.Duration(skipped), skipped
 }
 
+// Now is the simulated time that every worker has reached. Unlike the wall
+// clock, it does not jump over a stall.
+func (p *Pool) Now() time.Duration {
+	now, _ := p.read()
+	for _, w := range p.workers {
+		w.Lock()
+		if len(w.queue) > 0 {
+			now = min(now-onTime, w.queue[0].due) + onTime
+		}
+		w.Unlock()
+	}
+	return now
+}
+
 // noteLag records how late a worker is, and skips a stall. Workers that share
 // one stall read the same skipped time, so only the first of them skips it.
 func (p *Pool) noteLag(lag time.Duration, skipped int64) {

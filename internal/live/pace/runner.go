@@ -8,6 +8,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
+const longestIdle = 50 * time.Millisecond
+
 // Runner is one robot in a pool.
 type Runner struct {
 	due      time.Duration // on the pool's clock
@@ -31,7 +33,8 @@ func (p *Pool) Add(robot *sim.Robot, links []transport.Link, offset time.Duratio
 }
 
 func (r *Runner) nextDue() time.Duration {
-	return min(r.robot.NextDue(), sim.Never-r.offset) + r.offset
+	// Physics must move, and be watched, even while the boards have nothing to do.
+	return min(r.robot.NextDue(), r.robot.Now()+longestIdle) + r.offset
 }
 
 // Do calls act with the robot and its present time, and carries out the

@@ -65,7 +65,7 @@ func (w *worker) runDue() time.Duration {
 		w.Lock()
 	}
 	now, _ = w.pool.read()
-	return min(w.queue[0].due-now, longestNap)
+	return w.queue[0].due - now
 }
 
 // dueQueue is a heap of robots, the soonest due first.

@@ -71,6 +71,7 @@ type peer struct {
 	hello *protocol.Hello // the last one acted on
 	// trustedAt is when the robot may be driven without a HELLO.
 	trustedAt time.Duration
+	onItsHash bool // its topic shows its body, which is enough for the keys
 	steering
 }
 
@@ -143,9 +144,7 @@ func (s *station) attach(a arrival) *peer {
 	} else if hash, err := bodies.ParseHash(a.robot); err == nil {
 		p.setBody(s.builtIn(hash))
 	}
-	if p.body != nil && a.robot == fmt.Sprintf("0x%x", p.body.Hash) {
-		p.trustedAt = 0
-	}
+	p.onItsHash = p.body != nil && a.robot == fmt.Sprintf("0x%x", p.body.Hash)
 	if s.shown == nil {
 		s.shown = p
 		config.OnFrame = s.show

@@ -50,7 +50,7 @@ func (s *station) onKey(k key) {
 	case k == keyStop:
 		p.steering = steering{picked: p.picked}
 		s.send(p, &protocol.CmdStop{})
-	case s.now() < p.trustedAt:
+	case s.now() < p.trustedAt && !p.onItsHash:
 		s.screen.notice("waiting for the robot's HELLO")
 	case p.body == nil:
 		s.screen.notice("this robot's body is not known, so neither are its wheels; start again with --body FILE")

@@ -31,8 +31,16 @@ func Read(path string) ([]byte, error) {
 
 // Explain words an error about a file as "path: cause".
 func Explain(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", path, Cause(err))
+}
+
+// Cause is an error about a file, without the operation and the path.
+func Cause(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("%s: %w", path, pathError.Err)
+		return pathError.Err
 	}
 	return err
 }

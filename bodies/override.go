@@ -1,0 +1,50 @@
+package bodies
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"slices"
+)
+
+// Firmwares lists the firmwares.
+var Firmwares = []Firmware{Isaac, ESP32Scaffold, PythonScaffold}
+
+// ParseRevision reads a revision such as "1.2".
+func ParseRevision(text string) (Revision, error) {
+	for revision := Rev10; revision <= Rev13; revision++ {
+		if text == revision.String() {
+			return revision, nil
+		}
+	}
+	return 0, fmt.Errorf("unknown revision %q; use %s to %s", text, Rev10, Rev13)
+}
+
+// Override replaces some of what a body file says. Zero fields change nothing.
+type Override struct {
+	Hash     *[32]byte
+	Firmware Firmware // of the primary
+	Revision Revision // of every board
+}
+
+// With returns a copy of the body with an override applied.
+func (b *Body) With(override Override) *Body {
+	changed := *b
+	changed.Hash, changed.Boards = *cmp.Or(override.Hash, &b.Hash), slices.Clone(b.Boards)
+	for i := range changed.Boards {
+		board := &changed.Boards[i]
+		crcIsDefault := board.FirmwareCRC == board.defaultCRC()
+		if board.Revision = cmp.Or(override.Revision, board.Revision); i == 0 {
+			board.Firmware = cmp.Or(override.Firmware, board.Firmware)
+		}
+		if crcIsDefault {
+			board.FirmwareCRC = board.defaultCRC()
+		}
+	}
+	return &changed
+}
+
+// defaultCRC stands in for the CRC of a firmware image that we do not have.
+func (b *Board) defaultCRC() uint32 {
+	return crc32.ChecksumIEEE(fmt.Appendf(nil, "%s/%s", b.Firmware, b.Revision))
+}

@@ -1,0 +1,218 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/live/trial"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/suites"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+const maxSeeds = 1_000_000
+
+type testCommand struct {
+	profile    *profileFlag
+	robots     robotFlags
+	transports transportFlags
+	batch      trial.Batch
+
+	suite, only                     string
+	junit, report                   string
+	hostTimeout, maxLag, shrinkTime durationFlag
+	trace                           bool
+}
+
+func newTestCommand(profile *profileFlag) *cobra.Command {
+	t := &testCommand{profile: profile, shrinkTime: durationFlag{2 * time.Minute}, hostTimeout: durationFlag{scenarios.DefaultHostTimeout}}
+	cmd := &cobra.Command{
+		Use:   "test PATH… [-- HOST COMMAND]",
+		Short: "Run scenarios: on virtual time, or against your own host",
+		Long: "Run scenario files, or all those in folders.\n\n" +
+			"With no command, the built-in host plays on virtual time. After --, a command is started as the host,\n" +
+			"with {pty}, {tcp}, {mqtt} and {body} filled in, and the clock is real.",
+		Example: `  isaac-sim test scenarios/
+  isaac-sim test unplug.yaml -- ./agent --port {pty}
+  isaac-sim test --suite host -- ./agent --port {pty}`,
+		RunE: t.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&t.suite, "suite", "", "run the built-in conformance `SUITE`: "+suggest.Join(suites.Names))
+	flags.StringVar(&t.only, "only", "", "run only the scenarios whose path holds `TEXT`")
+	flags.IntVar(&t.batch.Seeds, "seeds", 0, "run each file with `N` seeds, from its own or --seed up")
+	flags.IntVar(&t.batch.Jobs, "jobs", 0, "make `N` runs at once (default: one a core, or with a host command 1)")
+	flags.StringVar(&t.junit, "junit", "", "write the results to `FILE` as JUnit XML")
+	flags.StringVar(&t.report, "report", "", "write the results to `FILE` as JSON")
+	flags.StringVar(&t.batch.RecordFolder, "record", "", "write each robot's frames.bin under `DIR`")
+	flags.Var(&t.hostTimeout, "host-timeout", "how long the host has to acknowledge every robot")
+	t.maxLag.registerMaxLag(flags)
+	flags.StringVar(&t.batch.TeleopCommand, "teleop-cmd", "", "a shell `LINE` that asks the host for teleop, for --suite host")
+	flags.StringVar(&t.batch.FailureFolder, "failures", trial.DefaultFailureFolder, "write shrunk chaos schedules to `DIR`")
+	flags.Var(&t.shrinkTime, "shrink-time", "how long to spend shrinking one chaos schedule")
+	flags.BoolVar(&t.trace, "trace", false, "log every frame and event")
+	t.robots.register(cmd, "in place of each file's")
+	t.transports.register(cmd)
+	return cmd
+}
+
+func (t *testCommand) sources(paths []string) (sources []trial.Source, err error) {
+	switch {
+	case t.suite == "" && len(paths) == 0:
+		return nil, errors.New("name scenario files or folders, or a --suite; `isaac-sim example` lists built-in scenarios to try")
+	case t.suite != "" && !slices.Contains(suites.Names, t.suite):
+		return nil, fmt.Errorf("there is no suite %q; %s", t.suite, suggest.Fix(t.suite, suites.Names))
+	case t.suite != "" && len(paths) > 0:
+		return nil, fmt.Errorf("--suite takes no files; if %q is your host, put -- before it", paths[0])
+	case t.suite == suites.Host && t.batch.HostCommand == nil:
+		return nil, errors.New("--suite host grades a host program; name it after --, like `-- ./agent --port {pty}`")
+	}
+	for _, check := range suites.Checks(t.suite) {
+		sources = append(sources, trial.Source{Path: check, Text: suites.Text(check), BuiltIn: true})
+	}
+	if t.suite == "" {
+		if sources, err = trial.Find(paths); err != nil {
+			return nil, err
+		}
+	}
+	if sources = slices.DeleteFunc(sources, func(s trial.Source) bool { return !strings.Contains(s.Path, t.only) }); len(sources) == 0 {
+		return nil, fmt.Errorf("no scenario's path holds %q", t.only)
+	}
+	return sources, nil
+}
+
+// load reads every scenario before any is run.
+func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
+	sources, err := t.sources(paths)
+	if err != nil {
+		return err
+	}
+	options, err := t.robots.scenarioOptions(cmd, t.profile)
+	if err != nil {
+		return err
+	}
+	transports, err := t.transports.resolve()
+	if err != nil {
+		return err
+	}
+	options.HostTimeout, options.SkipWithoutHost = t.hostTimeout.Duration, t.suite == suites.Host
+	if t.batch.HostCommand != nil {
+		options.Way = scenarios.HostCommand
+		if _, err := exec.LookPath(t.batch.HostCommand[0]); err != nil {
+			return fmt.Errorf("the host command %s: %w", t.batch.HostCommand[0], userfiles.Cause(errors.Unwrap(err)))
+		}
+	} else if transports.Links() != nil {
+		return errors.New("transport flags are for a host command, after --; on virtual time, a scenario's \"transport\" chooses the link")
+	}
+	var problems []error
+	for _, source := range sources {
+		loaded, err := trial.Load(source, options, transports, t.batch.HostCommand)
+		if t.batch.Trials, problems = append(t.batch.Trials, loaded), append(problems, err); err == nil {
+			warn(cmd, loaded.Warnings)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
+	b := &t.batch
+	if dash := cmd.ArgsLenAtDash(); dash == len(args) {
+		return errors.New("name the host command after --")
+	} else if dash >= 0 {
+		args, b.HostCommand, b.Jobs = args[:dash], args[dash:], cmp.Or(b.Jobs, 1)
+	}
+	if b.Jobs = cmp.Or(b.Jobs, runtime.GOMAXPROCS(0)); b.Jobs < 1 || b.Jobs > 1024 {
+		return errors.New("--jobs goes from 1 to 1024")
+	}
+	if cmd.Flags().Changed("seeds") && (b.Seeds < 1 || b.Seeds > maxSeeds) {
+		return fmt.Errorf("--seeds goes from 1 to %d", maxSeeds)
+	}
+	if cmd.Flags().Changed("seed") {
+		// One seed asks for one run, whatever the file's chaos says.
+		b.Seed, b.Seeds = &t.robots.seed, cmp.Or(b.Seeds, 1)
+	}
+	b.ProfileFile, b.MaxLag, b.ShrinkTime = t.profile.path(), t.maxLag.Duration, t.shrinkTime.Duration
+	b.FirstIsGate = t.suite == suites.Host && t.only == ""
+	b.Reproduce = func(path string, seed uint64) string { return t.reproduce(cmd, path, seed) }
+	if err := t.load(cmd, args); err != nil {
+		return err
+	}
+	return checkWritable(t.junit, t.report)
+}
+
+func (t *testCommand) run(cmd *cobra.Command, args []string) error {
+	if err := t.prepare(cmd, args); err != nil {
+		return err
+	}
+	interrupted, stop := untilInterrupted()
+	defer stop()
+	if t.trace {
+		t.batch.Log = logbook.New(cmd.ErrOrStderr())
+		t.batch.Log.Patient = t.batch.HostCommand == nil
+		defer t.batch.Log.Close()
+	}
+	var all []verdicts.Outcome
+	err := t.batch.Run(interrupted, func(outcomes []verdicts.Outcome) {
+		fmt.Fprint(cmd.OutOrStdout(), verdicts.Text(outcomes))
+		all = append(all, outcomes...)
+	})
+	if err != nil {
+		return broke(err)
+	}
+	tally := verdicts.Count(all)
+	fmt.Fprintln(cmd.OutOrStdout(), tally)
+	for path, write := range map[*string]func([]verdicts.Outcome) ([]byte, error){&t.junit: verdicts.JUnit, &t.report: verdicts.JSON} {
+		if *path == "" {
+			continue
+		}
+		data, err := write(all)
+		if err = cmp.Or(err, userfiles.Explain(*path, os.WriteFile(*path, data, 0o644))); err != nil {
+			return broke(err)
+		}
+	}
+	return statusOf(tally)
+}
+
+func statusOf(tally verdicts.Tally) error {
+	switch {
+	case tally.Failed > 0:
+		return exitError{status: exitFailed}
+	case tally.Void > 0:
+		return exitError{status: exitVoid}
+	case tally.Passed == 0:
+		return broke(errors.New("every scenario was skipped, so nothing was checked"))
+	}
+	return nil
+}
+
+// reproduce is the command that runs one scenario again, as this run did.
+func (t *testCommand) reproduce(cmd *cobra.Command, path string, seed uint64) string {
+	words := []string{"isaac-sim", "test", path}
+	if slices.Contains(suites.Checks(t.suite), path) {
+		words = []string{"isaac-sim", "test", "--suite", t.suite, "--only", path}
+	}
+	words = append(words, "--seed", strconv.FormatUint(seed, 10))
+	words = append(words, givenFlags(cmd, "suite", "only", "seed", "seeds", "jobs", "junit", "report", "record", "profile")...)
+	if profile := t.profile.path(); profile != "" {
+		words = append(words, "--profile", profile)
+	}
+	if t.batch.HostCommand != nil {
+		words = append(append(words, "--"), t.batch.HostCommand...)
+	}
+	return plaintext.ShellLine(words)
+}

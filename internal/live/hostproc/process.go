@@ -1,0 +1,110 @@
+// Package hostproc runs a user's programs during a test: it captures their
+// output, and leaves none of their processes behind.
+package hostproc
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+const (
+	// stopGrace is how long a program has between SIGTERM and SIGKILL.
+	stopGrace = 2 * time.Second
+	// drainWait bounds the wait for output that something still holds open.
+	drainWait = 200 * time.Millisecond
+	// familyVariable marks a program and all that it starts, so that even a
+	// daemon that left the process group can be found.
+	familyVariable = "ISAAC_SIM_PROCESS"
+)
+
+// Process is a running program and its descendants.
+type Process struct {
+	cmd     *exec.Cmd
+	family  string
+	exited  chan struct{}
+	exitErr error
+	drained chan struct{}
+	reader  *os.File
+	killed  sync.Once
+}
+
+// Start runs a program with env added to ours, and its stdout and stderr in output.
+func Start(words, env []string, output io.Writer) (*Process, error) {
+	p := &Process{
+		cmd: exec.Command(words[0], words[1:]...), family: familyVariable + "=" + rand.Text(),
+		exited: make(chan struct{}), drained: make(chan struct{}),
+	}
+	// Python would otherwise keep its output back, since that goes to a pipe.
+	p.cmd.Env = append(append(os.Environ(), "PYTHONUNBUFFERED=1", p.family), env...)
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer writer.Close()
+	p.reader, p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = reader, writer, writer, ownGroup()
+	if err := p.cmd.Start(); err != nil {
+		reader.Close()
+		return nil, fmt.Errorf("cannot start %s: %w", words[0], cmp.Or(errors.Unwrap(err), err))
+	}
+	go func() {
+		defer close(p.drained)
+		_, _ = io.Copy(output, reader) // it ends when the pipe is closed
+	}()
+	go func() {
+		defer close(p.exited)
+		p.exitErr = p.cmd.Wait()
+	}()
+	return p, nil
+}
+
+// Exited reports whether the program has ended, and how: nil for status 0.
+func (p *Process) Exited() (bool, error) {
+	select {
+	case <-p.exited:
+		return true, p.exitErr
+	default:
+		return false, nil
+	}
+}
+
+// Wait is Exited, after waiting for at most limit.
+func (p *Process) Wait(limit time.Duration) (bool, error) {
+	select {
+	case <-p.exited:
+	case <-time.After(limit):
+	}
+	return p.Exited()
+}
+
+// Drain waits, briefly, for the last output of a program that has exited.
+func (p *Process) Drain() {
+	select {
+	case <-p.drained:
+	case <-time.After(drainWait):
+	}
+}
+
+// Stop asks the program to end, and then kills whatever is left.
+func (p *Process) Stop() {
+	if exited, _ := p.Exited(); !exited && p.askToEnd() == nil {
+		_, _ = p.Wait(stopGrace)
+	}
+	p.Kill()
+}
+
+// Kill ends the program and its descendants at once.
+func (p *Process) Kill() {
+	p.killed.Do(func() {
+		p.killAll()
+		<-p.exited
+		p.Drain()
+		p.reader.Close()
+	})
+}

@@ -1,0 +1,10 @@
+//go:build unix && !linux
+
+package hostproc
+
+import "syscall"
+
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+// killFamily does nothing here: without /proc, only the process group is known.
+func killFamily(string) {}

@@ -1,0 +1,127 @@
+package trial
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/check"
+	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Source is the text of a scenario.
+type Source struct {
+	// Path is as the user would type it to run this scenario alone.
+	Path    string
+	Text    []byte
+	BuiltIn bool
+}
+
+// Read returns a scenario file or, if there is none, the built-in of that name.
+func Read(path string) (Source, error) {
+	text, err := userfiles.Read(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return Source{Path: path, Text: text}, err
+	}
+	if text, ok := scenarios.BuiltIn(path); ok {
+		return Source{path, text, true}, nil
+	}
+	candidates, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "*"))
+	if closest, ok := suggest.Closest(path, append(candidates, scenarios.BuiltInNames()...)); ok {
+		return Source{}, fmt.Errorf("%w; did you mean %q?", err, closest)
+	}
+	return Source{}, err
+}
+
+// Find reads scenario files, and those in folders and below. In a folder,
+// hidden names and files of other kinds, such as bodies, are passed over.
+func Find(paths []string) (sources []Source, err error) {
+	for _, path := range paths {
+		files := []string{path}
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			if files, err = scenariosIn(path); err != nil {
+				return nil, err
+			}
+		}
+		for _, file := range files {
+			source, err := Read(file)
+			if err != nil {
+				return nil, err
+			}
+			sources = append(sources, source)
+		}
+	}
+	return sources, nil
+}
+
+func scenariosIn(folder string) (files []string, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(folder, name)
+		switch extension := strings.ToLower(filepath.Ext(name)); {
+		case err != nil:
+			return userfiles.Explain(path, err)
+		case name != "." && entry.IsDir() && (entry.Name()[0] == '.' || entry.Name() == DefaultFailureFolder):
+			return fs.SkipDir
+		case entry.IsDir() || entry.Name()[0] == '.':
+		case extension == ".json":
+			// Reports and other programs' settings are JSON too.
+			if check.KindOf(path) == check.Scenario {
+				files = append(files, path)
+			}
+		case extension == ".yaml" || extension == ".yml":
+			// One that cannot be told apart may be a broken scenario, which must not pass unseen.
+			if kind := check.KindOf(path); kind == check.Scenario || kind == check.Unknown {
+				files = append(files, path)
+			}
+		}
+		return nil
+	})
+	if err == nil && files == nil {
+		err = fmt.Errorf("%s holds no scenario", folder)
+	}
+	return files, err
+}
+
+// Trial is a scenario with the transports that it will run on.
+type Trial struct {
+	*scenarios.Scenario
+	Source     Source
+	Transports fleet.Transports
+}
+
+// Load reads a scenario for a way of running it. With an outside host, its
+// robots are on the transports that flags, the file and the host's command name.
+func Load(source Source, options scenarios.Options, flags fleet.Transports, hostCommand []string) (trial Trial, err error) {
+	trial.Source = source
+	if !source.BuiltIn {
+		options.FS = userfiles.FS
+	}
+	if options.Way != scenarios.BuiltInHost {
+		options.Links = func(named []string) []sim.Link {
+			trial.Transports = withWanted(flags, append(named, scenarios.PlaceholdersIn(hostCommand)...))
+			return trial.Transports.Links()
+		}
+	}
+	trial.Scenario, err = scenarios.Load(filepath.ToSlash(source.Path), source.Text, options)
+	return trial, err
+}
+
+func withWanted(t fleet.Transports, wanted []string) fleet.Transports {
+	const freePort = ":0"
+	if slices.Contains(wanted, "tcp") && t.TCP == "" {
+		t.TCP = freePort
+	}
+	if slices.ContainsFunc(wanted, func(name string) bool { return strings.HasPrefix(name, scenarios.OnMQTT) }) && t.MQTT == nil && t.Broker == "" {
+		t.Broker = freePort
+	}
+	t.PTY = t.PTY || slices.Contains(wanted, "pty") || slices.Contains(wanted, scenarios.OnUSB) && t.TCP == "" || t.Links() == nil
+	return t
+}

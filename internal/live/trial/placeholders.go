@@ -1,0 +1,113 @@
+package trial
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/live/hostproc"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// teleopPlaceholder is how the host suite runs --teleop-cmd.
+const teleopPlaceholder = "{teleop_cmd}"
+
+// Placeholders tells programs where the robots are, in their arguments and in
+// ISAAC_SIM_* variables.
+type Placeholders struct {
+	Robots []sim.Config
+	Ready  *fleet.Ready
+	// ProfileFile is "" for the default profile.
+	ProfileFile   string
+	TeleopCommand string
+
+	folder string // for files that programs are pointed at; made when first needed
+}
+
+// values gives the placeholders that have a meaning in this run.
+func (p *Placeholders) values(robot int) (map[string]string, error) {
+	entry := p.Ready.Robots[robot]
+	values := map[string]string{
+		"robot": entry.Name, "robot_id": entry.RobotID, "body_hash": entry.BodyHash,
+		"pty": entry.PTY, "tcp": entry.TCP, "mqtt": cmp.Or(p.Ready.MQTT, p.Ready.Broker),
+	}
+	if broker, err := url.Parse(values["mqtt"]); err == nil {
+		values["mqtt_host"], values["mqtt_port"] = broker.Hostname(), broker.Port()
+	}
+	ready, err := json.Marshal(p.Ready)
+	if err == nil {
+		values["ready"], err = p.file("ready.json", ready)
+	}
+	if body := p.Robots[robot].Body; err == nil && body.BaseBuiltIn {
+		text, _ := bodies.BuiltIn(body.BaseFile)
+		values["body"], err = p.file(body.BaseFile, text)
+	} else if err == nil {
+		values["body"], err = filepath.Abs(body.BaseFile)
+	}
+	if err == nil && p.ProfileFile != "" {
+		values["profile"], err = filepath.Abs(p.ProfileFile)
+	}
+	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
+	return values, err
+}
+
+func (p *Placeholders) file(name string, data []byte) (path string, err error) {
+	if p.folder == "" {
+		if p.folder, err = os.MkdirTemp("", "isaac-sim-test-"); err != nil {
+			return "", err
+		}
+	}
+	path = filepath.Join(p.folder, name)
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
+	}
+	return path, os.WriteFile(path, data, 0o600)
+}
+
+func (p *Placeholders) close() {
+	if p.folder != "" {
+		_ = os.RemoveAll(p.folder) // it is in the temporary folder
+	}
+}
+
+// fill returns the words to run for a robot, and the variables to add.
+func (p *Placeholders) fill(command scenarios.Command, robot int) (words, env []string, err error) {
+	values, err := p.values(robot)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, word := range command.Words {
+		if command.Shell && word == teleopPlaceholder {
+			word = p.TeleopCommand
+		}
+		words = append(words, scenarios.Placeholder.ReplaceAllStringFunc(word, func(match string) string {
+			name := strings.Trim(match, "{}")
+			value, known := values[name]
+			switch {
+			case known && command.Shell:
+				return hostproc.Quote(value)
+			case known:
+				return value
+			case slices.Contains(scenarios.Placeholders, name):
+				err = fmt.Errorf("%s has no value in this run; give the flag of that transport", match)
+			}
+			return match
+		}))
+	}
+	for name, value := range values {
+		env = append(env, "ISAAC_SIM_"+strings.ToUpper(name)+"="+value)
+	}
+	if command.Shell {
+		words = hostproc.Shell(words[0])
+	}
+	return words, env, err
+}

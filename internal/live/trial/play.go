@@ -1,0 +1,84 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
+	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// hostLinesShown is how much of the host's output a failure carries.
+const hostLinesShown = 20
+
+// play runs one plan. An error means that the run could not be made at all.
+// recordIn is a folder, or "".
+func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, recordIn string) (outcome verdicts.Outcome, err error) {
+	began := time.Now()
+	recordings := recorder.New(b.HostCommand != nil)
+	var recordErr error
+	configure := func(_ int, config *sim.Config) {
+		if recordIn != "" && recordErr == nil {
+			recordErr = recordings.Add(recorder.InFolder(recordIn, config), config)
+		}
+		if b.Log != nil && b.HostCommand == nil {
+			fleet.Watch(config, b.Log, true)
+		}
+	}
+	programs := &Programs{
+		HostCommand: b.HostCommand, Blocking: b.HostCommand == nil,
+		Placeholders: &Placeholders{Robots: trial.Robots(plan.Seed), ProfileFile: b.ProfileFile, TeleopCommand: b.TeleopCommand},
+	}
+	if b.HostCommand == nil {
+		programs.Placeholders.Ready = fleet.NewReady(trial.Robots(plan.Seed))
+		outcome.Result, err = trial.Simulate(plan, scenarios.Simulation{
+			Outside: programs, Configure: configure, Stopped: func() bool { return ctx.Err() != nil },
+		})
+		programs.Close()
+	} else {
+		run := trial.NewRun(plan)
+		robots := run.Configs()
+		for i := range robots {
+			configure(i, &robots[i])
+		}
+		recordings.Start(func() {})
+		options := fleet.Options{Robots: robots, Transports: trial.Transports, Prepare: run.Prepare, Log: b.Log, Trace: b.Log != nil}
+		outcome.Result, err = b.playLive(ctx, run, options, programs)
+	}
+	outcome.Took, outcome.Schedule = time.Since(began), plan.Chaos.Lines()
+	if err == nil && outcome.Failure != nil {
+		outcome.HostOutput = programs.Output.Tail(hostLinesShown)
+	}
+	return outcome, cmp.Or(err, recordErr, recordings.Close())
+}
+
+func (b *Batch) playLive(ctx context.Context, run *scenarios.Run, options fleet.Options, programs *Programs) (*scenarios.Result, error) {
+	robots, err := fleet.Start(options)
+	if err != nil {
+		return nil, err
+	}
+	programs.Placeholders.Ready = &robots.Ready
+	var result *scenarios.Result
+	if err = programs.StartHost(); err == nil {
+		result = run.Play(Stage{robots, ctx, programs.HostTrouble}, programs)
+		VoidIfLate(result, robots.Stats().MaxLag, b.MaxLag)
+	}
+	// The host goes first, so that it does not see its robots vanish.
+	programs.Close()
+	return result, errors.Join(err, robots.Close())
+}
+
+// VoidIfLate takes back the verdict of a run in which the simulator fell too far behind.
+func VoidIfLate(result *scenarios.Result, lag, limit time.Duration) {
+	if lag > limit {
+		result.Status = scenarios.Void
+		result.Reason = fmt.Sprintf("the simulator fell %v behind, past --max-lag %v, so this run proves nothing about the host",
+			lag.Round(time.Millisecond), limit)
+	}
+}

@@ -1,0 +1,132 @@
+package trial
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/hostproc"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+// Programs is the host under test and the programs of exec steps. It
+// implements scenarios.Outside.
+type Programs struct {
+	Placeholders *Placeholders
+	// HostCommand is nil where the run starts no host.
+	HostCommand []string
+	// Blocking makes Exec wait, for a run on virtual time.
+	Blocking bool
+	Output   hostproc.Output // the host's
+
+	host *hostproc.Process // nil while it has been asked to be away
+	// others are kept to the end: a step may leave a helper running on purpose.
+	others []*hostproc.Process
+}
+
+func (p *Programs) start(command scenarios.Command, robot int, output *hostproc.Output) (*hostproc.Process, error) {
+	words, env, err := p.Placeholders.fill(command, robot)
+	if err != nil {
+		return nil, err
+	}
+	return hostproc.Start(words, env, output)
+}
+
+// StartHost starts the host under test.
+func (p *Programs) StartHost() (err error) {
+	p.Output.Skip()
+	p.host, err = p.start(scenarios.Command{Words: p.HostCommand}, 0, &p.Output)
+	return err
+}
+
+// HostTrouble reports a host that ended without being asked to.
+func (p *Programs) HostTrouble() error {
+	if p.host == nil {
+		return nil
+	}
+	exited, err := p.host.Exited()
+	if !exited {
+		return nil
+	}
+	p.host.Drain()
+	return fmt.Errorf("the host ended by itself: %w", cmp.Or(err, errors.New("exit status 0")))
+}
+
+// Close leaves no process behind.
+func (p *Programs) Close() {
+	if p.host != nil {
+		p.host.Stop()
+	}
+	for _, process := range p.others {
+		process.Kill()
+	}
+	p.Placeholders.close()
+}
+
+func finished(err error) scenarios.Job { return func() (bool, error) { return true, err } }
+
+// Exec implements scenarios.Outside.
+func (p *Programs) Exec(command scenarios.Command, robot int, limit time.Duration) scenarios.Job {
+	output := new(hostproc.Output)
+	process, err := p.start(command, robot, output)
+	if err != nil {
+		return finished(err)
+	}
+	p.others = append(p.others, process)
+	deadline := time.Now().Add(limit)
+	if p.Blocking {
+		_, _ = process.Wait(limit)
+	}
+	return func() (bool, error) {
+		exited, err := process.Exited()
+		if !exited && time.Now().Before(deadline) {
+			return false, nil
+		} else if !exited {
+			process.Kill()
+			err = fmt.Errorf("it was still running after %v", limit)
+		}
+		if err == nil {
+			return true, nil
+		}
+		process.Drain()
+		if lines := output.Tail(5); lines != nil {
+			err = fmt.Errorf("%w; it printed %q", err, strings.Join(lines, "\n"))
+		}
+		return true, err
+	}
+}
+
+// Control implements scenarios.Outside.
+func (p *Programs) Control(action string) scenarios.Job {
+	host := p.host
+	switch {
+	case action == "start" && host != nil:
+		return finished(errors.New("the host is already running"))
+	case host == nil && (action == "start" || action == "restart"):
+		return finished(p.StartHost())
+	case host == nil:
+		return finished(errors.New("the host is not running"))
+	case action == "pause":
+		return finished(host.Pause())
+	case action == "resume":
+		return finished(host.Resume())
+	}
+	if err := p.HostTrouble(); err != nil {
+		return finished(err)
+	}
+	if p.host = nil; action == "kill" {
+		host.Kill()
+		return finished(nil)
+	}
+	host.Stop()
+	return finished(p.StartHost())
+}
+
+// FindOutput implements scenarios.Outside.
+func (p *Programs) FindOutput(pattern *regexp.Regexp) bool { return p.Output.Find(pattern) }
+
+// SkipOutput implements scenarios.Outside.
+func (p *Programs) SkipOutput() { p.Output.Skip() }

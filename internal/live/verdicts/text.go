@@ -1,0 +1,115 @@
+package verdicts
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+// maxDetailed is how many runs of one file are explained in full.
+const maxDetailed = 3
+
+func (t Tally) String() string {
+	text := fmt.Sprintf("%d passed, %d failed", t.Passed, t.Failed)
+	if t.Skipped > 0 {
+		text += fmt.Sprintf(", %d skipped", t.Skipped)
+	}
+	if t.Void > 0 {
+		text += fmt.Sprintf(", %d void", t.Void)
+	}
+	return text
+}
+
+// Text reports the runs of one file: a line, and the details of what went wrong.
+func Text(outcomes []Outcome) string {
+	first, tally := outcomes[0], Count(outcomes)
+	var simulated time.Duration
+	for _, outcome := range outcomes {
+		simulated += outcome.Simulated
+	}
+	label := "ok  "
+	switch {
+	case tally.Failed > 0:
+		label = "FAIL"
+	case tally.Void > 0:
+		label = "VOID"
+	case tally.Passed == 0:
+		label = "skip"
+	}
+	extent := fmt.Sprintf("%.1f s", simulated.Seconds())
+	if len(outcomes) > 1 {
+		extent = fmt.Sprintf("%d seeds: %s", len(outcomes), tally)
+	}
+	text := plaintext.Line(fmt.Sprintf("%s  %s: %s (%s)", label, first.File, first.Name, extent)) + "\n"
+	var otherSeeds []string
+	detailed := 0
+	for _, outcome := range outcomes {
+		details := outcome.details()
+		if details == nil {
+			continue
+		}
+		if detailed++; detailed <= maxDetailed {
+			text += "      " + strings.Join(details, "\n      ") + "\n"
+			if outcome.Failure != nil {
+				text += "\n"
+			}
+		} else if outcome.Status == scenarios.Failed {
+			otherSeeds = append(otherSeeds, fmt.Sprint(outcome.Seed))
+		}
+	}
+	if len(otherSeeds) > 0 {
+		const maxListed = 20
+		text += fmt.Sprintf("      %d more seeds failed, among them %s\n", len(otherSeeds), strings.Join(otherSeeds[:min(len(otherSeeds), maxListed)], ", "))
+	}
+	return text
+}
+
+// details are the lines that explain an outcome; nil for a plain pass.
+func (o Outcome) details() (lines []string) {
+	row := func(label string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				lines, label = append(lines, fmt.Sprintf("%-10s %s", label, plaintext.Line(value))), ""
+			}
+		}
+	}
+	row("because", o.Reason)
+	row("note", o.Note)
+	f := o.Failure
+	if f == nil {
+		return lines
+	}
+	const longestCheck = 300
+	row("check", fmt.Sprintf("%s:%d: %.*s", f.File, f.Line, longestCheck, f.Check))
+	when := scenarios.Seconds(f.At)
+	if f.Robot != "" {
+		when += " on " + f.Robot
+	}
+	row("at", fmt.Sprintf("%s, seed %d", when, o.Seed))
+	row("expected", f.Expected)
+	row("actual", f.Actual)
+	for _, threshold := range o.Thresholds {
+		if !threshold.Passed && threshold.Text != f.Expected {
+			row("and", fmt.Sprintf("%s: %s", threshold.Text, threshold.Actual))
+		}
+	}
+	if row("faults", f.Faults...); f.Faults == nil && f.Robot != "" {
+		row("faults", "none in force")
+	}
+	row("frames", f.Frames...)
+	row("host said", o.HostOutput...)
+	row("reproduce", o.Reproduce)
+	if s := o.Shrunk; s != nil {
+		summary := fmt.Sprintf("%d of the %d faults that chaos drew are enough:", len(s.Faults), len(o.Schedule))
+		if len(s.Faults) == 0 {
+			summary = "it fails without any of the faults that chaos drew"
+		} else if !s.Complete {
+			summary = "time ran out, so there may be fewer; " + summary
+		}
+		row("shrunk", append(append([]string{summary}, s.Faults...), s.Reproduce)...)
+	}
+	return lines
+}

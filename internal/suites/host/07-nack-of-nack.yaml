@@ -1,0 +1,12 @@
+# Section 1.2, for a whole NACK and for a damaged one.
+name: Never answers a NACK with a NACK
+body: isaac.yaml
+firmware: esp32-scaffold
+steps:
+  - fault: {on: host, do: inject, frame: {type: ENC, crc: bad, frame_seq: 200}}
+  - assume: {frame: NACK, within: 2s}
+    name: the host sends no NACK at all
+  - wait: 300ms
+  - fault: {on: host, do: inject, frame: {type: NACK, seq: 1, frame_seq: 201}}
+  - fault: {on: host, do: inject, frame: {type: NACK, seq: 1, frame_seq: 202, crc: bad}}
+  - expect: {no_frame: {type: NACK, dir: to_board}, for: 700ms}

@@ -1,0 +1,12 @@
+# Section 1.3: a later version may append fields.
+name: Ignores trailing bytes
+body: isaac.yaml
+firmware: esp32-scaffold
+steps:
+  - fault: {on: host, do: inject, frame: {type: HELLO, hw_rev: 1}}
+  - assume: {frame: HELLO_ACK, within: 2s}
+    name: the host does not answer a repeated HELLO, which is how this check sees that it is listening
+  - fault: {on: host, do: inject, frame: {type: ENC, extra: ff}}
+  - fault: {on: host, do: inject, frame: {type: HELLO, hw_rev: 1, extra: 01 02 03}}
+  - expect: {frame: HELLO_ACK, within: 2s}
+  - expect: {that: errs_received == 0, for: 300ms}

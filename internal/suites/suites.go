@@ -1,0 +1,29 @@
+// Package suites holds the conformance suites: scenarios that grade a host, or
+// a board, on the duties that the protocol text gives it.
+package suites
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed host
+var files embed.FS
+
+// Host is the suite for hosts. Its first check is the handshake.
+const Host = "host"
+
+// Names lists the suites.
+var Names = []string{Host}
+
+// Checks lists a suite's files, in order.
+func Checks(suite string) []string {
+	names, _ := fs.Glob(files, suite+"/*.yaml") // only a bad pattern fails
+	return names
+}
+
+// Text returns one of Checks.
+func Text(check string) []byte {
+	text, _ := files.ReadFile(check)
+	return text
+}

@@ -1,0 +1,259 @@
+package scenarios
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/scenarios/formula"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/faults"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
+	"github.com/isaac-tools/isaac-sim/sim/host"
+)
+
+const defaultPress = 100 * time.Millisecond
+
+// action is what a step does to one robot. It may fail the robot's probe.
+type action func(*probe)
+
+// act makes a step that does an action to each of its robots.
+func (l *loader) act(s *step, read func(*cast) action) {
+	actions := perCast(l, s.robots, read)
+	apply := func(p *probe) { actions[p.cast](p) }
+	s.play = func(r *Run) error {
+		r.each(s.robots, apply)
+		return nil
+	}
+}
+
+// hostOn returns the built-in host of the first of links that is up, or nil.
+func (p *probe) hostOn(links []int) *host.Host {
+	if at := slices.IndexFunc(links, p.robot.IsUp); at >= 0 {
+		return p.hosts[links[at]]
+	}
+	return nil
+}
+
+func (l *loader) readSend(s *step, value *yamlfile.Node) {
+	l.needs(value, BuiltInHost, "send")
+	value = framespec.AsMap(value, "type")
+	l.act(s, func(c *cast) action {
+		links := c.Uplinks(0)
+		if on := value.Get("on"); on != nil {
+			if target, ok := c.ReadTarget(on, faults.Link, "send"); ok && c.FramesOn(target.Links).Board > 0 {
+				on.Errorf("the host is not on the bus %s; use a fault with \"do: inject\"", target.On)
+			} else {
+				links = target.Links
+			}
+		}
+		frameFor := c.readOutgoing(value)
+		return func(p *probe) {
+			if h := p.hostOn(links); h != nil {
+				h.SendRaw(frameFor(p, h.Seq()))
+			}
+		}
+	})
+}
+
+// readOutgoing reads what `send` sends.
+func (c *cast) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) []byte {
+	if raw := value.Get("bytes"); raw != nil {
+		value.Only("bytes", "on")
+		data := framespec.ReadBytes(raw)
+		return func(*probe, byte) []byte { return data }
+	}
+	template := c.FramesOn(nil).ReadTemplate(value, "on")
+	return func(_ *probe, seq byte) []byte { return template.Frame(seq) }
+}
+
+func (l *loader) readDrive(s *step, value *yamlfile.Node) {
+	l.needs(value, BuiltInHost, "drive")
+	l.act(s, func(c *cast) action {
+		var indexes []int
+		var amounts []*expression
+		for _, field := range value.Map() {
+			indexes, amounts = append(indexes, c.FramesOn(nil).ReadActuator(field.Key)), append(amounts, c.number(field.Value))
+		}
+		links := c.Uplinks(0)
+		return func(p *probe) {
+			p.command.Entries = p.command.Entries[:0]
+			for i, amount := range amounts {
+				number, known := p.evaluate(s.check, amount)
+				if !known {
+					return
+				}
+				number = max(math.MinInt32, min(math.Round(number), math.MaxInt32))
+				p.command.Entries = append(p.command.Entries, protocol.Entry{Index: indexes[i], Value: int(number)})
+			}
+			if h := p.hostOn(links); h != nil {
+				if err := h.Send(&p.command); err != nil && p.failure == nil {
+					p.fail(s.check, "the host to send it", err.Error())
+				}
+			}
+		}
+	})
+}
+
+// number compiles an expression that gives a number.
+func (c *cast) number(node *yamlfile.Node) *expression {
+	e := c.expression(node)
+	if e != nil && e.Unit.IsFlag {
+		node.Errorf("%q is true or false, and a number is needed; write \"CONDITION ? A : B\", in quotes", node.Text)
+	}
+	return e
+}
+
+// evaluate fails the probe if an expression that is needed now has no value.
+func (p *probe) evaluate(c check, e *expression) (number float64, known bool) {
+	number = e.Get(p)
+	if math.IsNaN(number) && p.failure == nil {
+		p.fail(c, "a value for "+e.Text, e.Explain(p))
+	}
+	return number, !math.IsNaN(number)
+}
+
+// readButtons returns the indexes of the named buttons and touch sensors.
+func (c *cast) readButtons(value *yamlfile.Node) (sensors []int) {
+	var ids []string
+	var indexes []int
+	for i, sensor := range c.Body.Sensors {
+		if sensor.Class == bodies.Button || sensor.Class == bodies.Touch {
+			ids, indexes = append(ids, sensor.ID), append(indexes, i)
+		}
+	}
+	if !value.Present() {
+		value.Errorf("name a button, or a list of them")
+	}
+	for _, item := range value.OneOrList() {
+		if at := slices.Index(ids, yamlfile.Choice(item, "button", ids)); at >= 0 {
+			sensors = append(sensors, indexes[at])
+		}
+	}
+	return sensors
+}
+
+func (l *loader) readPress(s *step, value *yamlfile.Node) {
+	length := l.readTime(s.node.Get("for"), defaultPress)
+	if value.Kind == yamlfile.Map && value.Only("button", "for") {
+		if length = l.readTime(value.Get("for"), length); value.Require("button") == nil {
+			return
+		}
+		value = value.Get("button")
+	}
+	l.act(s, func(c *cast) action {
+		sensors := c.readButtons(value)
+		return func(p *probe) {
+			for _, sensor := range sensors {
+				p.robot.Press(sensor, length)
+			}
+		}
+	})
+}
+
+func holder(pressed bool) func(*loader, *step, *yamlfile.Node) {
+	return func(l *loader, s *step, value *yamlfile.Node) {
+		l.act(s, func(c *cast) action {
+			sensors := c.readButtons(value)
+			return func(p *probe) {
+				for _, sensor := range sensors {
+					p.robot.Hold(sensor, pressed)
+				}
+			}
+		})
+	}
+}
+
+func plugger(plugged bool) func(*loader, *step, *yamlfile.Node) {
+	return func(l *loader, s *step, value *yamlfile.Node) {
+		if !strings.EqualFold(value.Str(), "charger") {
+			value.Errorf("only \"charger\" is plugged by this step; pull a cable with {on: usb, do: disconnect}")
+		}
+		l.act(s, func(*cast) action { return func(p *probe) { p.robot.Plug(plugged) } })
+	}
+}
+
+func (l *loader) readSet(s *step, value *yamlfile.Node) {
+	l.act(s, func(c *cast) action {
+		var settable []string
+		for _, name := range c.names {
+			if v := c.values[name]; v != nil && v.Set != nil {
+				settable = append(settable, name)
+			}
+		}
+		var targets []*sim.Value
+		var numbers []float64
+		for _, field := range value.Map() {
+			if _, exists := c.terms[field.Key.Text]; exists && !slices.Contains(settable, field.Key.Text) {
+				field.Key.Errorf("%s follows from other things, and cannot be set; %s", field.Key.Text, suggest.Fix("", settable))
+			} else if target := c.values[yamlfile.Choice(field.Key, "state", settable)]; target != nil {
+				targets, numbers = append(targets, target), append(numbers, readState(field.Value, target))
+			}
+		}
+		return func(p *probe) {
+			for i, target := range targets {
+				p.robot.Apply(target, numbers[i])
+			}
+		}
+	})
+}
+
+// readState reads a number for a value: bare in the value's own unit, or with any other.
+func readState(node *yamlfile.Node, target *sim.Value) float64 {
+	if target.Unit.IsFlag {
+		return sim.Truth(node.Bool())
+	}
+	number, isBare := node.AsNumber()
+	if !isBare {
+		var err error
+		if number, err = formula.In(node.Str(), target.Unit); err != nil {
+			node.Errorf("%v", err)
+		}
+	}
+	if number < target.Min || number > target.Max {
+		limits := target.Unit.Format(target.Min) + " to " + target.Unit.Format(target.Max)
+		if target.Unit == sim.Fraction {
+			limits += ", or a percentage with its % sign"
+		}
+		node.Errorf("%s is out of range for %s; use %s", node.Text, target.Name, limits)
+	}
+	return number
+}
+
+func (l *loader) readLet(s *step, value *yamlfile.Node) {
+	l.act(s, func(c *cast) action {
+		var slots []int
+		var sources []*expression
+		for _, field := range value.Map() {
+			source := c.expression(field.Value)
+			if source == nil {
+				source = &expression{}
+			}
+			slots, sources = append(slots, l.declare(c, field.Key, source.Unit)), append(sources, source)
+		}
+		return func(p *probe) {
+			for i, source := range sources {
+				p.variables[slots[i]], _ = p.evaluate(s.check, source)
+			}
+		}
+	})
+}
+
+// declare gives a variable its slot in probe.variables.
+func (l *loader) declare(c *cast, key *yamlfile.Node, unit sim.Unit) int {
+	name := key.Text
+	slot := slices.Index(l.variables, name)
+	if _, taken := c.terms[name]; taken && slot < 0 || sim.Identifier(name) != name {
+		key.Errorf("%q cannot name a variable; use letters, digits and _, and no value's name", name)
+	}
+	if slot < 0 {
+		slot, l.variables = len(l.variables), append(l.variables, name)
+	}
+	c.define(term{Name: name, Unit: unit, Get: func(p *probe) float64 { return p.variables[slot] }})
+	return slot
+}

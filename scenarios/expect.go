@@ -1,0 +1,175 @@
+package scenarios
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
+)
+
+// defaultWithin is how long a frame or a line of output may take to come.
+const defaultWithin = time.Second
+
+var subjects = []string{"that", "frame", "no_frame", "host_output"}
+
+func (l *loader) readExpect(s *step, node *yamlfile.Node) {
+	node = framespec.AsMap(node, "that")
+	var given []string
+	for _, subject := range subjects {
+		if node.Get(subject) != nil {
+			given = append(given, subject)
+		}
+	}
+	keys := []string{"that", "frame", "no_frame", "host_output", "within", "for", "at_least", "robots"}
+	if node.Get("frame") != nil || node.Get("no_frame") != nil {
+		keys = append(keys, "on", "dir", "count")
+	}
+	if !node.Only(keys...) {
+		return
+	}
+	if len(given) != 1 {
+		node.Errorf("say what to expect with exactly one of %s", strings.Join(subjects, ", "))
+		return
+	}
+	if given[0] == "host_output" {
+		l.readHostOutput(s, node)
+		return
+	}
+	s.robots = l.readSelection(node.Get("robots"), s.robots)
+	needed := readShare(node.Get("at_least"), len(s.robots))
+	expectations := perCast(l, s.robots, func(c *cast) *expectation {
+		e := &expectation{check: s.check}
+		if that := node.Get("that"); that != nil {
+			l.readThat(e, c, node)
+		} else {
+			l.readFrameExpectation(e, c, node)
+		}
+		return e
+	})
+	s.play = func(r *Run) error { return r.expect(s.robots, expectations, needed) }
+}
+
+func (l *loader) readThat(e *expectation, c *cast, node *yamlfile.Node) {
+	e.that, e.expected = c.condition(node.Get("that")), node.Get("that").Text
+	if e.within = l.readTime(node.Get("within"), 0); e.within > 0 {
+		e.expected += fmt.Sprintf(", within %v", e.within)
+	}
+	if e.hold = l.readTime(node.Get("for"), 0); e.hold > 0 {
+		e.expected += fmt.Sprintf(", for %v", e.hold)
+	}
+}
+
+func (l *loader) readFrameExpectation(e *expectation, c *cast, node *yamlfile.Node) {
+	absent := node.Get("no_frame") != nil
+	frame := framespec.AsMap(cmp.Or(node.Get("frame"), node.Get("no_frame")), "type")
+	e.pattern = c.readPattern(frame, node)
+	pattern := c.patterns[e.pattern]
+	pattern.awaited = true
+
+	count, amount := cmp.Or(node.Get("count"), frame.Get("count")), "a frame"
+	e.bounds = atLeast(1)
+	switch {
+	case absent && count != nil:
+		count.Errorf("no_frame already means a count of 0; remove this")
+	case absent:
+		e.bounds, amount = framespec.Bounds{}, "no frame"
+	case count != nil:
+		e.bounds, amount = framespec.ReadBounds(count), count.Text+" frames"
+	}
+	within, hold := node.Get("within"), node.Get("for")
+	if within != nil && hold != nil {
+		hold.Errorf("a frame takes \"within\", to wait for it, or \"for\", to count over that time; keep one")
+	}
+	e.within = l.readTime(cmp.Or(within, hold), defaultWithin)
+	_, isNumber := count.AsNumber()
+	if e.bounds.Low < 0 && e.bounds.High < 0 || e.bounds.Low <= 0 && e.bounds.High > 1e300 {
+		count.Errorf("a count of %s checks nothing", count.Text)
+	}
+	e.counted = hold != nil || e.bounds.Low <= 0 || e.bounds.High < 1e300 && !isNumber
+	e.expected = fmt.Sprintf("%s like %s within %v", amount, pattern.text, e.within)
+	if !e.counted {
+		e.bounds = atLeast(e.bounds.Low)
+	}
+}
+
+// expect waits until needed of the robots have met their expectation, or cannot.
+func (r *Run) expect(robots selection, expectations map[*cast]*expectation, needed int) error {
+	r.each(robots, func(p *probe) { p.startWatch(expectations[p.cast]) })
+	defer r.each(robots, func(p *probe) { p.watch = watch{} })
+	pending := append(selection(nil), robots...)
+	var first *Failure
+	var stillPending selection
+	passed, wait := 0, time.Duration(0)
+	look := func(p *probe) {
+		if p.watch.pending() {
+			p.watch.look(p, true)
+		}
+		switch {
+		case p.watch.passed:
+			passed++
+		case p.watch.failure != nil:
+			first = cmp.Or(first, p.watch.failure)
+		default:
+			stillPending, wait = append(stillPending, p.index), min(wait, p.watch.wakeAt()-p.robot.Now())
+		}
+	}
+	return r.await(true, func() (time.Duration, error) {
+		stillPending, wait = pending[:0], forever
+		r.each(pending, look)
+		switch pending = stillPending; {
+		case passed >= needed:
+			return done, nil
+		case passed+len(pending) >= needed:
+			return wait, nil
+		case len(robots) > 1:
+			first.Actual += fmt.Sprintf("; %d of %d robots failed, and %d had to pass", len(robots)-passed-len(pending), len(robots), needed)
+		}
+		return done, first
+	})
+}
+
+func (l *loader) readHostOutput(s *step, node *yamlfile.Node) {
+	subject := node.Get("host_output")
+	l.needs(subject, HostCommand, "host_output")
+	node.Only("host_output", "within")
+	text, within := subject.Str(), l.readTime(node.Get("within"), defaultWithin)
+	source := regexp.QuoteMeta(text)
+	if len(text) > 2 && text[0] == '/' && text[len(text)-1] == '/' {
+		source = "(?m)" + text[1:len(text)-1]
+	}
+	pattern, err := regexp.Compile(source)
+	if err != nil {
+		subject.Errorf("%v", err)
+	} else if pattern.MatchString("") {
+		subject.Errorf("this matches any output, so it checks nothing")
+	}
+	s.play = func(r *Run) error {
+		deadline := r.stage.Now() + within
+		return r.await(true, func() (time.Duration, error) {
+			if r.outside.FindOutput(pattern) {
+				return done, nil
+			} else if left := deadline - r.stage.Now(); left > 0 {
+				return left, nil
+			}
+			return done, r.failure(s.check, fmt.Sprintf("the host to print %q within %v", text, within), "it did not")
+		})
+	}
+}
+
+// readAssume reads an expectation that makes the scenario a skip if it fails.
+func (l *loader) readAssume(s *step, node *yamlfile.Node) {
+	l.readExpect(s, node)
+	expect := s.play
+	s.play = func(r *Run) error {
+		err := expect(r)
+		if failure, ok := errors.AsType[*Failure](err); ok && failure.Line == s.Line && failure.Check == s.text {
+			return skip(cmp.Or(s.name, "expected "+failure.Expected+", but "+failure.Actual))
+		}
+		return err
+	}
+}

@@ -1,0 +1,175 @@
+package scenarios
+
+import (
+	"slices"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/faults"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
+)
+
+// faultSpec is one fault of a file.
+type faultSpec struct {
+	check
+	node    *yamlfile.Node
+	robots  selection
+	byCast  map[*cast]*faults.Fault
+	instant bool
+	// optional faults need not fire.
+	optional bool
+}
+
+// timedFault is a fault on the clock, counted from the start of the steps.
+type timedFault struct {
+	*faultSpec
+	at time.Duration
+	// length, if not 0, replaces the fault's own.
+	length time.Duration
+}
+
+// injected is a fault of the file on one robot.
+type injected struct {
+	spec *faultSpec
+	*sim.Injection
+	// endsAfterStart is set for a fault that is in place from power-on.
+	endsAfterStart time.Duration
+}
+
+func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...string) *faultSpec {
+	spec := &faultSpec{
+		check: check{node.Pos, "fault: " + framespec.Shown(node)}, node: node,
+		robots: l.readSelection(node.Get("robots"), robots), optional: node.Get("optional").Bool(),
+	}
+	spec.byCast = perCast(l, spec.robots, func(c *cast) *faults.Fault {
+		fault := c.Read(node, append(otherKeys, "robots", "optional")...)
+		if fault != nil {
+			spec.instant, spec.optional = fault.Kind.Instant, spec.optional || fault.Harmless()
+		}
+		return fault
+	})
+	l.faults = append(l.faults, spec)
+	return spec
+}
+
+func (l *loader) readTimedFaults(list *yamlfile.Node) {
+	for _, node := range list.List() {
+		l.timed = append(l.timed, timedFault{faultSpec: l.readFault(node, nil, "at"), at: node.Get("at").Duration()})
+	}
+}
+
+func (l *loader) readFaultStep(s *step, value *yamlfile.Node) {
+	spec := l.readFault(value, s.robots)
+	s.play = func(r *Run) error {
+		r.each(spec.robots, func(p *probe) { p.inject(spec, spec.byCast[p.cast], p.robot.Now()) })
+		return nil
+	}
+}
+
+func (p *probe) inject(spec *faultSpec, fault *faults.Fault, at time.Duration) *injected {
+	// A loop would otherwise make this list as long as the run.
+	if slices.ContainsFunc(p.injections, func(i injected) bool { return i.spec == spec && i.Hits > 0 }) {
+		return &injected{Injection: p.robot.Schedule(fault, at)}
+	}
+	p.injections = append(p.injections, injected{spec: spec, Injection: p.robot.Schedule(fault, at)})
+	return &p.injections[len(p.injections)-1]
+}
+
+// on returns the fault as it is for a probe's robot, or nil if it spares it.
+func (t timedFault) on(p *probe) *faults.Fault {
+	if _, selected := slices.BinarySearch(t.robots, p.index); !selected {
+		return nil
+	}
+	fault := *t.byCast[p.cast]
+	if t.length > 0 {
+		fault.For = t.length
+	}
+	return &fault
+}
+
+// fromPowerOn reports whether a fault is in place before the robot boots. One
+// that would rule out the handshake that the steps wait for begins with them.
+func (r *Run) fromPowerOn(t timedFault, fault *faults.Fault) bool {
+	return t.at == 0 && (r.startAtBoot || !fault.PreventsHandshake())
+}
+
+// placeFirstFaults runs before a robot boots.
+func (r *Run) placeFirstFaults(p *probe) {
+	for _, t := range r.schedule {
+		if fault := t.on(p); fault != nil && r.fromPowerOn(t, fault) {
+			length := fault.For
+			if !r.startAtBoot {
+				fault.For = 0
+			}
+			p.inject(t.faultSpec, fault, 0).endsAfterStart = length - fault.For
+		}
+	}
+}
+
+// scheduleFaults runs when the steps start.
+func (r *Run) scheduleFaults(p *probe) {
+	for _, early := range p.injections {
+		if early.endsAfterStart > 0 {
+			p.robot.End(early.Injection, p.started+early.endsAfterStart)
+		}
+	}
+	for _, t := range r.schedule {
+		if fault := t.on(p); fault != nil && !r.fromPowerOn(t, fault) {
+			p.inject(t.faultSpec, fault, p.started+t.at)
+		}
+	}
+}
+
+// checkFaultsFired fails a run in which a fault did nothing to any robot.
+func (r *Run) checkFaultsFired() error {
+	fired, tried := map[*faultSpec]bool{}, map[*faultSpec]bool{}
+	r.each(r.everyone, func(p *probe) {
+		for _, i := range p.injections {
+			fired[i.spec], tried[i.spec] = fired[i.spec] || i.Hits > 0, true
+		}
+	})
+	for _, spec := range r.faults {
+		if tried[spec] && !fired[spec] && !spec.optional {
+			return r.failure(spec.check, "the fault to fire",
+				"it never fired: the run ended first, or nothing that it selects came by. Add \"optional: true\" if that is fine")
+		}
+	}
+	return nil
+}
+
+func goesBy(fault *faults.Fault, name string) bool {
+	return name == "all" || name == fault.Name || name == fault.On || name == fault.Kind.Name
+}
+
+func (l *loader) readClear(s *step, value *yamlfile.Node) {
+	l.clears = append(l.clears, value)
+	name := value.Str()
+	l.act(s, func(*cast) action {
+		return func(p *probe) {
+			for _, injection := range p.robot.Faults() {
+				if goesBy(injection.Fault, name) {
+					p.robot.End(injection, p.robot.Now())
+				}
+			}
+		}
+	})
+}
+
+func (l *loader) checkClears() {
+	names := []string{"all"}
+	for _, spec := range l.faults {
+		for _, c := range l.casts {
+			if fault := spec.byCast[c]; fault != nil {
+				names = append(names, fault.On, fault.Kind.Name, fault.Name)
+			}
+		}
+	}
+	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "" })
+	for _, node := range l.clears {
+		if !slices.Contains(names, node.Str()) {
+			node.Errorf("no fault of this scenario goes by %q; %s", node.Text, suggest.Fix(node.Text, names))
+		}
+	}
+}

@@ -1,0 +1,178 @@
+// Package formula compiles the expressions of scenarios, such as
+// "left.rpm > 100 and mode == teleop", into functions that allocate nothing.
+//
+// Every value is a float64: 0 or 1 for a condition, a code for a name, and NaN
+// while it is unknown. Anything that depends on an unknown value is unknown.
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// maxLength is the longest expression, in bytes.
+const maxLength = 2000
+
+// Term is a value, or a part of an expression, read from an E.
+type Term[E any] struct {
+	Name string // of a value
+	Unit sim.Unit
+	Get  func(E) float64
+}
+
+// Names is what the names in an expression mean.
+type Names[E any] interface {
+	Find(name string) (Term[E], bool)
+	// List gives names to suggest in place of one that was not found.
+	List() []string
+}
+
+// Formula is a compiled expression.
+type Formula[E any] struct {
+	Term[E]
+	Text string
+	// Inputs are the values that it reads, once each.
+	Inputs []Term[E]
+}
+
+// Explain lists the inputs as they are now, such as "left.rpm = 95 rpm".
+func (f *Formula[E]) Explain(env E) string {
+	parts := make([]string, len(f.Inputs))
+	for i, input := range f.Inputs {
+		parts[i] = input.Name + " = " + input.Unit.Format(input.Get(env))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Compile checks every name and type in text.
+func Compile[E any](text string, names Names[E]) (*Formula[E], error) {
+	if len(text) > maxLength {
+		return nil, fmt.Errorf("the expression is longer than the limit of %d characters", maxLength)
+	}
+	c := compiler[E]{names: names}
+	source := c.liftQuantities(text)
+	tree, err := parser.Parse(source)
+	if syntax, ok := errors.AsType[*file.Error](err); ok {
+		fix := "write it like \"left.rpm > 100 and mode == teleop\""
+		if strings.Contains(syntax.Message, `"="`) {
+			fix = "compare with =="
+		}
+		return nil, fmt.Errorf("cannot read the expression %q: %s; %s", text, syntax.Message, fix)
+	} else if err != nil {
+		return nil, err
+	}
+	ast.Walk(&tree.Node, &c)
+	term := c.compile(tree.Node)
+	if c.err != nil {
+		return nil, c.err
+	}
+	return &Formula[E]{Term: term, Text: text, Inputs: c.inputs}, nil
+}
+
+// CompileCondition is Compile for an expression that must be true or false,
+// and that must be able to be either.
+func CompileCondition[E any](text string, names Names[E]) (*Formula[E], error) {
+	f, err := Compile(text, names)
+	switch {
+	case err != nil:
+		return nil, err
+	case !f.Unit.IsFlag:
+		return nil, fmt.Errorf("%q is not true or false; compare it with something, like \"%s > 0\"", text, text)
+	case len(f.Inputs) == 0:
+		return nil, fmt.Errorf("%q reads no value, so it checks nothing", text)
+	}
+	return f, nil
+}
+
+type compiler[E any] struct {
+	names      Names[E]
+	quantities []string   // literals with units, by the number of their stand-in
+	units      []sim.Unit // of all values in the expression
+	inputs     []Term[E]  // so far
+	latest     sim.Unit   // of the value last compiled
+	err        error
+}
+
+// Visit notes the unit of each value, for quantities that come before theirs.
+func (c *compiler[E]) Visit(node *ast.Node) {
+	if term, ok := c.names.Find(dottedName(*node)); ok {
+		c.units = append(c.units, term.Unit)
+	}
+}
+
+func (c *compiler[E]) failf(format string, args ...any) Term[E] {
+	if c.err == nil {
+		c.err = fmt.Errorf(format, args...)
+	}
+	return constant[E](0, sim.Plain)
+}
+
+func constant[E any](number float64, unit sim.Unit) Term[E] {
+	return Term[E]{Unit: unit, Get: func(E) float64 { return number }}
+}
+
+// dottedName returns "left.rpm" for its node, and "" for a node that is no name.
+func dottedName(node ast.Node) string {
+	switch node := node.(type) {
+	case *ast.IdentifierNode:
+		return node.Value
+	case *ast.MemberNode:
+		if property, ok := node.Property.(*ast.StringNode); ok && dottedName(node.Node) != "" {
+			return dottedName(node.Node) + "." + property.Value
+		}
+	}
+	return ""
+}
+
+func (c *compiler[E]) value(name string) Term[E] {
+	if text, ok := c.quantity(name); ok {
+		return c.convert(text)
+	}
+	term, ok := c.names.Find(name)
+	if !ok {
+		return c.failf("there is no value %q; %s", name, fixName(name, c.names.List()))
+	}
+	c.latest = term.Unit
+	if !slices.ContainsFunc(c.inputs, func(input Term[E]) bool { return input.Name == name }) {
+		c.inputs = append(c.inputs, term)
+	}
+	return term
+}
+
+// fixName suggests a value of the same part, or else a part.
+func fixName(name string, known []string) string {
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '.') {
+		part := name[:end] + "."
+		var fields []string
+		for _, candidate := range known {
+			if field, ok := strings.CutPrefix(candidate, part); ok {
+				fields = append(fields, field)
+			}
+		}
+		if closest, ok := suggest.Closest(name[min(len(part), len(name)):], fields); ok {
+			return fmt.Sprintf("did you mean %q?", part+closest)
+		} else if fields != nil {
+			return name[:end] + " has " + suggest.Join(fields)
+		}
+	}
+	if closest, ok := suggest.Closest(name, known); ok {
+		return fmt.Sprintf("did you mean %q?", closest)
+	}
+	var parts []string
+	for _, candidate := range known {
+		if part, _, _ := strings.Cut(candidate, "."); !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	part, _, _ := strings.Cut(name, ".")
+	return suggest.Fix(part, parts)
+}

@@ -1,0 +1,95 @@
+package scenarios
+
+import (
+	"cmp"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// loader holds the state of one Load.
+type loader struct {
+	yamlfile.Reader
+	*Scenario
+	clears []*yamlfile.Node // checked once every fault is known
+	// repeats is how often the steps being read will run, at the least.
+	repeats int
+}
+
+// Load reads a scenario, and checks every name in it against its bodies. file
+// is the name that errors show, and that paths inside are relative to.
+func Load(file string, data []byte, options Options) (*Scenario, error) {
+	options.Profile = cmp.Or(options.Profile, protocol.DefaultProfile())
+	if options.Way != AnyHost {
+		options.HostTimeout = cmp.Or(options.HostTimeout, DefaultHostTimeout)
+	}
+	l := &loader{Scenario: &Scenario{File: file, Runs: 1, options: options}, repeats: 1}
+	if l.root = l.Parse(file, data); l.root == nil {
+		return nil, l.Err()
+	}
+	if l.root.Only(Keys()...); l.Count() > 0 {
+		return nil, l.Err()
+	}
+	if err := l.readRobots(); err != nil || l.Count() > 0 {
+		return nil, cmp.Or(err, l.Err())
+	}
+	l.readSettings()
+	l.readTimedFaults(l.root.Get("faults"))
+	l.steps = l.readSteps(l.root.Get("steps"))
+	l.readRules(l.root.Get("always"), true)
+	l.readRules(l.root.Get("never"), false)
+	l.readThresholds(l.root.Get("thresholds"))
+	l.readChaos(l.root.Get("chaos"))
+	if l.Count() == 0 {
+		l.checkClears()
+	}
+	if len(l.steps) == 0 && l.duration == 0 && options.Way != AnyHost && l.Count() == 0 {
+		l.root.Errorf("the scenario would end at once; add \"steps\" or a \"duration\"")
+	}
+	if err := l.Err(); err != nil {
+		return nil, err
+	}
+	return l.Scenario, nil
+}
+
+func (l *loader) readSettings() {
+	l.Name = cmp.Or(l.root.Get("name").Str(), strings.TrimSuffix(path.Base(l.File), path.Ext(l.File)))
+	if seed := l.root.Get("seed"); seed.Present() {
+		var err error
+		if l.Seed, err = strconv.ParseUint(strings.TrimSpace(seed.Str()), 10, 64); err != nil {
+			l.Seed = uint64(seed.Int(0, 1<<53))
+		}
+		l.HasSeed = true
+	}
+	l.startAtBoot = yamlfile.Choice(l.root.Get("start"), "start", []string{"acknowledged", "boot"}) == "boot"
+	l.duration = l.root.Get("duration").Duration()
+}
+
+// readTime reads a length of time, which may be the word host_timeout.
+func (l *loader) readTime(node *yamlfile.Node, fallback time.Duration) time.Duration {
+	switch {
+	case node == nil:
+		return fallback
+	case node.Text == "host_timeout":
+		return cmp.Or(l.options.HostTimeout, DefaultHostTimeout)
+	}
+	return node.Duration()
+}
+
+// NeedsHostProgram is in the error for a file that only HostCommand can run.
+const NeedsHostProgram = "needs a host program"
+
+// needs records a problem unless the scenario is run in a certain way.
+func (l *loader) needs(node *yamlfile.Node, way Way, what string) {
+	switch {
+	case l.options.Way == way:
+	case way == BuiltInHost:
+		node.Errorf("%s needs the built-in host, and here the host is your own; make yours act with \"exec\", or run `isaac-sim test` with no command", what)
+	default:
+		node.Errorf("%s %s; run `isaac-sim test FILE -- COMMAND`", what, NeedsHostProgram)
+	}
+}

@@ -1,0 +1,109 @@
+package scenarios
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+)
+
+const defaultExecLimit = 30 * time.Second
+
+// Outside is the programs around a run.
+type Outside interface {
+	// Exec starts a program for the robot at an index.
+	Exec(command Command, robot int, limit time.Duration) Job
+	// Control does one of HostActions to the host program.
+	Control(action string) Job
+	// FindOutput looks in the host's unread output, and reads past a match.
+	FindOutput(pattern *regexp.Regexp) bool
+	// SkipOutput counts all of the host's output so far as read.
+	SkipOutput()
+}
+
+// Command is a program with its arguments, or if Shell one line for the shell.
+// Its placeholders are not yet filled in.
+type Command struct {
+	Words []string
+	Shell bool
+}
+
+// Job reports whether something that was started has ended, and how.
+type Job func() (ended bool, err error)
+
+// HostActions lists what the step `host` can do.
+var HostActions = []string{"kill", "start", "restart", "pause", "resume"}
+
+// robotPlaceholders stand for something that differs from robot to robot.
+var robotPlaceholders = []string{"robot", "robot_id", "body_hash", "body", "pty", "tcp"}
+
+// Placeholders lists the names that a command can have filled in.
+var Placeholders = append([]string{"mqtt", "mqtt_host", "mqtt_port", "ready"}, robotPlaceholders...)
+
+// Placeholder matches a name in braces, such as {pty}, but not the shell's ${pty}.
+var Placeholder = regexp.MustCompile(`\$?\{([a-z_]+)\}`)
+
+// PlaceholdersIn lists the names in braces in words.
+func PlaceholdersIn(words []string) (names []string) {
+	for _, word := range words {
+		for _, match := range Placeholder.FindAllStringSubmatch(word, -1) {
+			if match[0][0] != '$' {
+				names = append(names, match[1])
+			}
+		}
+	}
+	return names
+}
+
+func (l *loader) readExec(s *step, value *yamlfile.Node) {
+	command := Command{Shell: value.Kind != yamlfile.List}
+	for _, word := range value.OneOrList() {
+		command.Words = append(command.Words, word.Str())
+	}
+	if len(command.Words) == 0 {
+		value.Errorf("name a program, like \"exec: [./agentctl, stop]\"")
+	}
+	forEach := s.node.Get("robots") != nil
+	for _, name := range PlaceholdersIn(command.Words) {
+		forEach = forEach || slices.Contains(robotPlaceholders, name)
+		if closest, ok := suggest.Closest(name, Placeholders); ok && closest != name {
+			value.Errorf("there is no placeholder {%s}; did you mean {%s}?", name, closest)
+		} else if l.options.Way == BuiltInHost && (name == "pty" || name == "tcp" || strings.HasPrefix(name, "mqtt")) {
+			l.needs(value, HostCommand, "{"+name+"}")
+		}
+	}
+	if !forEach {
+		s.robots = s.robots[:min(1, len(s.robots))]
+	}
+	limit, mayFail := l.readTime(s.node.Get("within"), defaultExecLimit), s.node.Get("may_fail").Bool()
+	s.play = func(r *Run) error {
+		for _, robot := range s.robots {
+			if err := r.finish(s, r.outside.Exec(command, robot, limit), mayFail); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func (l *loader) readHostControl(s *step, value *yamlfile.Node) {
+	l.needs(value, HostCommand, "host")
+	action := yamlfile.Choice(value, "action", HostActions)
+	s.play = func(r *Run) error { return r.finish(s, r.outside.Control(action), false) }
+}
+
+// finish waits for a job while the robots run on.
+func (r *Run) finish(s *step, job Job, mayFail bool) error {
+	return r.await(true, func() (time.Duration, error) {
+		switch ended, err := job(); {
+		case !ended:
+			return forever, nil
+		case err != nil && !mayFail:
+			return done, r.failure(s.check, "it to succeed", err.Error())
+		}
+		return done, nil
+	})
+}

@@ -1,0 +1,145 @@
+package scenarios
+
+import (
+	"math"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/host"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// probe watches one robot from inside its own time, so that a verdict does not
+// depend on how often the run looks. Only the robot's hooks and Stage.Do touch it.
+type probe struct {
+	index int
+	cast  *cast
+	robot *sim.Robot
+	// hosts has one for each link. Under an outside host they only listen.
+	hosts  []*host.Host
+	parser *protocol.Parser
+
+	frameLog
+	history   history
+	variables []float64
+	command   protocol.CmdActuator // what drive sends
+
+	// started is when the steps began on the robot's clock, if watching.
+	started  time.Duration
+	watching bool
+	watch    watch
+	failure  *Failure
+
+	ruleWasKnown []bool // by cast.rules
+	samples      []metrics.Histogram
+	sampledUntil time.Duration
+	injections   []injected
+}
+
+func newProbe(s *Scenario, index int) *probe {
+	c := s.castOf[index]
+	p := &probe{
+		index: index, cast: c, parser: c.Profile.NewParser(),
+		frameLog:  frameLog{hits: make([][]hit, len(c.patterns))},
+		variables: make([]float64, len(s.variables)), ruleWasKnown: make([]bool, len(c.rules)),
+		samples: make([]metrics.Histogram, len(s.sampled)),
+	}
+	for i := range p.variables {
+		p.variables[i] = math.NaN()
+	}
+	for link := range c.HostLinks {
+		p.hosts = append(p.hosts, host.New(host.Config{
+			Profile: c.Profile,
+			OnFrame: func(at time.Duration, direction protocol.Direction, frame protocol.Frame, m protocol.Message) {
+				if direction == protocol.ToHost {
+					p.arrived(at, link, direction, frame, m)
+				}
+			},
+		}))
+	}
+	return p
+}
+
+// hook makes a robot report to the probe.
+func (p *probe) hook(config *sim.Config, way Way) {
+	config.OnChange = p.onChange
+	config.OnFrame = func(t sim.Traffic) {
+		if t.Direction == protocol.ToHost && t.LinkIndex < len(p.hosts) {
+			return // the host's end reports it, once it is past any faults
+		}
+		var m protocol.Message
+		if len(p.cast.patterns) > 0 && t.Frame.Intact() {
+			m, _ = p.parser.Parse(t.Frame)
+		}
+		p.arrived(t.At, t.LinkIndex, t.Direction, t.Frame, m)
+	}
+	if way == BuiltInHost {
+		return
+	}
+	config.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
+		if direction == protocol.ToHost {
+			p.hosts[link].Input(at, data)
+			p.hosts[link].TakeOutput()
+		}
+	}
+}
+
+// arrived takes a frame that reached the end of its link.
+func (p *probe) arrived(at time.Duration, link int, direction protocol.Direction, frame protocol.Frame, m protocol.Message) {
+	p.count++
+	t, known := p.cast.Profile.Type(frame.ID())
+	p.history.add(seenFrame{p.count, at, link, direction, frame}, known && streams(t))
+	for i, pattern := range p.cast.patterns {
+		if !pattern.AnyType && (!known || pattern.Type != t) || !pattern.travels(link, direction) || !pattern.Matches(frame, m) {
+			continue
+		}
+		if pattern.awaited {
+			p.addHit(i, hit{p.count, at})
+		}
+		for _, r := range pattern.forbiddenBy {
+			if p.watching && p.failure == nil {
+				p.fail(r.check, "never "+pattern.text, p.history.describe(p, seenFrame{p.count, at, link, direction, frame}))
+			}
+		}
+	}
+}
+
+func (p *probe) onChange() {
+	if !p.watching {
+		return
+	}
+	for i := range p.cast.rules {
+		r := &p.cast.rules[i]
+		truth := r.Get(p)
+		if math.IsNaN(truth) {
+			continue
+		}
+		if p.ruleWasKnown[i] = true; truth != r.must && p.failure == nil {
+			p.fail(r.check, r.text, r.Explain(p))
+		}
+	}
+	if len(p.samples) > 0 && p.sampledUntil != p.robot.NextStep() {
+		p.sampledUntil = p.robot.NextStep()
+		for i, value := range p.cast.sampled {
+			if number := value.Get(p); !math.IsNaN(number) && !math.IsInf(number, 0) {
+				p.samples[i].Add(number)
+			}
+		}
+	}
+	if p.watch.pending() {
+		p.watch.look(p, false)
+	}
+}
+
+func (p *probe) fail(c check, expected, actual string) { p.failure = p.failureOf(c, expected, actual) }
+
+// failureOf records the robot's state at the moment that a check goes wrong.
+func (p *probe) failureOf(c check, expected, actual string) *Failure {
+	failure := c.failure(expected, actual)
+	failure.Robot, failure.At, failure.Frames = p.robot.Name(), p.robot.Now(), p.history.lines(p)
+	for _, injection := range p.robot.Faults() {
+		failure.Faults = append(failure.Faults, injection.String()+" since "+Seconds(injection.Began))
+	}
+	return failure
+}

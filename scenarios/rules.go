@@ -1,0 +1,63 @@
+package scenarios
+
+import (
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
+)
+
+// rule is an item of `always` or `never`.
+type rule struct {
+	check
+	must float64 // what its condition has to be
+}
+
+// castRule is a rule's condition for one body.
+type castRule struct {
+	*rule
+	*expression
+}
+
+func (l *loader) readRules(list *yamlfile.Node, always bool) {
+	word := map[bool]string{true: "always", false: "never"}[always]
+	for _, item := range list.OneOrList() {
+		r := &rule{check{item.Pos, word + ": " + framespec.Shown(item)}, sim.Truth(always)}
+		if item.Kind != yamlfile.Map {
+			r.text = word + ": " + item.Text
+		}
+		l.rules = append(l.rules, r)
+		node := framespec.AsMap(item, "that")
+		frame := node.Get("frame")
+		switch {
+		case frame != nil && always:
+			frame.Errorf("a frame cannot always be coming; put it under \"never\", or expect it in a step")
+		case frame != nil && node.Only("frame", "on", "dir"):
+			for _, c := range l.casts {
+				pattern := c.patterns[c.readPattern(frame, node)]
+				pattern.forbiddenBy = append(pattern.forbiddenBy, r)
+			}
+		case frame == nil && node.Only("that", "frame") && node.Require("that") != nil:
+			for _, c := range l.casts {
+				c.rules = append(c.rules, castRule{r, c.condition(node.Get("that"))})
+			}
+		}
+	}
+}
+
+// checkRulesWereKnown fails a run in which a rule never had a value to judge.
+func (r *Run) checkRulesWereKnown() error {
+	known, first := map[*rule]bool{}, map[*rule]*Failure{}
+	r.each(r.everyone, func(p *probe) {
+		for i, c := range p.cast.rules {
+			if known[c.rule] = known[c.rule] || p.ruleWasKnown[i]; !known[c.rule] && first[c.rule] == nil {
+				first[c.rule] = p.failureOf(c.check, c.text, "it was never known: "+c.Explain(p))
+			}
+		}
+	})
+	for _, rule := range r.rules {
+		if !known[rule] && first[rule] != nil {
+			return first[rule]
+		}
+	}
+	return nil
+}

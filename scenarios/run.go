@@ -1,0 +1,236 @@
+package scenarios
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Stage is where a run's robots are.
+type Stage interface {
+	Now() time.Duration
+	// Advance lets time pass: up to the time to, or less. closely asks it to
+	// return as soon as something may have changed. An error ends the run.
+	Advance(to time.Duration, closely bool) error
+	// Do calls act while the robot at an index stands at the present.
+	Do(robot int, act func())
+}
+
+// Plan is what makes one run of a scenario differ from another.
+type Plan struct {
+	Seed  uint64
+	Chaos Schedule
+}
+
+// Plan returns the run for a seed, with any chaos drawn from it.
+func (s *Scenario) Plan(seed uint64) Plan { return Plan{seed, s.chaos.draw(seed)} }
+
+// Run is one playing of a scenario. Build a robot from each of Configs, pass
+// it to Prepare before its clock moves, and then Play.
+type Run struct {
+	*Scenario
+	plan     Plan
+	schedule []timedFault
+	probes   []*probe
+	everyone selection
+
+	stage      Stage
+	outside    Outside
+	started    time.Duration
+	hasStarted bool
+	current    check // the step in progress
+	acting     bool  // the last step was an action
+
+	idleRounds int
+	// visit and visiting let each pass a probe to Stage.Do without allocating.
+	visit    func()
+	visiting struct {
+		probe *probe
+		act   func(*probe)
+	}
+}
+
+// NewRun returns a run that has no robots yet.
+func (s *Scenario) NewRun(plan Plan) *Run {
+	r := &Run{Scenario: s, plan: plan, schedule: slices.Concat(s.timed, plan.Chaos)}
+	r.visit = func() { r.visiting.act(r.visiting.probe) }
+	r.current.Pos = s.root.Pos
+	for i := range s.robots {
+		r.probes, r.everyone = append(r.probes, newProbe(s, i)), append(r.everyone, i)
+	}
+	return r
+}
+
+// Configs describes the robots, with the hooks through which the run sees them.
+func (r *Run) Configs() []sim.Config {
+	configs := r.Robots(r.plan.Seed)
+	for i := range configs {
+		r.probes[i].hook(&configs[i], r.options.Way)
+	}
+	return configs
+}
+
+// Prepare takes the robot built from Configs()[index].
+func (r *Run) Prepare(index int, robot *sim.Robot) {
+	r.probes[index].robot = robot
+	r.placeFirstFaults(r.probes[index])
+}
+
+// Play runs the scenario to its verdict. The robots are left running. outside
+// may be nil if no step needs it.
+func (r *Run) Play(stage Stage, outside Outside) *Result {
+	r.stage, r.outside = stage, outside
+	result := r.NewResult(r.plan.Seed)
+	err := r.play()
+	r.each(r.everyone, func(p *probe) { p.watching = false })
+	t := r.totals()
+	if err == nil {
+		result.Thresholds, err = r.checkThresholds(t)
+	}
+	result.Metrics, result.Simulated = t.Set, stage.Now()
+	result.conclude(err, r)
+	return result
+}
+
+func (r *Run) play() error {
+	if err := r.awaitStart(); err != nil {
+		return err
+	}
+	r.started, r.hasStarted = r.stage.Now(), true
+	r.each(r.everyone, func(p *probe) {
+		p.started, p.watching = p.robot.Now(), true
+		r.scheduleFaults(p)
+		p.onChange()
+	})
+	if err := r.playSteps(r.steps); err != nil {
+		return err
+	}
+	r.current = check{r.root.Pos, "after the last step"}
+	if err := r.waitUntil(r.started + r.duration); err != nil {
+		return err
+	}
+	if len(r.steps) == 0 && r.duration == 0 {
+		// Rules and faults alone, under `run`, hold until that ends.
+		if err := r.await(false, func() (time.Duration, error) { return forever, nil }); !errors.Is(err, ErrStopped) {
+			return err
+		}
+	}
+	if err := r.checkFaultsFired(); err != nil {
+		return err
+	}
+	return r.checkRulesWereKnown()
+}
+
+func (r *Run) awaitStart() error {
+	if r.startAtBoot {
+		return nil
+	}
+	r.current.text = "before the first step"
+	waiting, limit := slices.Clone(r.everyone), r.options.HostTimeout
+	return r.await(true, func() (time.Duration, error) {
+		var still selection
+		r.each(waiting, func(p *probe) {
+			if !p.robot.Acknowledged() {
+				still = append(still, p.index)
+			}
+		})
+		switch waiting = still; {
+		case len(waiting) == 0:
+			return done, nil
+		case limit == 0:
+			return forever, nil
+		case r.stage.Now() < limit:
+			return limit - r.stage.Now(), nil
+		case r.options.SkipWithoutHost:
+			return done, skip("the host did not acknowledge HELLO")
+		}
+		return done, r.failureOn(waiting[0], r.current, fmt.Sprintf("every robot to be acknowledged within %v", limit), r.whyUnacknowledged(waiting))
+	})
+}
+
+func (r *Run) whyUnacknowledged(waiting selection) string {
+	why := fmt.Sprintf("%d of %d were not", len(waiting), len(r.probes))
+	switch {
+	case slices.ContainsFunc(r.schedule, func(t timedFault) bool { return t.at == 0 }):
+		return why + "; faults at 0 s are in place from power-on, so \"start: boot\" may be what you need"
+	case r.options.Way != BuiltInHost:
+		return why + "; if the host did open the port or join the broker, the wire profile is the likely cause"
+	}
+	return why
+}
+
+// each calls act for the probes of robots, each at its present.
+func (r *Run) each(robots selection, act func(*probe)) {
+	for _, robot := range robots {
+		r.visiting.probe, r.visiting.act = r.probes[robot], act
+		r.stage.Do(robot, r.visit)
+	}
+}
+
+// What a poll of await returns in place of a time to wait.
+const (
+	done    = time.Duration(-1)
+	forever = 100 * 365 * 24 * time.Hour
+)
+
+// await lets time pass until poll is done. poll says how long it can wait at most.
+func (r *Run) await(closely bool, poll func() (time.Duration, error)) error {
+	var broken *Failure
+	findBroken := func(p *probe) {
+		if p.failure != nil && (broken == nil || p.failure.At < broken.At) {
+			broken = p.failure
+		}
+	}
+	for {
+		if r.each(r.everyone, findBroken); broken != nil {
+			return broken
+		}
+		wait, err := poll()
+		if err != nil || wait == done {
+			return err
+		}
+		now := r.stage.Now()
+		to := now + max(wait, 1)
+		if end := r.started + r.duration; r.duration > 0 && r.hasStarted {
+			// A live robot's clock is a little behind the stage's, so a step that
+			// ends with the run may take that much longer.
+			if now >= end && wait > maxClockOffset {
+				return r.failure(r.current, fmt.Sprintf("the steps to end within the duration, %v", r.duration), "this one had not")
+			} else if now < end {
+				to = min(to, end)
+			}
+		}
+		if err := r.stage.Advance(to, closely); err != nil {
+			return err
+		}
+	}
+}
+
+const maxClockOffset = 50 * time.Millisecond
+
+func (r *Run) waitUntil(end time.Duration) error {
+	return r.await(false, func() (time.Duration, error) {
+		if left := end - r.stage.Now(); left > 0 {
+			return left, nil
+		}
+		return done, nil
+	})
+}
+
+// failure describes a check that is about no robot in particular.
+func (r *Run) failure(c check, expected, actual string) *Failure {
+	if len(r.probes) == 1 {
+		return r.failureOn(0, c, expected, actual)
+	}
+	failure := c.failure(expected, actual)
+	failure.At = r.stage.Now()
+	return failure
+}
+
+func (r *Run) failureOn(robot int, c check, expected, actual string) (failure *Failure) {
+	r.each(selection{robot}, func(p *probe) { failure = p.failureOf(c, expected, actual) })
+	return failure
+}

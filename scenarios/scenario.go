@@ -1,0 +1,95 @@
+// Package scenarios loads and plays scenario files: scripted steps and faults
+// with a verdict. It holds the built-in ones. docs/scenarios.md gives the format.
+//
+// A scenario is played on a [Stage]. [Scenario.Simulate] uses one on virtual
+// time with the reference host; the shell supplies one on the wall clock.
+package scenarios
+
+import (
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Way says who the host is.
+type Way int
+
+// The ways of running a scenario.
+const (
+	BuiltInHost Way = iota // on virtual time
+	HostCommand            // a program that the run starts
+	AnyHost                // whoever connects
+)
+
+// DefaultHostTimeout is how long robots wait to be acknowledged.
+const DefaultHostTimeout = 30 * time.Second
+
+// Options is what a scenario is loaded for. The zero value suits the built-in
+// host, with built-in bodies only.
+type Options struct {
+	// FS is given slash-separated paths that may be absolute or hold "..".
+	FS      fs.FS
+	Profile *protocol.Profile
+	Way     Way
+	// Roster's Bodies and Count, where set, override the file's.
+	Roster   sim.Roster
+	Override bodies.Override
+	// Links chooses the robots' links, given the transports that the file
+	// names, if any. By default there is one for each, or the body's usual one.
+	Links func(named []string) []sim.Link
+	// HostTimeout is 0 for DefaultHostTimeout, or under AnyHost for no limit.
+	HostTimeout time.Duration
+	// SkipWithoutHost makes robots that are never acknowledged a skip.
+	SkipWithoutHost bool
+}
+
+// Scenario is a valid scenario file. It is read-only, so runs can share it.
+type Scenario struct {
+	Name string
+	File string
+	// Seed is the file's, if HasSeed.
+	Seed    uint64
+	HasSeed bool
+	// Runs is how many seeds the file asks for.
+	Runs     int
+	Warnings []string
+
+	options Options
+	root    *yamlfile.Node
+	robots  []sim.Config
+	casts   []*cast // by body
+	castOf  []*cast // by robot
+
+	startAtBoot bool
+	duration    time.Duration // 0 for as long as the steps take
+	steps       []*step
+	faults      []*faultSpec // every one in the file
+	timed       []timedFault
+	rules       []*rule
+	thresholds  []*threshold
+	sampled     []string // the values that thresholds take statistics of
+	variables   []string
+	chaos       *chaos
+}
+
+// Robots describes the scenario's robots, for a seed.
+func (s *Scenario) Robots(seed uint64) []sim.Config {
+	configs := slices.Clone(s.robots)
+	for i := range configs {
+		configs[i].Seed = seed
+	}
+	return configs
+}
+
+// Keys lists the top-level keys of a scenario file.
+func Keys() []string {
+	return []string{
+		"name", "body", "count", "transport", "firmware", "revision", "seed", "start", "duration",
+		"steps", "faults", "always", "never", "thresholds", "chaos",
+	}
+}

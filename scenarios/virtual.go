@@ -1,0 +1,84 @@
+package scenarios
+
+import (
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Simulation is what a run on virtual time may be given. The zero value is enough.
+type Simulation struct {
+	// Outside carries out exec steps, while the clock stands still.
+	Outside Outside
+	// Configure sees each robot's config before the robot is built.
+	Configure func(index int, config *sim.Config)
+	// Stopped, asked now and then, ends the run early if it reports true.
+	Stopped func() bool
+}
+
+// Simulate plays a scenario that was loaded for BuiltInHost, flat out.
+func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
+	run := s.NewRun(plan)
+	stage := &virtualStage{stopped: simulation.Stopped}
+	for i, config := range run.Configs() {
+		if simulation.Configure != nil {
+			simulation.Configure(i, &config)
+		}
+		robot, err := sim.New(config)
+		if err != nil {
+			return nil, err
+		}
+		run.Prepare(i, robot)
+		var peers []sim.Peer
+		for _, h := range run.probes[i].hosts {
+			peers = append(peers, h)
+		}
+		stage.benches = append(stage.benches, sim.NewBench(robot, peers...))
+	}
+	if err := stage.Advance(0, false); err != nil {
+		return nil, err
+	}
+	return run.Play(stage, simulation.Outside), nil
+}
+
+// How far a fleet moves at a time. Each robot is judged at its own exact
+// times; these only set how soon the next step can begin, and how soon a
+// broken rule ends the run.
+const (
+	closeStride = 10 * time.Millisecond
+	longStride  = time.Second
+)
+
+type virtualStage struct {
+	benches   []*sim.Bench
+	now       time.Duration
+	stopped   func() bool
+	nextAsked time.Duration
+}
+
+func (v *virtualStage) Now() time.Duration { return v.now }
+
+func (v *virtualStage) Advance(to time.Duration, closely bool) error {
+	switch first := v.benches[0]; {
+	case !closely:
+		to = min(to, v.now+longStride)
+	case len(v.benches) > 1:
+		to = min(to, v.now+closeStride)
+	default:
+		to = min(to, first.NextDue(), first.Robot.NextStep())
+	}
+	for _, bench := range v.benches {
+		bench.Advance(to)
+	}
+	if v.now = to; v.stopped != nil && to >= v.nextAsked {
+		if v.nextAsked = to + longStride; v.stopped() {
+			return ErrStopped
+		}
+	}
+	return nil
+}
+
+func (v *virtualStage) Do(robot int, act func()) {
+	act()
+	v.benches[robot].Exchange()
+}
