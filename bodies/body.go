@@ -44,7 +44,7 @@ func (b *Body) RequireTransport(transport Transport) error {
 	}
 	line := fmt.Sprintf("transport: [%s]", suggest.Join(append(slices.Clone(primary.Transports), transport)))
 	fix := fmt.Sprintf("write %q in its entry", line)
-	if isBuiltIn(primary.At) {
+	if primary.At.InBuiltIn() {
 		fix = fmt.Sprintf(`in a file with "extends: %s", add "boards: [{id: %s, %s}]"`, b.BaseFile, primary.ID, line)
 	}
 	return yamlfile.Problem{Pos: primary.At, Text: fmt.Sprintf("the primary board %q has no %s transport; %s", primary.ID, transport, fix)}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"testing"
+
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 )
 
 func TestBuiltInsLoadWithoutWarnings(t *testing.T) {
@@ -13,14 +15,14 @@ func TestBuiltInsLoadWithoutWarnings(t *testing.T) {
 		t.Fatalf("the built-ins are %q, want %q", names, want)
 	}
 	for _, name := range names {
-		body, err := Load(nil, stem(name), Options{})
+		body, err := Load(nil, yamlfile.Stem(name), Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		if len(body.Warnings) > 0 {
 			t.Errorf("%s warns: %q", name, body.Warnings)
 		}
-		if body.Name != stem(name) || body.File != name || body.BaseFile != name || !body.BuiltIn || !body.BaseBuiltIn {
+		if body.Name != yamlfile.Stem(name) || body.File != name || body.BaseFile != name || !body.BuiltIn || !body.BaseBuiltIn {
 			t.Errorf("%s is described as %+v", name, body)
 		}
 		if err := body.RequireTransport(USBSerial); err != nil {

@@ -16,18 +16,18 @@ type trees struct {
 
 // readChain reads a file and all that it extends. above names the files that
 // led to it. The result is of no use if a problem was recorded.
-func (l *loader) readChain(file source, above []string) trees {
-	written := l.Parse(file.shown(), file.data)
+func (l *loader) readChain(file yamlfile.Source, above []string) trees {
+	written := l.Parse(file.Shown(), file.Data)
 	if written == nil {
 		return trees{}
 	}
 	own := trees{written, l.respell(written, bodyShape)}
 	extends := own.respelt.Get("extends")
 	if !extends.Present() {
-		l.body.BaseFile, l.body.BaseBuiltIn = file.name, file.builtIn
+		l.body.BaseFile, l.body.BaseBuiltIn = file.Name, file.BuiltIn
 		return own
 	}
-	chain := append(slices.Clone(above), path.Clean(file.shown()))
+	chain := append(slices.Clone(above), path.Clean(file.Shown()))
 	baseFile, ok := l.findBase(extends, chain)
 	if !ok {
 		return trees{}
@@ -37,24 +37,24 @@ func (l *loader) readChain(file source, above []string) trees {
 }
 
 // findBase finds the file that the last one of chain extends.
-func (l *loader) findBase(extends *yamlfile.Node, chain []string) (source, bool) {
+func (l *loader) findBase(extends *yamlfile.Node, chain []string) (yamlfile.Source, bool) {
 	if extends.Text == "" {
 		extends.Errorf(`extends takes the name of one file; write it like "extends: robot.yaml"`)
-		return source{}, false
+		return yamlfile.Source{}, false
 	}
-	file := resolvePath(extends)
-	if builtIn, ok := builtInSource(extends.Text); ok && file == chain[len(chain)-1] {
+	file := extends.Path()
+	if builtIn, ok := shelf.BuiltIn(extends.Text); ok && file == chain[len(chain)-1] {
 		return builtIn, true
 	}
 	if slices.Contains(chain, file) {
 		extends.Errorf("extends makes a cycle: %s -> %s; remove one of these links", strings.Join(chain, " -> "), file)
-		return source{}, false
+		return yamlfile.Source{}, false
 	}
 	if len(chain) == maxFiles {
 		extends.Errorf("extends goes past the limit of %d files; join some of them", maxFiles)
-		return source{}, false
+		return yamlfile.Source{}, false
 	}
-	base, err := l.find(file, extends.Text)
+	base, err := shelf.Find(l.fsys, file, extends.Text)
 	if err != nil {
 		extends.Errorf("%v", err)
 	}

@@ -32,7 +32,7 @@ func (l *loader) readFirmware(board *Board, settings *yamlfile.Node) {
 		board.FirmwareCRC = uint32(crc.Int(0, math.MaxUint32))
 	case image != nil:
 		var err error
-		if board.FirmwareCRC, err = imageCRC(l.fsys, resolvePath(image)); err != nil {
+		if board.FirmwareCRC, err = imageCRC(l.fsys, image.Path()); err != nil {
 			image.Errorf("cannot read the firmware image: %v; give its path from this file's folder, or give fw_crc", err)
 		}
 	default:

@@ -43,11 +43,11 @@ type loader struct {
 // built-ins only. The error lists the file's mistakes, one a line.
 func Load(fsys fs.FS, name string, options Options) (*Body, error) {
 	l := loader{Options: options, fsys: fsys}
-	top, err := l.find(name, name)
+	top, err := shelf.Find(l.fsys, name, name)
 	if err != nil {
 		return nil, err
 	}
-	l.body.File, l.body.BuiltIn = top.name, top.builtIn
+	l.body.File, l.body.BuiltIn = top.Name, top.BuiltIn
 	files := l.readChain(top, nil)
 
 	// Each stage refers to what the earlier ones made, so going on after a
@@ -69,7 +69,7 @@ func Load(fsys fs.FS, name string, options Options) (*Body, error) {
 
 func (l *loader) readLists(root *yamlfile.Node) {
 	if l.body.Name = root.Get("name").Str(); l.body.Name == "" {
-		l.body.Name = stem(l.body.File)
+		l.body.Name = yamlfile.Stem(l.body.File)
 	}
 	l.readBoards(root)
 	l.readParts(root)

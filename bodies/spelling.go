@@ -77,7 +77,7 @@ func hasKey(fields []yamlfile.Field, name string) bool {
 }
 
 func (l *loader) keyAlias(key *yamlfile.Node) (string, bool) {
-	if isBuiltIn(key.Pos) {
+	if key.InBuiltIn() {
 		return "", false
 	}
 	alias, ok := l.KeyAliases[key.Text]
@@ -87,7 +87,7 @@ func (l *loader) keyAlias(key *yamlfile.Node) (string, bool) {
 // word reads a kind, role, transport or bus type, through any alias.
 func (l *loader) word(value *yamlfile.Node) string {
 	text := value.Str()
-	if alias, ok := l.ValueAliases[text]; ok && value.Present() && !isBuiltIn(value.Pos) {
+	if alias, ok := l.ValueAliases[text]; ok && value.Present() && !value.InBuiltIn() {
 		return alias
 	}
 	return text
