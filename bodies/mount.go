@@ -13,10 +13,7 @@ const (
 	// mountReach puts a sensor just inside the outline, as a share of its radius.
 	mountReach = 5.0 / 6
 
-	// In m.
-	lineSpacing   = 0.012 // a left and a right sensor just clear 19 mm tape
-	floorDistance = 0.03  // what a distance sensor that faces down reads
-	blindRange    = 0.01  // from the centre, no wall is ever nearer
+	lineSpacing = 0.012 // m: a left and a right sensor just clear 19 mm tape
 )
 
 // direction is what the words of a role, such as distance_front_left, say of
@@ -67,25 +64,37 @@ func (l *loader) wheelOf(actuator *Actuator, role *yamlfile.Node) physics.Wheel 
 	return physics.RightWheel
 }
 
-// mount places a distance or line sensor by its role: at the front, unless the
-// role says otherwise.
+// mount places a sensor by its role. A distance or line sensor is at the front
+// unless the role says otherwise; a light or touch sensor stays in the middle.
 func mount(spec *physics.SensorSpec, role string, chassis physics.ChassisSpec) {
 	parts := words(role)
 	d, reach := directionOf(parts), chassis.Radius*mountReach
+	directed := d.ahead != 0 || d.left != 0
 	switch {
 	case spec.Kind == physics.Line:
 		spec.X, spec.Y = math.Copysign(reach, d.ahead), d.left*lineSpacing
 		if slices.Contains(parts, "far") || slices.Contains(parts, "outer") {
 			spec.Y *= 2
 		}
-	case spec.Kind == physics.Distance && d.up != 0:
-		// The world is flat, so a vertical ray meets no wall and reads a constant.
-		spec.X, spec.Distance.MinRange, spec.Distance.MaxRange = 0, 0, blindRange
-		if d.up < 0 {
-			spec.Distance.NoTarget = floorDistance
-		}
 	case spec.Kind == physics.Distance:
-		spec.Yaw = math.Atan2(d.left, d.ahead)
-		spec.X, spec.Y = reach*math.Cos(spec.Yaw), reach*math.Sin(spec.Yaw)
+		if d.up > 0 {
+			spec.Distance.Gaze = physics.Upward
+		} else if d.up < 0 {
+			spec.Distance.Gaze = physics.Downward
+			// Level with the wheels, it would see an edge too late.
+			d.ahead = math.Copysign(1, d.ahead)
+		}
+		d.faceOut(spec, reach)
+	case spec.Kind == physics.Light && directed:
+		spec.Directivity = 1
+		d.faceOut(spec, reach)
+	case spec.Kind == physics.Touch && directed:
+		d.faceOut(spec, chassis.Radius)
 	}
+}
+
+// faceOut puts a sensor at a distance from the centre, facing away from it.
+func (d direction) faceOut(spec *physics.SensorSpec, distance float64) {
+	spec.Yaw = math.Atan2(d.left, d.ahead)
+	spec.X, spec.Y = distance*math.Cos(spec.Yaw), distance*math.Sin(spec.Yaw)
 }

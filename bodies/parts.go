@@ -33,6 +33,9 @@ var (
 		BatteryTemperature: physics.BatteryTemperature, ChargerState: physics.ChargerState,
 	}
 
+	// The classes whose roles may end in a direction.
+	directedClasses = []SensorClass{Distance, Line, Light, Touch}
+
 	actuatorKinds = slices.Sorted(maps.Keys(actuatorPhysics))
 	sensorClasses = slices.Sorted(maps.Keys(sensorPhysics))
 )
@@ -101,7 +104,7 @@ func (l *loader) readSensor(id string, entry *yamlfile.Node) Sensor {
 
 func classOf(role string) SensorClass {
 	if parts := words(role); len(parts) > 0 {
-		if class := SensorClass(parts[0]); class == Distance || class == Line {
+		if class := SensorClass(parts[0]); slices.Contains(directedClasses, class) {
 			return class
 		}
 	}

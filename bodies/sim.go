@@ -81,7 +81,8 @@ func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.Actuat
 	if ticks, ok := l.body.calibratedTicks(actuator.ID); ok && actuator.Kind == DCMotor {
 		spec.Motor.TicksPerRev = ticks
 	}
-	readParams(settings, spec.Params(), "model")
+	spec.Reversed = settings.Get("reversed").Bool()
+	readParams(settings, spec.Params(), "model", "reversed")
 	if actuator.Kind == Stepper {
 		actuator.Max = int(spec.Stepper.MaxRate)
 		actuator.Min = -actuator.Max

@@ -102,6 +102,12 @@ func TestMounts(t *testing.T) {
 		"Distance-Left":        {0, 0.1, math.Pi / 2},
 		"distance_rear":        {-0.1, 0, math.Pi},
 		"distance_front_right": {0.1 / math.Sqrt2, -0.1 / math.Sqrt2, -math.Pi / 4},
+		"distance_down":        {0.1, 0, 0},
+		"distance_cliff_left":  {0.1 / math.Sqrt2, 0.1 / math.Sqrt2, math.Pi / 4},
+		"touch":                {0, 0, 0},
+		"touch_rear":           {-0.12, 0, math.Pi},
+		"light":                {0, 0, 0},
+		"light_left":           {0, 0.1, math.Pi / 2},
 		"line_center":          {0.1, 0, 0},
 		"line_left":            {0.1, 0.012, 0},
 		"line_far_right":       {0.1, -0.024, 0},
@@ -112,7 +118,21 @@ func TestMounts(t *testing.T) {
 	}
 }
 
-func TestADistanceSensorThatFacesDownSeesTheFloor(t *testing.T) {
-	sensor := mustLoad(t, oneBoard+"sensors: [{id: cliff, role: distance_down}]").Physics.Sensors[0]
-	check(t, "place, range and reading", []float64{sensor.X, sensor.Distance.MaxRange, sensor.Distance.NoTarget}, []float64{0, 0.01, 0.03})
+func TestARolesSuffixSetsTheGaze(t *testing.T) {
+	for role, want := range map[string]physics.Gaze{"distance": physics.Level, "distance_floor": physics.Downward, "distance_up": physics.Upward} {
+		sensor := mustLoad(t, oneBoard+"sensors: [{id: s, role: "+role+"}]").Physics.Sensors[0]
+		check(t, role, sensor.Distance.Gaze, want)
+	}
+}
+
+func TestTrueErrors(t *testing.T) {
+	spec := mustLoad(t, threeParts+`sim:
+  parts:
+    left: {reversed: true, deadband: 25%}
+    neck: {centre_pulse: 1540us, load: 10mNm}
+    imu: {accel_bias_y: -0.3m/s^2, gyro_bias_z: 0.02rad/s}`).Physics
+	left, neck := spec.Actuators[0], spec.Actuators[1]
+	check(t, "reversed", []bool{left.Reversed, neck.Reversed}, []bool{true, false})
+	check(t, "figures", []float64{left.Motor.Deadband, neck.Servo.CentrePulse, neck.Load}, []float64{0.25, 1540e-6, 0.01}, nearly)
+	check(t, "bias", spec.Sensors[0].IMU.Bias, [6]float64{1: -0.3, 5: 0.02})
 }

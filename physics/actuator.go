@@ -9,6 +9,8 @@ type actuator struct {
 	servo       *servo
 	motor       motor
 	command     float64
+	load        float64    // N·m
+	tally       *stepTally // of a stepper
 	fault       ActuatorFault
 	ticksPerRad float64
 	countOffset float64 // rad that keep the count steady when the tick loss changes
@@ -30,26 +32,50 @@ func (r *Robot) Command(actuator int, value float64) {
 	if math.IsNaN(value) {
 		value = 0
 	}
-	changed := value != a.command
-	a.command = value
+	if value != a.command {
+		r.tallySteps(a)
+		a.command = value
+		r.apply(a)
+	}
+}
+
+// SetLoad changes the torque, in N·m, that resists an actuator's motion either
+// way. It is clamped to 0..100, and NaN counts as 0.
+func (r *Robot) SetLoad(actuator int, torque float64) {
+	a := &r.actuators[actuator]
+	a.load = bounded(torque, mostLoad)
+	r.apply(a)
+}
+
+// apply passes on a change of an actuator's command, load or fault.
+func (r *Robot) apply(a *actuator) {
 	switch {
 	case a.servo != nil:
-		a.servo.command(value, &a.fault)
-	case a.shaft != nil && changed:
+		a.servo.follow(a)
+	case a.shaft != nil:
 		r.sumDemand(a.shaft)
 	}
 }
 
-// delivered is the duty or step rate that gets through the wiring.
+// polarity is -1 for an actuator that runs backwards. Two reversals cancel.
+func (a *actuator) polarity() float64 {
+	if a.spec.Reversed != a.fault.Reversed {
+		return -1
+	}
+	return 1
+}
+
+// delivered is the duty or step rate that gets through the driver and the wiring.
 func (a *actuator) delivered() float64 {
-	value := a.command
-	if a.spec.Kind == DCMotor {
-		value = clamp(value, -1, 1)
+	const fastestSteps = 1e6 // Hz: beyond any max_rate
+	switch {
+	case a.spec.Kind == Stepper:
+		return clamp(a.command, -fastestSteps, fastestSteps) * a.polarity()
+	case math.Abs(a.command) < a.spec.Motor.Deadband:
+		return 0
+	default:
+		return clamp(a.command, -1, 1) * a.polarity()
 	}
-	if a.fault.Reversed {
-		return -value
-	}
-	return value
 }
 
 // sumDemand gathers the commands and faults of a shaft's actuators, so that a
@@ -62,6 +88,7 @@ func (r *Robot) sumDemand(s *shaft) {
 			continue
 		}
 		s.locked = s.locked || a.fault.Stalled
+		s.brake += a.load * r.dt
 		s.slip = max(s.slip, a.fault.Slip)
 		switch strength := 1 - a.fault.Weakness; {
 		case a.fault.Disconnected:
@@ -106,7 +133,7 @@ func (r *Robot) Actuator(actuator int) ActuatorState {
 	case Stepper:
 		state = ActuatorState{a.shaft.speed, a.shaft.angle, driverCurrent(a.spec.Stepper.power(a.command), supply)}
 	case Servo:
-		state = ActuatorState{a.servo.speed, a.servo.angle, a.servo.conductance() * supply}
+		state = ActuatorState{a.servo.speed, a.servo.angle, a.servo.conductance(supply) * supply}
 	}
 	if a.fault.Disconnected {
 		state.Current = 0

@@ -5,59 +5,13 @@ import (
 	"testing"
 )
 
-// benchMotor is an ideal motor on a free shaft, on a supply that holds any voltage.
-func benchMotor(model string) (*shaft, motor) {
-	spec := actuatorPart(DCMotor, model, "motor", NoWheel)
-	s := new(shaft)
-	m := s.mountMotor(&spec.Motor, chance{}, benchStep)
-	s.addMotor(&m, 1, 1, benchStep)
-	return s, m
-}
-
-const benchStep = 0.01
-
-func spinUp(s *shaft, voltage, loadTorque float64) {
-	for range 200 {
-		s.advance(s.settle(s.momentum(voltage)-loadTorque*benchStep, 1/s.resistance(), voltage), benchStep)
-	}
-}
-
-func TestMotorsMeetTheirPublishedFigures(t *testing.T) {
-	for _, tc := range []struct {
-		name, model            string
-		volts, kgmm, rpm, amps float64
-		share                  float64
-	}{
-		{"3073 no load", "n20-50", 6, 0, 650, 0.15, 0.001},
-		{"3073 best efficiency", "n20-50", 6, 1.6, 490, 0.42, 0.055},
-		{"3073 stall", "n20-50", 6, 7.4, 0, 1.5, 0.001},
-		{"992 no load", "n20-100", 6, 0, 130, 0.02, 0.001},
-		{"992 best efficiency", "n20-100", 6, 1.7, 100, 0.10, 0.05},
-		{"992 stall", "n20-100", 6, 7.4, 0, 0.36, 0.001},
-		{"3777 no load", "tt-48", 6, 0, 250, 0.16, 0.001},
-		{"3777 no load at 4.5 V", "tt-48", 4.5, 0, 185, 0.155, 0.05},
-		{"3777 stall", "tt-48", 6, 8, 0, 1.5, 0.001},
-	} {
-		t.Run(tc.name, func(t *testing.T) {
-			s, m := benchMotor(tc.model)
-			spinUp(s, tc.volts, 0) // stall is reached from motion, so stiction plays no part
-			spinUp(s, tc.volts, tc.kgmm*kgmm)
-			near(t, "rpm", s.speed/rpm, tc.rpm, tc.rpm*tc.share+1e-6)
-			nearShare(t, "current", m.current(tc.volts, s.speed), tc.amps, tc.share)
-		})
-	}
-}
-
 func TestStictionHoldsAMotorThatWouldKeepTurning(t *testing.T) {
 	const volts = 0.66 // between the 0.6 V of running friction and 1.2 times that
-	s, _ := benchMotor("n20-50")
-	spinUp(s, volts, 0)
-	if s.angle != 0 {
-		t.Errorf("turned %v rad from rest", s.angle)
-	}
-	spinUp(s, 3, 0)
-	spinUp(s, volts, 0)
-	if s.speed <= 0 {
+	part := actuatorPart(DCMotor, "n20-50", "motor", NoWheel)
+	rig := NewMotorRig(&part.Motor, 0.01)
+	near(t, "angle turned from rest", rig.Run(volts, 0, 2).Angle, 0, 0)
+	rig.Run(3, 0, 2)
+	if rig.Run(volts, 0, 2).Speed <= 0 {
 		t.Error("stopped although already turning")
 	}
 }
@@ -77,7 +31,7 @@ func TestEncodersCountTheShaft(t *testing.T) {
 	r.Command(0, -7) // clamped to full reverse
 	run(r, 2)
 	state := r.Actuator(0)
-	nearShare(t, "speed", state.Speed, -(r.Cell().Voltage-0.6)/0.0793, 0.001)
+	nearShare(t, "speed", state.Speed, -(r.Cell().Voltage-0.6)/0.0809, 0.002)
 	near(t, "ticks", float64(r.Ticks(0)), state.Angle/turn*617.4, 0.5)
 	near(t, "stand-alone encoder", read(r, 0)[0], state.Angle/turn*600, 0.5)
 	near(t, "unattached encoder", read(r, 1)[0], 0, 0)
@@ -139,16 +93,37 @@ func TestStepperCoilsDrawFromTheCell(t *testing.T) {
 }
 
 func TestStepperWheelsLoseStepsAgainstAWall(t *testing.T) {
-	spec := idealIsaac()
-	spec.Actuators[leftMotor] = actuatorPart(Stepper, "28byj-48", "left", LeftWheel)
-	spec.Actuators[rightMotor] = actuatorPart(Stepper, "28byj-48", "right", RightWheel)
-	r := inRoom(spec)
+	r := inRoom(onSteppers())
 	r.SetPose(Pose{X: 1.7})
 	drive(r, 600, 600)
 	run(r, 1)
 	near(t, "steps in the open", float64(r.Ticks(leftMotor)), 600, 3)
 	run(r, 10)
 	near(t, "steps to the wall", float64(r.Ticks(leftMotor)), 0.04/0.021/turn*4076, 5)
+	near(t, "steps lost", float64(r.LostSteps(leftMotor)), float64(6600-r.Ticks(leftMotor)), 1)
+}
+
+func TestAStepperLosesStepsOnlyWhileOverloaded(t *testing.T) {
+	r := inOpen(alone(Stepper, "28byj-48"))
+	for _, tc := range []struct{ rate, load, lost float64 }{{120, 0.033, 0}, {-600, 0.033, 600}, {600, 0, 600}} {
+		r.Command(0, tc.rate)
+		r.SetLoad(0, tc.load)
+		run(r, 1)
+		near(t, "steps lost", float64(r.LostSteps(0)), tc.lost, 1)
+	}
+}
+
+func TestALoadSlowsAServoAndThenStallsIt(t *testing.T) {
+	for load, want := range map[float64]struct{ speed, amps float64 }{0.5: {300, 0.41}, 1.1: {0, 0.65}} {
+		spec := alone(Servo, "sg90")
+		scale := inOpen(spec).Cell().Voltage / 4.8
+		spec.Actuators[0].Load = load * 18 * kgmm * scale
+		r := inOpen(spec)
+		r.Command(0, 2000e-6)
+		run(r, 0.05)
+		nearShare(t, "speed", r.Actuator(0).Speed, want.speed*degree*scale, 0.01)
+		nearShare(t, "current", r.Actuator(0).Current, want.amps*scale, 0.01)
+	}
 }
 
 func TestInertPartsDoNothing(t *testing.T) {

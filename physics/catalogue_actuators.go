@@ -5,13 +5,15 @@ package physics
 var actuatorModels = []ActuatorSpec{
 	{Kind: Inert, Model: "generic"},
 	{
+		// No straight line passes through all three published points (650 rpm and
+		// 0.15 A free, 1.5 A stalled, and best efficiency), so these share the error.
 		Kind: DCMotor, Model: "n20-50",
 		Origin: Origin{
 			Source:    "Pololu 3073, https://www.pololu.com/product/3073/specs",
 			Published: []string{"rated_voltage", "no_load_speed", "no_load_current", "stall_current", "stall_torque", "ticks_per_rev"},
 		},
 		Motor: MotorSpec{
-			RatedVoltage: 6, NoLoadSpeed: 650 * rpm, NoLoadCurrent: 0.15, StallCurrent: 1.5, StallTorque: 7.4 * kgmm,
+			RatedVoltage: 6, NoLoadSpeed: 638 * rpm, NoLoadCurrent: 0.146, StallCurrent: 1.465, StallTorque: 7.4 * kgmm,
 			Inertia: 3.2e-5, Stiction: 1.2, TicksPerRev: 12 * 51.45, Tolerance: 0.05,
 		},
 	},
@@ -41,22 +43,22 @@ var actuatorModels = []ActuatorSpec{
 		Kind: Servo, Model: "sg90",
 		Origin: Origin{
 			Source:    "TowerPro SG90, https://towerpro.com.tw/product/sg90-7/; deadband and current from resellers",
-			Published: []string{"rated_voltage", "speed", "deadband", "moving_current", "stall_current"},
+			Published: []string{"rated_voltage", "speed", "stall_torque", "deadband", "moving_current", "stall_current"},
 		},
 		Servo: ServoSpec{
 			RatedVoltage: 4.8, Speed: 60 * degree / 0.1, Travel: 180 * degree, CentrePulse: 1500e-6, PulseSpan: 2000e-6,
-			Deadband: 5e-6, MovingCurrent: 0.17, StallCurrent: 0.65, IdleCurrent: 0.01, CentreTolerance: 30e-6,
+			StallTorque: 18 * kgmm, Deadband: 5e-6, MovingCurrent: 0.17, StallCurrent: 0.65, IdleCurrent: 0.01, CentreTolerance: 30e-6,
 		},
 	},
 	{
 		Kind: Servo, Model: "mg90s",
 		Origin: Origin{
 			Source:    "TowerPro MG90S, https://towerpro.com.tw/product/mg90s-3/",
-			Published: []string{"rated_voltage", "speed", "deadband"},
+			Published: []string{"rated_voltage", "speed", "stall_torque", "deadband"},
 		},
 		Servo: ServoSpec{
 			RatedVoltage: 4.8, Speed: 60 * degree / 0.1, Travel: 180 * degree, CentrePulse: 1500e-6, PulseSpan: 2000e-6,
-			Deadband: 1e-6, MovingCurrent: 0.2, StallCurrent: 0.7, IdleCurrent: 0.01, CentreTolerance: 30e-6,
+			StallTorque: 18 * kgmm, Deadband: 1e-6, MovingCurrent: 0.2, StallCurrent: 0.7, IdleCurrent: 0.01, CentreTolerance: 30e-6,
 		},
 	},
 	{

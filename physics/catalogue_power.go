@@ -7,41 +7,46 @@ const (
 	roomTemperature    = zeroCelsius + 25
 )
 
-// cellModels lists the default first. Each OCV curve is our least-squares fit to
-// the source's runs, with its top fixed at 4.2 V so that a charge ends at full.
+// cellModels lists the default first. The figures come from internal/validate's
+// fit, with the top of each OCV curve fixed at 4.2 V so that a charge ends at full.
 var cellModels = []CellSpec{
 	{
 		// The runs record no temperature: the thermal figures are the 18650's, and
 		// the rest were fitted with them in place. The empty voltage is our guess.
 		Model: "lipo-pouch",
 		Origin: Origin{
-			Source:    "Enertech 2.28 Ah pouch cell, measured by Ai, Kraft, Sturm, Jossen and Wu, https://doi.org/10.1149/2.0122001JES",
-			Published: []string{"capacity", "resistance", "polarisation_resistance", "polarisation_time", "knee_gain", "knee_width"},
+			Source: "Enertech 2.28 Ah pouch cell, measured by Ai, Kraft, Sturm, Jossen and Wu, https://doi.org/10.1149/2.0122001JES",
+			Published: []string{
+				"capacity", "resistance", "transient_resistance", "transient_time", "polarisation_resistance", "polarisation_time",
+				"knee_gain", "knee_width",
+			},
 		},
 		OCV: []OCVPoint{
-			{0, 2.900}, {0.004, 3.190}, {0.02, 3.413}, {0.06, 3.639}, {0.12, 3.701}, {0.3, 3.757},
-			{0.5, 3.804}, {0.6, 3.850}, {0.8, 3.996}, {0.97, 4.149}, {1, 4.200},
+			{0, 2.900}, {0.004, 3.182}, {0.02, 3.396}, {0.06, 3.621}, {0.12, 3.705}, {0.3, 3.759},
+			{0.5, 3.806}, {0.6, 3.849}, {0.8, 3.993}, {0.97, 4.142}, {1, 4.200},
 		},
 		Capacity: 2.336 * ampereHour, SoC: defaultSoC, IdleCurrent: defaultIdleCurrent, Ambient: roomTemperature,
-		Resistance: 0.042, PolarisationResistance: 0.03, PolarisationTime: 160, KneeGain: 5.5, KneeWidth: 0.152,
-		Activation: 2887, ThermalResistance: 7.9, ThermalTime: 929,
+		Resistance: 0.0212, TransientResistance: 0.0187, TransientTime: 2.4,
+		PolarisationResistance: 0.0227, PolarisationTime: 187, KneeGain: 5.31, KneeWidth: 0.299,
+		Activation: 2570, ThermalResistance: 7.9, ThermalTime: 929,
 	},
 	{
 		Model: "ncr18650pf",
 		Origin: Origin{
 			Source: "Panasonic NCR18650PF, measured by Phillip Kollmeyer, https://doi.org/10.17632/wykht8y7tg.1",
 			Published: []string{
-				"capacity", "resistance", "polarisation_resistance", "polarisation_time", "knee_gain", "knee_width",
-				"activation", "thermal_resistance", "thermal_time",
+				"capacity", "resistance", "transient_resistance", "transient_time", "polarisation_resistance", "polarisation_time",
+				"knee_gain", "full_gain", "knee_width", "activation", "thermal_resistance", "thermal_time",
 			},
 		},
 		OCV: []OCVPoint{
-			{0, 2.860}, {0.06, 3.308}, {0.12, 3.387}, {0.25, 3.516}, {0.48, 3.651}, {0.65, 3.819},
-			{0.8, 3.947}, {0.97, 4.159}, {1, 4.200},
+			{0, 2.860}, {0.05, 3.238}, {0.1, 3.343}, {0.25, 3.514}, {0.4, 3.604}, {0.5, 3.668}, {0.65, 3.816},
+			{0.8, 3.946}, {0.95, 4.103}, {1, 4.200},
 		},
 		Capacity: 2.9 * ampereHour, SoC: defaultSoC, IdleCurrent: defaultIdleCurrent, Ambient: roomTemperature,
-		Resistance: 0.0306, PolarisationResistance: 0.0356, PolarisationTime: 38.2, KneeGain: 6.42, KneeWidth: 0.0875,
-		Activation: 2887, ThermalResistance: 7.9, ThermalTime: 929,
+		Resistance: 0.028, TransientResistance: 0.00727, TransientTime: 3.59,
+		PolarisationResistance: 0.0339, PolarisationTime: 106, KneeGain: 78, FullGain: 4.82, KneeWidth: 0.0497,
+		Activation: 2570, ThermalResistance: 7.9, ThermalTime: 929,
 	},
 }
 

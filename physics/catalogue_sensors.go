@@ -1,7 +1,10 @@
 package physics
 
-// frontMount puts a sensor just inside the default chassis's outline, in m.
-const frontMount = 0.05
+// The default mount, in m.
+const (
+	frontMount  = 0.05 // just inside the default chassis's outline
+	mountHeight = 0.03
+)
 
 // sensorModels lists each kind's default first.
 var sensorModels = []SensorSpec{
@@ -40,7 +43,9 @@ var sensorModels = []SensorSpec{
 			Source:    "ST VL53L0X, https://www.st.com/resource/en/datasheet/vl53l0x.pdf",
 			Published: []string{"max_range", "scale_tolerance"},
 		},
-		Distance: DistanceSpec{MaxRange: 2, NoTarget: 8.19, Resolution: 0.001, Noise: 0.001, RelativeNoise: 0.03, ScaleTolerance: 0.03},
+		Distance: DistanceSpec{
+			Height: mountHeight, MaxRange: 2, NoTarget: 8.19, Resolution: 0.001, Noise: 0.001, RelativeNoise: 0.03, ScaleTolerance: 0.03,
+		},
 	},
 	{
 		// With no echo, the 38 ms pulse reads as 6.55 m.
@@ -49,11 +54,13 @@ var sensorModels = []SensorSpec{
 			Source:    "HC-SR04, https://cdn.sparkfun.com/datasheets/Sensors/Proximity/HCSR04.pdf",
 			Published: []string{"min_range", "max_range", "resolution"},
 		},
-		Distance: DistanceSpec{MinRange: 0.02, MaxRange: 4, NoTarget: 6.55, Resolution: 0.003, Noise: 0.003, ScaleTolerance: 0.01},
+		Distance: DistanceSpec{
+			Height: mountHeight, MinRange: 0.02, MaxRange: 4, NoTarget: 6.55, Resolution: 0.003, Noise: 0.003, ScaleTolerance: 0.01,
+		},
 	},
-	{Kind: Line, Model: "generic", X: frontMount, Analogue: AnalogueSpec{Noise: 0.005, Offset: 0.03, Resolution: 1.0 / 4095}},
+	{Kind: Line, Model: "generic", X: frontMount, Spot: 0.006, Analogue: AnalogueSpec{Noise: 0.005, Offset: 0.03, Resolution: 1.0 / 4095}},
 	{Kind: Light, Model: "generic", Analogue: AnalogueSpec{Noise: 0.005, Offset: 0.03, Resolution: 1.0 / 4095}},
-	{Kind: Touch, Model: "generic"},
+	{Kind: Touch, Model: "generic", Arc: 120 * degree},
 	{Kind: Button, Model: "generic"},
 	{Kind: Temperature, Model: "generic", Analogue: AnalogueSpec{Noise: 0.03, Offset: 0.5, Resolution: 0.01}},
 	{Kind: Encoder, Model: "generic", Follows: NoActuator, TicksPerRev: 600},

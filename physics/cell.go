@@ -18,32 +18,40 @@ type CellState struct {
 	Temperature float64 // K
 }
 
-// cell is an open-circuit voltage behind a resistor and one RC pair. Over one
+// cell is an open-circuit voltage behind a resistor and two RC pairs. Over one
 // step it acts as an emf behind a resistance that includes what the step's own
-// current does to the RC pair and the charge, which makes it stable at any speed.
+// current does to the RC pairs and the charge, which makes it stable at any speed.
 type cell struct {
 	CellState
-	spec         *CellSpec
-	supply       float64 // the actuators' voltage: 0 while the cell is cut off as empty
-	polarisation float64 // V, across the RC pair
-	heat         float64 // W, summed over the steps since the last refresh
-	ambient      float64 // K
-	capacity     float64 // C, after any loss
-	wear         float64 // factor on both resistances
+	spec                *CellSpec
+	supply              float64 // the actuators' voltage: 0 while the cell is cut off as empty
+	polarisation        float64 // V, across the slow RC pair
+	transient           float64 // V, across the fast one
+	chargeIn, chargeOut float64 // C since the start
+	heat                float64 // W, summed over the steps since the last refresh
+	ambient             float64 // K
+	capacity            float64 // C, after any loss
+	wear                float64 // factor on the resistances
 
 	// Fixed by the step and the battery speed.
-	dt           float64
-	socPerAmp    float64
-	relaxation   float64 // share of the polarisation that fades in a step
-	thermalShare float64 // the same for the temperature, in a refresh
+	dt             float64
+	socPerAmp      float64
+	relaxation     float64 // share of the polarisation that fades in a step
+	fastRelaxation float64 // the same for the transient
+	thermalShare   float64 // the same for the temperature, in a refresh
 
 	// Changed by refresh.
 	series                float64
-	chargeRC, dischargeRC float64 // polarisation gained in a step, per A
+	charging, discharging response
 
 	// The line of the OCV curve between two of its points.
 	lowSoC, highSoC  float64
 	intercept, slope float64
+}
+
+// response is the voltage that each RC pair gains in a step, per A.
+type response struct {
+	fast, slow float64
 }
 
 // load is a current that depends on the voltage: current + conductance × V.
@@ -55,10 +63,10 @@ func (l load) at(voltage float64) float64 {
 	return l.current + l.conductance*voltage
 }
 
-func newCell(spec *CellSpec) cell {
+func newCell(spec *CellSpec, ambient float64) cell {
 	return cell{
-		CellState: CellState{Temperature: spec.Ambient},
-		spec:      spec, ambient: spec.Ambient, capacity: spec.Capacity, wear: 1,
+		CellState: CellState{Temperature: ambient},
+		spec:      spec, ambient: ambient, capacity: spec.Capacity, wear: 1,
 	}
 }
 
@@ -67,13 +75,14 @@ func (c *cell) setStep(dt float64) {
 	c.dt = dt
 	c.socPerAmp = dt / c.capacity
 	c.relaxation = -math.Expm1(-dt / c.spec.PolarisationTime)
+	c.fastRelaxation = -math.Expm1(-dt / c.spec.TransientTime)
 	c.thermalShare = -math.Expm1(-dt * refreshSteps / c.spec.ThermalTime)
 	c.updateResistances()
 }
 
 // rest leaves the cell relaxed at a state of charge.
 func (c *cell) rest(soc float64) {
-	c.SoC, c.Current, c.polarisation = soc, 0, 0
+	c.SoC, c.Current, c.polarisation, c.transient = soc, 0, 0, 0
 	c.findLine()
 	c.updateResistances()
 	c.Voltage = c.ocv()
@@ -97,21 +106,21 @@ func (c *cell) findLine() {
 
 // emf is the voltage at the end of this step if no current flows.
 func (c *cell) emf() float64 {
-	return c.ocv() - c.polarisation*(1-c.relaxation)
+	return c.ocv() - c.polarisation*(1-c.relaxation) - c.transient*(1-c.fastRelaxation)
 }
 
-// resistance is the voltage lost in this step per A, given chargeRC or dischargeRC.
-func (c *cell) resistance(rc float64) float64 {
-	return c.series + rc + c.slope*c.socPerAmp
+// resistance is the voltage lost in this step per A.
+func (c *cell) resistance(rc response) float64 {
+	return c.series + rc.fast + rc.slow + c.slope*c.socPerAmp
 }
 
 // step feeds a load, or is charged by one that is negative.
 func (c *cell) step(l load) {
 	emf := c.emf()
 	unloaded := l.at(emf)
-	rc := c.dischargeRC
+	rc := c.discharging
 	if unloaded < 0 {
-		rc = c.chargeRC
+		rc = c.charging
 	}
 	resistance := c.resistance(rc)
 	current := unloaded / (1 + resistance*l.conductance)
@@ -136,8 +145,14 @@ func (c *cell) step(l load) {
 		c.findLine()
 	}
 	c.SoC, c.Current, c.Voltage = soc, current, voltage
-	c.polarisation += current*rc - c.polarisation*c.relaxation
-	c.heat += current * (current*c.series + c.polarisation)
+	c.polarisation += current*rc.slow - c.polarisation*c.relaxation
+	c.transient += current*rc.fast - c.transient*c.fastRelaxation
+	c.heat += current * (current*c.series + c.polarisation + c.transient)
+	if current > 0 {
+		c.chargeOut += current * c.dt
+	} else {
+		c.chargeIn -= current * c.dt
+	}
 }
 
 // refresh moves the temperature on by refreshSteps steps.
@@ -145,20 +160,26 @@ func (c *cell) refresh() {
 	steady := c.ambient + c.spec.ThermalResistance*c.heat*(1.0/refreshSteps)
 	c.Temperature = clamp(c.Temperature+(steady-c.Temperature)*c.thermalShare, coldestCell, hottestCell)
 	c.heat = 0
-	if math.Abs(c.polarisation) < 1e-30 {
-		c.polarisation = 0 // a long rest would reach denormal numbers, which are slow
-	}
+	c.polarisation, c.transient = flushed(c.polarisation), flushed(c.transient)
 	c.updateResistances()
 }
 
 func (c *cell) updateResistances() {
 	spec := c.spec
-	factor := c.wear * math.Exp(spec.Activation*(1/c.Temperature-1/roomTemperature))
-	knee := 1 + spec.KneeGain*math.Exp(-c.SoC/spec.KneeWidth)
-	c.series = spec.Resistance * factor
-	c.chargeRC = spec.PolarisationResistance * factor * c.relaxation
-	c.dischargeRC = c.chargeRC * knee
+	cold := math.Exp(spec.Activation * (1/c.Temperature - 1/roomTemperature))
+	fast := spec.TransientResistance * cold * c.wear * c.fastRelaxation
+	slow := spec.PolarisationResistance * cold * c.wear * c.relaxation
+	c.series = spec.Resistance * cold * c.wear
+	// Diffusion is slower in the cold, so the knee comes at a higher charge.
+	c.discharging = response{fast * (1 + spec.KneeGain*math.Exp(-c.SoC/(spec.KneeWidth*cold))), slow}
+	c.charging = response{fast, slow * (1 + spec.FullGain*math.Exp((c.SoC-1)/spec.KneeWidth))}
 }
+
+// ChargeIn returns all the charge that has entered the cell, in C. SetSoC adds nothing.
+func (r *Robot) ChargeIn() float64 { return r.cell.chargeIn }
+
+// ChargeOut returns all the charge that has left the cell, in C.
+func (r *Robot) ChargeOut() float64 { return r.cell.chargeOut }
 
 // Cell returns the true state of the cell.
 func (r *Robot) Cell() CellState { return r.cell.CellState }

@@ -61,7 +61,7 @@ func (ch *charger) step(c *cell, system load) load {
 		ch.begin(c)
 	}
 
-	emf, resistance := c.emf(), c.resistance(c.chargeRC)
+	emf, resistance := c.emf(), c.resistance(c.charging)
 	setting, timeout := ch.setting()
 	tapered := (spec.Voltage - emf) / resistance
 	wanted := clamp(tapered, 0, setting)
@@ -122,18 +122,24 @@ func (r *Robot) Charger() ChargerStatus {
 	}
 }
 
-// SetPlugged connects or removes the charger's input. A robot starts unplugged.
+// SetPlugged connects or removes the charger's cable. A robot starts unplugged.
 func (r *Robot) SetPlugged(plugged bool) {
+	r.plugged = plugged
+	r.updateInput()
+}
+
+// Plugged reports whether the charger's cable is in. A dock does not count.
+func (r *Robot) Plugged() bool { return r.plugged }
+
+// updateInput powers the charger if the cable or a dock does.
+func (r *Robot) updateInput() {
 	switch {
-	case !plugged:
+	case !r.plugged && !r.docked:
 		r.charger = charger{spec: r.charger.spec, broken: r.charger.broken}
 	case r.charger.phase == unplugged:
 		r.charger.begin(&r.cell)
 	}
 }
-
-// Plugged reports whether the charger's cable is in.
-func (r *Robot) Plugged() bool { return r.charger.phase != unplugged }
 
 // SupplyVoltage returns what the boards run on: the charger's system rail while
 // external power can feed the whole load, and otherwise the cell's terminals, or

@@ -50,7 +50,7 @@ func TestMassSetsTheTimeToSpeedUp(t *testing.T) {
 		r := inOpen(spec)
 		drive(r, 0.5, 0.5)
 		run(r, 5)
-		want := (mass/2*0.021*0.021 + 3.2e-5 + 2e-6) / (0.0538 * 0.0793 / 4)
+		want := (mass/2*0.021*0.021 + 3.2e-5 + 2e-6) / (0.055 * 0.0809 / 4.096)
 		nearShare(t, "time constant", 5-r.Pose().X/r.Speed(), want, 0.03)
 	}
 }
@@ -86,7 +86,7 @@ func TestAWallStallsOrSlipsTheWheels(t *testing.T) {
 	run(r, 8)
 	near(t, "x", r.Pose().X, 1.74, 1e-6)
 	near(t, "stalled wheel speed", r.Actuator(leftMotor).Speed, 0, 1e-4)
-	nearShare(t, "stall current", r.Actuator(leftMotor).Current, 0.5*r.Cell().Voltage/4, 0.001)
+	nearShare(t, "stall current", r.Actuator(leftMotor).Current, 0.5*r.Cell().Voltage/4.096, 0.001)
 
 	drive(r, 1, 1)
 	before := r.Ticks(leftMotor)

@@ -1,5 +1,6 @@
 // Package physics models a small robot's body: motors, chassis, sensors, cell
-// and charger, as one coupled system in a world of walls.
+// and charger, as one coupled system in a World that it has to itself or
+// shares in an Arena.
 //
 // A Spec describes the body, and starts from DefaultSpec and the catalogue of
 // named parts. New builds a Robot from it, which the caller advances with Step.

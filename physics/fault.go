@@ -18,12 +18,10 @@ func (r *Robot) SetActuatorFault(actuator int, f ActuatorFault) {
 	a := &r.actuators[actuator]
 	f.Weakness, f.Slip, f.TickLoss = bounded(f.Weakness, 1), bounded(f.Slip, 1), bounded(f.TickLoss, 1)
 	a.countOffset += a.angle() * (f.TickLoss - a.fault.TickLoss)
+	r.tallySteps(a)
 	a.fault = f
-	if a.shaft != nil {
-		r.sumDemand(a.shaft)
-		r.chassis.couple()
-	}
-	r.Command(actuator, a.command)
+	r.apply(a)
+	r.chassis.couple()
 }
 
 // PowerFault is what is wrong with the power system. The zero value is healthy.
@@ -31,19 +29,19 @@ func (r *Robot) SetActuatorFault(actuator int, f ActuatorFault) {
 type PowerFault struct {
 	Load           float64 // A, drawn beside the idle current
 	CapacityLoss   float64 // 0 to 1; the state of charge stays as it is
-	ResistanceGain float64 // 0 for none, 1 to double both of the cell's resistances
+	ResistanceGain float64 // 0 for none, 1 to double all of the cell's resistances
 	Charger        bool    // the charger signals a fault and stops, but still feeds the load
 }
 
 // SetPowerFault replaces the power system's fault.
 func (r *Robot) SetPowerFault(f PowerFault) {
 	const (
-		mostLoad = 1e4 // A
-		mostLoss = 1 - 1e-6
-		mostGain = 1e6
+		mostCurrent = 1e4 // A
+		mostLoss    = 1 - 1e-6
+		mostGain    = 1e6
 	)
 	c := &r.cell
-	r.idleCurrent = c.spec.IdleCurrent + bounded(f.Load, mostLoad)
+	r.idleCurrent = c.spec.IdleCurrent + bounded(f.Load, mostCurrent)
 	c.capacity = c.spec.Capacity * (1 - bounded(f.CapacityLoss, mostLoss))
 	c.wear = 1 + bounded(f.ResistanceGain, mostGain)
 	c.setStep(c.dt)

@@ -123,12 +123,12 @@ func TestTheCellFollowsTheAir(t *testing.T) {
 func TestTruthHasNoErrorAndDrawsNothing(t *testing.T) {
 	watched, other := inRoom(isaacSpec()), inRoom(isaacSpec())
 	var out [6]float64
-	if watched.Truth(motion, &out); out != [6]float64{2: gravity} {
+	if watched.Truth(imuPart, &out); out != [6]float64{2: gravity} {
 		t.Errorf("the true motion at rest is %v", out)
 	}
 	watched.Truth(front, &out)
 	near(t, "distance", out[0], 1.75, 1e-12)
-	if read(watched, motion) != read(other, motion) || read(watched, front) != read(other, front) {
+	if read(watched, imuPart) != read(other, imuPart) || read(watched, front) != read(other, front) {
 		t.Error("Truth changed the next reading")
 	}
 }

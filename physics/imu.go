@@ -11,6 +11,8 @@ type imu struct {
 	mount       Vector // turns the chassis's axes into the sensor's
 	axes        [6]imuAxis
 	noise, walk chance
+	filtered    motion  // the chassis's acceleration, through the sensor's filter
+	response    float64 // share of a change that the filter passes in a step
 }
 
 type imuAxis struct {
@@ -28,14 +30,15 @@ func (s *IMUSpec) axisSpec(axis int) *InertialSpec {
 	return &s.Gyro
 }
 
-func newIMU(spec *SensorSpec, tolerance, noise, walk chance) *imu {
+func newIMU(spec *SensorSpec, tolerance, noise, walk chance, dt float64) *imu {
 	m := &imu{spec: spec, mount: direction(-spec.Yaw), noise: noise, walk: walk}
+	m.response = -math.Expm1(-4 * spec.IMU.Bandwidth * dt) // one pole has a noise bandwidth of 1/4τ
 	for i := range m.axes {
 		figures := spec.IMU.axisSpec(i)
 		resolution := figures.Range / fullScale
 		m.axes[i] = imuAxis{
 			gain:       (1 + tolerance.within(spec.IMU.ScaleTolerance)) / resolution,
-			bias:       tolerance.within(figures.Offset) / resolution,
+			bias:       (spec.IMU.Bias[i] + tolerance.within(figures.Offset)) / resolution,
 			noise:      figures.NoiseDensity * math.Sqrt(spec.IMU.Bandwidth) / resolution,
 			resolution: resolution,
 		}
@@ -45,23 +48,37 @@ func newIMU(spec *SensorSpec, tolerance, noise, walk chance) *imu {
 
 // drift walks the biases on by a time in s.
 func (m *imu) drift(elapsed float64) {
+	m.filtered = motion{flushed(m.filtered.speed), flushed(m.filtered.sideways), flushed(m.filtered.yawRate)}
 	for i := range m.axes {
 		axis := &m.axes[i]
 		axis.bias += m.walk.normal() * m.spec.IMU.axisSpec(i).BiasWalk * math.Sqrt(elapsed) / axis.resolution
 	}
 }
 
-// feel gives the last step's motion at the sensor's mount.
-func (m *imu) feel(c *chassis, stepRate float64, out *[6]float64) {
-	x, y := m.spec.X, m.spec.Y
-	yawAccel := (c.yawRate - c.lastYawRate) * stepRate
-	inward := c.yawRate * c.yawRate
-	accel := Vector{
-		(c.speed-c.lastSpeed)*stepRate - yawAccel*y - inward*x,
-		c.speed*c.yawRate + yawAccel*x - inward*y,
-	}.rotated(m.mount)
+// filter spreads a bump over a few steps, so that a slower reader still sees it.
+func (m *imu) filter(acceleration motion) {
+	f := &m.filtered
+	f.speed += (acceleration.speed - f.speed) * m.response
+	f.sideways += (acceleration.sideways - f.sideways) * m.response
+	f.yawRate += (acceleration.yawRate - f.yawRate) * m.response
+}
 
-	*out = [6]float64{accel.X, accel.Y, gravity, 0, 0, c.yawRate}
+// feel gives the motion at an IMU's mount and in its axes, for an acceleration of the chassis.
+func (r *Robot) feel(m *imu, acceleration motion, out *[6]float64) {
+	c, x, y := &r.chassis, m.spec.X, m.spec.Y
+	inward := c.yawRate * c.yawRate
+	*out = [6]float64{
+		0: acceleration.speed - c.sideways*c.yawRate - acceleration.yawRate*y - inward*x,
+		1: acceleration.sideways + c.speed*c.yawRate + acceleration.yawRate*x - inward*y,
+		5: c.yawRate,
+	}
+	if r.handled == nil {
+		out[2] = gravity
+	} else {
+		r.handled.feel(r.now(), r.dt, out)
+	}
+	force, rate := Vector{out[0], out[1]}.rotated(m.mount), Vector{out[3], out[4]}.rotated(m.mount)
+	out[0], out[1], out[3], out[4] = force.X, force.Y, rate.X, rate.Y
 }
 
 // measure turns the true motion into a reading.
@@ -71,4 +88,17 @@ func (m *imu) measure(out *[6]float64) {
 		counts := m.noise.normal()*axis.noise + out[i]*axis.gain + axis.bias
 		out[i] = math.RoundToEven(clamp(counts, -fullScale, fullScale-1)) * axis.resolution
 	}
+}
+
+// IMUBias returns the mean error of an IMU that is level and at rest, which is
+// what a calibration can find: its offsets as they have drifted, and on z the
+// scale error of gravity. It is zero for other sensors.
+func (r *Robot) IMUBias(sensor int) (bias [6]float64) {
+	if m := r.sensors[sensor].imu; m != nil {
+		for i, truth := range [6]float64{2: gravity} {
+			axis := &m.axes[i]
+			bias[i] = (truth*axis.gain+axis.bias)*axis.resolution - truth
+		}
+	}
+	return bias
 }

@@ -41,3 +41,24 @@ func (d *demand) addMotor(m *motor, duty, strength, dt float64) {
 func (m *motor) current(voltage, speed float64) float64 {
 	return (voltage - m.ke*speed) * m.conductance
 }
+
+// Deadband returns the least duty, from 0 to 1, that starts a healthy DC motor's
+// shaft from rest on the present supply, with any others on that shaft at the
+// same duty. It is 0 for other actuators.
+func (r *Robot) Deadband(actuator int) float64 {
+	a := &r.actuators[actuator]
+	if a.spec.Kind != DCMotor {
+		return 0
+	}
+	var full demand
+	for i := range r.actuators {
+		if other := &r.actuators[i]; other.shaft == a.shaft {
+			full.addMotor(&other.motor, 1, 1, r.dt)
+		}
+	}
+	held, push := a.shaft.stiction+a.shaft.floorDrag+a.shaft.brake, full.drive*r.cell.supply
+	if held >= push {
+		return 1
+	}
+	return max(held/push, a.spec.Motor.Deadband)
+}

@@ -24,6 +24,16 @@ func bounded(x, high float64) float64 {
 	return clamp(x, 0, high)
 }
 
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// flushed ends a decay before it reaches denormal numbers, which are slow.
+func flushed(x float64) float64 {
+	if math.Abs(x) < 1e-30 {
+		return 0
+	}
+	return x
+}
+
 func quantise(x, resolution float64) float64 {
 	return math.RoundToEven(x/resolution) * resolution
 }
@@ -77,6 +87,11 @@ func (v Vector) minus(w Vector) Vector  { return Vector{v.X - w.X, v.Y - w.Y} }
 func (v Vector) times(k float64) Vector { return Vector{v.X * k, v.Y * k} }
 func (v Vector) dot(w Vector) float64   { return v.X*w.X + v.Y*w.Y }
 func (v Vector) cross(w Vector) float64 { return v.X*w.Y - v.Y*w.X }
+
+func (v Vector) length() float64 { return math.Sqrt(v.dot(v)) }
+
+// left turns v by a right angle, anticlockwise.
+func (v Vector) left() Vector { return Vector{-v.Y, v.X} }
 
 // rotated turns v by the angle of a unit vector.
 func (v Vector) rotated(by Vector) Vector {

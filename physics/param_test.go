@@ -87,10 +87,24 @@ func TestNoAcceptedFiguresBlowUp(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		spec := wildSpec(random)
 		r := New(spec, DefaultWorld(), seeded.ForRobot(seed, 0))
+		wild := func() float64 { return commands[random.IntN(len(commands))] }
+		rarely := func() float64 {
+			if random.IntN(5) > 0 {
+				return 0
+			}
+			return wild()
+		}
 		for range 12 {
 			for i := range spec.Actuators {
-				r.Command(i, commands[random.IntN(len(commands))])
+				r.Command(i, wild())
+				r.SetLoad(i, rarely())
+				r.SetActuatorFault(i, ActuatorFault{rarely() > 0, rarely() > 0, rarely() > 0, rarely(), rarely(), rarely()})
 			}
+			r.SetPowerFault(PowerFault{rarely(), rarely(), rarely(), rarely() > 0})
+			r.SetAmbient(300 + rarely())
+			r.SetTilt(wild(), wild())
+			r.SetShaking(wild())
+			r.SetLifted(rarely() > 0)
 			r.SetPlugged(random.IntN(2) == 0)
 			r.SetBatterySpeed([]float64{0, 1, 1, 1000, math.Inf(1)}[random.IntN(5)])
 			run(r, 0.6)

@@ -15,7 +15,6 @@ const (
 // Robot is the physical state of one body. It is not safe for concurrent use.
 // Methods take indices into its spec's Actuators and Sensors, and panic on others.
 type Robot struct {
-	world    *World
 	dt       float64 // s in a step
 	stepRate float64 // 1/dt
 	steps    uint64
@@ -27,15 +26,26 @@ type Robot struct {
 	charger charger
 	gauge   gauge
 
+	plugged, docked bool
+	lifted, fallen  bool
+	laps            lapCounter
+	handled         *handling // nil until it first is
+
+	imus       []*imu
 	freeShafts []*shaft // those that drive no wheel
 	servos     []*servo
 	actuators  []actuator
 	sensors    []sensor
 }
 
-// New returns a robot at rest at the world's start, on battery. It keeps spec
-// and world, and changes neither.
+// New is NewAt for robot number 0.
 func New(spec *Spec, world *World, streams seeded.Streams) *Robot {
+	return NewAt(spec, world, 0, streams)
+}
+
+// NewAt returns an unplugged robot at rest, at the world's start pose for its
+// number. It keeps spec and world, and changes neither.
+func NewAt(spec *Spec, world *World, number int, streams seeded.Streams) *Robot {
 	draw := func(source string) chance {
 		if spec.Ideal {
 			return chance{}
@@ -44,10 +54,9 @@ func New(spec *Spec, world *World, streams seeded.Streams) *Robot {
 	}
 	dt := cmp.Or(spec.Step, DefaultStep).Seconds()
 	r := &Robot{
-		world:       world,
 		dt:          dt,
 		stepRate:    1 / dt,
-		cell:        newCell(&spec.Cell),
+		cell:        newCell(&spec.Cell, cmp.Or(world.Temperature, spec.Cell.Ambient)),
 		idleCurrent: spec.Cell.IdleCurrent,
 		charger:     charger{spec: &spec.Charger},
 		gauge:       newGauge(&spec.Gauge, draw("gauge.tolerance")),
@@ -58,17 +67,20 @@ func New(spec *Spec, world *World, streams seeded.Streams) *Robot {
 		r.mount(&r.actuators[i], &spec.Actuators[i], draw)
 	}
 	for i := range spec.Sensors {
-		r.sensors[i] = newSensor(&spec.Sensors[i], draw)
+		r.sensors[i] = newSensor(&spec.Sensors[i], &spec.Chassis, draw, dt)
+		if m := r.sensors[i].imu; m != nil {
+			r.imus = append(r.imus, m)
+		}
 	}
-	r.chassis.build(&spec.Chassis, dt)
-	r.SetPose(world.Start)
+	r.chassis.build(&spec.Chassis, world, dt)
 	r.SetBatterySpeed(1)
 	r.SetSoC(spec.Cell.SoC)
+	r.SetPose(world.Start(number))
 	return r
 }
 
 func (r *Robot) mount(a *actuator, spec *ActuatorSpec, draw chances) {
-	a.spec = spec
+	a.spec, a.load = spec, spec.Load
 	tolerance := "actuator." + spec.Name + ".tolerance"
 	switch spec.Kind {
 	case DCMotor:
@@ -78,14 +90,13 @@ func (r *Robot) mount(a *actuator, spec *ActuatorSpec, draw chances) {
 	case Stepper:
 		a.shaft = r.shaftFor(spec.Wheel)
 		a.shaft.mountStepper(&spec.Stepper, r.dt)
+		a.tally = new(stepTally)
 		a.ticksPerRad = spec.Stepper.StepsPerRev / turn
 	case Servo:
 		a.servo = newServo(&spec.Servo, draw(tolerance))
 		r.servos = append(r.servos, a.servo)
 	}
-	if a.shaft != nil {
-		r.sumDemand(a.shaft)
-	}
+	r.apply(a)
 }
 
 // shaftFor returns a side's shaft, or a new one for NoWheel.
@@ -109,15 +120,22 @@ func (r *Robot) Step() {
 	r.gauge.step(&r.cell.CellState, r.dt)
 
 	supply := r.cell.supply
-	r.chassis.step(r.world, supply, r.dt)
+	r.chassis.step(supply, r.dt)
 	for _, s := range r.freeShafts {
-		s.advance(s.settle(s.momentum(supply), 1/s.resistance(), supply), r.dt)
+		s.spin(supply, r.dt)
 	}
 	for _, s := range r.servos {
 		s.step(supply, r.dt)
 	}
 
+	for _, m := range r.imus {
+		m.filter(r.chassis.acceleration(r.stepRate))
+	}
+
 	r.steps++
+	if r.chassis.motion != (motion{}) {
+		r.survey()
+	}
 	if r.steps%refreshSteps == 0 {
 		r.cell.refresh()
 	}
@@ -136,16 +154,17 @@ func (r *Robot) systemLoad() load {
 		total = s.addLoad(total, supply)
 	}
 	for _, s := range r.servos {
-		total.conductance += s.conductance()
+		total.conductance += s.conductance(supply)
 	}
 	return total
 }
 
 func (r *Robot) drift() {
 	r.chassis.realign()
-	for i := range r.sensors {
-		if m := r.sensors[i].imu; m != nil {
-			m.drift(driftSteps * r.dt)
-		}
+	for _, m := range r.imus {
+		m.drift(driftSteps * r.dt)
 	}
 }
+
+// now is the time since the start, in s.
+func (r *Robot) now() float64 { return float64(r.steps) * r.dt }

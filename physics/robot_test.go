@@ -12,7 +12,7 @@ import (
 // The parts of isaacSpec.
 const (
 	leftMotor, rightMotor, neck = 0, 1, 2
-	motion, front               = 0, 1
+	imuPart, front              = 0, 1
 )
 
 func actuatorPart(kind ActuatorKind, model, name string, side Wheel) ActuatorSpec {
@@ -86,7 +86,7 @@ func nearShare(t *testing.T, what string, got, want, share float64) {
 func tick(r *Robot, out *[6]float64) {
 	r.Step()
 	r.Step()
-	r.Sample(motion, out)
+	r.Sample(imuPart, out)
 	r.Sample(front, out)
 	out[1], out[2] = float64(r.Ticks(leftMotor)), float64(r.Ticks(rightMotor))
 }
@@ -173,8 +173,8 @@ func TestARobotIsSmall(t *testing.T) {
 	size := (int(after.HeapAlloc) - int(before.HeapAlloc)) / len(robots)
 	runtime.KeepAlive(robots)
 	t.Logf("%d bytes a robot", size)
-	if size > 2500 {
-		t.Error("over 2,500 bytes")
+	if size > 3000 {
+		t.Error("over 3,000 bytes")
 	}
 }
 

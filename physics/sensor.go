@@ -7,21 +7,25 @@ type sensor struct {
 	spec    *SensorSpec
 	imu     *imu
 	noise   chance
-	aim     Vector  // Distance: the ray, in the chassis's axes
+	aim     Vector  // the way that it faces, in the chassis's axes
 	bias    float64 // of this unit: a share of the distance, or an analogue offset
 	pressed bool
+	bumper  bool // a Touch sensor at the rim
 }
 
-func newSensor(spec *SensorSpec, draw chances) sensor {
-	s := sensor{spec: spec}
+func newSensor(spec *SensorSpec, chassis *ChassisSpec, draw chances, dt float64) sensor {
+	const rim = 0.75 // of the chassis's radius
+	s := sensor{spec: spec, aim: direction(spec.Yaw)}
 	source := "sensor." + spec.Name
 	switch spec.Kind {
 	case IMU:
-		s.imu = newIMU(spec, draw(source+".tolerance"), draw(source+".noise"), draw(source+".walk"))
+		s.imu = newIMU(spec, draw(source+".tolerance"), draw(source+".noise"), draw(source+".walk"), dt)
 	case Distance:
 		s.noise = draw(source + ".noise")
 		s.bias = draw(source + ".tolerance").within(spec.Distance.ScaleTolerance)
-		s.aim = direction(spec.Yaw)
+	case Touch:
+		s.aim = direction(math.Atan2(spec.Y, spec.X))
+		s.bumper = math.Hypot(spec.X, spec.Y) >= rim*chassis.Radius
 	case Line, Light, Temperature, BatteryCurrent, BatteryTemperature:
 		s.noise = draw(source + ".noise")
 		s.bias = draw(source + ".tolerance").within(spec.Analogue.Offset)
@@ -36,13 +40,16 @@ func (r *Robot) Truth(sensor int, out *[6]float64) bool {
 	s := &r.sensors[sensor]
 	switch s.spec.Kind {
 	case IMU:
-		s.imu.feel(&r.chassis, r.stepRate, out)
+		r.feel(s.imu, r.chassis.acceleration(r.stepRate), out)
 	case Distance:
 		out[0] = s.spec.Distance.limit(r.rangeOf(s))
 	case Line:
-		out[0] = r.world.Floor
+		out[0] = 1 // with no floor in sight, nothing reflects
+		if c := &r.chassis; !c.airborne {
+			out[0] = c.world.shade(s.sight(c).origin, s.spec.Spot)
+		}
 	case Light:
-		out[0] = r.world.Light
+		out[0] = r.chassis.world.brightness(s.sight(&r.chassis), s.spec.Directivity)
 	case Touch, Button:
 		out[0] = 0
 		if r.Pressed(sensor) {
@@ -71,19 +78,17 @@ func (r *Robot) Truth(sensor int, out *[6]float64) bool {
 // It reports false for InertSensor and ChargerState, which have no reading.
 func (r *Robot) Sample(sensor int, out *[6]float64) bool {
 	s := &r.sensors[sensor]
-	if s.spec.Kind == Distance {
-		out[0] = s.readDistance(r.rangeOf(s))
-		return true
-	}
-	if !r.Truth(sensor, out) {
-		return false
-	}
 	switch s.spec.Kind {
 	case IMU:
+		r.feel(s.imu, s.imu.filtered, out)
 		s.imu.measure(out)
+	case Distance:
+		out[0] = s.readDistance(r.rangeOf(s))
 	case Line, Light:
+		r.Truth(sensor, out)
 		out[0] = clamp(s.readAnalogue(out[0]), 0, 1)
 	case Temperature, BatteryCurrent, BatteryTemperature:
+		r.Truth(sensor, out)
 		out[0] = s.readAnalogue(out[0])
 	case Encoder:
 		out[0] = r.encoderTicks(s.spec, (*actuator).countedAngle)
@@ -91,6 +96,8 @@ func (r *Robot) Sample(sensor int, out *[6]float64) bool {
 		out[0] = r.gauge.readVoltage()
 	case BatterySoC:
 		out[0] = r.gauge.readSoC()
+	default:
+		return r.Truth(sensor, out)
 	}
 	return true
 }
@@ -100,14 +107,40 @@ func (r *Robot) SetPressed(sensor int, pressed bool) {
 	r.sensors[sensor].pressed = pressed
 }
 
-// Pressed reports whether a Button or a Touch sensor is pressed.
-func (r *Robot) Pressed(sensor int) bool { return r.sensors[sensor].pressed }
+// Pressed reports whether a Button or a Touch sensor is pressed: by SetPressed
+// or, for a Touch sensor at the rim, by a wall or a robot within its arc.
+func (r *Robot) Pressed(sensor int) bool {
+	s := &r.sensors[sensor]
+	return s.pressed || s.bumper && r.chassis.touches(s.aim, math.Cos(s.spec.Arc/2))
+}
 
-// rangeOf returns the true distance along a range finder's ray.
+// sight is the sensor's mount and aim in the world.
+func (s *sensor) sight(c *chassis) ray {
+	return ray{c.locate(Vector{s.spec.X, s.spec.Y}), s.aim.rotated(c.facing)}
+}
+
+// rangeOf returns the true distance to a range finder's target, or any greater
+// than its reach if there is none.
 func (r *Robot) rangeOf(s *sensor) float64 {
-	c := &r.chassis
-	origin := c.position.plus(Vector{s.spec.X, s.spec.Y}.rotated(c.facing))
-	return r.world.cast(origin, s.aim.rotated(c.facing))
+	c, spec := &r.chassis, &s.spec.Distance
+	sight, beyond := s.sight(c), spec.MaxRange+touching
+	switch {
+	case spec.Gaze == Level:
+		distance := beyond
+		if c.clearance+c.spec.Radius < beyond+math.Abs(s.spec.X)+math.Abs(s.spec.Y) { // a wall may be in reach
+			distance = c.world.walls.cast(sight, beyond)
+		}
+		if c.arena != nil && !c.airborne {
+			return c.arena.grid.cast(sight, c.member, distance)
+		}
+		return distance
+	case spec.Gaze == Upward || c.airborne:
+		return beyond
+	case c.world.Table.Holds(sight.origin):
+		return spec.Height
+	default:
+		return spec.Height + c.world.Table.Height
+	}
 }
 
 // limit returns the reading of a faultless unit at a distance.

@@ -28,25 +28,25 @@ func TestIMUFollowsATurn(t *testing.T) {
 	var speed, heading float64
 	for range 300 {
 		r.Step()
-		speed += read(r, motion)[0] * r.dt
-		heading += read(r, motion)[5] * r.dt
+		speed += read(r, imuPart)[0] * r.dt
+		heading += read(r, imuPart)[5] * r.dt
 	}
 	near(t, "integral of forward acceleration", speed, r.Speed(), 0.003)
 	near(t, "error of the integrated gyro", math.Remainder(heading-r.Pose().Heading, turn), 0, 0.003)
-	near(t, "centripetal acceleration", read(r, motion)[1], r.Speed()*r.YawRate(), 0.003)
-	near(t, "gravity", read(r, motion)[2], 9.807, 0.003)
+	near(t, "centripetal acceleration", read(r, imuPart)[1], r.Speed()*r.YawRate(), 0.003)
+	near(t, "gravity", read(r, imuPart)[2], 9.807, 0.003)
 	near(t, "x of a sensor that faces left", read(r, 2)[0], r.Speed()*r.YawRate(), 0.003)
 	near(t, "y of that sensor, ahead of the axle", read(r, 2)[1], 0.04*r.YawRate()*r.YawRate(), 0.003)
 }
 
 func TestIMUNoiseIsDensityTimesRootBandwidth(t *testing.T) {
 	spec := isaacSpec()
-	spec.Sensors[motion] = sensorPart(IMU, "icm-42688", "imu")
-	figures := &spec.Sensors[motion].IMU
+	spec.Sensors[imuPart] = sensorPart(IMU, "icm-42688", "imu")
+	figures := &spec.Sensors[imuPart].IMU
 	figures.Bandwidth, figures.Gyro.Range, figures.Accel.Range = 100, 250*degree, 2*gravity
 	r := inOpen(spec)
-	_, accel := spread(5000, func() float64 { return read(r, motion)[0] })
-	offset, gyro := spread(5000, func() float64 { return read(r, motion)[5] })
+	_, accel := spread(5000, func() float64 { return read(r, imuPart)[0] })
+	offset, gyro := spread(5000, func() float64 { return read(r, imuPart)[5] })
 	nearShare(t, "accelerometer noise", accel, 0.65e-3*gravity, 0.05)
 	nearShare(t, "gyro noise", gyro, 0.028*degree, 0.05)
 	near(t, "size of the gyro offset", math.Abs(offset)/degree, 0.255, 0.245)
@@ -54,24 +54,24 @@ func TestIMUNoiseIsDensityTimesRootBandwidth(t *testing.T) {
 
 func TestIMUBiasWalksWithRootTime(t *testing.T) {
 	spec := isaacSpec()
-	spec.Sensors[motion].IMU.Gyro = InertialSpec{Range: 1, BiasWalk: 0.01}
+	spec.Sensors[imuPart].IMU.Gyro = InertialSpec{Range: 1, BiasWalk: 0.01}
 	robot := 0
 	_, drift := spread(300, func() float64 {
 		robot++
 		r := New(spec, &World{}, seeded.ForRobot(1, robot))
 		run(r, 9)
-		return read(r, motion)[5]
+		return read(r, imuPart)[5]
 	})
 	nearShare(t, "drift in 9 s", drift, 0.03, 0.15)
 }
 
 func TestIMUSaturatesAtItsRange(t *testing.T) {
 	spec := idealIsaac()
-	spec.Sensors[motion].IMU.Gyro.Range = 125 * degree
+	spec.Sensors[imuPart].IMU.Gyro.Range = 125 * degree
 	r := inOpen(spec)
 	drive(r, 1, -1)
 	run(r, 1)
-	near(t, "gyro", read(r, motion)[5], -125*degree, 1e-9)
+	near(t, "gyro", read(r, imuPart)[5], -125*degree, 1e-9)
 }
 
 func TestDistanceIsToTheWallAhead(t *testing.T) {

@@ -8,9 +8,10 @@ import "math"
 type shaft struct {
 	speed, angle float64
 
-	inertia  float64
-	friction float64 // impulse, in motion
-	stiction float64 // impulse, at rest
+	inertia   float64
+	friction  float64 // impulse, in motion
+	stiction  float64 // impulse, at rest
+	floorDrag float64 // impulse of rolling resistance
 
 	demand
 }
@@ -24,6 +25,7 @@ type demand struct {
 	pull        float64 // greatest impulse with which steppers keep fieldSpeed
 	fieldSpeed  float64
 	power       float64 // in the steppers' coils
+	brake       float64 // impulse of the loads
 	slip        float64 // share of a wheel's rotation that is wasted
 	locked      bool
 }
@@ -45,9 +47,11 @@ func (s *shaft) settle(momentum, mobility, supply float64) float64 {
 	if s.locked {
 		return 0
 	}
-	friction := s.friction
+	drag := s.floorDrag + s.brake
+	running := s.friction + drag
+	friction := running
 	if s.speed == 0 {
-		friction = s.stiction
+		friction = s.stiction + drag
 	}
 	if s.pull > 0 && supply > 0 {
 		needed := s.fieldSpeed/mobility - momentum
@@ -61,12 +65,17 @@ func (s *shaft) settle(momentum, mobility, supply float64) float64 {
 	}
 	switch {
 	case momentum > friction:
-		return (momentum - s.friction) * mobility
+		return (momentum - running) * mobility
 	case momentum < -friction:
-		return (momentum + s.friction) * mobility
+		return (momentum + running) * mobility
 	default:
 		return 0
 	}
+}
+
+// spin steps a shaft that drives no wheel.
+func (s *shaft) spin(supply, dt float64) {
+	s.advance(s.settle(s.momentum(supply), 1/s.resistance(), supply), dt)
 }
 
 // advance ends a step at the given speed.

@@ -24,7 +24,7 @@ func DefaultSpec() Spec {
 	return Spec{
 		Chassis: ChassisSpec{
 			Mass: 0.45, WheelRadius: 0.021, Track: 0.095, Radius: 0.06,
-			GyrationRadius: 0.04, WheelInertia: 2e-6, Traction: 0.6, RollingResistance: 0.02,
+			GyrationRadius: 0.04, WheelInertia: 2e-6, Traction: 0.6, SideGrip: 0.3, RollingResistance: 0.02,
 		},
 		Cell:    cellModels[0],
 		Charger: bq24074,
@@ -42,6 +42,7 @@ type ChassisSpec struct {
 	GyrationRadius    float64
 	WheelInertia      float64
 	Traction          float64
+	SideGrip          float64
 	RollingResistance float64
 }
 
@@ -55,6 +56,7 @@ func (s *ChassisSpec) Params() []Param {
 		{"gyration_radius", "m", 0.005, 1, &s.GyrationRadius, "yaw inertia is the mass times the square of this"},
 		{"wheel_inertia", "kg*m^2", 1e-9, 1, &s.WheelInertia, "inertia of one side's wheels, without their motors"},
 		{"traction", "", 0.01, 2, &s.Traction, "greatest push of both wheels together, over the robot's weight"},
+		{"side_grip", "", 0, 2, &s.SideGrip, "drag of scraping along a wall with the wheels sideways, over the robot's weight"},
 		{"rolling_resistance", "", 0, 0.5, &s.RollingResistance, "rolling drag over the robot's weight"},
 	}
 }

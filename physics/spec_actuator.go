@@ -22,28 +22,34 @@ const (
 	RightWheel
 )
 
+// mostLoad is the greatest load on an actuator, in N·m.
+const mostLoad = 100
+
 // ActuatorSpec describes one actuator. Of Motor, Servo and Stepper, only the
 // one that Kind selects is used.
 type ActuatorSpec struct {
-	Name    string // unique among the actuators; names the part's random stream
-	Kind    ActuatorKind
-	Wheel   Wheel
-	Model   string
-	Origin  Origin
-	Motor   MotorSpec
-	Servo   ServoSpec
-	Stepper StepperSpec
+	Name     string // unique among the actuators; names the part's random stream
+	Kind     ActuatorKind
+	Wheel    Wheel
+	Model    string
+	Origin   Origin
+	Reversed bool // wired, or for a servo mounted, the wrong way round
+	Load     float64
+	Motor    MotorSpec
+	Servo    ServoSpec
+	Stepper  StepperSpec
 }
 
 // Params lists the adjustable figures of the actuator's kind.
 func (s *ActuatorSpec) Params() []Param {
+	load := Param{"load", "N*m", 0, mostLoad, &s.Load, "torque that resists the output's motion, either way"}
 	switch s.Kind {
 	case DCMotor:
-		return s.Motor.Params()
+		return append(s.Motor.Params(), load)
 	case Servo:
-		return s.Servo.Params()
+		return append(s.Servo.Params(), load)
 	case Stepper:
-		return s.Stepper.Params()
+		return append(s.Stepper.Params(), load)
 	default:
 		return nil
 	}
@@ -58,6 +64,7 @@ type MotorSpec struct {
 	StallTorque   float64
 	Inertia       float64
 	Stiction      float64
+	Deadband      float64
 	TicksPerRev   float64
 	Tolerance     float64
 }
@@ -72,15 +79,17 @@ func (s *MotorSpec) Params() []Param {
 		{"stall_torque", "N*m", 1e-4, 100, &s.StallTorque, "torque with the shaft held"},
 		{"inertia", "kg*m^2", 1e-9, 1, &s.Inertia, "inertia of the rotor and gears, seen at the output"},
 		{"stiction", "", 1, 5, &s.Stiction, "friction at rest over friction in motion"},
+		{"deadband", "%", 0, 1, &s.Deadband, "duty below which the driver delivers nothing"},
 		{"ticks_per_rev", "", 1, 1e6, &s.TicksPerRev, "true encoder counts in one turn of the output"},
 		{"tolerance", "%", 0, 0.5, &s.Tolerance, "greatest difference of one unit's speed, resistance and friction"},
 	}
 }
 
-// ServoSpec is an unloaded hobby servo.
+// ServoSpec is a hobby servo.
 type ServoSpec struct {
 	RatedVoltage    float64
 	Speed           float64
+	StallTorque     float64
 	Travel          float64
 	CentrePulse     float64
 	PulseSpan       float64
@@ -94,13 +103,14 @@ type ServoSpec struct {
 // Params lists the servo's adjustable figures.
 func (s *ServoSpec) Params() []Param {
 	return []Param{
-		{"rated_voltage", "V", 1, 48, &s.RatedVoltage, "voltage at which the speed and currents hold"},
-		{"speed", "rad/s", 0.01, 100, &s.Speed, "speed of the horn"},
+		{"rated_voltage", "V", 1, 48, &s.RatedVoltage, "voltage at which the speed, torque and currents hold"},
+		{"speed", "rad/s", 0.01, 100, &s.Speed, "speed of the unloaded horn"},
+		{"stall_torque", "N*m", 1e-4, 100, &s.StallTorque, "load that stops the horn"},
 		{"travel", "rad", 0.1, 10 * turn, &s.Travel, "angle from one end to the other"},
 		{"centre_pulse", "s", 1e-4, 5e-3, &s.CentrePulse, "pulse width for the middle of the travel"},
 		{"pulse_span", "s", 1e-4, 5e-3, &s.PulseSpan, "change of pulse width over the whole travel"},
 		{"deadband", "s", 0, 1e-3, &s.Deadband, "change of pulse width that a resting servo ignores"},
-		{"moving_current", "A", 0, 10, &s.MovingCurrent, "current while the horn moves"},
+		{"moving_current", "A", 0, 10, &s.MovingCurrent, "current while the unloaded horn moves"},
 		{"stall_current", "A", 0, 20, &s.StallCurrent, "current while the horn is held back"},
 		{"idle_current", "A", 0, 1, &s.IdleCurrent, "current at rest"},
 		{"centre_tolerance", "s", 0, 5e-4, &s.CentreTolerance, "greatest error of one unit's centre_pulse"},

@@ -18,9 +18,12 @@ type CellSpec struct {
 	Ambient     float64
 
 	Resistance             float64
+	TransientResistance    float64
+	TransientTime          float64
 	PolarisationResistance float64
 	PolarisationTime       float64
 	KneeGain               float64
+	FullGain               float64
 	KneeWidth              float64
 	Activation             float64
 	ThermalResistance      float64
@@ -40,11 +43,14 @@ func (s *CellSpec) Params() []Param {
 		{"idle_current", "A", 0, 20, &s.IdleCurrent, "current of all but the actuators"},
 		{"ambient", "K", coldestSetting, hottestSetting, &s.Ambient, "temperature of the air, and of the cell at the start"},
 		{"resistance", "ohm", 1e-3, 10, &s.Resistance, "series resistance at 25 °C"},
-		{"polarisation_resistance", "ohm", 0, 10, &s.PolarisationResistance, "resistance of the RC pair at 25 °C"},
-		{"polarisation_time", "s", 0.1, 1e4, &s.PolarisationTime, "time constant of the RC pair"},
-		{"knee_gain", "", 0, 50, &s.KneeGain, "further polarisation of an empty cell, as a multiple"},
-		{"knee_width", "%", 0.01, 1, &s.KneeWidth, "charge over which knee_gain fades by a factor of e"},
-		{"activation", "", 0, 8000, &s.Activation, "Arrhenius constant of both resistances, in kelvin"},
+		{"transient_resistance", "ohm", 0, 10, &s.TransientResistance, "resistance of the fast RC pair at 25 °C"},
+		{"transient_time", "s", 0.1, 1e4, &s.TransientTime, "time constant of the fast RC pair"},
+		{"polarisation_resistance", "ohm", 0, 10, &s.PolarisationResistance, "resistance of the slow RC pair at 25 °C"},
+		{"polarisation_time", "s", 0.1, 1e4, &s.PolarisationTime, "time constant of the slow RC pair"},
+		{"knee_gain", "", 0, 200, &s.KneeGain, "further transient of an empty cell, as a multiple"},
+		{"full_gain", "", 0, 50, &s.FullGain, "further polarisation of a full cell on charge, as a multiple"},
+		{"knee_width", "%", 0.01, 1, &s.KneeWidth, "charge over which both gains fade by a factor of e"},
+		{"activation", "", 0, 8000, &s.Activation, "Arrhenius constant of the resistances, in kelvin"},
 		{"thermal_resistance", "", 0, 500, &s.ThermalResistance, "steady warming, in kelvin per watt"},
 		{"thermal_time", "s", 1, 1e5, &s.ThermalTime, "time constant of the cell's temperature"},
 	}

@@ -1,7 +1,5 @@
 package physics
 
-import "math"
-
 // SensorKind selects what a sensor measures.
 type SensorKind uint8
 
@@ -38,6 +36,9 @@ type SensorSpec struct {
 	IMU         IMUSpec
 	Distance    DistanceSpec
 	Analogue    AnalogueSpec // Line, Light, Temperature, BatteryCurrent and BatteryTemperature
+	Spot        float64      // Line
+	Directivity float64      // Light
+	Arc         float64      // Touch
 	Follows     int          // Encoder: the index of the actuator that turns it, or NoActuator
 	TicksPerRev float64      // Encoder
 }
@@ -49,8 +50,14 @@ func (s *SensorSpec) Params() []Param {
 		return append(s.mountParams(), s.IMU.Params()...)
 	case Distance:
 		return append(s.mountParams(), s.Distance.Params()...)
-	case Line, Light:
-		return append(s.mountParams(), s.Analogue.Params()...)
+	case Line:
+		return append(append(s.mountParams(), s.Analogue.Params()...),
+			Param{"spot", "m", 1e-4, 0.1, &s.Spot, "width of the floor that it sees"})
+	case Light:
+		return append(append(s.mountParams(), s.Analogue.Params()...),
+			Param{"directivity", "%", 0, 1, &s.Directivity, "0 sees lamps all round, and 100% by the cosine of their angle"})
+	case Touch:
+		return append(s.positionParams(), Param{"arc", "rad", 0, turn, &s.Arc, "part of the outline that it covers, if mounted at the rim"})
 	case Temperature, BatteryCurrent, BatteryTemperature:
 		return s.Analogue.Params()
 	case Encoder:
@@ -60,17 +67,21 @@ func (s *SensorSpec) Params() []Param {
 	}
 }
 
-func (s *SensorSpec) mountParams() []Param {
+func (s *SensorSpec) positionParams() []Param {
 	return []Param{
 		{"x", "m", -2, 2, &s.X, "distance ahead of the axle"},
 		{"y", "m", -2, 2, &s.Y, "distance left of the centre line"},
-		{"yaw", "rad", -2 * math.Pi, 2 * math.Pi, &s.Yaw, "direction faced, anticlockwise from straight ahead"},
 	}
+}
+
+func (s *SensorSpec) mountParams() []Param {
+	return append(s.positionParams(), Param{"yaw", "rad", -turn, turn, &s.Yaw, "direction faced, anticlockwise from straight ahead"})
 }
 
 // IMUSpec is a 16-bit accelerometer and gyroscope.
 type IMUSpec struct {
 	Accel, Gyro    InertialSpec
+	Bias           [6]float64 // of every unit, even an ideal one, beside the offset that each draws
 	Bandwidth      float64
 	ScaleTolerance float64
 }
@@ -82,7 +93,7 @@ type InertialSpec struct {
 
 // Params lists the IMU's adjustable figures.
 func (s *IMUSpec) Params() []Param {
-	return []Param{
+	params := []Param{
 		{"accel_range", "m/s^2", 1, 2000, &s.Accel.Range, "full scale, either way"},
 		{"accel_noise_density", "m/s^2", 0, 1, &s.Accel.NoiseDensity, "RMS noise in a bandwidth of 1 Hz"},
 		{"accel_offset", "m/s^2", 0, 10, &s.Accel.Offset, "greatest offset of one unit's axis"},
@@ -94,10 +105,29 @@ func (s *IMUSpec) Params() []Param {
 		{"bandwidth", "Hz", 0.1, 1e4, &s.Bandwidth, "noise bandwidth of the sensor's filter"},
 		{"scale_tolerance", "%", 0, 0.5, &s.ScaleTolerance, "greatest scale error of one unit's axis"},
 	}
+	for i, axis := range [...]string{"x", "y", "z"} {
+		params = append(params,
+			Param{"accel_bias_" + axis, "m/s^2", -10, 10, &s.Bias[i], "offset that every unit has"},
+			Param{"gyro_bias_" + axis, "rad/s", -1, 1, &s.Bias[3+i], "offset that every unit has"})
+	}
+	return params
 }
+
+// Gaze is the way that a range finder looks.
+type Gaze uint8
+
+// A Level range finder sees walls and robots, a Downward one the floor, and an
+// Upward one nothing.
+const (
+	Level Gaze = iota
+	Downward
+	Upward
+)
 
 // DistanceSpec is a range finder with a single ray.
 type DistanceSpec struct {
+	Gaze           Gaze
+	Height         float64
 	MinRange       float64
 	MaxRange       float64
 	NoTarget       float64
@@ -110,6 +140,7 @@ type DistanceSpec struct {
 // Params lists the range finder's adjustable figures.
 func (s *DistanceSpec) Params() []Param {
 	return []Param{
+		{"height", "m", 0, 2, &s.Height, "distance to the floor, if it looks down"},
 		{"min_range", "m", 0, 10, &s.MinRange, "smallest reading"},
 		{"max_range", "m", 0.01, 100, &s.MaxRange, "distance beyond which nothing is seen"},
 		{"no_target", "m", 0, 1000, &s.NoTarget, "reading when nothing is seen"},

@@ -46,3 +46,31 @@ func driverCurrent(power, supply float64) float64 {
 	}
 	return power / supply
 }
+
+// stepTally counts a stepper's lost steps. It is brought up to date only when
+// the rate changes, so a step costs nothing.
+type stepTally struct {
+	lost        float64
+	time, angle float64 // when it last was
+}
+
+func (a *actuator) lostSteps(now float64) float64 {
+	asked, made := a.delivered()*(now-a.tally.time), (a.shaft.angle-a.tally.angle)*a.ticksPerRad
+	return a.tally.lost + math.Abs(asked-made)
+}
+
+func (r *Robot) tallySteps(a *actuator) {
+	if a.tally != nil {
+		*a.tally = stepTally{a.lostSteps(r.now()), r.now(), a.shaft.angle}
+	}
+}
+
+// LostSteps returns the steps by which a stepper has lagged or overrun its
+// commands since the start. It is 0 for other actuators.
+func (r *Robot) LostSteps(actuator int) int64 {
+	a := &r.actuators[actuator]
+	if a.tally == nil {
+		return 0
+	}
+	return int64(math.Round(a.lostSteps(r.now())))
+}

@@ -6,6 +6,8 @@ import "math"
 // chassis are given here as the speed at which the wheel would roll, in rad/s.
 type wheel struct {
 	shaft
+	next     float64 // its own speed at the end of the step being solved
+	rolling  float64 // impulse of rolling resistance, while on the floor
 	ground   float64 // speed of the chassis at this wheel
 	impulse  float64 // from the wheel to the chassis, in the last step
 	traction float64 // greatest such impulse
@@ -30,18 +32,19 @@ func newCoupling(along, turning float64, wheels *[2]wheel) coupling {
 	return c
 }
 
-// roll finds both wheels' impulses and returns their speeds at the end of the
+// roll finds both wheels' impulses and their speeds at the end of the
 // step. coast is the ground speed that each would have with no impulse at all.
 //
 // Each wheel is solved exactly given the other's impulse, in turn until they
 // agree. The last step's impulses are the first guess, so in steady motion one
 // pass is enough.
-func (c *coupling) roll(wheels *[2]wheel, coastLeft, coastRight, supply float64) (left, right float64) {
+func (c *coupling) roll(wheels *[2]wheel, coastLeft, coastRight, supply float64) {
 	const (
 		maxPasses = 32
 		agreement = 1e-6 // rad/s
 	)
 	l, r := &wheels[0], &wheels[1]
+	var left, right float64
 	for range maxPasses {
 		guess := r.impulse
 		left = l.push(coastLeft+c.other*guess, c.carried, c.mobility[0], supply)
@@ -59,7 +62,7 @@ func (c *coupling) roll(wheels *[2]wheel, coastLeft, coastRight, supply float64)
 	if math.Abs(r.ground-right*r.grip) < agreement {
 		r.ground = right * r.grip
 	}
-	return left, right
+	l.next, r.next = left, right
 }
 
 // push sets the wheel's impulse and returns its speed. It grips if traction
