@@ -1,0 +1,23 @@
+// Package worlds loads world files, which say what surrounds a robot, and holds
+// the built-in ones. docs/worlds.md gives the format.
+package worlds
+
+import (
+	"embed"
+
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+)
+
+//go:embed *.yaml
+var builtIns embed.FS
+
+var shelf = yamlfile.Shelf{Kind: "world", Files: builtIns}
+
+// BuiltIn returns the text of a built-in world, named as "desk" or "desk.yaml".
+func BuiltIn(name string) ([]byte, bool) {
+	source, ok := shelf.BuiltIn(name)
+	return source.Data, ok
+}
+
+// BuiltInNames lists the built-in worlds by file name, in alphabetical order.
+func BuiltInNames() []string { return shelf.Names() }
