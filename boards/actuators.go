@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -17,7 +16,7 @@ type actuation struct {
 
 func (b *Board) initActuation() {
 	b.actuation = actuation{commands: make([]int, len(b.spec.Actuators)), safetyDue: Never}
-	b.stopActuators()
+	b.applyCalibration()
 }
 
 // Mode is the board's mode.
@@ -32,6 +31,10 @@ func (b *Board) onMode(p *port, m *protocol.CmdMode) {
 		return
 	}
 	b.forward(p, m)
+	// Assumed: the host is told the skill's state on entering or leaving its mode.
+	if b.isPrimary() && (m.Mode == protocol.ModeSkill || b.runtime != nil) {
+		defer b.sendSkillStatus(p)
+	}
 	if m.Mode == b.mode {
 		return
 	}
@@ -41,6 +44,7 @@ func (b *Board) onMode(p *port, m *protocol.CmdMode) {
 	b.mode, b.safetyDue = m.Mode, Never
 	b.stopActuators()
 	b.feedSafetyTimer()
+	b.startSkill()
 }
 
 func (b *Board) onActuator(p *port, m *protocol.CmdActuator) {
@@ -60,24 +64,26 @@ func (b *Board) onActuator(p *port, m *protocol.CmdActuator) {
 		}
 	}
 	b.feedSafetyTimer()
-	for _, entry := range m.Entries {
+	b.driveOwn(m.Entries)
+	b.forwardActuators(p, m)
+}
+
+// driveOwn applies the entries that are for this board's parts.
+func (b *Board) driveOwn(entries []protocol.Entry) {
+	for _, entry := range entries {
 		if !b.isPrimary() {
 			b.drive(entry.Index, entry.Value)
 		} else if part := &b.Body.Actuators[entry.Index]; part.Board == 0 {
 			b.drive(part.Local, entry.Value)
 		}
 	}
-	b.forwardActuators(p, m)
 }
 
-// drive clamps a value and applies it. Assumed: 0 gives a servo no pulse.
 func (b *Board) drive(local, value int) {
 	global := b.spec.Actuators[local]
-	if part := &b.Body.Actuators[global]; value != 0 || part.Kind != bodies.Servo {
-		value = max(part.Min, min(value, part.Max))
-	}
-	b.commands[local] = value
-	b.Hardware.Drive(global, value)
+	correction := &b.calibration.actuators[global]
+	b.commands[local] = correction.clamp(value)
+	b.Hardware.Drive(global, correction.output(b.commands[local]))
 }
 
 func (b *Board) stopActuators() {

@@ -6,6 +6,7 @@
 package boards
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -24,13 +25,25 @@ type Hardware interface {
 	Ticks(actuator int) int
 	// Sample reads a sensor in SI units, and reports whether it has a reading.
 	Sample(sensor int, values *[protocol.MaxValues]float64) bool
-	// Charger reads the charger's status pins.
-	Charger() ChargerPins
-}
+	// Power measures the cell and the charger.
+	Power() Power
+	// ShutDown cuts every board's power, once the call in progress has returned.
+	ShutDown()
 
-// ChargerPins is what a charger tells the firmware.
-type ChargerPins struct {
-	ExternalPower, Charging, Charged, Fault bool
+	// Store writes non-volatile memory. If it is not done at once, the outcome
+	// comes later through Board.Stored.
+	Store(Memory) (done bool, err error)
+	// NewKey returns a random secp256k1 private key.
+	NewKey() []byte
+	// Reconnect restarts the MQTT session, after the frames already written.
+	Reconnect()
+
+	// Play sounds the next samples, and Listen fills in the next ones that the
+	// microphone hears. Neither keeps the slice.
+	Play(samples []int16)
+	Listen(samples []int16, firstOfCapture bool)
+	// CallVoice posts a capture. The outcome comes through Board.VoiceReply.
+	CallVoice(*VoiceRequest)
 }
 
 // Outputs takes all that a board produces, in order. Its methods must not call
@@ -53,17 +66,22 @@ type Config struct {
 	Index     int // into Body.Boards
 	Profile   *protocol.Profile
 	HostLinks []bodies.Transport
-	Hardware  Hardware
-	Outputs   Outputs
-	Quirks    *Quirks
+	// Stored is the memory that the primary boots with.
+	Stored Memory
+	// Voice lets the board call the voice service that it is provisioned with.
+	Voice    bool
+	Hardware Hardware
+	Outputs  Outputs
+	Quirks   *Quirks
 }
 
 // Quirks are ways in which a board is made to misbehave. The board reads them
 // as it goes; the zero value is a healthy one.
 type Quirks struct {
-	TimeOffsetMs uint32    // added to t_ms
-	BodyHash     *[32]byte // in HELLO, in place of the true one
-	ProtoVer     *int      // likewise
+	TimeOffsetMs  uint32    // added to t_ms
+	BodyHash      *[32]byte // in HELLO, in place of the true one
+	ProtoVer      *int      // likewise
+	StoreIsBroken bool      // so the identity cannot be read
 	// BootWarning is sent as a LOG line once the board is acknowledged.
 	BootWarning string
 }
@@ -92,6 +110,17 @@ type Board struct {
 	pong    protocol.Pong
 	actuation
 	streams
+	powerWatch
+	// rareDue is the earliest of pingDue and the timers of all that follows.
+	rareDue time.Duration
+	storage
+	calibration corrections
+	pairing
+	eraseDue time.Duration
+	display  Display
+	speaker
+	microphone
+	skills
 }
 
 // New boots a board. Its UARTs are up at once, so a secondary writes its HELLO
@@ -99,15 +128,19 @@ type Board struct {
 func New(config Config) *Board {
 	b := &Board{Config: config, spec: &config.Body.Boards[config.Index], parser: config.Profile.NewParser()}
 	b.sharesLinks = b.isPrimary() && b.spec.Firmware == bodies.Isaac
+	b.pingDue, b.powerDue, b.lowSince, b.challengeDue, b.eraseDue, b.playDue, b.captureDue = Never, Never, Never, Never, Never, Never, Never
+	b.memory, b.display = config.Stored, Display{Brightness: math.MaxUint8}
 	b.initPorts()
 	b.initActuation()
 	b.initStreams()
-	b.pingDue = Never
-	if b.isPrimary() && b.Profile.BoardPing > 0 {
-		b.pingDue = b.Profile.BoardPing
-	}
-	if !b.isPrimary() {
+	if b.isPrimary() {
+		b.powerDue, b.pingDue = powerPeriod, cmp.Or(b.Profile.BoardPing, Never)
+		b.initSkills()
+	} else {
 		b.LinkUp(0, 0)
+	}
+	if b.hasIdentity() {
+		b.makeIdentity(func() {})
 	}
 	b.schedule()
 	return b
@@ -128,15 +161,42 @@ func (b *Board) Tick(now time.Duration) {
 	if now >= b.streamDue {
 		b.stream()
 	}
-	if now >= b.pingDue {
-		b.pingDue = nextPeriod(b.pingDue, b.Profile.BoardPing, now)
-		b.broadcast(&protocol.Ping{TimeMs: b.timeMs()})
+	if now >= b.powerDue {
+		b.watchPower()
+	}
+	if now >= b.rareDue {
+		b.tickRare()
 	}
 	b.schedule()
 }
 
+func (b *Board) tickRare() {
+	if b.now >= b.pingDue {
+		b.pingDue = nextPeriod(b.pingDue, b.Profile.BoardPing, b.now)
+		b.broadcast(&protocol.Ping{TimeMs: b.timeMs()})
+	}
+	if b.now >= b.challengeDue {
+		b.endChallenge(protocol.PairTimeout)
+	}
+	if b.now >= b.eraseDue {
+		b.eraseConfig()
+	}
+	if b.now >= b.playDue {
+		b.play()
+	}
+	if b.now >= b.captureDue {
+		b.capture()
+	}
+	if b.runtime != nil {
+		b.runtime.Tick(b.now)
+	}
+}
+
 func (b *Board) schedule() {
-	b.nextDue = min(b.safetyDue, b.streamDue, b.pingDue)
+	if b.rareDue = min(b.pingDue, b.challengeDue, b.eraseDue, b.playDue, b.captureDue); b.runtime != nil {
+		b.rareDue = min(b.rareDue, b.runtime.NextDue())
+	}
+	b.nextDue = min(b.safetyDue, b.streamDue, b.powerDue, b.rareDue)
 	for i := range b.upstream {
 		b.nextDue = min(b.nextDue, b.upstream[i].helloDue)
 	}

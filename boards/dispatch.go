@@ -3,6 +3,7 @@ package boards
 import (
 	"fmt"
 
+	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -10,9 +11,31 @@ import (
 // Assumed: a reply goes on the link that the request came in on.
 func (b *Board) fromHost(p *port, frame protocol.Frame) {
 	m, answer := b.parser.Accept(frame, protocol.ToBoard)
+	// What a board does not serve is refused whatever its payload.
+	if t, known := b.Profile.Type(frame.ID()); known && t.Travels(protocol.ToBoard) {
+		if code, why := b.refusalOf(p, t); code != "" && frame.Intact() {
+			b.refuse(p, code, "%s: %s", t, why)
+			return
+		}
+	}
 	switch m := m.(type) {
 	case nil:
 		b.answer(p, answer)
+	case *protocol.CmdDisplay:
+		b.onDisplay(p, m)
+	case *protocol.CmdAudioPlay:
+		b.onAudioChunk(p, m)
+	case *protocol.CalGet:
+		b.onCalGet(p)
+	case *protocol.CalSet:
+		b.onCalSet(p, m)
+	case *protocol.SkillLoad:
+		b.onSkillChunk(p, m)
+	case *protocol.PairChallenge:
+		b.onChallenge(p, m)
+	case *protocol.Provision:
+		config, _ := protocol.DecodeCBOR(m.CBOR)
+		b.provision(p, config)
 	case *protocol.HelloAck:
 		b.onHelloAck(p, m)
 	case *protocol.Ping:
@@ -33,9 +56,43 @@ func (b *Board) fromHost(p *port, frame protocol.Frame) {
 		b.note(NackReceived, p.index, "NACK received for frame #%d", m.Seq)
 	case *protocol.Err:
 		b.note(ErrReceived, p.index, "ERR %d %s received: %q", m.Code, b.Profile.Errors.Name(m.Code), m.Text)
-	default:
-		b.refuse(p, protocol.CodeUnsupported, "%s is not supported", m.Type())
 	}
+}
+
+// refusalOf returns the ERR for a host-to-board type that this board does not
+// serve on a port, or "" if it does (sections 2.3, 2.9, 3.3 and 6).
+func (b *Board) refusalOf(p *port, t protocol.Type) (code, why string) {
+	unless := func(supported bool, why string) (string, string) {
+		if supported {
+			return "", ""
+		}
+		return protocol.CodeUnsupported, why
+	}
+	const notOnBLE = "BLE is for provisioning and pairing only"
+	switch t {
+	case protocol.TypeCmdActuator, protocol.TypeCmdStop, protocol.TypeCmdMode:
+		return unless(!p.isBLE, notOnBLE)
+	case protocol.TypeCmdDisplay:
+		return unless(b.spec.HasRole(bodies.Display), "this board has no display")
+	case protocol.TypeCmdAudioPlay:
+		if p.isBLE {
+			return unless(false, notOnBLE)
+		}
+		return unless(b.spec.HasRole(bodies.Speaker), "this board has no speaker")
+	case protocol.TypeCalGet, protocol.TypeCalSet, protocol.TypeSkillLoad:
+		if p.isBLE {
+			return unless(t == protocol.TypeCalSet, notOnBLE)
+		}
+		return unless(b.isPrimary(), "only the primary board stores anything")
+	case protocol.TypePairChallenge, protocol.TypeProvision:
+		if b.spec.Revision == bodies.Rev10 {
+			return protocol.CodeBadType, "revision 1.0 has no such type"
+		} else if t == protocol.TypeProvision {
+			return unless(b.canBeProvisioned(), "this board has no network to configure")
+		}
+		return unless(b.hasIdentity(), "this board has no identity")
+	}
+	return "", ""
 }
 
 // refuse answers with an ERR, named as in Profile.Errors.

@@ -55,7 +55,7 @@ func (b *Board) greet(p *port) {
 		HasHardware: b.spec.Revision >= bodies.Rev12, HardwareRev: b.spec.HardwareRev, HardwareVariant: b.spec.HardwareVariant,
 	}
 	if b.sharesLinks {
-		b.broadcast(hello)
+		b.sendToHosts(hello, true)
 	} else {
 		b.send(p, hello)
 	}

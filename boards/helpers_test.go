@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/isaac-tools/isaac-sim/internal/rig"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -37,4 +38,32 @@ func wantErr(t *testing.T, what string, replies []protocol.Message, code int) {
 func damaged(frame protocol.Frame) protocol.Frame {
 	frame[len(frame)-1] ^= 1
 	return frame
+}
+
+func cbor(t *testing.T, tree protocol.Tree) []byte {
+	t.Helper()
+	data, err := protocol.EncodeCBOR(tree)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// events returns the names of the EVENTs that a tap has got.
+func events(tap *rig.Tap) (names []string) {
+	for _, event := range rig.Only[*protocol.Event](tap) {
+		names = append(names, protocol.DefaultProfile().Events.Name(event.ID))
+	}
+	return names
+}
+
+func reboot(r *rig.Rig) {
+	r.Fault("{on: primary, do: reboot}")
+	r.Run(s)
+}
+
+func press(r *rig.Rig, button string) {
+	r.Set(button+".pressed", 1)
+	r.Run(100 * ms)
+	r.Set(button+".pressed", 0)
 }

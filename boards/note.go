@@ -19,6 +19,17 @@ const (
 	ErrReceived     NoteKind = "err_received"
 	PartialFrame    NoteKind = "partial_frame"
 	NotSent         NoteKind = "not_sent" // a message could not be encoded
+	EventSent       NoteKind = "event"
+	Calibrated      NoteKind = "calibration"
+	ConsentWanted   NoteKind = "consent_wanted"
+	PairingEnded    NoteKind = "pairing"
+	Provisioned     NoteKind = "provisioning"
+	StoreFailed     NoteKind = "store_failed"
+	SkillChanged    NoteKind = "skill"
+	RulesIgnored    NoteKind = "rules_ignored"
+	Underrun        NoteKind = "underrun"
+	VoiceCall       NoteKind = "voice"
+	ShutDown        NoteKind = "shut_down"
 )
 
 // NoPort is the Port of a note about the whole board.

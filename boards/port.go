@@ -2,8 +2,10 @@ package boards
 
 import (
 	"errors"
+	"strings"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -11,6 +13,7 @@ import (
 // partial frame on one never mixes with another's bytes (section 3.2).
 type port struct {
 	index   int
+	isBLE   bool
 	up      bool
 	seq     byte
 	decoder protocol.Decoder
@@ -29,6 +32,7 @@ func (b *Board) initPorts() {
 	b.upstream = b.ports[:upstream]
 	for i := range b.ports {
 		b.ports[i] = port{index: i, up: i >= upstream, helloDue: Never}
+		b.ports[i].isBLE = b.isPrimary() && i < upstream && b.HostLinks[i] == bodies.BLE
 	}
 	for i := range b.secondaries {
 		b.secondaries[i] = secondary{spec: &b.Body.Boards[i+1], port: &b.ports[upstream+i]}
@@ -73,12 +77,15 @@ func (b *Board) send(p *port, m protocol.Message) bool {
 	return true
 }
 
-// broadcast writes a message on every link towards the host that is up.
-func (b *Board) broadcast(m protocol.Message) {
+// broadcast writes a message on every link towards the host that is up, but
+// for BLE, which is for provisioning and pairing only (section 3.3).
+func (b *Board) broadcast(m protocol.Message) { b.sendToHosts(m, false) }
+
+func (b *Board) sendToHosts(m protocol.Message, alsoBLE bool) {
 	encoded := false
 	for i := range b.upstream {
 		switch p := &b.upstream[i]; {
-		case !p.up:
+		case !p.up, p.isBLE && !alsoBLE:
 		case encoded:
 			b.Outputs.Write(i, b.frame)
 		default:
@@ -100,5 +107,6 @@ func (b *Board) encode(seq *byte, m protocol.Message) bool {
 
 // log sends a LOG line towards the host.
 func (b *Board) log(level protocol.LogLevel, text string) {
+	text = strings.ToValidUTF8(text[:min(len(text), b.Profile.Capacity(protocol.TypeLog))], "")
 	b.broadcast(&protocol.Log{Level: level, Text: text})
 }

@@ -54,14 +54,17 @@ func (b *Board) forwardPing(p *port, ping *protocol.Ping) {
 	}
 }
 
-// forwardActuators sends each secondary its entries, with local indexes.
+// forwardActuators sends each secondary its entries, with local indexes. Assumed:
+// the primary holds the calibration, so it corrects their values too.
 func (b *Board) forwardActuators(p *port, m *protocol.CmdActuator) {
 	for i := range b.secondaries {
 		s := &b.secondaries[i]
 		s.command.Entries = s.command.Entries[:0]
 		for _, entry := range m.Entries {
 			if part := &b.Body.Actuators[entry.Index]; part.Board == i+1 {
-				s.command.Entries = append(s.command.Entries, protocol.Entry{Index: part.Local, Value: entry.Value})
+				correction := &b.calibration.actuators[entry.Index]
+				value := correction.output(correction.clamp(entry.Value))
+				s.command.Entries = append(s.command.Entries, protocol.Entry{Index: part.Local, Value: value})
 			}
 		}
 		if len(s.command.Entries) > 0 {
@@ -82,7 +85,16 @@ func (b *Board) fromSecondary(s *secondary, frame protocol.Frame) {
 	case *protocol.Nack:
 		b.retransmit(s, m.Seq)
 	case *protocol.Sense:
-		b.sendReadings(m.TimeMs, toGlobal(m.Readings, s.spec.Sensors, func(r *protocol.Reading) *int { return &r.Index }))
+		readings := toGlobal(m.Readings, s.spec.Sensors, func(r *protocol.Reading) *int { return &r.Index })
+		for i := range readings {
+			if b.Body.Sensors[readings[i].Index].Class == bodies.Motion {
+				b.calibration.correctMotion(&readings[i].Values, b.Profile.SenseRoles[string(bodies.Motion)].Scale)
+			}
+		}
+		b.sendReadings(m.TimeMs, readings)
+	case *protocol.Event:
+		b.broadcast(m)
+		b.feedRules(b.Profile.Events.Name(m.ID))
 	case *protocol.Enc:
 		b.sendCounts(m.TimeMs, toGlobal(m.Entries, s.spec.Actuators, func(e *protocol.Entry) *int { return &e.Index }))
 	case *protocol.Pong:

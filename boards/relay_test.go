@@ -31,7 +31,7 @@ func TestCommandsAreSplitByBoard(t *testing.T) {
 	r.Run(5 * ms)
 	toArm, times := onBus[*protocol.CmdActuator](r, "arm_link")
 	toMast, _ := onBus[*protocol.CmdActuator](r, "mast_link")
-	want(t, "to the arm", toArm, []*protocol.CmdActuator{rig.Actuate(0, 9999, 1, 500)})
+	want(t, "to the arm", toArm, []*protocol.CmdActuator{rig.Actuate(0, 2400, 1, 500)})
 	want(t, "to the mast", toMast, nil)
 	want(t, "commands", commands(r), []int{100, 2400, 300, 0, 500, 0})
 	// A 9-byte CMD_MODE and then 15 bytes, at 10 bits a byte and 921600 baud.

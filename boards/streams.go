@@ -28,7 +28,26 @@ type sensorStream struct {
 	global, index int // index is the one on this board's wire
 	kind          int
 	scale, offset float64
-	isCharger     bool
+	class         bodies.SensorClass
+	watch         watchKind
+	pressed       bool
+	motion        *motionDetector
+}
+
+// watchKind says what the firmware does with a sensor, beside reporting it.
+type watchKind uint8
+
+const (
+	watchNothing watchKind = iota
+	watchSwitch
+	watchMotion
+	watchCharger
+	watchNTC
+)
+
+var watchOf = map[bodies.SensorClass]watchKind{
+	bodies.Button: watchSwitch, bodies.Touch: watchSwitch, bodies.Motion: watchMotion,
+	bodies.ChargerState: watchCharger, bodies.BatteryTemperature: watchNTC,
 }
 
 type encoderStream struct {
@@ -52,7 +71,7 @@ func (b *Board) initStreams() {
 	for local, global := range b.spec.Sensors {
 		sensor := &b.Body.Sensors[global]
 		role, reported := b.Profile.SenseRoles[string(sensor.Class)]
-		if !reported {
+		if !reported || isPowerRole(sensor.Class) && b.spec.Revision < bodies.Rev12 {
 			continue
 		}
 		period := periodOf(cmp.Or(sensor.RateHz, role.RateHz, b.Profile.StreamHz))
@@ -61,8 +80,12 @@ func (b *Board) initStreams() {
 		b.streamDue = min(b.streamDue, due)
 		b.sensors = append(b.sensors, sensorStream{
 			due: due, period: period, global: global, index: b.wireIndex(global, local),
-			kind: role.Kind, scale: role.Scale, offset: role.Offset, isCharger: sensor.Class == bodies.ChargerState,
+			kind: role.Kind, scale: role.Scale, offset: role.Offset, class: sensor.Class, watch: watchOf[sensor.Class],
 		})
+		// Only the board's first IMU makes events, or each would come twice.
+		if sensor.Class == bodies.Motion && !slices.ContainsFunc(b.sensors, func(s sensorStream) bool { return s.motion != nil }) {
+			b.sensors[len(b.sensors)-1].motion = new(motionDetector)
+		}
 	}
 	b.readings = make([]protocol.Reading, len(b.sensors))
 	for local, global := range b.spec.Actuators {
@@ -100,12 +123,24 @@ func (b *Board) stream() {
 // sample reports false for a reading that is to be left out.
 func (b *Board) sample(s *sensorStream, reading *protocol.Reading) bool {
 	reading.Index, reading.Kind = s.index, s.kind
-	if s.isCharger {
+	if s.watch == watchCharger {
 		reading.Values[0] = float64(b.chargerBits())
 		return true
 	}
-	if !b.Hardware.Sample(s.global, &reading.Values) {
+	if s.watch == watchNTC && !b.ntcIsBiased() || !b.Hardware.Sample(s.global, &reading.Values) {
 		return false
+	}
+	switch pressed := reading.Values[0] >= 0.5; {
+	case s.watch == watchSwitch && pressed != s.pressed:
+		s.pressed = pressed
+		b.onSwitch(s)
+	case s.watch == watchMotion:
+		if b.calibration.correctMotion(&reading.Values, 1); s.motion == nil {
+			break
+		}
+		if event := s.motion.observe(b.now, &reading.Values); event != "" {
+			b.emit(event)
+		}
 	}
 	if s.scale != 1 || s.offset != 0 {
 		for i, value := range reading.Values {
@@ -115,27 +150,16 @@ func (b *Board) sample(s *sensorStream, reading *protocol.Reading) bool {
 	return true
 }
 
-func (b *Board) chargerBits() (bits uint32) {
-	set := func(name string, on bool) {
-		if bit, exists := b.Profile.ChargerBits.Code(name); exists && on {
-			bits |= 1 << bit
-		}
-	}
-	pins := b.Hardware.Charger()
-	set(protocol.BitExternalPower, pins.ExternalPower)
-	set(protocol.BitCharging, pins.Charging)
-	set(protocol.BitCharged, pins.Charged)
-	set(protocol.BitFault, pins.Fault)
-	return bits
-}
-
 // sendReadings sends as many SENSE frames as the readings need.
 func (b *Board) sendReadings(timeMs uint32, readings []protocol.Reading) {
-	for len(readings) > 0 {
-		fit := b.Profile.ReadingsThatFit(readings)
-		b.sense = protocol.Sense{TimeMs: timeMs, Readings: readings[:fit]}
+	for rest := readings; len(rest) > 0; {
+		fit := b.Profile.ReadingsThatFit(rest)
+		b.sense = protocol.Sense{TimeMs: timeMs, Readings: rest[:fit]}
 		b.broadcast(&b.sense)
-		readings = readings[fit:]
+		rest = rest[fit:]
+	}
+	if b.runtime != nil {
+		b.runtime.Readings(b.now, readings)
 	}
 }
 

@@ -177,3 +177,8 @@ const (
 	BatteryTemperature SensorClass = "battery_temperature"
 	ChargerState       SensorClass = "charger_state"
 )
+
+// SensorIndex returns the global index of the sensor with an id, or -1.
+func (b *Body) SensorIndex(id string) int {
+	return slices.IndexFunc(b.Sensors, func(s Sensor) bool { return s.ID == id })
+}

@@ -15,7 +15,7 @@ func (l *loader) readFirmware(board *Board, settings *yamlfile.Node) {
 	settings.Only("firmware", "revision", "fw_crc", "firmware_image", "hw_rev", "hw_variant")
 	switch firmware := settings.Get("firmware"); {
 	case firmware != nil:
-		board.Firmware = yamlfile.Choice(firmware, "firmware", []Firmware{Isaac, ESP32Scaffold, PythonScaffold})
+		board.Firmware = yamlfile.Choice(firmware, "firmware", Firmwares)
 	case board.HasRole(Identity):
 		board.Firmware = Isaac
 	default:
@@ -36,7 +36,7 @@ func (l *loader) readFirmware(board *Board, settings *yamlfile.Node) {
 			image.Errorf("cannot read the firmware image: %v; give its path from this file's folder, or give fw_crc", err)
 		}
 	default:
-		board.FirmwareCRC = crc32.ChecksumIEEE(fmt.Appendf(nil, "%s/%s", board.Firmware, board.Revision))
+		board.FirmwareCRC = board.defaultCRC()
 	}
 }
 
@@ -44,15 +44,11 @@ func readRevision(value *yamlfile.Node) Revision {
 	if value == nil {
 		return Rev12
 	}
-	// Compared as numbers, because tools that write JSON shorten 1.0 to 1.
-	number, _ := value.AsNumber()
-	for revision := Rev10; revision <= Rev13; revision++ {
-		if number == float64(revision)/10 {
-			return revision
-		}
+	revision, err := ParseRevision(value.Text)
+	if err != nil {
+		value.Errorf("%v", err)
 	}
-	value.Errorf("unknown revision %q; use %s to %s", value.Text, Rev10, Rev13)
-	return Rev12
+	return revision
 }
 
 func imageCRC(fsys fs.FS, name string) (uint32, error) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Firmwares lists the firmwares.
@@ -12,8 +14,10 @@ var Firmwares = []Firmware{Isaac, ESP32Scaffold, PythonScaffold}
 
 // ParseRevision reads a revision such as "1.2".
 func ParseRevision(text string) (Revision, error) {
+	// Compared as numbers, because tools that write JSON shorten 1.0 to 1.
+	number, _ := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	for revision := Rev10; revision <= Rev13; revision++ {
-		if text == revision.String() {
+		if number == float64(revision)/10 {
 			return revision, nil
 		}
 	}

@@ -31,6 +31,7 @@ type PowerFault struct {
 	CapacityLoss   float64 // 0 to 1; the state of charge stays as it is
 	ResistanceGain float64 // 0 for none, 1 to double all of the cell's resistances
 	Charger        bool    // the charger signals a fault and stops, but still feeds the load
+	BoardsOff      bool    // so no idle current is drawn
 }
 
 // SetPowerFault replaces the power system's fault.
@@ -41,7 +42,9 @@ func (r *Robot) SetPowerFault(f PowerFault) {
 		mostGain    = 1e6
 	)
 	c := &r.cell
-	r.idleCurrent = c.spec.IdleCurrent + bounded(f.Load, mostCurrent)
+	if r.idleCurrent = bounded(f.Load, mostCurrent); !f.BoardsOff {
+		r.idleCurrent += c.spec.IdleCurrent
+	}
 	c.capacity = c.spec.Capacity * (1 - bounded(f.CapacityLoss, mostLoss))
 	c.wear = 1 + bounded(f.ResistanceGain, mostGain)
 	c.setStep(c.dt)

@@ -20,21 +20,25 @@ var secretKeys = []string{"psk", "device_token", "voice_ca"}
 func IsSecret(key string) bool { return slices.Contains(secretKeys, strings.ToLower(key)) }
 
 // Redact returns a copy of a tree's value with its secrets replaced by Hidden.
-func Redact(value any) any {
+func Redact(value any) any { return withSecrets(value, Hidden) }
+
+// withSecrets copies a value with replacement for each secret; nil leaves them out.
+func withSecrets(value, replacement any) any {
 	switch value := value.(type) {
 	case Tree:
 		tree := make(Tree, len(value))
 		for key, child := range value {
-			tree[key] = Hidden
 			if !IsSecret(key) {
-				tree[key] = Redact(child)
+				tree[key] = withSecrets(child, replacement)
+			} else if replacement != nil {
+				tree[key] = replacement
 			}
 		}
 		return tree
 	case []any:
 		list := make([]any, len(value))
 		for i, child := range value {
-			list[i] = Redact(child)
+			list[i] = withSecrets(child, replacement)
 		}
 		return list
 	}

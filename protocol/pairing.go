@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-"time"
+	"time"
 
 	"github.com/ethereum/go-ethereum/crypto"
 )

@@ -24,6 +24,11 @@ func (t *Table) add(name string, code int) {
 	t.names, t.codes = append(t.names, name), append(t.codes, code)
 }
 
+// With returns a copy of the table that has one more name.
+func (t *Table) With(name string, code int) *Table {
+	return &Table{append(slices.Clip(t.names), name), append(slices.Clip(t.codes), code)}
+}
+
 // Names lists the table's names. The caller must not change the slice.
 func (t *Table) Names() []string { return t.names }
 
@@ -132,6 +137,34 @@ var statedErrors = Table{
 	names: []string{CodeBadType, CodeBadLength, CodeWrongMode, CodeBusy, CodeBadChunk, CodeUnsupported},
 	codes: []int{1, 2, 4, 5, 6, 8},
 }
+
+// Names in Profile.DisplayOps.
+const (
+	OpFace       = "FACE"
+	OpText       = "TEXT"
+	OpClear      = "CLEAR"
+	OpNotify     = "NOTIFY"
+	OpPairPrompt = "PAIR_PROMPT"
+	OpBrightness = "BRIGHTNESS"
+)
+
+// Names in Profile.Events that a board sends by itself, beside button_a and button_b.
+const (
+	EventTalkStart  = "talk_start"
+	EventTalkEnd    = "talk_end"
+	EventTouch      = "touch"
+	EventTap        = "tap"
+	EventShake      = "shake"
+	EventPickup     = "pickup"
+	EventTilt       = "tilt"
+	EventLowBattery = "low_battery"
+	EventCharging   = "charging"
+	EventCharged    = "charged"
+	EventPaired     = "paired"
+)
+
+// MotionAxes names the six values of a motion reading, in their assumed order.
+var MotionAxes = []string{"accel_x", "accel_y", "accel_z", "gyro_x", "gyro_y", "gyro_z"}
 
 // Names in Profile.ChargerBits, whose codes are bit numbers.
 const (

@@ -37,11 +37,11 @@ func (l *loader) readRobots() (err error) {
 	shared := sim.Config{Profile: l.options.Profile, Links: l.readLinks(roster.Bodies[0])}
 	castByBody := map[*bodies.Body]*cast{}
 	for i, body := range roster.Bodies {
-		if err := sim.CheckLinks(body, shared.Links); err != nil {
-			return err
-		}
 		roster.Bodies[i] = body.With(override)
 		shared.Body = roster.Bodies[i]
+		if err := shared.Check(); err != nil {
+			return err
+		}
 		l.casts = append(l.casts, newCast(l.Scenario, shared))
 		castByBody[shared.Body] = l.casts[i]
 	}

@@ -2,16 +2,33 @@ package sim
 
 import "time"
 
+// PressTime is how long a press lasts, unless it is said otherwise.
+const PressTime = 100 * time.Millisecond
+
 // Hold presses a button or touch sensor, by its index in the body, or lets it go.
 func (r *Robot) Hold(sensor int, pressed bool) {
 	r.physics.SetPressed(sensor, pressed)
+	if n := &r.nodes[r.config.Body.Sensors[sensor].Board]; n.running() {
+		n.board.Interrupt(n.now(), sensor)
+	}
+	if r.presses == nil {
+		r.presses = map[int]int{}
+	}
+	r.presses[sensor]++
 	r.settle()
 }
 
-// Press holds a button or touch sensor for a time.
+// Press holds a button or touch sensor for a time. One that is already held is
+// first let go, so that each press counts.
 func (r *Robot) Press(sensor int, length time.Duration) {
-	r.after(length, func() { r.Hold(sensor, false) })
+	r.Hold(sensor, false)
 	r.Hold(sensor, true)
+	mine := r.presses[sensor]
+	r.after(length, func() {
+		if r.presses[sensor] == mine {
+			r.Hold(sensor, false)
+		}
+	})
 }
 
 // Plug connects or removes the charger.

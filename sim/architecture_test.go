@@ -19,9 +19,10 @@ var core = map[string][]string{
 	"protocol":  {},
 	"physics":   {},
 	"bodies":    {"physics"},
+	"worlds":    {"physics"},
 	"boards":    {"protocol", "bodies"},
 	"sim":       {"protocol", "physics", "bodies", "boards"},
-	"scenarios": {"protocol", "physics", "bodies", "sim"},
+	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim"},
 }
 
 var helpers = []string{"internal/plaintext", "internal/seeded", "internal/suggest", "internal/units", "internal/yamlfile"}

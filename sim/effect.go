@@ -21,14 +21,21 @@ const (
 	// Close ends the session or attempt, after the writes before it, and keeps
 	// hosts away until Open.
 	Close
+	// Persist stores Memory durably. The caller answers with Stored.
+	Persist
+	// CallVoice posts Voice to the voice service. The caller answers with VoiceReply.
+	CallVoice
 )
 
-// Effect is something for the robot's caller to do, on one of Config.Links.
+// Effect is something for the robot's caller to do. Link indexes Config.Links.
 type Effect struct {
 	Kind  EffectKind
 	Link  int
 	At    time.Duration
 	Bytes []byte
+
+	Memory *boards.Memory
+	Voice  *boards.VoiceRequest
 }
 
 // TakeEffects returns the effects since the last call, in order. They are
@@ -42,7 +49,7 @@ func (r *Robot) TakeEffects() []Effect {
 func (r *Robot) emit(kind EffectKind, link int, data []byte) {
 	start := len(r.effectBytes)
 	r.effectBytes = append(r.effectBytes, data...)
-	r.effects = append(r.effects, Effect{kind, link, r.now, r.effectBytes[start:]})
+	r.effects = append(r.effects, Effect{Kind: kind, Link: link, At: r.now, Bytes: r.effectBytes[start:]})
 }
 
 // EventKind says what an Event is about: one of the kinds of boards.Note, or
@@ -56,6 +63,7 @@ const (
 	DialFailed EventKind = "dial_failed"
 	Overrun    EventKind = "overrun"
 	Booted     EventKind = "booted"
+	BrownedOut EventKind = "brownout"
 	FaultBegan EventKind = "fault"
 	FaultEnded EventKind = "fault_ended"
 )

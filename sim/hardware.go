@@ -1,12 +1,15 @@
 package sim
 
 import (
+	"errors"
+	"io"
+
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// hardware is a robot's physics, seen as boards.Hardware.
+// hardware is a robot, seen as boards.Hardware.
 type hardware Robot
 
 // commandUnits is one step of CMD_ACTUATOR's value, in the units of physics.
@@ -22,4 +25,70 @@ func (h *hardware) Sample(sensor int, values *[protocol.MaxValues]float64) bool 
 	return h.physics.Sample(sensor, values) && (len(h.active) == 0 || (*Robot)(h).distort(sensor, values))
 }
 
-func (h *hardware) Charger() boards.ChargerPins { return boards.ChargerPins(h.physics.Charger()) }
+func (h *hardware) Power() boards.Power {
+	charger, cell := h.physics.Charger(), h.physics.Cell()
+	return boards.Power{
+		ExternalPower: charger.ExternalPower, Charging: charger.Charging, Charged: charger.Charged, Fault: charger.Fault,
+		Voltage: cell.Voltage, SoC: cell.SoC,
+	}
+}
+
+func (h *hardware) ShutDown() { (*Robot)(h).beginOutage(flatCell) }
+
+var errStoreFault = errors.New("a fault has broken it")
+
+func (h *hardware) Store(memory boards.Memory) (done bool, err error) {
+	if h.nodes[0].quirks.StoreIsBroken {
+		return true, errStoreFault
+	}
+	if !h.config.Persists {
+		h.memory = memory
+		return true, nil
+	}
+	h.writing = &memory
+	h.effects = append(h.effects, Effect{Kind: Persist, At: h.now, Memory: h.writing})
+	return false, nil
+}
+
+func (h *hardware) NewKey() []byte {
+	key, random := make([]byte, 32), h.streams("identity")
+	for !protocol.ValidKey(key) {
+		if h.config.Entropy != nil {
+			_, _ = io.ReadFull(h.config.Entropy, key) // crypto/rand does not fail
+			continue
+		}
+		for i := range key {
+			key[i] = byte(random.Uint32())
+		}
+	}
+	return key
+}
+
+func (h *hardware) Reconnect() {
+	r := (*Robot)(h)
+	r.after(0, func() {
+		for i := range r.config.Links {
+			if l := &r.links[i]; l.dials() {
+				l.restartSession()
+			}
+		}
+		r.applyFaults()
+	})
+}
+
+func (h *hardware) Play(samples []int16) {
+	if h.played += len(samples); h.config.OnSpeaker != nil {
+		h.config.OnSpeaker(samples)
+	}
+}
+
+func (h *hardware) Listen(samples []int16, firstOfCapture bool) {
+	if clear(samples); h.config.Microphone != nil {
+		h.config.Microphone.Listen(samples, firstOfCapture)
+	}
+}
+
+func (h *hardware) CallVoice(request *boards.VoiceRequest) {
+	h.effects = append(h.effects, Effect{Kind: CallVoice, At: h.now, Voice: request})
+	h.calling = request
+}

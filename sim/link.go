@@ -18,6 +18,7 @@ type Link struct {
 var (
 	USB  = Link{"usb", bodies.USBSerial}
 	MQTT = Link{"mqtt", bodies.WiFiMQTT}
+	BLE  = Link{"ble", bodies.BLE}
 )
 
 // DefaultLink is USB, or MQTT for a body that has only that.
@@ -26,16 +27,6 @@ func DefaultLink(body *bodies.Body) Link {
 		return MQTT
 	}
 	return USB
-}
-
-// CheckLinks fails, naming the line to add, if a body lacks a link's transport.
-func CheckLinks(body *bodies.Body, links []Link) error {
-	for _, link := range links {
-		if err := body.RequireTransport(link.Transport); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // link joins the primary to a host, or to a secondary.

@@ -56,7 +56,8 @@ func (n *node) setClockRate(rate float64) { n.clock = boardClock{n.robot.now, n.
 func (n *node) running() bool { return n.board != nil && !n.hung }
 
 func (n *node) setPower(on bool) {
-	if on && n.board == nil {
+	// The primary waits for a write that its last life began, to boot with the result.
+	if on && n.board == nil && (n.index > 0 || n.robot.writing == nil) {
 		n.boot()
 	} else if !on && n.board != nil {
 		n.powerOff()
@@ -70,9 +71,13 @@ func (n *node) boot() {
 		n.Note(boards.Note{Kind: Booted, Port: boards.NoPort, Text: "booted"})
 	}
 	n.clock.robotBase, n.clock.boardBase = r.now, 0
+	var stored boards.Memory
+	if n.index == 0 {
+		stored = r.memory
+	}
 	n.board = boards.New(boards.Config{
 		Body: r.config.Body, Index: n.index, Profile: r.config.Profile, HostLinks: transportsOf(r.config.Links),
-		Hardware: (*hardware)(r), Outputs: n, Quirks: &n.quirks,
+		Hardware: (*hardware)(r), Outputs: n, Quirks: &n.quirks, Stored: stored, Voice: r.config.Voice,
 	})
 }
 
@@ -90,6 +95,7 @@ func (n *node) powerOff() {
 		n.robot.physics.Command(actuator, 0)
 	}
 	if n.index == 0 {
+		n.robot.calling = nil
 		for i := range n.robot.config.Links {
 			n.robot.links[i].forgetBoard()
 		}
@@ -160,4 +166,7 @@ func (n *node) Note(note boards.Note) {
 		}
 	}
 	r.record(event)
+	if note.Kind == boards.ConsentWanted && r.config.AutoConsent {
+		r.consentSoon()
+	}
 }

@@ -10,6 +10,7 @@ package sim
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards"
@@ -28,6 +29,10 @@ type Config struct {
 	Body    *bodies.Body
 	Profile *protocol.Profile
 	World   *physics.World
+	// Arena, from NewArena, is needed in a shared world, and is the same for all its robots.
+	Arena *Arena
+	// BatterySpeed hastens charge and heat only; 0 means 1.
+	BatterySpeed float64
 	// Links are the robot's ways to a host; by default, the first transport of
 	// its primary board. Methods name a link by its index here.
 	Links []Link
@@ -39,12 +44,29 @@ type Config struct {
 	// body hash (section 3.2).
 	RobotID *[32]byte
 
+	// Memory is what the primary has stored from earlier runs. With Persists,
+	// each write is a Persist effect, and is acknowledged only after Stored.
+	Memory   boards.Memory
+	Persists bool
+	// Entropy is where a new identity's key comes from. Without it the key
+	// follows from the seed, and so is public.
+	Entropy io.Reader
+	// Unprovisioned keeps the robot off MQTT while it has no stored configuration.
+	Unprovisioned bool
+	// AutoConsent presses talk for each pairing challenge.
+	AutoConsent bool
+	// Voice lets the robot ask, by CallVoice effects, for its voice service.
+	Voice      bool
+	Microphone Microphone // nil hears silence
+
 	// These watch the robot. They may read it, but must not change it.
 	OnEvent func(Event)
 	OnFrame func(Traffic)
 	// OnHostBytes sees a host link as its host does: what the host sent, before
 	// any fault, and what reaches it, after them.
 	OnHostBytes func(at time.Duration, link int, direction protocol.Direction, data []byte)
+	// OnSpeaker gets the sound that the robot plays, at 16 kHz.
+	OnSpeaker func(samples []int16)
 	// OnChange is called after each physics step and each instant of activity.
 	OnChange func()
 }
@@ -52,8 +74,26 @@ type Config struct {
 // Name is the body's name and the robot's number, such as "isaac-0".
 func (c *Config) Name() string { return fmt.Sprintf("%s-%d", c.Body.Name, c.Number) }
 
-// ID is the robot id of its MQTT topics: "0x" and 64 lowercase hex digits.
-func (c *Config) ID() string { return fmt.Sprintf("0x%x", *cmp.Or(c.RobotID, &c.Body.Hash)) }
+func (c *Config) idWith(memory *boards.Memory) string {
+	if memory.RobotID != nil {
+		return fmt.Sprintf("0x%x", memory.RobotID)
+	}
+	return fmt.Sprintf("0x%x", *cmp.Or(c.RobotID, &c.Body.Hash))
+}
+
+// ID is the robot id of its MQTT topics at first: "0x" and 64 lowercase hex
+// digits. That of a stored pairing comes before RobotID.
+func (c *Config) ID() string { return c.idWith(&c.Memory) }
+
+// Check fails if a robot cannot be built from the config.
+func (c *Config) Check() error {
+	for _, link := range c.Links {
+		if err := c.Body.RequireTransport(link.Transport); err != nil {
+			return err
+		}
+	}
+	return boards.CheckCalibration(c.Body)
+}
 
 // Robot is one simulated robot. Its clock starts at 0, when its boards boot. A
 // time passed to any method moves the clock forward to it; an earlier one
@@ -71,6 +111,15 @@ type Robot struct {
 
 	nodes []node // by board
 	links []link // to hosts, then each secondary's UART
+
+	memory  boards.Memory
+	writing *boards.Memory       // the Persist effect under way
+	calling *boards.VoiceRequest // the CallVoice effect under way
+	outage  outage
+	played  int         // samples
+	presses map[int]int // changes so far, by sensor
+	shaking float64     // as last set
+	tilt    [2]float64  // likewise
 
 	timers timers
 	injector
@@ -96,11 +145,17 @@ func New(config Config) (*Robot, error) {
 	if config.Links == nil {
 		config.Links = []Link{DefaultLink(body)}
 	}
-	if err := CheckLinks(body, config.Links); err != nil {
+	if err := config.Check(); err != nil {
 		return nil, err
 	}
 	r := &Robot{config: config, streams: seeded.ForRobot(config.Seed, config.Number)}
-	r.physics = physics.New(body.Physics, config.World, r.streams)
+	r.memory, r.physics = config.Memory, physics.NewAt(body.Physics, config.World, config.Number, r.streams)
+	r.setBatterySpeed(cmp.Or(config.BatterySpeed, 1))
+	if config.Arena != nil {
+		if err := config.Arena.physics.Add(r.physics); err != nil {
+			return nil, err
+		}
+	}
 	r.step = cmp.Or(body.Physics.Step, physics.DefaultStep)
 	r.nextStep = r.step
 	r.initLinks()
@@ -122,8 +177,8 @@ func (r *Robot) Name() string { return r.config.Name() }
 // Body is the body that the robot was built from.
 func (r *Robot) Body() *bodies.Body { return r.config.Body }
 
-// ID is the robot id of its MQTT topics, as Config.ID gives it.
-func (r *Robot) ID() string { return r.config.ID() }
+// ID is the robot id of its MQTT topics, which a pairing changes.
+func (r *Robot) ID() string { return r.config.idWith(&r.memory) }
 
 // Physics is the ground truth, as of the last step before Now.
 func (r *Robot) Physics() *physics.Robot { return r.physics }
@@ -143,8 +198,14 @@ func (r *Robot) NextStep() time.Duration { return r.nextStep }
 
 // Advance runs the robot up to and including the time to.
 func (r *Robot) Advance(to time.Duration) {
-	for r.nextDue <= to {
-		r.moveClock(r.nextDue)
+	for {
+		if r.nextStep <= min(r.nextDue, to) {
+			r.stepPhysics()
+			continue
+		}
+		if r.now = max(r.now, min(r.nextDue, to)); r.nextDue > to {
+			return
+		}
 		r.timers.runDue(r.now)
 		for i := range r.links {
 			if l := &r.links[i]; l.nextDue() <= r.now {
@@ -158,20 +219,14 @@ func (r *Robot) Advance(to time.Duration) {
 		}
 		r.settle()
 	}
-	r.moveClock(to)
 }
 
-// moveClock takes every physics step that ends by the time to.
-func (r *Robot) moveClock(to time.Duration) {
-	for r.nextStep <= to {
-		r.now, r.nextStep = r.nextStep, r.nextStep+r.step
-		r.physics.Step()
-		// A step that falls on an event is seen once that has been handled.
-		if r.config.OnChange != nil && r.now < r.nextDue {
-			r.config.OnChange()
-		}
-	}
-	r.now = max(r.now, to)
+// MaxBatterySpeed is the most that charge and heat can be hastened.
+const MaxBatterySpeed = 1e5
+
+func (r *Robot) setBatterySpeed(factor float64) {
+	r.config.BatterySpeed = factor
+	r.physics.SetBatterySpeed(factor)
 }
 
 // settle ends an instant of activity.

@@ -182,7 +182,9 @@ func BenchmarkDriving(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			bench, _ := driving(b, sim.Config{Body: rig.Body(b, name)}, host.Config{})
 			for b.Loop() {
-				bench.Run(time.Second)
+				if bench.Run(time.Second); bench.Robot.Physics().Cell().SoC < 0.3 {
+					bench.Robot.Physics().SetSoC(0.8)
+				}
 			}
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "robot-s/s")
 		})

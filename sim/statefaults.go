@@ -40,7 +40,9 @@ func (n *node) latest(kind *faults.Kind) (found *Injection) {
 }
 
 // unpowered reports whether the board has lost its supply, USB port included.
-func (n *node) unpowered() bool { return n.latest(faults.Brownout) != nil }
+func (n *node) unpowered() bool {
+	return n.robot.outage != noOutage || n.latest(faults.Brownout) != nil
+}
 
 func (n *node) off() bool { return n.unpowered() || n.latest(faults.Reboot) != nil }
 
@@ -57,6 +59,7 @@ func (n *node) applyFaults() {
 	if fault := n.latest(faults.ProtoVer); fault != nil {
 		n.quirks.ProtoVer = new(fault.Int("version"))
 	}
+	n.quirks.StoreIsBroken = n.latest(faults.StoreFailure) != nil
 	rate := 1.0
 	for _, injection := range n.robot.active {
 		if injection.Kind == faults.ClockSkew && injection.Index == n.index {
@@ -105,7 +108,8 @@ func (l *link) applyFaults() {
 		return
 	}
 	primary := &l.robot.nodes[0]
-	held := disconnect != nil || primary.unpowered() || primary.off() && l.dials()
+	offNetwork := primary.off() || l.robot.config.Unprovisioned && l.robot.memory.Config == nil
+	held := disconnect != nil || primary.unpowered() || offNetwork && l.dials()
 	if disconnect != nil {
 		l.jitter = disconnect.Duration("jitter")
 	} else if held {
@@ -124,7 +128,7 @@ func (r *Robot) applyPhysicalFaults() {
 	// both combines two independent losses.
 	both := func(a, b float64) float64 { return 1 - (1-a)*(1-b) }
 	actuators := make([]physics.ActuatorFault, len(r.config.Body.Actuators))
-	var power physics.PowerFault
+	power := physics.PowerFault{BoardsOff: r.outage != noOutage}
 	ambient := r.ambient
 	for _, fault := range r.active {
 		switch by := fault.Number("by"); fault.Kind {

@@ -4,13 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/units"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -47,7 +45,9 @@ func (c *Config) Values() []*Value {
 		l.add(definition.Name, Plain, definition.Doc, func(r *Robot) float64 { return float64(r.metrics.Counters[counter]) })
 	}
 	l.addPower()
-	l.addMotion()
+	l.addPose()
+	l.addChassis(c.World)
+	l.addFirmware()
 	for _, target := range c.FaultScope().Targets(faults.Link) {
 		if target.On == faults.AllHostLinks {
 			l.prefix, l.form = "", ""
@@ -87,22 +87,6 @@ func (l *valueList) addLinks(indexes []int) {
 	}))
 }
 
-func (l *valueList) addBoard(index int) {
-	// of reads a board's firmware, which has nothing to say while it is off.
-	of := func(get func(*boards.Board, *node) float64) func(*Robot) float64 {
-		return func(r *Robot) float64 {
-			if n := &r.nodes[index]; n.board != nil {
-				return get(n.board, n)
-			}
-			return math.NaN()
-		}
-	}
-	l.flag("on", "The board has power, and has booted.", func(r *Robot) bool { return r.nodes[index].board != nil })
-	l.add("boots", Plain, "Boots so far, the first included.", func(r *Robot) float64 { return float64(r.nodes[index].boots) })
-	l.add("mode", Unit{Names: protocol.Modes}, "Its mode.", of(func(b *boards.Board, _ *node) float64 { return float64(b.Mode()) }))
-	l.add("t_ms", Milliseconds, "Its clock.", of(func(b *boards.Board, n *node) float64 { return float64(b.TimeMs(n.now())) }))
-}
-
 func (l *valueList) addPower() {
 	l.prefix, l.form = "", ""
 	l.add("ambient", celsius, "The air's temperature.", func(r *Robot) float64 { return r.physics.Ambient() - units.ZeroCelsius }).
@@ -117,6 +101,12 @@ func (l *valueList) addPower() {
 		settable(0, 1, func(r *Robot, soc float64) { r.physics.SetSoC(soc) })
 	l.add("temperature", celsius, "Its temperature.", func(r *Robot) float64 { return r.physics.Cell().Temperature - units.ZeroCelsius }).
 		settable(-40, 85, func(r *Robot, c float64) { r.physics.SetCellTemperature(c + units.ZeroCelsius) })
+	const coulombsPerMAh = 3.6
+	charge := Unit{Symbol: "mAh", SI: "C"}
+	l.truth("charge_in", charge, "All that has entered it.", func(p *physics.Robot) float64 { return p.ChargeIn() / coulombsPerMAh })
+	l.truth("charge_out", charge, "All that has left it.", func(p *physics.Robot) float64 { return p.ChargeOut() / coulombsPerMAh })
+	l.add("speed", Plain, "How many times as fast as motion its charge and heat run.", func(r *Robot) float64 { return r.config.BatterySpeed }).
+		settable(1/MaxBatterySpeed, MaxBatterySpeed, (*Robot).setBatterySpeed)
 	l.of("charger", "charger")
 	l.flag("plugged", "Its cable is in.", func(r *Robot) bool { return r.physics.Plugged() }).
 		settable(0, 1, func(r *Robot, plugged float64) { r.Plug(plugged != 0) })
@@ -124,32 +114,6 @@ func (l *valueList) addPower() {
 	l.flag("charging", "It signals charging.", func(r *Robot) bool { return r.physics.Charger().Charging })
 	l.flag("charged", "It has finished.", func(r *Robot) bool { return r.physics.Charger().Charged })
 	l.flag("fault", "It signals a fault.", func(r *Robot) bool { return r.physics.Charger().Fault })
-}
-
-func (l *valueList) addMotion() {
-	const far = 1000 // m
-	l.of("pose", "pose")
-	for _, c := range []struct {
-		name, doc string
-		unit      Unit
-		of        func(*physics.Pose) *float64
-	}{
-		{"x", "The true position.", metres, func(p *physics.Pose) *float64 { return &p.X }},
-		{"y", "The true position.", metres, func(p *physics.Pose) *float64 { return &p.Y }},
-		{"heading", "Anticlockwise from the x axis, from -π to π.", radians, func(p *physics.Pose) *float64 { return &p.Heading }},
-	} {
-		l.add(c.name, c.unit, c.doc, func(r *Robot) float64 {
-			r.pose = r.physics.Pose()
-			return *c.of(&r.pose)
-		}).settable(-far, far, func(r *Robot, number float64) {
-			pose := r.physics.Pose()
-			*c.of(&pose) = number
-			r.physics.SetPose(pose)
-		})
-	}
-	l.of("chassis", "chassis")
-	l.add("speed", speed, "Forwards.", func(r *Robot) float64 { return r.physics.Speed() })
-	l.add("yaw_rate", turnRate, "Positive to the left.", func(r *Robot) float64 { return r.physics.YawRate() })
 }
 
 func (l *valueList) addActuator(index int, part *bodies.Actuator) {
@@ -164,6 +128,17 @@ func (l *valueList) addActuator(index int, part *bodies.Actuator) {
 	l.add("angle", radians, "Its shaft's true angle; for a servo, from the middle.", func(r *Robot) float64 { return r.physics.Actuator(index).Angle })
 	l.add("current", amperes, "In its winding.", func(r *Robot) float64 { return r.physics.Actuator(index).Current })
 	l.add("ticks", Plain, "Its encoder's count, or a stepper's steps, since the run began.", func(r *Robot) float64 { return float64(r.physics.Ticks(index)) })
+	switch part.Kind {
+	case bodies.DCMotor:
+		l.of(part.ID, "MOTOR")
+		l.truth("deadband", Plain, "The least command that truly starts it, in thousandths.", func(p *physics.Robot) float64 { return 1e3 * p.Deadband(index) })
+	case bodies.Servo:
+		l.of(part.ID, "SERVO")
+		l.truth("center_us", Plain, "The pulse that truly centres it.", func(p *physics.Robot) float64 { return 1e6 * p.ServoCentre(index) })
+	case bodies.Stepper:
+		l.of(part.ID, "STEPPER")
+		l.truth("lost_steps", Plain, "Steps by which it has missed its commands.", func(p *physics.Robot) float64 { return float64(p.LostSteps(index)) })
+	}
 }
 
 func (l *valueList) addSensor(index int, part *bodies.Sensor) {
@@ -179,8 +154,12 @@ func (l *valueList) addSensor(index int, part *bodies.Sensor) {
 	case "", bodies.ChargerState:
 	case bodies.Motion:
 		l.of(part.ID, "IMU")
-		for axis, name := range framespec.Axes {
+		for axis, name := range protocol.MotionAxes {
 			l.add(name, []Unit{acceleration, turnRate}[axis/3], "What an ideal IMU would read.", truth(axis, 0))
+		}
+		for axis, name := range protocol.MotionAxes {
+			l.truth(name+"_bias", []Unit{acceleration, turnRate}[axis/3], "Its true error at rest, which a calibration should find.",
+				func(p *physics.Robot) float64 { return p.IMUBias(index)[axis] })
 		}
 	case bodies.Button, bodies.Touch:
 		l.of(part.ID, "BUTTON")

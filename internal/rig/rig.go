@@ -46,6 +46,7 @@ type Rig struct {
 	Events []sim.Event
 	// UART is every frame that arrived on a bus.
 	UART []sim.Traffic
+	t    testing.TB
 }
 
 // New boots a body, given as for Body, on links; by default on its usual one.
@@ -57,7 +58,7 @@ func New(t testing.TB, body string, links ...sim.Link) *Rig {
 // With boots a robot and brings its links up at time 0.
 func With(t testing.TB, config sim.Config) *Rig {
 	t.Helper()
-	r := &Rig{}
+	r := &Rig{t: t}
 	config.OnEvent = func(event sim.Event) { r.Events = append(r.Events, event) }
 	config.OnFrame = func(traffic sim.Traffic) {
 		if traffic.Board > 0 {
@@ -93,6 +94,34 @@ func (r *Rig) Count(kind sim.EventKind) (count int) {
 func (r *Rig) Command(actuator int) int {
 	part := r.Robot.Body().Actuators[actuator]
 	return r.Robot.Board(part.Board).Command(part.Local)
+}
+
+// Get returns a value by its name in scenarios.
+func (r *Rig) Get(name string) float64 {
+	r.t.Helper()
+	value, err := r.Robot.Get(name)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return value
+}
+
+// Set changes a state by its name in scenarios, and delivers what comes of it at once.
+func (r *Rig) Set(name string, value float64) {
+	r.t.Helper()
+	if err := r.Robot.Set(name, value); err != nil {
+		r.t.Fatal(err)
+	}
+	r.Run(0)
+}
+
+// Fault begins a fault, written as in a scenario.
+func (r *Rig) Fault(text string) {
+	r.t.Helper()
+	if _, err := r.Robot.Inject(text); err != nil {
+		r.t.Fatal(err)
+	}
+	r.Run(0)
 }
 
 // Arrival is a frame that reached a host.

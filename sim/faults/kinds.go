@@ -149,6 +149,10 @@ var (
 	ClockWrap = &Kind{Name: "clock_wrap", On: Board, Instant: true, Doc: "t_ms jumps to just before 2^32, until the next boot.", Params: []Param{
 		{Name: "in", Unit: "s", Max: 24 * hour, Default: "1s", Doc: "the time left until it wraps"},
 	}}
+	StoreFailure = &Kind{
+		Name: "store_failure", On: Board,
+		Doc: "The primary's non-volatile memory fails: nothing is stored, PROVISION gets STORE_FAILED, and a challenge NO_IDENTITY.",
+	}
 	WrongHash = &Kind{Name: "wrong_hash", On: Board, Doc: "HELLO carries another body hash. Add a `reboot` to have one sent.", Params: []Param{
 		{Name: "hash", Unit: Bytes, Min: 32, Max: 32, Doc: "by default, the true one inverted"},
 	}}
@@ -217,7 +221,7 @@ var (
 // Kinds lists every fault.
 var Kinds = []*Kind{
 	Drop, Corrupt, Truncate, Garbage, Duplicate, Reorder, Delay, Throttle, Split, Disconnect, HalfOpen, Inject,
-	Reboot, Brownout, Hang, ClockSkew, ClockWrap, WrongHash, ProtoVer,
+	Reboot, Brownout, Hang, ClockSkew, ClockWrap, StoreFailure, WrongHash, ProtoVer,
 	Noise, Bias, Drift, Stuck, Dropout, Spike,
 	Stall, Weak, Reversed, Disconnected, Slip, LostTicks,
 	Load, Ageing, Temperature, ChargerFault,

@@ -125,6 +125,10 @@ func (s Scope) ReadTarget(node *yamlfile.Node, classes Class, user string) (Targ
 
 func (s Scope) readTarget(node *yamlfile.Node, kind *Kind) (Target, bool) {
 	target, ok := s.ReadTarget(node, kind.On, kind.Name)
+	if ok && kind == StoreFailure && target.Index > 0 {
+		node.Errorf("only the primary board stores anything, so a fault on %s would do nothing", target.On)
+		return target, false
+	}
 	if !ok || target.Class != Sensor {
 		return target, ok
 	}

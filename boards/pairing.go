@@ -1,0 +1,98 @@
+package boards
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// pairing is the identity and the challenge of section 2.9.
+type pairing struct {
+	challenge    *protocol.PairChallenge // waiting for consent
+	challenger   *port
+	challengeDue time.Duration
+	// answering is true from a challenge's arrival until its result is sent.
+	answering bool
+}
+
+// hasIdentity is false of the scaffolds, whatever their roles.
+func (b *Board) hasIdentity() bool {
+	return b.isPrimary() && b.spec.Firmware == bodies.Isaac && b.spec.HasRole(bodies.Identity)
+}
+
+// makeIdentity stores a new key if there is none, and then calls then.
+func (b *Board) makeIdentity(then func()) {
+	b.persist(func(memory *Memory) bool {
+		if memory.Key != nil {
+			then()
+			return false
+		}
+		memory.Key = b.Hardware.NewKey()
+		return true
+	}, func(error) { then() })
+}
+
+// AwaitsConsent reports whether a challenge is waiting for a button.
+func (b *Board) AwaitsConsent() bool { return b.challenge != nil }
+
+func (b *Board) onChallenge(p *port, m *protocol.PairChallenge) {
+	if b.answering {
+		b.refuse(p, protocol.CodeBusy, "a challenge is already waiting for consent")
+		return
+	}
+	challenge := *m
+	b.answering, b.challenger = true, p
+	b.makeIdentity(func() {
+		switch {
+		case b.memory.Key == nil || b.Quirks.StoreIsBroken:
+			b.answerChallenge(&challenge, protocol.PairNoIdentity)
+		case b.capturing: // assumed, like the case above
+			b.answerChallenge(&challenge, protocol.PairBusy)
+		default:
+			timeout := cmp.Or(time.Duration(challenge.TimeoutS)*time.Second, protocol.DefaultPairTimeout)
+			b.challenge, b.challengeDue = &challenge, b.now+timeout
+			b.note(ConsentWanted, p.index, "pairing: press talk within %v to consent, or a or b to reject", timeout)
+		}
+	})
+}
+
+func (b *Board) endChallenge(status protocol.PairStatus) {
+	challenge := b.challenge
+	b.challenge, b.challengeDue, b.display.Prompt = nil, Never, false
+	if status != protocol.PairSigned {
+		b.answerChallenge(challenge, status)
+		return
+	}
+	b.persist(func(memory *Memory) bool {
+		memory.RobotID = challenge.RobotID[:]
+		return true
+	}, func(err error) {
+		if err != nil {
+			status = protocol.PairNoIdentity
+		}
+		b.answerChallenge(challenge, status)
+	})
+}
+
+func (b *Board) answerChallenge(challenge *protocol.PairChallenge, status protocol.PairStatus) {
+	result, err := challenge.Result(b.memory.Key, status)
+	if err != nil || status == protocol.PairNoIdentity {
+		result = &protocol.PairResult{Digest: challenge.Digest(), Status: protocol.PairNoIdentity}
+	}
+	b.answering = false
+	b.note(PairingEnded, b.challenger.index, "pairing: %s", protocol.PairStatuses.Name(int(result.Status)))
+	// Revision 1.0 has no PAIR_RESULT: its EVENT carries the key and the signature.
+	var args []byte
+	if b.spec.Revision == bodies.Rev10 {
+		args = slices.Concat(result.DeviceKey[:], result.Signature[:])
+	} else {
+		b.send(b.challenger, result)
+	}
+	if result.Status == protocol.PairSigned {
+		b.emit(protocol.EventPaired, args...)
+		b.Hardware.Reconnect() // assumed: a new session, under the robot id
+	}
+}

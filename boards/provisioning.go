@@ -1,0 +1,68 @@
+package boards
+
+import (
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// maxConfigBytes is the room for the stored configuration, which unknown keys
+// could otherwise grow without end.
+const maxConfigBytes = 16 << 10
+
+// canBeProvisioned follows section 2.9: the board needs a radio, and the Python
+// scaffold never can.
+func (b *Board) canBeProvisioned() bool {
+	return b.isPrimary() && b.spec.Firmware != bodies.PythonScaffold && (b.spec.Has(bodies.WiFiMQTT) || b.spec.Has(bodies.BLE))
+}
+
+// provision stores a configuration, which is nil if the request held no map.
+// Nothing of its values goes into a frame or a note.
+func (b *Board) provision(p *port, config protocol.Tree) {
+	acknowledge := func(status protocol.ProvisionStatus, text string) {
+		b.note(Provisioned, p.index, "provisioning: %s", strings.TrimSpace(protocol.ProvisionStatuses.Name(int(status))+" "+text))
+		if b.spec.Revision > bodies.Rev10 {
+			b.send(p, &protocol.ProvisionAck{Status: status, Text: text})
+		}
+	}
+	b.persist(func(memory *Memory) bool {
+		if offending := protocol.OffendingKey(config); offending != "" {
+			acknowledge(protocol.ProvisionBadConfig, offending)
+			return false
+		}
+		stored, _ := protocol.DecodeCBOR(memory.Config)
+		data, err := protocol.EncodeCBOR(merged(stored, config))
+		if err != nil || len(data) > maxConfigBytes {
+			acknowledge(protocol.ProvisionStoreFailed, "nvs is full")
+			return false
+		}
+		memory.Config = data
+		return true
+	}, func(err error) {
+		if err != nil {
+			acknowledge(protocol.ProvisionStoreFailed, "nvs")
+			return
+		}
+		acknowledge(protocol.ProvisionStored, "")
+		b.Hardware.Reconnect()
+	})
+}
+
+// eraseConfig forgets the network, and keeps the identity and all else.
+func (b *Board) eraseConfig() {
+	b.eraseDue = Never
+	if !b.canBeProvisioned() {
+		return
+	}
+	b.persist(func(memory *Memory) bool {
+		memory.Config = nil
+		return true
+	}, func(err error) {
+		if err == nil {
+			b.note(Provisioned, NoPort, "provisioning erased: a and b were held for %v", eraseHold)
+			b.log(protocol.LevelInfo, "configuration erased")
+			b.Hardware.Reconnect()
+		}
+	})
+}

@@ -1,0 +1,67 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/boards"
+)
+
+// Microphone is what a robot hears, at 16 kHz.
+type Microphone interface {
+	// Listen fills in the next samples, which start as silence. It must not block.
+	Listen(samples []int16, firstOfCapture bool)
+}
+
+// Clip is a Microphone that plays its samples from the start in each capture.
+type Clip struct {
+	Samples []int16
+	next    int
+}
+
+// Listen implements Microphone.
+func (c *Clip) Listen(samples []int16, firstOfCapture bool) {
+	if firstOfCapture {
+		c.next = 0
+	}
+	c.next += copy(samples, c.Samples[c.next:])
+}
+
+// Memory is what the primary board has stored.
+func (r *Robot) Memory() boards.Memory { return r.memory }
+
+// Stored ends a Persist effect. The robot has at most one under way.
+func (r *Robot) Stored(at time.Duration, err error) {
+	r.Advance(at)
+	if err == nil {
+		r.memory = *r.writing
+	}
+	r.writing = nil
+	// A board that lost power meanwhile has waited for this to boot again.
+	if primary := &r.nodes[0]; primary.board != nil {
+		primary.board.Stored(primary.now(), err)
+	}
+	r.applyFaults()
+	r.settle()
+}
+
+// VoiceReply ends a CallVoice effect with the reply to play, or an error that
+// holds no secret. A board that has rebooted since does not get it.
+func (r *Robot) VoiceReply(at time.Duration, request *boards.VoiceRequest, reply []int16, err error) {
+	r.Advance(at)
+	if primary := &r.nodes[0]; r.calling == request {
+		primary.board.VoiceReply(primary.now(), reply, err)
+		r.settle()
+	}
+}
+
+// consentDelay is how long AutoConsent leaves the prompt showing.
+const consentDelay = 200 * time.Millisecond
+
+func (r *Robot) consentSoon() {
+	r.after(consentDelay, func() {
+		talk := r.config.Body.SensorIndex("talk")
+		if board := r.nodes[0].board; talk >= 0 && board != nil && board.AwaitsConsent() {
+			r.Press(talk, PressTime)
+		}
+	})
+}
