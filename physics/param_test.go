@@ -100,7 +100,7 @@ func TestNoAcceptedFiguresBlowUp(t *testing.T) {
 				r.SetLoad(i, rarely())
 				r.SetActuatorFault(i, ActuatorFault{rarely() > 0, rarely() > 0, rarely() > 0, rarely(), rarely(), rarely()})
 			}
-			r.SetPowerFault(PowerFault{rarely(), rarely(), rarely(), rarely() > 0})
+			r.SetPowerFault(PowerFault{rarely(), rarely(), rarely(), rarely() > 0, false})
 			r.SetAmbient(300 + rarely())
 			r.SetTilt(wild(), wild())
 			r.SetShaking(wild())
