@@ -19,14 +19,31 @@ var secretKeys = []string{"psk", "device_token", "voice_ca"}
 // IsSecret reports whether the value of a provisioning key must not be shown.
 func IsSecret(key string) bool { return slices.Contains(secretKeys, strings.ToLower(key)) }
 
+// encodedSecretKeys are the secret keys as CBOR writes them.
+var encodedSecretKeys = func() (encoded [][]byte) {
+	for _, key := range secretKeys {
+		encoded = append(encoded, must(cborEncoder.Marshal(key)))
+	}
+	return encoded
+}()
+
+func namesSecret(data []byte) bool {
+	return slices.ContainsFunc(encodedSecretKeys, func(key []byte) bool { return bytes.Contains(data, key) })
+}
+
 // Redact returns a copy of a tree's value with its secrets replaced by Hidden.
+// So is a string with a secret inside: nested CBOR, or what a wrong length swallowed.
 func Redact(value any) any {
 	switch value := value.(type) {
 	case Tree:
 		tree := make(Tree, len(value))
 		for key, child := range value {
-			tree[key] = Hidden
-			if !IsSecret(key) {
+			switch {
+			case namesSecret([]byte(key)):
+				tree[Hidden] = Hidden
+			case IsSecret(key):
+				tree[key] = Hidden
+			default:
 				tree[key] = Redact(child)
 			}
 		}
@@ -37,6 +54,14 @@ func Redact(value any) any {
 			list[i] = Redact(child)
 		}
 		return list
+	case []byte:
+		if namesSecret(value) {
+			return Hidden
+		}
+	case string:
+		if namesSecret([]byte(value)) {
+			return Hidden
+		}
 	}
 	return value
 }
@@ -45,14 +70,11 @@ func Redact(value any) any {
 // it is provisioning, or it could be, since it is damaged, names a secret key,
 // or is of an unknown type and starts like a CBOR map.
 func (p *Profile) MayHoldSecrets(frame Frame) bool {
-	const majorTypeText, majorTypeMap = 3, 5
+	const majorTypeMap = 5
 	t, known := p.Type(frame.ID())
 	payload := frame.Payload()
 	return t == TypeProvision || t == TypeCalSet || !frame.Intact() ||
-		!known && len(payload) > 0 && payload[0]>>5 == majorTypeMap ||
-		slices.ContainsFunc(secretKeys, func(key string) bool {
-			return bytes.Contains(payload, append([]byte{majorTypeText<<5 | byte(len(key))}, key...))
-		})
+		!known && len(payload) > 0 && payload[0]>>5 == majorTypeMap || namesSecret(payload)
 }
 
 // PartNames gives names to the indexes in frames. An index past the end of its
@@ -75,44 +97,56 @@ const maxShownBytes = 65
 // Describe returns one line about a frame, for people. It shows no secrets and
 // no control characters, whatever the frame holds.
 func (p *Profile) Describe(frame Frame, names PartNames) string {
+	return string(p.NewParser().AppendDescription(nil, frame, names))
+}
+
+// AppendDescription is Describe for a stream of frames.
+func (r *Parser) AppendDescription(line []byte, frame Frame, names PartNames) []byte {
+	p := r.profile
 	t, known := p.Type(frame.ID())
-	name := fmt.Sprintf("type 0x%02X", frame.ID())
 	if known {
-		name = t.String()
+		line = append(line, t.String()...)
+	} else {
+		line = fmt.Appendf(line, "type 0x%02X", frame.ID())
 	}
+	line = strconv.AppendUint(append(line, " #"...), uint64(frame.Seq()), 10)
 	if !frame.Intact() {
-		return fmt.Sprintf("%s #%d with a bad CRC (%d bytes)", name, frame.Seq(), len(frame))
+		return fmt.Appendf(line, " with a bad CRC (%d bytes)", len(frame))
 	}
-	m, err := p.NewParser().Parse(frame)
+	m, err := r.Parse(frame)
 	secret := p.MayHoldSecrets(frame)
 	if err != nil {
 		payload := shortHex(frame.Payload())
 		if secret {
 			payload = Hidden
 		}
-		return fmt.Sprintf("%s #%d payload=%s: %v", name, frame.Seq(), payload, err)
+		return fmt.Appendf(line, " payload=%s: %v", payload, err)
 	}
-	line := fmt.Appendf(nil, "%s #%d", name, frame.Seq())
 	for _, field := range t.Fields() {
 		switch {
-		case secret && field.Class != ClassCBOR && field.Class != ClassNumber:
-			line = fmt.Appendf(line, " %s=%s", field.Name, Hidden)
+		case secret && field.Class != ClassCBOR:
+			// Under a wrong profile, even a number can be eight bytes of a secret.
+			line = append(appendLabel(line, field.Name), Hidden...)
 		case field.In(m):
 			line = p.describeField(line, field, m, names)
 		}
 	}
-	return string(line)
+	return line
+}
+
+func appendLabel(line []byte, name string) []byte {
+	return append(append(append(line, ' '), name...), '=')
 }
 
 func (p *Profile) describeField(line []byte, field *Field, m Message, names PartNames) []byte {
 	switch field.Class {
 	case ClassNumber:
-		return fmt.Appendf(line, " %s=%s", field.Name, p.NumberText(field, m))
+		return p.AppendNumber(appendLabel(line, field.Name), field, m)
 	case ClassText:
-		return fmt.Appendf(line, " %s=%q", field.Name, field.Bytes(m))
+		return strconv.AppendQuote(appendLabel(line, field.Name), string(field.Bytes(m)))
 	case ClassBytes:
 		if value := field.Bytes(m); len(value) > 0 {
-			return fmt.Appendf(line, " %s=%s", field.Name, shortHex(value))
+			return append(appendLabel(line, field.Name), shortHex(value)...)
 		}
 	case ClassCBOR:
 		tree, err := DecodeCBOR(field.Bytes(m))
@@ -124,11 +158,11 @@ func (p *Profile) describeField(line []byte, field *Field, m Message, names Part
 		return fmt.Appendf(line, " samples=%d", len(*field.PCM(m)))
 	case ClassEntries:
 		for _, entry := range *field.Entries(m) {
-			line = fmt.Appendf(line, " %s=%d", PartName(names.Actuators, entry.Index), entry.Value)
+			line = strconv.AppendInt(appendLabel(line, PartName(names.Actuators, entry.Index)), int64(entry.Value), 10)
 		}
 	case ClassReadings:
 		for _, reading := range *field.Readings(m) {
-			line = fmt.Appendf(line, " %s=%s", PartName(names.Sensors, reading.Index), p.ReadingText(reading))
+			line = p.appendReading(appendLabel(line, PartName(names.Sensors, reading.Index)), reading)
 		}
 	}
 	return line
@@ -136,30 +170,40 @@ func (p *Profile) describeField(line []byte, field *Field, m Message, names Part
 
 // NumberText is a number field's value: its name if it has one, else its digits.
 func (p *Profile) NumberText(field *Field, m Message) string {
+	return string(p.AppendNumber(nil, field, m))
+}
+
+// AppendNumber appends what NumberText returns.
+func (p *Profile) AppendNumber(dst []byte, field *Field, m Message) []byte {
 	switch value := field.Int(m); {
 	case field.Table != nil:
-		return field.Table(p).Name(int(value))
+		return append(dst, field.Table(p).Name(int(value))...)
 	case field.wraps:
-		return strconv.FormatUint(uint64(value), 10)
+		return strconv.AppendUint(dst, uint64(value), 10)
 	default:
-		return strconv.FormatInt(value, 10)
+		return strconv.AppendInt(dst, value, 10)
 	}
 }
 
 // ReadingText is a reading's value, or its values in brackets.
-func (p *Profile) ReadingText(reading Reading) string {
-	texts := make([]string, p.ValueCount(reading.Kind))
-	for i := range texts {
-		decimals := 3
-		if kind := p.kind(reading.Kind); !kind.float && kind.scale == nil {
-			decimals = 0
+func (p *Profile) ReadingText(reading Reading) string { return string(p.appendReading(nil, reading)) }
+
+func (p *Profile) appendReading(line []byte, reading Reading) []byte {
+	count, decimals := p.ValueCount(reading.Kind), 3
+	if kind := p.kind(reading.Kind); kind != nil && !kind.float && kind.scale == nil {
+		decimals = 0
+	}
+	if count == 1 {
+		return strconv.AppendFloat(line, reading.Values[0], 'f', decimals, 64)
+	}
+	line = append(line, '[')
+	for i, value := range reading.Values[:count] {
+		if i > 0 {
+			line = append(line, ' ')
 		}
-		texts[i] = strconv.FormatFloat(reading.Values[i], 'f', decimals, 64)
+		line = strconv.AppendFloat(line, value, 'f', decimals, 64)
 	}
-	if len(texts) == 1 {
-		return texts[0]
-	}
-	return "[" + strings.Join(texts, " ") + "]"
+	return append(line, ']')
 }
 
 func shortHex(value []byte) string {
