@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/decode"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
+)
+
+type decodeCommand struct {
+	profile      *profileFlag
+	format, body string
+	types        []string
+	raw, check   bool
+}
+
+func newDecodeCommand(profile *profileFlag) *cobra.Command {
+	d := &decodeCommand{profile: profile}
+	cmd := &cobra.Command{
+		Use:   "decode [FILE|-]",
+		Short: "Validate a recording or a raw capture, or print it as text, JSON Lines or CSV",
+		Example: `  isaac-sim decode frames.bin --body isaac.yaml
+  isaac-sim decode frames.bin --body isaac.yaml --type SENSE,ENC --format csv > run.csv
+  isaac-sim decode --raw capture.bin --check`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: d.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&d.format, "format", string(decode.Text), "print in this `FORMAT`: "+suggest.Join(decode.Formats))
+	flags.StringVar(&d.body, "body", "", "take the names of parts from this body `FILE`")
+	flags.StringSliceVar(&d.types, "type", nil, "print only these `TYPES`, such as SENSE,ENC or 0x99")
+	flags.BoolVar(&d.raw, "raw", false, "read the bytes of a link as they came, with no time stamps")
+	flags.BoolVar(&d.check, "check", false, "only validate, and print a summary")
+	return cmd
+}
+
+func (d *decodeCommand) options(cmd *cobra.Command) (options decode.Options, err error) {
+	var known bool
+	if options.Format, known = suggest.Match(d.format, decode.Formats); !known {
+		return options, fmt.Errorf("--format: there is no format %q; %s", d.format, suggest.Fix(d.format, decode.Formats))
+	}
+	if d.check && (options.Format != decode.Text || d.types != nil) {
+		return options, errors.New("--check prints only a summary; leave out --format and --type")
+	}
+	if d.raw {
+		options.Input = decode.Raw
+	}
+	if options.Profile, err = d.profile.load(cmd); err != nil {
+		return options, err
+	}
+	if len(d.types) > 0 {
+		if options.Types, err = decode.ParseTypes(options.Profile, d.types); err != nil {
+			return options, fmt.Errorf("--type: %w", err)
+		}
+	}
+	if d.body != "" {
+		body, err := loadBody(cmd, d.body, options.Profile)
+		if err != nil {
+			return options, err
+		}
+		options.Names = framespec.PartNames(body, 0)
+	}
+	return options, nil
+}
+
+func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
+	options, err := d.options(cmd)
+	if err != nil {
+		return err
+	}
+	name, source := "stdin", os.Stdin
+	if len(args) == 0 && term.IsTerminal(int(source.Fd())) {
+		return errors.New("name a recording, or pipe one in")
+	} else if len(args) == 1 && args[0] != "-" {
+		name = args[0]
+		if source, err = os.Open(name); err != nil {
+			return userfiles.Explain(name, err)
+		}
+		defer source.Close()
+	}
+	if d.check {
+		summary, err := decode.Check(source, options.Input)
+		if err != nil {
+			return userfiles.Explain(name, err)
+		}
+		if fmt.Fprint(cmd.OutOrStdout(), summary.Report(options.Profile)); summary.BadCRCs > 0 {
+			return exitError{status: exitFailed}
+		}
+		return nil
+	}
+	signal.Ignore(syscall.SIGPIPE) // so that `| head` is a success, also under pipefail
+	summary, err := decode.Print(cmd.OutOrStdout(), source, options)
+	if _, ok := errors.AsType[decode.OutputError](err); ok {
+		return broke(err)
+	}
+	if summary.BadCRCs+summary.Skipped > 0 {
+		warn(cmd, []string{name + " is " + summary.Headline()})
+	}
+	return userfiles.Explain(name, err)
+}

@@ -1,0 +1,102 @@
+// Package decode turns recordings and raw captures into text, JSON Lines or CSV,
+// in constant memory. No output holds a provisioning secret, or text that a
+// terminal or a spreadsheet would act on. docs/recordings.md gives the formats.
+package decode
+
+import (
+	"cmp"
+	"errors"
+	"io"
+
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// Format is a kind of output.
+type Format string
+
+// The formats.
+const (
+	Text  Format = "text"
+	JSONL Format = "jsonl"
+	CSV   Format = "csv"
+)
+
+// Formats lists them all.
+var Formats = []Format{Text, JSONL, CSV}
+
+// Options say what Print reads and writes.
+type Options struct {
+	Input   Input
+	Format  Format
+	Profile *protocol.Profile
+	Names   protocol.PartNames
+	// Types, if not nil, are the only ones printed.
+	Types *TypeSet
+}
+
+// OutputError is a failure to write, where any other error is the input's.
+type OutputError struct{ Err error }
+
+func (e OutputError) Error() string { return "cannot write the output: " + e.Err.Error() }
+
+func (e OutputError) Unwrap() error { return e.Err }
+
+// Check validates source and counts its frames.
+func Check(source io.Reader, input Input) (*Summary, error) {
+	return input.Scan(source, func(*Item) {})
+}
+
+// Print writes the frames of source to out, up to any error. It returns no
+// error if out's reader leaves, as `head` does.
+func Print(out io.Writer, source io.Reader, options Options) (*Summary, error) {
+	formatter := NewFormatter(options.Profile, options.Names)
+	output := &pacedOutput{source: source, out: out}
+	appendItem := formatter.appendText
+	switch options.Format {
+	case JSONL:
+		appendItem = func(dst []byte, item *Item) []byte { return append(formatter.AppendJSON(dst, item), '\n') }
+	case CSV:
+		appendItem, output.header = formatter.appendCSV, csvHeader(options.Input)
+	}
+	summary, err := options.Input.Scan(output, func(item *Item) {
+		if output.begin(); options.Types == nil || options.Types[item.Frame.ID()] {
+			output.waiting = appendItem(output.waiting, item)
+		}
+	})
+	if err == nil {
+		output.begin()
+	}
+	if err = cmp.Or(err, output.flush()); errors.Is(err, errReaderGone) {
+		return &Summary{}, nil
+	}
+	return summary, err
+}
+
+// pacedOutput writes what has been decoded before each read of the source. So a
+// file costs one write a block, and a live pipe's frames show as they arrive.
+type pacedOutput struct {
+	source  io.Reader
+	out     io.Writer
+	header  string // held back until the input shows itself to be of the right kind
+	waiting []byte
+}
+
+func (p *pacedOutput) begin() { p.waiting, p.header = append(p.waiting, p.header...), "" }
+
+func (p *pacedOutput) Read(buffer []byte) (int, error) {
+	if err := p.flush(); err != nil {
+		return 0, err
+	}
+	return p.source.Read(buffer)
+}
+
+func (p *pacedOutput) flush() error {
+	if len(p.waiting) == 0 {
+		return nil
+	}
+	_, err := p.out.Write(p.waiting)
+	if p.waiting = p.waiting[:0]; err != nil {
+		return OutputError{err}
+	}
+	return nil
+}

@@ -1,0 +1,7 @@
+//go:build unix
+
+package decode
+
+import "syscall"
+
+const errReaderGone = syscall.EPIPE

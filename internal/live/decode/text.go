@@ -1,0 +1,31 @@
+package decode
+
+import (
+	"fmt"
+	"strconv"
+)
+
+const (
+	placeWidth     = 10
+	directionWidth = len("to_board")
+	spaces         = "          "
+)
+
+// appendText writes a frame's time in seconds, or its offset, then its
+// direction and its description.
+func (f *Formatter) appendText(dst []byte, item *Item) []byte {
+	if item.Skipped > 0 {
+		dst = fmt.Appendf(dst, "%*d %d bytes skipped\n", placeWidth, item.Offset-item.Skipped, item.Skipped)
+	}
+	var room [20]byte
+	var place []byte
+	if ms := item.HostTimeMs; item.Input == Recording {
+		place = append(strconv.AppendUint(room[:0], uint64(ms/1000), 10), '.', '0'+byte(ms/100%10), '0'+byte(ms/10%10), '0'+byte(ms%10))
+	} else {
+		place = strconv.AppendInt(room[:0], item.Offset, 10)
+	}
+	dst = append(append(dst, spaces[:max(0, placeWidth-len(place))]...), place...)
+	direction := f.direction(item)
+	dst = append(append(append(dst, ' '), direction...), spaces[:1+directionWidth-len(direction)]...)
+	return append(f.parser.AppendDescription(dst, item.Frame, f.plainNames), '\n')
+}
