@@ -64,6 +64,7 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(profile), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
 		newProfileCommand(profile), newExampleCommand(),
 	)
+	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile))
 	return root
 }
 

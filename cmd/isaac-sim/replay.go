@@ -1,0 +1,203 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
+	"github.com/isaac-tools/isaac-sim/internal/live/replay"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+const boardSide, hostSide = "board", "host"
+
+var (
+	replaySides = []string{boardSide, hostSide}
+	// Any flag that is in neither list belongs to the board's side.
+	sharedReplayFlags = []string{"as", "profile"}
+	hostReplayFlags   = []string{"body", "seed", "trace", "record"}
+)
+
+type replayCommand struct {
+	profile *profileFlag
+	side    string
+
+	transports         transportFlags
+	board              replay.BoardOptions
+	robotID, readyFile string
+	duration           durationFlag
+
+	body, recordTo string
+	seed           uint64
+	trace          bool
+}
+
+func newReplayCommand(profile *profileFlag) *cobra.Command {
+	r := &replayCommand{profile: profile}
+	cmd := &cobra.Command{
+		Use:   "replay FILE",
+		Short: "Play a recording's board to a live host, or its host into a simulated robot",
+		Example: `  isaac-sim replay frames.bin --pty-link /tmp/isaac
+  isaac-sim replay frames.bin --broker :1883 --loop
+  isaac-sim replay frames.bin --as host --body isaac.yaml --trace`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("name one recording, such as `isaac-sim replay frames.bin`")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return r.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&r.side, "as", boardSide, "the `SIDE` to play: "+suggest.Join(replaySides))
+	r.transports.register(cmd)
+	flags.StringVar(&r.robotID, "robot-id", "", "the robot id of the MQTT topics, in `HEX` (default: the body hash in HELLO)")
+	flags.Float64Var(&r.board.Speed, "speed", 1, "play `X` times as fast")
+	flags.BoolVar(&r.board.Loop, "loop", false, "start again at the end")
+	flags.Var(&r.duration, "duration", "stop after this long, such as 30s")
+	flags.StringVar(&r.readyFile, "ready-file", "", "write the ports and topics to `FILE`, as JSON, once they can be used")
+	flags.StringVar(&r.body, "body", "", "with --as host, the simulated robot's body `FILE`")
+	flags.Uint64Var(&r.seed, "seed", 0, "with --as host, fix all randomness with `N`, in place of a fresh seed")
+	flags.BoolVar(&r.trace, "trace", false, "with --as host, print every frame, decoded")
+	flags.StringVar(&r.recordTo, "record", "", "with --as host, record the new session to `FILE`")
+	return cmd
+}
+
+func (r *replayCommand) run(cmd *cobra.Command, path string) error {
+	side, known := suggest.Match(r.side, replaySides)
+	if !known {
+		return fmt.Errorf("--as: there is no side %q; %s", r.side, suggest.Fix(r.side, replaySides))
+	}
+	if err := refuseOtherSide(cmd, side); err != nil {
+		return err
+	}
+	profile, err := r.profile.load(cmd)
+	if err != nil {
+		return err
+	}
+	recording, err := replay.Load(path, profile)
+	if err != nil {
+		return err
+	}
+	interrupted, stop := untilInterrupted()
+	defer stop()
+	if side == boardSide {
+		return r.playBoard(interrupted, cmd, recording)
+	}
+	if isSameFile(path, r.recordTo) {
+		return errors.New("--record would replace the recording that is being played; give it another path")
+	}
+	return r.playHost(interrupted, cmd, recording, profile)
+}
+
+func refuseOtherSide(cmd *cobra.Command, side string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		owner := boardSide
+		if slices.Contains(hostReplayFlags, flag.Name) {
+			owner = hostSide
+		}
+		if owner != side && !slices.Contains(sharedReplayFlags, flag.Name) {
+			err = fmt.Errorf("--%s goes only with --as %s", flag.Name, owner)
+		}
+	})
+	return err
+}
+
+func isSameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+func (r *replayCommand) boardOptions() (options replay.BoardOptions, err error) {
+	options = r.board
+	if inRange := options.Speed >= replay.MinSpeed && options.Speed <= replay.MaxSpeed; !inRange {
+		return options, fmt.Errorf("--speed goes from %v to %v", replay.MinSpeed, replay.MaxSpeed)
+	}
+	if r.robotID != "" {
+		id, err := bodies.ParseHash(r.robotID)
+		if err != nil {
+			return options, fmt.Errorf("--robot-id: %w", err)
+		}
+		options.RobotID = &id
+	}
+	options.Transports, err = r.transports.resolve()
+	options.Transports.PTY = options.Transports.PTY || options.Transports.Links() == nil
+	return options, err
+}
+
+func (r *replayCommand) playBoard(ctx context.Context, cmd *cobra.Command, recording *replay.Recording) error {
+	options, err := r.boardOptions()
+	if err != nil {
+		return err
+	}
+	board, err := recording.Board(options)
+	if err != nil {
+		return err
+	}
+	warn(cmd, recording.Warnings())
+	var readyFile *fleet.ReadyFile
+	if r.readyFile != "" {
+		if readyFile, err = fleet.ClaimReadyFile(r.readyFile); err != nil {
+			return err
+		}
+		defer readyFile.Remove()
+	}
+	ports, err := fleet.OpenPorts(options.Transports, board.Entry)
+	if err != nil {
+		return broke(err)
+	}
+	fmt.Fprint(cmd.OutOrStdout(), board.Summary(), ports.Summary())
+	if readyFile != nil {
+		if err := readyFile.Write(ports.Ready); err != nil {
+			return broke(errors.Join(err, ports.Close()))
+		}
+	}
+	log := logbook.New(cmd.ErrOrStderr())
+	defer log.Close()
+	ctx, cancel := r.duration.limit(ctx)
+	defer cancel()
+	return broke(board.Play(ctx, ports, log))
+}
+
+func (r *replayCommand) playHost(ctx context.Context, cmd *cobra.Command, recording *replay.Recording, profile *protocol.Profile) error {
+	if r.body == "" {
+		return errors.New("--as host needs the robot to play into: --body FILE")
+	}
+	body, err := loadBody(cmd, r.body, profile)
+	if err != nil {
+		return err
+	}
+	host, err := recording.Host()
+	if err != nil {
+		return err
+	}
+	if !cmd.Flags().Changed("seed") {
+		r.seed = freshSeed()
+	}
+	config := sim.Config{Body: body, Profile: profile, Seed: r.seed, Links: []sim.Link{sim.DefaultLink(body)}}
+	warn(cmd, host.Warnings(&config))
+	if err := sim.CheckLinks(body, config.Links); err != nil {
+		return err
+	}
+	recordings := recorder.New(false)
+	if r.recordTo != "" {
+		if err := recordings.Add(r.recordTo, &config); err != nil {
+			return err
+		}
+	}
+	return broke(cmp.Or(host.Play(ctx, config, cmd.OutOrStdout(), r.trace), recordings.Close()))
+}
