@@ -33,34 +33,39 @@ func namesSecret(data []byte) bool {
 
 // Redact returns a copy of a tree's value with its secrets replaced by Hidden.
 // So is a string with a secret inside: nested CBOR, or what a wrong length swallowed.
-func Redact(value any) any {
+func Redact(value any) any { return withSecrets(value, Hidden) }
+
+// withSecrets copies a value with replacement for each secret; nil leaves out
+// the secret keys, and changes nothing else.
+func withSecrets(value, replacement any) any {
+	replaces := replacement != nil
 	switch value := value.(type) {
 	case Tree:
 		tree := make(Tree, len(value))
 		for key, child := range value {
 			switch {
-			case namesSecret([]byte(key)):
-				tree[Hidden] = Hidden
-			case IsSecret(key):
-				tree[key] = Hidden
-			default:
-				tree[key] = Redact(child)
+			case replaces && namesSecret([]byte(key)):
+				tree[Hidden] = replacement
+			case !IsSecret(key):
+				tree[key] = withSecrets(child, replacement)
+			case replaces:
+				tree[key] = replacement
 			}
 		}
 		return tree
 	case []any:
 		list := make([]any, len(value))
 		for i, child := range value {
-			list[i] = Redact(child)
+			list[i] = withSecrets(child, replacement)
 		}
 		return list
 	case []byte:
-		if namesSecret(value) {
-			return Hidden
+		if replaces && namesSecret(value) {
+			return replacement
 		}
 	case string:
-		if namesSecret([]byte(value)) {
-			return Hidden
+		if replaces && namesSecret([]byte(value)) {
+			return replacement
 		}
 	}
 	return value

@@ -190,7 +190,7 @@ func (r *replayCommand) playHost(ctx context.Context, cmd *cobra.Command, record
 	}
 	config := sim.Config{Body: body, Profile: profile, Seed: r.seed, Links: []sim.Link{sim.DefaultLink(body)}}
 	warn(cmd, host.Warnings(&config))
-	if err := sim.CheckLinks(body, config.Links); err != nil {
+	if err := config.Check(); err != nil {
 		return err
 	}
 	recordings := recorder.New(false)
