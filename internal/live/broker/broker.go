@@ -36,8 +36,9 @@ type Broker struct {
 	// generation changes whenever the subscribers to some topic may have.
 	generation atomic.Uint64
 
-	mu    sync.Mutex
-	peers map[string]*peer // the latest connection under each client id
+	mu      sync.Mutex
+	peers   map[string]*peer // the latest connection under each client id
+	changed chan struct{}    // closed and replaced with each generation
 }
 
 // Start listens on addr, as netaddr.Listen reads it.
@@ -58,6 +59,7 @@ func Start(addr string) (*Broker, error) {
 		}),
 		stopped: make(chan struct{}),
 		peers:   map[string]*peer{},
+		changed: make(chan struct{}),
 	}
 	b.close = sync.OnceValue(b.stop)
 	err = errors.Join(b.mochi.AddHook(new(auth.AllowHook), nil), b.mochi.AddHook(&hooks{broker: b}, nil), b.mochi.Serve())

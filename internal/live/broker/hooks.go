@@ -41,7 +41,13 @@ func (h *hooks) OnUnsubscribed(client *mochi.Client, _ packets.Packet) {
 }
 
 func (h *hooks) subscriptionsChanged(client *mochi.Client) {
-	if !client.Net.Inline { // no route leads to a robot
-		h.broker.generation.Add(1)
+	if client.Net.Inline { // no route leads to a robot
+		return
 	}
+	b := h.broker
+	b.generation.Add(1)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	close(b.changed)
+	b.changed = make(chan struct{})
 }

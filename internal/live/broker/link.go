@@ -25,6 +25,8 @@ type link struct {
 	robot    transport.Robot
 	attempts attempts.Series
 	active   atomic.Pointer[route] // where Send goes
+	// early is true while sessions must wait for a subscriber.
+	early atomic.Bool
 	// calls is held for each call to the robot, since messages arrive on their
 	// publishers' goroutines. No method of transport.Link takes it.
 	calls sync.Mutex
@@ -34,6 +36,14 @@ type link struct {
 // zero: messages are lost in a subscriber's queue, which Broker.Dropped counts.
 func (b *Broker) NewLink() transport.Link {
 	return &link{broker: b, id: int(b.linkCount.Add(1))}
+}
+
+// NewWaitingLink is NewLink for a host that is still starting. Its first session
+// begins only once a client has subscribed to its up topic, so that no HELLO is lost.
+func (b *Broker) NewWaitingLink() transport.Link {
+	l := b.NewLink().(*link)
+	l.early.Store(true)
+	return l
 }
 
 func (l *link) Start(robot transport.Robot) { l.robot = robot }
@@ -95,7 +105,10 @@ func (l *link) attach(ctx context.Context, robotID string) error {
 		_ = server.Unsubscribe(downTopic, l.id) // fails only where Subscribe does
 	}()
 
-	l.begin(ctx, up, downTopic)
+	if !l.early.Load() || up.awaitSubscriber(ctx) {
+		l.early.Store(false)
+		l.begin(ctx, up, downTopic)
+	}
 	select {
 	case <-ctx.Done():
 		return nil

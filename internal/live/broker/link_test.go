@@ -62,6 +62,31 @@ func TestRobotAndPahoTalk(t *testing.T) {
 	}
 }
 
+func TestAWaitingLinkKeepsItsFirstHelloForASubscriber(t *testing.T) {
+	for _, filter := range []string{upTopic, "isaac/#", "$share/hosts/isaac/+/up"} {
+		b := start(t)
+		robot := transporttest.Start(t, b.NewWaitingLink())
+		robot.Open("0x1")
+		robot.Hangup()
+		if cause := robot.AwaitDown(1); cause != nil {
+			t.Errorf("hanging up a wait: %v", cause)
+		}
+		robot.Open("0x1")
+		host := mqtttest.Connect(t, b.URL())
+		host.Subscribe("isaac/0x2/up")
+		if ups, _ := robot.Counts(); ups != 0 {
+			t.Fatal("a session began with nobody to hear it")
+		}
+		host.Subscribe(filter)
+		host.Expect(upTopic, hello)
+
+		// Later sessions do not wait.
+		host.Finish(host.Client.Unsubscribe(filter))
+		robot.Open("0x1")
+		robot.AwaitUp(2)
+	}
+}
+
 func TestMessagesFollowAHostsSubscriptions(t *testing.T) {
 	b := start(t)
 	robot := attach(t, b, "0x1")

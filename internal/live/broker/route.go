@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"context"
 	"sync/atomic"
 
 	mochi "github.com/mochi-mqtt/server/v2"
@@ -52,6 +53,26 @@ func (r *route) publish(payload []byte) {
 	// The counters behind the $SYS topics.
 	atomic.AddInt64(&server.Info.MessagesReceived, 1)
 	atomic.AddInt64(&server.Info.MessagesSent, int64(len(r.deliveries)))
+}
+
+// awaitSubscriber returns true once some client would get what r publishes,
+// and false if ctx or the broker ends first.
+func (r *route) awaitSubscriber(ctx context.Context) bool {
+	for {
+		r.broker.mu.Lock()
+		changed := r.broker.changed
+		r.broker.mu.Unlock()
+		if r.resolve(); r.inline || len(r.deliveries) > 0 {
+			return true
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return false
+		case <-r.broker.stopped:
+			return false
+		}
+	}
 }
 
 func (r *route) resolve() {

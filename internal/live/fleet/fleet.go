@@ -21,6 +21,9 @@ type Options struct {
 	// Robots have their Links set to those of Transports.
 	Robots     []sim.Config
 	Transports Transports
+	// AwaitHost keeps each robot off the broker inside until a client has
+	// subscribed to it, as if the host ran the broker.
+	AwaitHost bool
 	// Prepare, if set, sees each robot before its clock starts.
 	Prepare func(index int, robot *sim.Robot)
 	Log     *logbook.Book // nil for none

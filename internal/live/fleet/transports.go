@@ -84,10 +84,13 @@ func (f *Fleet) open(link sim.Link, index int, entry *ReadyRobot) (transport.Lin
 		return f.openTCP(index, entry)
 	}
 	entry.Up, entry.Down = protocol.UpTopic(entry.RobotID), protocol.DownTopic(entry.RobotID)
-	if link == brokerLink {
-		return f.broker.NewLink(), nil
+	switch {
+	case link != brokerLink:
+		return mqttclient.New(f.options.Transports.MQTT, f.clientPrefix+strconv.Itoa(index)), nil
+	case f.options.AwaitHost:
+		return f.broker.NewWaitingLink(), nil
 	}
-	return mqttclient.New(f.options.Transports.MQTT, f.clientPrefix+strconv.Itoa(index)), nil
+	return f.broker.NewLink(), nil
 }
 
 func (f *Fleet) openPTY(entry *ReadyRobot) (transport.Link, error) {

@@ -48,7 +48,7 @@ func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, reco
 			configure(i, &robots[i])
 		}
 		recordings.Start(func() {})
-		options := fleet.Options{Robots: robots, Transports: trial.Transports, Prepare: run.Prepare, Log: b.Log, Trace: b.Log != nil}
+		options := fleet.Options{Robots: robots, Transports: trial.Transports, AwaitHost: true, Prepare: run.Prepare, Log: b.Log, Trace: b.Log != nil}
 		outcome.Result, err = b.playLive(ctx, run, options, programs)
 	}
 	outcome.Took, outcome.Schedule = time.Since(began), plan.Chaos.Lines()
