@@ -54,6 +54,7 @@ func (c *Config) Values() []*Value {
 			l.flag("all_acknowledged", "HELLO has been acknowledged on every host link.", func(r *Robot) bool {
 				return !slices.ContainsFunc(target.Links, func(i int) bool { return !r.links[i].acknowledged })
 			})
+			l.add("host_links", Plain, "How many links it has to hosts, up or not.", func(*Robot) float64 { return float64(len(target.Links)) })
 		} else {
 			l.of(target.On, "LINK")
 		}
