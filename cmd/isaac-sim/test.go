@@ -68,6 +68,9 @@ func newTestCommand(profile *profileFlag) *cobra.Command {
 	flags.BoolVar(&t.trace, "trace", false, "log every frame and event")
 	t.robots.register(cmd, "in place of each file's")
 	t.transports.register(cmd)
+	// A suite's checks choose these, and would otherwise pass without having looked.
+	cmd.MarkFlagsMutuallyExclusive("suite", "firmware")
+	cmd.MarkFlagsMutuallyExclusive("suite", "revision")
 	return cmd
 }
 
@@ -83,7 +86,7 @@ func (t *testCommand) sources(paths []string) (sources []trial.Source, err error
 		return nil, errors.New("--suite host grades a host program; name it after --, like `-- ./agent --port {pty}`")
 	}
 	for _, check := range suites.Checks(t.suite) {
-		sources = append(sources, trial.Source{Path: check, Text: suites.Text(check), BuiltIn: true})
+		sources = append(sources, trial.Source{Path: check, Text: suites.Text(check), BuiltIn: true, Gate: suites.IsGate(check)})
 	}
 	if t.suite == "" {
 		if sources, err = trial.Find(paths); err != nil {
@@ -147,7 +150,6 @@ func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
 		b.Seed, b.Seeds = &t.robots.seed, cmp.Or(b.Seeds, 1)
 	}
 	b.ProfileFile, b.MaxLag, b.ShrinkTime = t.profile.path(), t.maxLag.Duration, t.shrinkTime.Duration
-	b.FirstIsGate = t.suite == suites.Host && t.only == ""
 	b.Reproduce = func(path string, seed uint64) string { return t.reproduce(cmd, path, seed) }
 	if err := t.load(cmd, args); err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 //go:embed host
 var files embed.FS
 
-// Host is the suite for hosts. Its first check is the handshake.
+// Host is the suite for hosts.
 const Host = "host"
 
 // Names lists the suites.
@@ -26,4 +26,9 @@ func Checks(suite string) []string {
 func Text(check string) []byte {
 	text, _ := files.ReadFile(check)
 	return text
+}
+
+// IsGate reports whether a check is of the handshake that later ones start with.
+func IsGate(check string) bool {
+	return check == "host/01-hello.yaml" || check == "host/03-hello-55.yaml"
 }

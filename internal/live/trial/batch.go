@@ -34,8 +34,6 @@ type Batch struct {
 	TeleopCommand string
 	ProfileFile   string
 	MaxLag        time.Duration
-	// FirstIsGate skips the other trials if no HELLO is acknowledged in the first.
-	FirstIsGate bool
 
 	RecordFolder  string
 	FailureFolder string
@@ -114,7 +112,7 @@ func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 			return false
 		}
 	}
-	gateShut := false
+	shutAt := len(b.Trials) // the gate that failed
 	for i, trial := range b.Trials {
 		first := uint64(defaultSeed)
 		if b.Seed != nil {
@@ -125,15 +123,16 @@ func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 		for run := range b.runsOf(trial) {
 			j := &job{trial: i, seed: first + uint64(run), done: make(chan struct{})}
 			switch {
-			case gateShut && i > 0:
+			case i > shutAt:
 				j.outcome.Result = trial.NewResult(j.seed)
-				j.outcome.Status, j.outcome.Reason = scenarios.Skipped, "the host never acknowledged HELLO"
+				j.outcome.Status, j.outcome.Reason = scenarios.Skipped, "the host did not acknowledge HELLO in "+b.Trials[shutAt].File
 				close(j.done)
 			case !send(queue, j):
 				return
-			case i == 0 && b.FirstIsGate:
-				<-j.done
-				gateShut = j.err == nil && j.outcome.Status == scenarios.Failed && j.outcome.Metrics.Timings[metrics.HelloAck].Count == 0
+			case trial.Source.Gate:
+				if <-j.done; j.err == nil && j.outcome.Status == scenarios.Failed && j.outcome.Metrics.Timings[metrics.HelloAck].Count == 0 {
+					shutAt = i
+				}
 			}
 			if !send(ordered, j) {
 				return

@@ -23,6 +23,9 @@ type Source struct {
 	Path    string
 	Text    []byte
 	BuiltIn bool
+	// Gate makes later scenarios wait for this one. If it fails with no HELLO
+	// acknowledged, they are skipped, and do not each wait for the host in vain.
+	Gate bool
 }
 
 // Read returns a scenario file or, if there is none, the built-in of that name.
@@ -32,7 +35,7 @@ func Read(path string) (Source, error) {
 		return Source{Path: path, Text: text}, err
 	}
 	if text, ok := scenarios.BuiltIn(path); ok {
-		return Source{path, text, true}, nil
+		return Source{Path: path, Text: text, BuiltIn: true}, nil
 	}
 	candidates, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "*"))
 	if closest, ok := suggest.Closest(path, append(candidates, scenarios.BuiltInNames()...)); ok {

@@ -5,6 +5,7 @@ body: isaac.yaml
 firmware: esp32-scaffold
 start: boot
 steps:
+  - expect: {that: connected, within: host_timeout}
   - repeat:
       until: all_acknowledged
       within: host_timeout

@@ -1,5 +1,5 @@
-# Section 1.2, steps 1 and 2: stray bytes, half a magic, and an oversized length
-# that ends in the first byte of the real frame.
+# Section 1.2, steps 1 and 2. The board's own frames are held back, so that the
+# HELLO is the very next frame after the garbage.
 name: Finds the next frame after garbage
 body: isaac.yaml
 firmware: esp32-scaffold
@@ -7,6 +7,17 @@ steps:
   - fault: {on: host, do: inject, frame: {type: HELLO, hw_rev: 1}}
   - assume: {frame: HELLO_ACK, within: 2s}
     name: the host does not answer a repeated HELLO, which is how this check sees that it is listening
-  - fault: {on: host, do: inject, bytes: 00 ff 5a a5 01 a55a ffff a5}
+  - wait: 300ms # for any further answers
+  # Stray bytes that end in half a magic.
+  - fault: {on: host, do: drop, dir: to_host, optional: true}
+  - fault: {on: host, do: inject, bytes: 00 ff 5a a5 01 a5}
   - fault: {on: host, do: inject, frame: {type: HELLO, hw_rev: 1}}
+  - clear: drop
+  - expect: {frame: HELLO_ACK, within: 2s}
+  - wait: 300ms
+  # A magic alone, so that the real frame's is first read as an oversized length.
+  - fault: {on: host, do: drop, dir: to_host, optional: true}
+  - fault: {on: host, do: inject, bytes: a55a}
+  - fault: {on: host, do: inject, frame: {type: HELLO, hw_rev: 1}}
+  - clear: drop
   - expect: {frame: HELLO_ACK, within: 2s}

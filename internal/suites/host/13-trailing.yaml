@@ -6,6 +6,7 @@ steps:
   - fault: {on: host, do: inject, frame: {type: HELLO, hw_rev: 1}}
   - assume: {frame: HELLO_ACK, within: 2s}
     name: the host does not answer a repeated HELLO, which is how this check sees that it is listening
+  - wait: 300ms # for any further answers
   - fault: {on: host, do: inject, frame: {type: ENC, extra: ff}}
   - fault: {on: host, do: inject, frame: {type: HELLO, hw_rev: 1, extra: 01 02 03}}
   - expect: {frame: HELLO_ACK, within: 2s}
