@@ -11,12 +11,14 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 const (
 	// stopGrace is how long a program has between SIGTERM and SIGKILL.
 	stopGrace = 2 * time.Second
+	stopPoll  = 10 * time.Millisecond
 	// drainWait bounds the wait for output that something still holds open.
 	drainWait = 200 * time.Millisecond
 	// familyVariable marks a program and all that it starts, so that even a
@@ -33,6 +35,9 @@ type Process struct {
 	drained chan struct{}
 	reader  *os.File
 	killed  sync.Once
+	// groupGone is set once the process group is seen empty. Its id may then
+	// become a stranger's.
+	groupGone atomic.Bool
 }
 
 // Start runs a program with env added to ours, and its stdout and stderr in output.
@@ -55,11 +60,13 @@ func Start(words, env []string, output io.Writer) (*Process, error) {
 	}
 	go func() {
 		defer close(p.drained)
+		defer reader.Close()
 		_, _ = io.Copy(output, reader) // it ends when the pipe is closed
 	}()
 	go func() {
 		defer close(p.exited)
 		p.exitErr = p.cmd.Wait()
+		p.groupRemains()
 	}()
 	return p, nil
 }
@@ -91,12 +98,22 @@ func (p *Process) Drain() {
 	}
 }
 
-// Stop asks the program to end, and then kills whatever is left.
+// Stop asks the program and its process group to end, and then kills whatever is left.
 func (p *Process) Stop() {
-	if exited, _ := p.Exited(); !exited && p.askToEnd() == nil {
-		_, _ = p.Wait(stopGrace)
+	defer p.Kill()
+	if p.askToEnd() != nil {
+		return
 	}
-	p.Kill()
+	deadline := time.Now().Add(stopGrace)
+	_, _ = p.Wait(stopGrace)
+	// A wrapper script ends at once, while the real host is still tidying up.
+	for p.groupRemains() && time.Now().Before(deadline) {
+		select {
+		case <-p.drained: // only zombies can be left, or programs that log elsewhere
+			return
+		case <-time.After(stopPoll):
+		}
+	}
 }
 
 // Kill ends the program and its descendants at once.

@@ -3,6 +3,7 @@
 package hostproc
 
 import (
+	"errors"
 	"syscall"
 
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
@@ -15,8 +16,17 @@ func Shell(line string) []string { return []string{"sh", "-c", line} }
 func Quote(word string) string { return plaintext.ShellWord(word) }
 
 func (p *Process) signalGroup(signal syscall.Signal) error {
-	return syscall.Kill(-p.cmd.Process.Pid, signal)
+	if p.groupGone.Load() {
+		return syscall.ESRCH
+	}
+	err := syscall.Kill(-p.cmd.Process.Pid, signal)
+	if errors.Is(err, syscall.ESRCH) {
+		p.groupGone.Store(true)
+	}
+	return err
 }
+
+func (p *Process) groupRemains() bool { return p.signalGroup(0) == nil }
 
 // Pause freezes the program, as a debugger would.
 func (p *Process) Pause() error { return p.signalGroup(syscall.SIGSTOP) }

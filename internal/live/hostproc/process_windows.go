@@ -28,6 +28,8 @@ func (*Process) Resume() error { return errNoSignals }
 
 func (*Process) askToEnd() error { return errNoSignals }
 
+func (*Process) groupRemains() bool { return false }
+
 func (p *Process) killAll() {
 	if exited, _ := p.Exited(); !exited {
 		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.cmd.Process.Pid)).Run()
