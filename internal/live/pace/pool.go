@@ -123,11 +123,16 @@ func (s Stats) String() string {
 	return text
 }
 
-// Stats may be called at any time.
+// Stats may be called at any time after Start.
 func (p *Pool) Stats() Stats {
-	stats := Stats{MaxLag: time.Duration(p.maxLag.Load()), Skipped: time.Duration(p.skipped.Load())}
+	now, skipped := p.read()
+	stats := Stats{Skipped: time.Duration(skipped)}
 	for _, r := range p.runners {
 		r.worker.Lock()
+		if !r.worker.stopped {
+			// Straight after a stall, the worker may not have woken to note it.
+			stats.MaxLag = max(stats.MaxLag, now-r.due)
+		}
 		stats.Sent += r.sent
 		stats.Dropped += r.robot.Metrics().Counters[metrics.Overruns]
 		r.worker.Unlock()
@@ -135,5 +140,6 @@ func (p *Pool) Stats() Stats {
 			stats.Dropped += link.Dropped()
 		}
 	}
+	stats.MaxLag = max(stats.MaxLag, time.Duration(p.maxLag.Load()))
 	return stats
 }
