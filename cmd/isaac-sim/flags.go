@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -93,13 +92,15 @@ func warn(cmd *cobra.Command, warnings []string) {
 	}
 }
 
+const passwordVariable = "ISAAC_SIM_MQTT_PASSWORD"
+
 // mqttFlags name a broker and the way to log in to it.
 type mqttFlags struct{ url, caFile, user string }
 
 func (m *mqttFlags) register(flags *pflag.FlagSet, usage string) {
 	flags.StringVar(&m.url, "mqtt", "", usage)
 	flags.StringVar(&m.caFile, "mqtt-ca", "", "trust the certificates in this PEM `FILE` for an ssl:// broker")
-	flags.StringVar(&m.user, "mqtt-user", "", "log in to the broker as `NAME`, with the password in ISAAC_SIM_MQTT_PASSWORD")
+	flags.StringVar(&m.user, "mqtt-user", "", "log in to the broker as `NAME`, with the password in "+passwordVariable)
 }
 
 // target is nil without --mqtt.
@@ -115,7 +116,7 @@ func (m *mqttFlags) target() (*mqttclient.Target, error) {
 		return nil, fmt.Errorf("--mqtt: %w", err)
 	}
 	target.Username = cmp.Or(m.user, target.Username)
-	target.Password = cmp.Or(target.Password, os.Getenv("ISAAC_SIM_MQTT_PASSWORD"))
+	target.Password = cmp.Or(target.Password, os.Getenv(passwordVariable))
 	return target, nil
 }
 
@@ -126,36 +127,6 @@ func loadBody(cmd *cobra.Command, name string, profile *protocol.Profile) (*bodi
 		warn(cmd, body.Warnings)
 	}
 	return body, err
-}
-
-// givenFlags writes the flags that the user gave, but for some.
-func givenFlags(cmd *cobra.Command, leftOut ...string) (words []string) {
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if !slices.Contains(leftOut, flag.Name) {
-			words = append(words, flagWords(flag)...)
-		}
-	})
-	return words
-}
-
-// flagWords writes a flag as it could be typed again, less any password.
-func flagWords(flag *pflag.Flag) (words []string) {
-	values := []string{flag.Value.String()}
-	if list, ok := flag.Value.(pflag.SliceValue); ok {
-		values = list.GetSlice()
-	}
-	if flag.Value.Type() == "bool" {
-		return []string{"--" + flag.Name + strings.TrimSuffix("="+values[0], "=true")}
-	}
-	if target, err := mqttclient.ParseTarget(values[0], ""); flag.Name == "mqtt" && err == nil {
-		if values[0] = target.URL(); target.Username != "" {
-			words = []string{"--mqtt-user", target.Username}
-		}
-	}
-	for _, value := range values {
-		words = append(words, "--"+flag.Name, value)
-	}
-	return words
 }
 
 // checkWritable fails now, and not after a long run, if a result cannot be

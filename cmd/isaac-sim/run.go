@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,7 +16,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/live/trial"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -201,12 +199,11 @@ func (r *runCommand) record(robots []sim.Config) (*recorder.Recorder, error) {
 
 // play runs --scenario, prints its verdict, and returns the exit status that it calls for.
 func (r *runCommand) play(ctx context.Context, cmd *cobra.Command, scenario *scenarios.Run, robots *fleet.Fleet) error {
-	programs := &trial.Programs{Placeholders: &trial.Placeholders{Robots: scenario.Configs(), Ready: &robots.Ready, ProfileFile: r.profile.path()}}
+	programs := &trial.Programs{Placeholders: &trial.Placeholders{Robots: scenario.Robots(robots.Ready.Seed), Ready: &robots.Ready, ProfileFile: r.profile.path()}}
 	defer programs.Close()
 	outcome := verdicts.Outcome{Result: scenario.Play(trial.Stage{Fleet: robots, Context: ctx}, programs)}
 	trial.VoidIfLate(outcome.Result, robots.Stats().MaxLag, r.maxLag.Duration)
-	words := []string{"isaac-sim", "run", "--seed", strconv.FormatUint(outcome.Seed, 10)}
-	outcome.Reproduce = plaintext.ShellLine(append(words, givenFlags(cmd, "seed")...))
+	outcome.Reproduce = commandLine([]string{"run"}, outcome.Seed, repeatedFlags(cmd, r.profile, &r.transports.mqtt), &r.transports.mqtt)
 	outcomes := []verdicts.Outcome{outcome}
 	fmt.Fprint(cmd.OutOrStdout(), verdicts.Text(outcomes))
 	return statusOf(verdicts.Count(outcomes))

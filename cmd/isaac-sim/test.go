@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +16,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/trial"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/suites"
 	"github.com/isaac-tools/isaac-sim/scenarios"
@@ -116,8 +113,11 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	options.HostTimeout, options.SkipWithoutHost = t.hostTimeout.Duration, t.suite == suites.Host
 	if t.batch.HostCommand != nil {
 		options.Way = scenarios.HostCommand
-		if _, err := exec.LookPath(t.batch.HostCommand[0]); err != nil {
-			return fmt.Errorf("the host command %s: %w", t.batch.HostCommand[0], userfiles.Cause(errors.Unwrap(err)))
+		if err := trial.CheckHostCommand(t.batch.HostCommand); err != nil {
+			return err
+		}
+		if flag := transports.Exclusive(); flag != "" && t.batch.Jobs > 1 {
+			return fmt.Errorf("runs side by side cannot share what %s names; leave out that or --jobs", flag)
 		}
 	} else if transports.Links() != nil {
 		return errors.New("transport flags are for a host command, after --; on virtual time, a scenario's \"transport\" chooses the link")
@@ -150,7 +150,7 @@ func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
 		b.Seed, b.Seeds = &t.robots.seed, cmp.Or(b.Seeds, 1)
 	}
 	b.ProfileFile, b.MaxLag, b.ShrinkTime = t.profile.path(), t.maxLag.Duration, t.shrinkTime.Duration
-	b.Reproduce = func(path string, seed uint64) string { return t.reproduce(cmd, path, seed) }
+	b.Reproduce = t.reproducer(cmd)
 	if err := t.load(cmd, args); err != nil {
 		return err
 	}
@@ -178,16 +178,22 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	tally := verdicts.Count(all)
 	fmt.Fprintln(cmd.OutOrStdout(), tally)
-	for path, write := range map[*string]func([]verdicts.Outcome) ([]byte, error){&t.junit: verdicts.JUnit, &t.report: verdicts.JSON} {
-		if *path == "" {
-			continue
-		}
-		data, err := write(all)
-		if err = cmp.Or(err, userfiles.Explain(*path, os.WriteFile(*path, data, 0o644))); err != nil {
-			return broke(err)
-		}
+	if err := errors.Join(writeResults(t.junit, verdicts.JUnit, all), writeResults(t.report, verdicts.JSON, all)); err != nil {
+		return broke(err)
 	}
 	return statusOf(tally)
+}
+
+// writeResults does nothing if path is "".
+func writeResults(path string, format func([]verdicts.Outcome) ([]byte, error), outcomes []verdicts.Outcome) error {
+	if path == "" {
+		return nil
+	}
+	data, err := format(outcomes)
+	if err != nil {
+		return err
+	}
+	return userfiles.Explain(path, os.WriteFile(path, data, 0o644))
 }
 
 func statusOf(tally verdicts.Tally) error {
@@ -202,19 +208,18 @@ func statusOf(tally verdicts.Tally) error {
 	return nil
 }
 
-// reproduce is the command that runs one scenario again, as this run did.
-func (t *testCommand) reproduce(cmd *cobra.Command, path string, seed uint64) string {
-	words := []string{"isaac-sim", "test", path}
-	if slices.Contains(suites.Checks(t.suite), path) {
-		words = []string{"isaac-sim", "test", "--suite", t.suite, "--only", path}
-	}
-	words = append(words, "--seed", strconv.FormatUint(seed, 10))
-	words = append(words, givenFlags(cmd, "suite", "only", "seed", "seeds", "jobs", "junit", "report", "record", "profile")...)
-	if profile := t.profile.path(); profile != "" {
-		words = append(words, "--profile", profile)
-	}
+// reproducer returns what writes the command that runs one scenario again, as this run did.
+func (t *testCommand) reproducer(cmd *cobra.Command) func(path string, seed uint64) string {
+	rest := repeatedFlags(cmd, t.profile, &t.transports.mqtt, "suite", "only", "seeds", "jobs", "junit", "report", "record")
 	if t.batch.HostCommand != nil {
-		words = append(append(words, "--"), t.batch.HostCommand...)
+		rest = append(append(rest, "--"), t.batch.HostCommand...)
 	}
-	return plaintext.ShellLine(words)
+	checks := suites.Checks(t.suite)
+	return func(path string, seed uint64) string {
+		command := []string{"test", path}
+		if slices.Contains(checks, path) {
+			command = []string{"test", "--suite", t.suite, "--only", path}
+		}
+		return commandLine(command, seed, rest, &t.transports.mqtt)
+	}
 }

@@ -3,6 +3,7 @@
 package plaintext
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -54,13 +55,28 @@ func ShellLine(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-// ShellWord quotes a word for a POSIX shell, if it needs it.
+// ShellWord quotes a word for a POSIX shell, if it needs it, in a form that Line
+// leaves alone. Line breaks at its very end are lost.
 func ShellWord(word string) string {
 	needsQuotes := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:=,@%+", r)
 	}
-	if word != "" && !strings.ContainsFunc(word, needsQuotes) {
+	switch {
+	case word != "" && !strings.ContainsFunc(word, needsQuotes):
 		return word
+	case Line(word) == word:
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	var escaped strings.Builder
+	for _, b := range []byte(word) {
+		switch {
+		case b == '\n':
+			escaped.WriteString(`\n`)
+		case b < ' ' || b > '~' || b == '\\':
+			fmt.Fprintf(&escaped, `\0%03o`, b)
+		default:
+			escaped.WriteByte(b)
+		}
+	}
+	return `"$(printf %b ` + ShellWord(escaped.String()) + `)"`
 }

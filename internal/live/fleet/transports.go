@@ -7,6 +7,7 @@ import (
 	"net"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/broker"
@@ -52,6 +53,25 @@ func (t Transports) Links() (links []sim.Link) {
 		links = append(links, brokerLink)
 	}
 	return links
+}
+
+// Exclusive names a flag whose value only one run at a time can use; "" if none.
+func (t Transports) Exclusive() string {
+	isFixed := func(addr string) bool {
+		normal, err := netaddr.Normalise(addr)
+		return addr != "" && err == nil && !strings.HasSuffix(normal, ":0")
+	}
+	switch {
+	case t.MQTT != nil: // the runs' robots would share their topics
+		return "--mqtt"
+	case t.PTYLink != "":
+		return "--pty-link"
+	case isFixed(t.TCP):
+		return "--tcp"
+	case isFixed(t.Broker):
+		return "--broker"
+	}
+	return ""
 }
 
 // openShared opens what serves all robots.

@@ -62,6 +62,14 @@ func (b *Batch) Run(ctx context.Context, report func([]verdicts.Outcome)) error 
 	names := b.folderNames()
 	// ordered runs ahead of the report by a bounded number of jobs.
 	queue, ordered := make(chan *job), make(chan *job, 16*b.Jobs)
+	// Shrinking takes a slot too, or it would start a second copy of a host
+	// that can only run alone.
+	slots := make(chan struct{}, b.Jobs)
+	inSlot := func(work func()) {
+		slots <- struct{}{}
+		defer func() { <-slots }()
+		work()
+	}
 	workers.Go(func() { b.deal(ctx, queue, ordered) })
 	for range b.Jobs {
 		workers.Go(func() {
@@ -70,7 +78,7 @@ func (b *Batch) Run(ctx context.Context, report func([]verdicts.Outcome)) error 
 				if b.RecordFolder != "" {
 					recordIn = filepath.Join(b.RecordFolder, fmt.Sprintf("%s-seed-%d", names[j.trial], j.seed))
 				}
-				j.outcome, j.err = b.playJob(ctx, b.Trials[j.trial], j.seed, recordIn)
+				inSlot(func() { j.outcome, j.err = b.playJob(ctx, b.Trials[j.trial], j.seed, recordIn) })
 				close(j.done)
 			}
 		})
@@ -83,7 +91,8 @@ func (b *Batch) Run(ctx context.Context, report func([]verdicts.Outcome)) error 
 		}
 		trial := b.Trials[j.trial]
 		if j.outcome.Status == scenarios.Failed && j.outcome.Schedule != nil && !shrunk {
-			if shrunk, j.err = true, b.shrink(ctx, trial, &j.outcome, names[j.trial]); j.err != nil {
+			inSlot(func() { j.err = b.shrink(ctx, trial, &j.outcome, names[j.trial]) })
+			if shrunk = true; j.err != nil {
 				return j.err
 			}
 		}

@@ -3,10 +3,12 @@ package trial
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +16,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/hostproc"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -31,6 +35,19 @@ type Placeholders struct {
 	TeleopCommand string
 
 	folder string // for files that programs are pointed at; made when first needed
+}
+
+// CheckHostCommand fails for a program that is not there, or a misspelt placeholder.
+func CheckHostCommand(words []string) error {
+	if _, err := exec.LookPath(words[0]); err != nil {
+		return fmt.Errorf("the host command %s: %w", words[0], userfiles.Cause(errors.Unwrap(err)))
+	}
+	for _, name := range scenarios.PlaceholdersIn(words) {
+		if closest, ok := suggest.Closest(name, scenarios.Placeholders); ok && closest != name {
+			return fmt.Errorf("the host command has {%s}, which is no placeholder; did you mean {%s}?", name, closest)
+		}
+	}
+	return nil
 }
 
 // values gives the placeholders that have a meaning in this run.

@@ -47,6 +47,9 @@ func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, reco
 		for i := range robots {
 			configure(i, &robots[i])
 		}
+		if recordErr != nil {
+			return outcome, recordErr
+		}
 		recordings.Start(func() {})
 		options := fleet.Options{Robots: robots, Transports: trial.Transports, AwaitHost: true, Prepare: run.Prepare, Log: b.Log, Trace: b.Log != nil}
 		outcome.Result, err = b.playLive(ctx, run, options, programs)
