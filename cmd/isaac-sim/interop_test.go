@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -33,6 +34,20 @@ func python(t *testing.T, debianPackage, module string) string {
 	return find(t, debianPackage, []string{"/usr/bin/python3", "python3"}, "-c", "import "+module)
 }
 
+// freeAddress is for a server that starts late, or more than once. Its port is
+// below those that the system hands out, so no other socket takes it meanwhile.
+func freeAddress(t *testing.T) string {
+	t.Helper()
+	for range 100 {
+		if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", 20000+rand.IntN(12000))); err == nil {
+			defer listener.Close()
+			return listener.Addr().String()
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
+}
+
 // mosquitto is a broker that has its address before it runs.
 type mosquitto struct {
 	t                     *testing.T
@@ -42,11 +57,10 @@ type mosquitto struct {
 func newMosquitto(t *testing.T, settings string) *mosquitto {
 	t.Helper()
 	m := &mosquitto{t: t, program: find(t, "mosquitto", []string{"mosquitto", "/usr/sbin/mosquitto"})}
-	listener := transporttest.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
-	defer listener.Close()
-	m.addr, m.config = listener.Addr().String(), filepath.Join(t.TempDir(), "mosquitto.conf")
+	m.addr, m.config = freeAddress(t), filepath.Join(t.TempDir(), "mosquitto.conf")
+	host, port, _ := net.SplitHostPort(m.addr)
 	// Started by root, it would otherwise become a user who cannot read the test's files.
-	settings = fmt.Sprintf("user root\nlistener %d 127.0.0.1\n%s\n", listener.Addr().(*net.TCPAddr).Port, settings)
+	settings = fmt.Sprintf("user root\nlistener %s %s\n%s\n", port, host, settings)
 	if err := os.WriteFile(m.config, []byte(settings), 0o600); err != nil {
 		t.Fatal(err)
 	}

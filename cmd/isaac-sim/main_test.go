@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +23,9 @@ import (
 func TestMain(m *testing.M) {
 	// The race detector otherwise sleeps for a second at each exit.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
-	testscript.Main(m, map[string]func(){"isaac-sim": main})
+	// These tests mostly wait, so many more than one a core can run at once.
+	_ = flag.Set("test.parallel", "12")
+	testscript.Main(m, map[string]func(){"isaac-sim": main, "testhost": testHostMain})
 }
 
 func TestScripts(t *testing.T) {

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"os"
+	"strings"
+	"time"
+)
+
+// The test host is the host's side of the protocol, written from the text and
+// sharing no code with the simulator. Its flag --defect breaks it in one way.
+
+type defect string
+
+const (
+	neverAcknowledges defect = "never-acknowledges"
+	ignoresMQTT       defect = "ignores-mqtt"
+	refuses53         defect = "refuses-53"
+	refuses55         defect = "refuses-55"
+	acknowledgesOnce  defect = "acknowledges-once"
+	pingsSlowly       defect = "pings-slowly"
+	neverNacks        defect = "never-nacks"
+	nacksTwice        defect = "nacks-twice"
+	nacksWrongSeq     defect = "nacks-wrong-seq"
+	nacksNacks        defect = "nacks-nacks"
+	nacksOversized    defect = "nacks-oversized"
+	skipsHalfMagic    defect = "skips-half-magic"
+	skipsLength       defect = "skips-length"
+	keepsPartial      defect = "keeps-partial"
+	ignoresUnknown    defect = "ignores-unknown"
+	ignoresShort      defect = "ignores-short"
+	refusesTrailing   defect = "refuses-trailing"
+	trustsAnyHash     defect = "trusts-any-hash"
+	trustsAnyVersion  defect = "trusts-any-version"
+	neverComesBack    defect = "never-comes-back"
+)
+
+// Type ids and ERR codes of the default wire profile.
+const (
+	idHello, idHelloAck, idPing, idPong = 0x01, 0x02, 0x03, 0x04
+	idMode, idSense, idEnc, idEvent     = 0x12, 0x20, 0x21, 0x22
+	idLog, idNack, idErr                = 0x70, 0x7E, 0x7F
+
+	errBadType, errBadLength, errUnsupported = 1, 2, 8
+)
+
+var shortestPayload = map[byte]int{idHello: 53, idPing: 4, idPong: 4, idSense: 5, idEnc: 5, idEvent: 1, idLog: 1, idNack: 1, idErr: 1}
+
+// hostSession is the test host's end of one link. The host's lock guards it.
+type hostSession struct {
+	defect defect
+	write  func(frame []byte)
+
+	seq          byte
+	unread       []byte
+	lastInput    time.Time
+	acknowledged bool
+	mayTeleop    bool
+}
+
+func checksum(data []byte) uint16 {
+	crc := uint16(0xFFFF)
+	for _, b := range data {
+		crc ^= uint16(b) << 8
+		for range 8 {
+			crc = crc<<1 ^ 0x1021*(crc>>15)
+		}
+	}
+	return crc
+}
+
+func (s *hostSession) send(id byte, payload ...byte) {
+	frame := binary.LittleEndian.AppendUint16([]byte{0xA5, 0x5A}, uint16(len(payload)))
+	frame = append(append(frame, id, s.seq), payload...)
+	s.seq++
+	s.write(binary.LittleEndian.AppendUint16(frame, checksum(frame[2:])))
+}
+
+func (s *hostSession) input(data []byte) {
+	if time.Since(s.lastInput) >= 200*time.Millisecond && s.defect != keepsPartial {
+		s.unread = nil
+	}
+	s.unread, s.lastInput = append(s.unread, data...), time.Now()
+	for len(s.unread) >= 4 {
+		used := s.scan(s.unread)
+		if used == 0 {
+			return
+		}
+		s.unread = s.unread[used:]
+	}
+}
+
+// scan deals with the start of data, and returns how many bytes that used up.
+func (s *hostSession) scan(data []byte) int {
+	length := int(binary.LittleEndian.Uint16(data[2:]))
+	switch {
+	case data[0] == 0xA5 && data[1] != 0x5A && s.defect == skipsHalfMagic:
+		return 2
+	case data[0] != 0xA5 || data[1] != 0x5A:
+		return 1
+	case length > 1024 && s.defect == skipsLength:
+		return 4
+	case length > 1024:
+		if s.defect == nacksOversized {
+			s.send(idNack, 0)
+		}
+		return 2
+	case len(data) < length+8:
+		return 0
+	case checksum(data[2:length+6]) == binary.LittleEndian.Uint16(data[length+6:]):
+		s.onFrame(data[4], data[6:length+6])
+	default:
+		s.onBadFrame(data[4], data[5])
+	}
+	return length + 8
+}
+
+func (s *hostSession) onBadFrame(id, seq byte) {
+	switch {
+	case s.defect == neverNacks, id == idNack && s.defect != nacksNacks:
+		return
+	case s.defect == nacksTwice:
+		s.send(idNack, seq)
+	case s.defect == nacksWrongSeq:
+		seq++
+	}
+	s.send(idNack, seq)
+}
+
+func (s *hostSession) onFrame(id byte, payload []byte) {
+	switch shortest, known := shortestPayload[id]; {
+	case !known && s.defect != ignoresUnknown:
+		s.send(idErr, errBadType)
+	case len(payload) < shortest && s.defect != ignoresShort, id == idHello && s.refusesHelloOf(len(payload)):
+		s.send(idErr, errBadLength)
+	case id == idHello:
+		s.onHello(payload[0], payload[1:33])
+	}
+}
+
+func (s *hostSession) refusesHelloOf(length int) bool {
+	return map[defect]bool{refuses53: length == 53, refuses55: length == 55, refusesTrailing: length > 55}[s.defect]
+}
+
+func (s *hostSession) onHello(version byte, hash []byte) {
+	expected, _ := hex.DecodeString(strings.TrimPrefix(os.Getenv("ISAAC_SIM_BODY_HASH"), "0x"))
+	switch s.mayTeleop = false; {
+	case version > 1 && s.defect != trustsAnyVersion:
+		s.send(idErr, errUnsupported)
+	case s.defect == neverAcknowledges, s.acknowledged && s.defect == acknowledgesOnce:
+	default:
+		s.acknowledged, s.mayTeleop = true, bytes.Equal(hash, expected) || s.defect == trustsAnyHash
+		s.send(idHelloAck, 1, 0, 0, 0, 0)
+	}
+}
