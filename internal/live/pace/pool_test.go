@@ -1,0 +1,100 @@
+package pace
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/transport"
+	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// countingLink counts the frames that have been flushed to it, by type.
+type countingLink struct {
+	transport.Link
+	robot   transport.Robot
+	queued  []protocol.Type
+	flushed map[protocol.Type]int
+	hungUp  bool
+}
+
+func (l *countingLink) Start(robot transport.Robot) { l.robot = robot }
+func (l *countingLink) Hangup()                     { l.hungUp = true }
+func (*countingLink) Dropped() uint64               { return 0 }
+
+func (l *countingLink) Send(frame []byte) {
+	kind, _ := protocol.DefaultProfile().Type(protocol.Frame(frame).ID())
+	l.queued = append(l.queued, kind)
+}
+
+func (l *countingLink) Flush() {
+	for _, kind := range l.queued {
+		l.flushed[kind]++
+	}
+	l.queued = nil
+}
+
+func (l *countingLink) receive(t *testing.T, m protocol.Message) {
+	l.robot.Received(transporttest.Must(protocol.DefaultProfile().Append(nil, 0, m))(t))
+}
+
+// withPool runs a test on a fake clock, with one robot that has been streaming for a second.
+func withPool(t *testing.T, test func(*testing.T, *Pool, *countingLink)) {
+	synctest.Test(t, func(t *testing.T) {
+		body := transporttest.Must(bodies.Load(nil, "isaac.yaml", bodies.Options{}))(t)
+		robot := transporttest.Must(sim.New(sim.Config{Body: body, Links: []sim.Link{sim.USB}}))(t)
+		pool, link := NewPool(1), &countingLink{flushed: map[protocol.Type]int{}}
+		pool.Add(robot, []transport.Link{link}, 0)
+		pool.Start()
+		link.robot.Up("test")
+		pass(time.Second + time.Millisecond)
+		test(t, pool, link)
+		if pool.Stop(); !link.hungUp {
+			t.Error("Stop left the link up")
+		}
+	})
+}
+
+func pass(length time.Duration) {
+	time.Sleep(length)
+	synctest.Wait()
+}
+
+// stall makes the wall clock jump, as it does for a process that was frozen.
+func stall(pool *Pool, length time.Duration) {
+	pool.workers[0].Lock()
+	defer pool.workers[0].Unlock()
+	pool.start = pool.start.Add(-length)
+}
+
+func TestRobotsKeepTimeAndAnswerBetweenTicks(t *testing.T) {
+	withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {
+		link.receive(t, &protocol.Ping{})
+		if stats := pool.Stats(); link.flushed[protocol.TypeEnc] != 50 || link.flushed[protocol.TypePong] != 1 || stats.MaxLag != 0 {
+			t.Errorf("flushed %v; %v", link.flushed, stats)
+		}
+	})
+}
+
+func TestAShortStallIsMadeUpAndALongOneSkipped(t *testing.T) {
+	for length, ticks := range map[time.Duration]int{80 * time.Millisecond: 4 + 5, time.Minute: 5} {
+		withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {
+			link.receive(t, &protocol.CmdMode{Mode: protocol.ModeTeleop})
+			link.receive(t, &protocol.CmdActuator{Entries: []protocol.Entry{{Value: 500}}})
+			stall(pool, length)
+			const tick = 20 * time.Millisecond
+			if lag := pool.Stats().MaxLag; lag < length-tick || pool.Now() > time.Second+2*tick {
+				t.Errorf("before the worker woke, the lag was %v and the time %v", lag, pool.Now())
+			}
+			link.receive(t, &protocol.Ping{})
+			pass(5 * tick)
+			stats := pool.Stats()
+			if link.flushed[protocol.TypeEnc] != 50+ticks || link.flushed[protocol.TypeLog] != 0 || stats.MaxLag < length-tick || (stats.Skipped > 0) != (length > maxCatchUp) {
+				t.Errorf("after %v: flushed %v; %v", length, link.flushed, stats)
+			}
+		})
+	}
+}
