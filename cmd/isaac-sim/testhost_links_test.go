@@ -78,16 +78,13 @@ func (h *testHost) tick() {
 	asked := err == nil && os.Remove(request) == nil
 	h.Lock()
 	defer h.Unlock()
-	online := 0
 	for robotID, s := range h.sessions {
-		if s.send(idPing, 0, 0, 0, 0); s.acknowledged {
-			online++
-		}
+		s.send(idPing, 0, 0, 0, 0)
 		if asked && s.mayTeleop && strings.HasPrefix(string(wanted), robotID) {
 			s.send(idMode, 1)
 		}
 	}
-	if online != h.online {
+	if online := len(h.sessions); online != h.online {
 		h.online = online
 		fmt.Println(online, "robots online")
 	}
