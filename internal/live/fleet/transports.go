@@ -7,6 +7,7 @@ import (
 	"net"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/broker"
@@ -54,6 +55,25 @@ func (t Transports) Links() (links []sim.Link) {
 	return links
 }
 
+// Exclusive names a flag whose value only one run at a time can use; "" if none.
+func (t Transports) Exclusive() string {
+	isFixed := func(addr string) bool {
+		normal, err := netaddr.Normalise(addr)
+		return addr != "" && err == nil && !strings.HasSuffix(normal, ":0")
+	}
+	switch {
+	case t.MQTT != nil: // the runs' robots would share their topics
+		return "--mqtt"
+	case t.PTYLink != "":
+		return "--pty-link"
+	case isFixed(t.TCP):
+		return "--tcp"
+	case isFixed(t.Broker):
+		return "--broker"
+	}
+	return ""
+}
+
 // openShared opens what serves all robots.
 func (f *Fleet) openShared() (err error) {
 	t := f.options.Transports
@@ -84,10 +104,13 @@ func (f *Fleet) open(link sim.Link, index int, entry *ReadyRobot) (transport.Lin
 		return f.openTCP(index, entry)
 	}
 	entry.Up, entry.Down = protocol.UpTopic(entry.RobotID), protocol.DownTopic(entry.RobotID)
-	if link == brokerLink {
-		return f.broker.NewLink(), nil
+	switch {
+	case link != brokerLink:
+		return mqttclient.New(f.options.Transports.MQTT, f.clientPrefix+strconv.Itoa(index)), nil
+	case f.options.AwaitHost:
+		return f.broker.NewWaitingLink(), nil
 	}
-	return mqttclient.New(f.options.Transports.MQTT, f.clientPrefix+strconv.Itoa(index)), nil
+	return f.broker.NewLink(), nil
 }
 
 func (f *Fleet) openPTY(entry *ReadyRobot) (transport.Link, error) {

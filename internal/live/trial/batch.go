@@ -34,8 +34,6 @@ type Batch struct {
 	TeleopCommand string
 	ProfileFile   string
 	MaxLag        time.Duration
-	// FirstIsGate skips the other trials if no HELLO is acknowledged in the first.
-	FirstIsGate bool
 
 	RecordFolder  string
 	FailureFolder string
@@ -64,6 +62,14 @@ func (b *Batch) Run(ctx context.Context, report func([]verdicts.Outcome)) error 
 	names := b.folderNames()
 	// ordered runs ahead of the report by a bounded number of jobs.
 	queue, ordered := make(chan *job), make(chan *job, 16*b.Jobs)
+	// Shrinking takes a slot too, or it would start a second copy of a host
+	// that can only run alone.
+	slots := make(chan struct{}, b.Jobs)
+	inSlot := func(work func()) {
+		slots <- struct{}{}
+		defer func() { <-slots }()
+		work()
+	}
 	workers.Go(func() { b.deal(ctx, queue, ordered) })
 	for range b.Jobs {
 		workers.Go(func() {
@@ -72,7 +78,7 @@ func (b *Batch) Run(ctx context.Context, report func([]verdicts.Outcome)) error 
 				if b.RecordFolder != "" {
 					recordIn = filepath.Join(b.RecordFolder, fmt.Sprintf("%s-seed-%d", names[j.trial], j.seed))
 				}
-				j.outcome, j.err = b.playJob(ctx, b.Trials[j.trial], j.seed, recordIn)
+				inSlot(func() { j.outcome, j.err = b.playJob(ctx, b.Trials[j.trial], j.seed, recordIn) })
 				close(j.done)
 			}
 		})
@@ -85,7 +91,8 @@ func (b *Batch) Run(ctx context.Context, report func([]verdicts.Outcome)) error 
 		}
 		trial := b.Trials[j.trial]
 		if j.outcome.Status == scenarios.Failed && j.outcome.Schedule != nil && !shrunk {
-			if shrunk, j.err = true, b.shrink(ctx, trial, &j.outcome, names[j.trial]); j.err != nil {
+			inSlot(func() { j.err = b.shrink(ctx, trial, &j.outcome, names[j.trial]) })
+			if shrunk = true; j.err != nil {
 				return j.err
 			}
 		}
@@ -114,7 +121,7 @@ func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 			return false
 		}
 	}
-	gateShut := false
+	shutAt := len(b.Trials) // the gate that failed
 	for i, trial := range b.Trials {
 		first := uint64(defaultSeed)
 		if b.Seed != nil {
@@ -125,15 +132,16 @@ func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 		for run := range b.runsOf(trial) {
 			j := &job{trial: i, seed: first + uint64(run), done: make(chan struct{})}
 			switch {
-			case gateShut && i > 0:
+			case i > shutAt:
 				j.outcome.Result = trial.NewResult(j.seed)
-				j.outcome.Status, j.outcome.Reason = scenarios.Skipped, "the host never acknowledged HELLO"
+				j.outcome.Status, j.outcome.Reason = scenarios.Skipped, "the host did not acknowledge HELLO in "+b.Trials[shutAt].File
 				close(j.done)
 			case !send(queue, j):
 				return
-			case i == 0 && b.FirstIsGate:
-				<-j.done
-				gateShut = j.err == nil && j.outcome.Status == scenarios.Failed && j.outcome.Metrics.Timings[metrics.HelloAck].Count == 0
+			case trial.Source.Gate:
+				if <-j.done; j.err == nil && j.outcome.Status == scenarios.Failed && j.outcome.Metrics.Timings[metrics.HelloAck].Count == 0 {
+					shutAt = i
+				}
 			}
 			if !send(ordered, j) {
 				return
