@@ -77,7 +77,10 @@ func (l *loader) readDrive(s *step, value *yamlfile.Node) {
 	l.act(s, func(c *cast) action {
 		var indexes []int
 		var amounts []*expression
-		for _, field := range value.Map() {
+		for _, field := range entries(value, "left: 600") {
+			if _, err := formula.In(field.Value.Text, sim.Fraction); err == nil && strings.HasSuffix(field.Value.Text, "%") {
+				field.Value.Errorf("drive takes the numbers of CMD_ACTUATOR, not percentages; full power is 1000")
+			}
 			indexes, amounts = append(indexes, c.FramesOn(nil).ReadActuator(field.Key)), append(amounts, c.number(field.Value))
 		}
 		links := c.Uplinks(0)
@@ -98,6 +101,14 @@ func (l *loader) readDrive(s *step, value *yamlfile.Node) {
 			}
 		}
 	})
+}
+
+// entries reads a map that would do nothing if it were empty.
+func entries(value *yamlfile.Node, example string) []yamlfile.Field {
+	if !value.Present() || value.Kind == yamlfile.Map && len(value.Fields) == 0 {
+		value.Errorf("this step is empty; write it like {%s}", example)
+	}
+	return value.Map()
 }
 
 // number compiles an expression that gives a number.
@@ -188,7 +199,7 @@ func (l *loader) readSet(s *step, value *yamlfile.Node) {
 		}
 		var targets []*sim.Value
 		var numbers []float64
-		for _, field := range value.Map() {
+		for _, field := range entries(value, "cell.soc: 3%") {
 			if _, exists := c.terms[field.Key.Text]; exists && !slices.Contains(settable, field.Key.Text) {
 				field.Key.Errorf("%s follows from other things, and cannot be set; %s", field.Key.Text, suggest.Fix("", settable))
 			} else if target := c.values[yamlfile.Choice(field.Key, "state", settable)]; target != nil {
@@ -229,7 +240,7 @@ func (l *loader) readLet(s *step, value *yamlfile.Node) {
 	l.act(s, func(c *cast) action {
 		var slots []int
 		var sources []*expression
-		for _, field := range value.Map() {
+		for _, field := range entries(value, "before: left.ticks") {
 			source := c.expression(field.Value)
 			if source == nil {
 				source = &expression{}
@@ -247,12 +258,16 @@ func (l *loader) readLet(s *step, value *yamlfile.Node) {
 // declare gives a variable its slot in probe.variables.
 func (l *loader) declare(c *cast, key *yamlfile.Node, unit sim.Unit) int {
 	name := key.Text
-	slot := slices.Index(l.variables, name)
-	if _, taken := c.terms[name]; taken && slot < 0 || sim.Identifier(name) != name {
+	slot, declared := l.variables[name]
+	switch earlier, taken := c.terms[name]; {
+	case taken && !declared || sim.Identifier(name) != name:
 		key.Errorf("%q cannot name a variable; use letters, digits and _, and no value's name", name)
+	case taken && earlier.Unit.IsFlag != unit.IsFlag:
+		key.Errorf("%s cannot be a number in one step and true or false in another; use two names", name)
 	}
-	if slot < 0 {
-		slot, l.variables = len(l.variables), append(l.variables, name)
+	if !declared {
+		slot = len(l.variables)
+		l.variables[name] = slot
 	}
 	c.define(term{Name: name, Unit: unit, Get: func(p *probe) float64 { return p.variables[slot] }})
 	return slot

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"time"
@@ -87,20 +88,22 @@ func (l *loader) readFrameExpectation(e *expectation, c *cast, node *yamlfile.No
 	}
 	e.within = l.readTime(cmp.Or(within, hold), defaultWithin)
 	_, isNumber := count.AsNumber()
-	if e.bounds.Low < 0 && e.bounds.High < 0 || e.bounds.Low <= 0 && e.bounds.High > 1e300 {
+	if e.bounds.High < 0 || e.bounds.Low <= 0 && math.IsInf(e.bounds.High, 1) {
 		count.Errorf("a count of %s checks nothing", count.Text)
 	}
-	e.counted = hold != nil || e.bounds.Low <= 0 || e.bounds.High < 1e300 && !isNumber
-	e.expected = fmt.Sprintf("%s like %s within %v", amount, pattern.text, e.within)
+	e.counted = hold != nil || e.bounds.Low <= 0 || !math.IsInf(e.bounds.High, 1) && !isNumber
+	span := "in"
 	if !e.counted {
-		e.bounds = atLeast(e.bounds.Low)
+		e.bounds, span = atLeast(e.bounds.Low), "within"
 	}
+	e.expected = fmt.Sprintf("%s like %s %s %v", amount, pattern.text, span, e.within)
 }
 
 // expect waits until needed of the robots have met their expectation, or cannot.
 func (r *Run) expect(robots selection, expectations map[*cast]*expectation, needed int) error {
 	r.each(robots, func(p *probe) { p.startWatch(expectations[p.cast]) })
-	defer r.each(robots, func(p *probe) { p.watch = watch{} })
+	waited := false
+	defer r.each(robots, func(p *probe) { p.endWatch(waited) })
 	pending := append(selection(nil), robots...)
 	var first *Failure
 	var stillPending selection
@@ -125,6 +128,7 @@ func (r *Run) expect(robots selection, expectations map[*cast]*expectation, need
 		case passed >= needed:
 			return done, nil
 		case passed+len(pending) >= needed:
+			waited = true
 			return wait, nil
 		case len(robots) > 1:
 			first.Actual += fmt.Sprintf("; %d of %d robots failed, and %d had to pass", len(robots)-passed-len(pending), len(robots), needed)

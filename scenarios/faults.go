@@ -1,6 +1,8 @@
 package scenarios
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -30,13 +32,15 @@ type timedFault struct {
 	length time.Duration
 }
 
-// injected is a fault of the file on one robot.
-type injected struct {
-	spec *faultSpec
+// earlyFault is in place from power-on, though its length counts from the start
+// of the steps.
+type earlyFault struct {
 	*sim.Injection
-	// endsAfterStart is set for a fault that is in place from power-on.
-	endsAfterStart time.Duration
+	length time.Duration
 }
+
+// maxInForce bounds the faults that steps can pile up on one robot.
+const maxInForce = 2000
 
 func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...string) *faultSpec {
 	spec := &faultSpec{
@@ -63,19 +67,28 @@ func (l *loader) readTimedFaults(list *yamlfile.Node) {
 func (l *loader) readFaultStep(s *step, value *yamlfile.Node) {
 	spec := l.readFault(value, s.robots)
 	s.play = func(r *Run) error {
-		r.each(spec.robots, func(p *probe) { p.inject(spec, spec.byCast[p.cast], p.robot.Now()) })
+		inForce := 0
+		r.each(spec.robots, func(p *probe) {
+			p.inject(spec, spec.byCast[p.cast], p.robot.Now())
+			inForce = max(inForce, len(p.robot.Faults()))
+		})
+		if inForce > maxInForce {
+			return fmt.Errorf("more than the limit of %d faults are in force; give this one a \"for\", or clear it", maxInForce)
+		}
 		return nil
 	}
 }
 
-func (p *probe) inject(spec *faultSpec, fault *faults.Fault, at time.Duration) *injected {
-	// A loop would otherwise make this list as long as the run.
-	if slices.ContainsFunc(p.injections, func(i injected) bool { return i.spec == spec && i.Hits > 0 }) {
-		return &injected{Injection: p.robot.Schedule(fault, at)}
+func (p *probe) inject(spec *faultSpec, fault *faults.Fault, at time.Duration) *sim.Injection {
+	injection := p.robot.Schedule(fault, at)
+	// A loop would otherwise make the list as long as the run.
+	if earlier := p.injections[spec]; len(earlier) == 0 || !hasFired(earlier[len(earlier)-1]) {
+		p.injections[spec] = append(earlier, injection)
 	}
-	p.injections = append(p.injections, injected{spec: spec, Injection: p.robot.Schedule(fault, at)})
-	return &p.injections[len(p.injections)-1]
+	return injection
 }
+
+func hasFired(injection *sim.Injection) bool { return injection.Hits > 0 }
 
 // on returns the fault as it is for a probe's robot, or nil if it spares it.
 func (t timedFault) on(p *probe) *faults.Fault {
@@ -99,21 +112,21 @@ func (r *Run) fromPowerOn(t timedFault, fault *faults.Fault) bool {
 func (r *Run) placeFirstFaults(p *probe) {
 	for _, t := range r.schedule {
 		if fault := t.on(p); fault != nil && r.fromPowerOn(t, fault) {
-			length := fault.For
+			var length time.Duration
 			if !r.startAtBoot {
-				fault.For = 0
+				length, fault.For = fault.For, 0
 			}
-			p.inject(t.faultSpec, fault, 0).endsAfterStart = length - fault.For
+			if injection := p.inject(t.faultSpec, fault, 0); length > 0 {
+				p.early = append(p.early, earlyFault{injection, length})
+			}
 		}
 	}
 }
 
 // scheduleFaults runs when the steps start.
 func (r *Run) scheduleFaults(p *probe) {
-	for _, early := range p.injections {
-		if early.endsAfterStart > 0 {
-			p.robot.End(early.Injection, p.started+early.endsAfterStart)
-		}
+	for _, early := range p.early {
+		p.robot.End(early.Injection, p.started+early.length)
 	}
 	for _, t := range r.schedule {
 		if fault := t.on(p); fault != nil && !r.fromPowerOn(t, fault) {
@@ -124,14 +137,14 @@ func (r *Run) scheduleFaults(p *probe) {
 
 // checkFaultsFired fails a run in which a fault did nothing to any robot.
 func (r *Run) checkFaultsFired() error {
-	fired, tried := map[*faultSpec]bool{}, map[*faultSpec]bool{}
+	fired := map[*faultSpec]bool{} // of those that were tried
 	r.each(r.everyone, func(p *probe) {
-		for _, i := range p.injections {
-			fired[i.spec], tried[i.spec] = fired[i.spec] || i.Hits > 0, true
+		for spec, injections := range p.injections {
+			fired[spec] = fired[spec] || slices.ContainsFunc(injections, hasFired)
 		}
 	})
 	for _, spec := range r.faults {
-		if tried[spec] && !fired[spec] && !spec.optional {
+		if did, tried := fired[spec]; tried && !did && !spec.optional {
 			return r.failure(spec.check, "the fault to fire",
 				"it never fired: the run ended first, or nothing that it selects came by. Add \"optional: true\" if that is fine")
 		}
@@ -157,18 +170,21 @@ func (l *loader) readClear(s *step, value *yamlfile.Node) {
 	})
 }
 
-func (l *loader) checkClears() {
+// namesOf lists, in order, what `clear` can call some faults.
+func namesOf(specs ...*faultSpec) []string {
 	names := []string{"all"}
-	for _, spec := range l.faults {
-		for _, c := range l.casts {
-			if fault := spec.byCast[c]; fault != nil {
-				names = append(names, fault.On, fault.Kind.Name, fault.Name)
-			}
+	for _, spec := range specs {
+		for _, fault := range spec.byCast {
+			names = append(names, fault.On, fault.Kind.Name, cmp.Or(fault.Name, fault.On))
 		}
 	}
-	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "" })
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func (l *loader) checkClears() {
+	names := namesOf(l.faults...)
 	for _, node := range l.clears {
-		if !slices.Contains(names, node.Str()) {
+		if _, known := slices.BinarySearch(names, node.Str()); !known && !l.Full() {
 			node.Errorf("no fault of this scenario goes by %q; %s", node.Text, suggest.Fix(node.Text, names))
 		}
 	}

@@ -30,10 +30,11 @@ func (f *framePattern) travels(link int, direction protocol.Direction) bool {
 // parent. It returns the pattern's index; equal patterns share one.
 func (c *cast) readPattern(frame, parent *yamlfile.Node) int {
 	frame = framespec.AsMap(frame, "type")
-	pattern := &framePattern{text: framespec.Shown(frame), links: c.Uplinks(0)}
+	pattern := &framePattern{links: c.Uplinks(0)}
+	var besides string
 	setting := func(key string) *yamlfile.Node {
 		if beside := parent.Get(key); beside != nil {
-			pattern.text += ", " + key + ": " + beside.Flow()
+			besides += ", " + key + ": " + beside.Flow()
 			return beside
 		}
 		return frame.Get(key)
@@ -45,11 +46,12 @@ func (c *cast) readPattern(frame, parent *yamlfile.Node) int {
 	dir := setting("dir")
 	pattern.direction = framespec.ReadDirection(dir)
 	pattern.Pattern = c.FramesOn(pattern.links).ReadPattern(frame, "on", "dir", "count")
-	if known := slices.IndexFunc(c.patterns, func(other *framePattern) bool { return other.text == pattern.text }); known >= 0 {
-		return known
+	pattern.text = framespec.Shown(frame) + besides
+	whole := frame.Flow() + besides // patterns may differ only in a secret
+	if _, known := c.patternIndex[whole]; !known {
+		c.patternIndex[whole], c.patterns = len(c.patterns), append(c.patterns, pattern)
 	}
-	c.patterns = append(c.patterns, pattern)
-	return len(c.patterns) - 1
+	return c.patternIndex[whole]
 }
 
 // maxHits bounds what is kept of one pattern through a long wait.
@@ -67,10 +69,16 @@ type frameLog struct {
 	hits  [][]hit // by pattern
 	// cursor is the number of the last frame that steps have moved past.
 	cursor uint64
-	// quietAfter is where a step that counts or forbids frames starts reading.
-	// It is ahead of cursor after a step that only let time pass.
+	// quietAfter is where a step that forbids frames starts reading. It is
+	// ahead of cursor after a step that only let time pass.
 	quietAfter uint64
+	// waitedTo is the last frame before the end of the last step that took time.
+	// Counting starts after it, so that a count covers just the time that it names.
+	waitedTo uint64
 }
+
+// passOver leaves the frames so far to steps that wait for one.
+func (l *frameLog) passOver() { l.quietAfter, l.waitedTo = l.count, l.count }
 
 func (l *frameLog) addHit(pattern int, h hit) {
 	if hits := l.hits[pattern]; len(hits) == maxHits {

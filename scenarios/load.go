@@ -15,7 +15,6 @@ import (
 type loader struct {
 	yamlfile.Reader
 	*Scenario
-	clears []*yamlfile.Node // checked once every fault is known
 	// repeats is how often the steps being read will run, at the least.
 	repeats int
 }
@@ -27,7 +26,7 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 	if options.Way != AnyHost {
 		options.HostTimeout = cmp.Or(options.HostTimeout, DefaultHostTimeout)
 	}
-	l := &loader{Scenario: &Scenario{File: file, Runs: 1, options: options}, repeats: 1}
+	l := &loader{Scenario: &Scenario{File: file, Runs: 1, options: options, variables: map[string]int{}}, repeats: 1}
 	if l.root = l.Parse(file, data); l.root == nil {
 		return nil, l.Err()
 	}
@@ -39,7 +38,7 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 	}
 	l.readSettings()
 	l.readTimedFaults(l.root.Get("faults"))
-	l.steps = l.readSteps(l.root.Get("steps"))
+	l.steps = l.readSteps(l.root.Get("steps"), l.readSelection(nil, nil))
 	l.readRules(l.root.Get("always"), true)
 	l.readRules(l.root.Get("never"), false)
 	l.readThresholds(l.root.Get("thresholds"))

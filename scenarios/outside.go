@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,7 +64,7 @@ func (l *loader) readExec(s *step, value *yamlfile.Node) {
 	for _, word := range value.OneOrList() {
 		command.Words = append(command.Words, word.Str())
 	}
-	if len(command.Words) == 0 {
+	if len(command.Words) == 0 || command.Words[0] == "" {
 		value.Errorf("name a program, like \"exec: [./agentctl, stop]\"")
 	}
 	forEach := s.node.Get("robots") != nil
@@ -80,6 +81,9 @@ func (l *loader) readExec(s *step, value *yamlfile.Node) {
 	}
 	limit, mayFail := l.readTime(s.node.Get("within"), defaultExecLimit), s.node.Get("may_fail").Bool()
 	s.play = func(r *Run) error {
+		if r.outside == nil {
+			return errors.New("this run was given no way to start programs")
+		}
 		for _, robot := range s.robots {
 			if err := r.finish(s, r.outside.Exec(command, robot, limit), mayFail); err != nil {
 				return err

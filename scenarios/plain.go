@@ -36,8 +36,36 @@ func (s *Scenario) PlainText(plan Plan, relocate func(path string) string) []byt
 			text = fmt.Appendf(text, "%s: %s\n", key, field.Value.Flow())
 		}
 	}
-	list("faults", append(flows(s.root.Get("faults")), plan.Chaos.lines((*yamlfile.Node).Flow)...))
+	list("faults", slices.Concat(flows(s.root.Get("faults")), plan.Chaos.lines(optionalFlow), s.clearedOnly(plan.Chaos)))
 	return text
+}
+
+// optionalFlow writes a fault of chaos, which need not fire in a plain file either.
+func optionalFlow(fault *yamlfile.Node) string {
+	rest := *fault
+	rest.Fields = slices.DeleteFunc(slices.Clone(fault.Fields), func(f yamlfile.Field) bool { return f.Key.Text == "optional" })
+	return strings.TrimSuffix(rest.Flow(), "}") + ", optional: true}"
+}
+
+// clearedOnly lists faults that never begin, for any `clear` step that names
+// only what chaos left out of a schedule, and so would not load.
+func (s *Scenario) clearedOnly(schedule Schedule) (lines []string) {
+	if s.chaos == nil {
+		return nil
+	}
+	kept := slices.DeleteFunc(slices.Clone(s.faults), func(spec *faultSpec) bool {
+		return slices.Contains(s.chaos.faults, spec) && !slices.ContainsFunc(schedule, func(t timedFault) bool { return t.faultSpec == spec })
+	})
+	names := namesOf(kept...)
+	for _, step := range s.clears {
+		for _, spec := range s.chaos.faults {
+			if more := namesOf(spec); !slices.Contains(names, step.Text) && slices.Contains(more, step.Text) {
+				names = append(names, more...)
+				lines = append(lines, "{at: 3650d, "+optionalFlow(spec.node)[1:]+" # only for `clear` to name")
+			}
+		}
+	}
+	return lines
 }
 
 // lines writes each fault as an item of `faults`, with show for its own keys.

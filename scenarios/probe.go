@@ -34,7 +34,9 @@ type probe struct {
 	ruleWasKnown []bool // by cast.rules
 	samples      []metrics.Histogram
 	sampledUntil time.Duration
-	injections   []injected
+
+	injections map[*faultSpec][]*sim.Injection // enough of them to tell whether each fired
+	early      []earlyFault
 }
 
 func newProbe(s *Scenario, index int) *probe {
@@ -43,7 +45,7 @@ func newProbe(s *Scenario, index int) *probe {
 		index: index, cast: c, parser: c.Profile.NewParser(),
 		frameLog:  frameLog{hits: make([][]hit, len(c.patterns))},
 		variables: make([]float64, len(s.variables)), ruleWasKnown: make([]bool, len(c.rules)),
-		samples: make([]metrics.Histogram, len(s.sampled)),
+		samples: make([]metrics.Histogram, len(s.sampled)), injections: map[*faultSpec][]*sim.Injection{},
 	}
 	for i := range p.variables {
 		p.variables[i] = math.NaN()
@@ -98,7 +100,8 @@ func (p *probe) arrived(at time.Duration, link int, direction protocol.Direction
 			p.addHit(i, hit{p.count, at})
 		}
 		for _, r := range pattern.forbiddenBy {
-			if p.watching && p.failure == nil {
+			// With `start: boot`, frames come before the steps can be told to start.
+			if (p.watching || p.cast.scenario.startAtBoot) && p.failure == nil {
 				p.fail(r.check, "never "+pattern.text, p.history.describe(p, seenFrame{p.count, at, link, direction, frame}))
 			}
 		}

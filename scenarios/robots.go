@@ -65,13 +65,10 @@ func (l *loader) readOverride() bodies.Override {
 	return override
 }
 
-// readBody loads a body from a path, a built-in's name, or a map that extends one.
+// readBody loads a body from a path, a built-in's name, or a map that is one.
 func (l *loader) readBody(node *yamlfile.Node) (*bodies.Body, error) {
 	options := bodies.Options{KeyAliases: l.options.Profile.KeyAliases, ValueAliases: l.options.Profile.ValueAliases}
 	if node.Kind == yamlfile.Map {
-		if node.Require("extends") == nil {
-			return nil, l.Err()
-		}
 		// The blank lines make the body's mistakes point at this line.
 		text := strings.Repeat("\n", node.Line-1) + node.Flow()
 		return bodies.Load(overlay{l.options.FS, l.File, []byte(text)}, l.File, options)

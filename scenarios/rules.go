@@ -31,6 +31,8 @@ func (l *loader) readRules(list *yamlfile.Node, always bool) {
 		switch {
 		case frame != nil && always:
 			frame.Errorf("a frame cannot always be coming; put it under \"never\", or expect it in a step")
+		case frame != nil && framespec.AsMap(frame, "type").Get("count") != nil:
+			frame.Errorf("\"never\" allows no such frame at all; remove \"count\", or count them in a step")
 		case frame != nil && node.Only("frame", "on", "dir"):
 			for _, c := range l.casts {
 				pattern := c.patterns[c.readPattern(frame, node)]

@@ -42,9 +42,10 @@ type Run struct {
 	started    time.Duration
 	hasStarted bool
 	current    check // the step in progress
-	acting     bool  // the last step was an action
+	acting     bool  // there has been an action since the last wait or check
+	// overtime is when steps that outlast the duration fail; 0 until that has ended.
+	overtime time.Duration
 
-	idleRounds int
 	// visit and visiting let each pass a probe to Stage.Do without allocating.
 	visit    func()
 	visiting struct {
@@ -102,6 +103,9 @@ func (r *Run) play() error {
 	r.started, r.hasStarted = r.stage.Now(), true
 	r.each(r.everyone, func(p *probe) {
 		p.started, p.watching = p.robot.Now(), true
+		if !r.startAtBoot {
+			p.passOver()
+		}
 		r.scheduleFaults(p)
 		p.onChange()
 	})
@@ -194,14 +198,12 @@ func (r *Run) await(closely bool, poll func() (time.Duration, error)) error {
 		}
 		now := r.stage.Now()
 		to := now + max(wait, 1)
-		if end := r.started + r.duration; r.duration > 0 && r.hasStarted {
-			// A live robot's clock is a little behind the stage's, so a step that
-			// ends with the run may take that much longer.
-			if now >= end && wait > maxClockOffset {
-				return r.failure(r.current, fmt.Sprintf("the steps to end within the duration, %v", r.duration), "this one had not")
-			} else if now < end {
-				to = min(to, end)
-			}
+		switch end := r.started + r.duration; {
+		case r.duration == 0 || !r.hasStarted:
+		case now < end:
+			to = min(to, end)
+		case to > r.overtimeFrom(now):
+			return r.failure(r.current, fmt.Sprintf("the steps to end within the duration, %v", r.duration), "this one had not")
 		}
 		if err := r.stage.Advance(to, closely); err != nil {
 			return err
@@ -209,7 +211,16 @@ func (r *Run) await(closely bool, poll func() (time.Duration, error)) error {
 	}
 }
 
-const maxClockOffset = 50 * time.Millisecond
+// overtimeFrom is how long steps may still run, first asked at the time now,
+// once the duration has ended. A live robot's clock is a little behind the
+// stage's, so a step that ends with the run may take that much longer.
+func (r *Run) overtimeFrom(now time.Duration) time.Duration {
+	const maxClockOffset = 50 * time.Millisecond
+	if r.overtime == 0 && r.options.Way != BuiltInHost {
+		r.overtime = now + maxClockOffset
+	}
+	return r.overtime
+}
 
 func (r *Run) waitUntil(end time.Duration) error {
 	return r.await(false, func() (time.Duration, error) {

@@ -70,10 +70,11 @@ type Scenario struct {
 	steps       []*step
 	faults      []*faultSpec // every one in the file
 	timed       []timedFault
+	clears      []*yamlfile.Node // the names in `clear` steps
 	rules       []*rule
 	thresholds  []*threshold
-	sampled     []string // the values that thresholds take statistics of
-	variables   []string
+	sampled     []string       // the values that thresholds take statistics of
+	variables   map[string]int // the slot of each in probe.variables
 	chaos       *chaos
 }
 

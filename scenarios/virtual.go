@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
 // Simulation is what a run on virtual time may be given. The zero value is enough.
@@ -31,7 +32,7 @@ func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 		run.Prepare(i, robot)
 		var peers []sim.Peer
 		for _, h := range run.probes[i].hosts {
-			peers = append(peers, h)
+			peers = append(peers, watchedHost{h, run.probes[i]})
 		}
 		stage.benches = append(stage.benches, sim.NewBench(robot, peers...))
 	}
@@ -39,6 +40,18 @@ func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 		return nil, err
 	}
 	return run.Play(stage, simulation.Outside), nil
+}
+
+// watchedHost lets a probe judge what the host has seen as soon as it has.
+type watchedHost struct {
+	*host.Host
+	probe *probe
+}
+
+func (w watchedHost) Input(at time.Duration, data []byte) {
+	if w.Host.Input(at, data); w.probe.cast.readsHost {
+		w.probe.onChange()
+	}
 }
 
 // How far a fleet moves at a time. Each robot is judged at its own exact
@@ -50,10 +63,10 @@ const (
 )
 
 type virtualStage struct {
-	benches   []*sim.Bench
-	now       time.Duration
-	stopped   func() bool
-	nextAsked time.Duration
+	benches    []*sim.Bench
+	now        time.Duration
+	stopped    func() bool
+	closeMoves int
 }
 
 func (v *virtualStage) Now() time.Duration { return v.now }
@@ -70,10 +83,12 @@ func (v *virtualStage) Advance(to time.Duration, closely bool) error {
 	for _, bench := range v.benches {
 		bench.Advance(to)
 	}
-	if v.now = to; v.stopped != nil && to >= v.nextAsked {
-		if v.nextAsked = to + longStride; v.stopped() {
-			return ErrStopped
-		}
+	if v.now = to; closely {
+		v.closeMoves++
+	}
+	const closeMovesUnasked = 100 // they are too short to pay for asking
+	if v.stopped != nil && (!closely || v.closeMoves%closeMovesUnasked == 0) && v.stopped() {
+		return ErrStopped
 	}
 	return nil
 }

@@ -37,8 +37,10 @@ type watch struct {
 
 func (p *probe) startWatch(e *expectation) {
 	p.watch = watch{expectation: e, deadline: p.robot.Now() + e.within, trueSince: -1, readTo: p.cursor}
-	if e.counted {
+	if e.counted && e.bounds.High == 0 {
 		p.watch.readTo = p.quietAfter
+	} else if e.counted {
+		p.watch.readTo = max(p.cursor, p.waitedTo)
 	}
 	p.watch.look(p, false)
 }
@@ -63,7 +65,7 @@ func (w *watch) look(p *probe, settled bool) {
 		return
 	}
 	if w.trueSince >= 0 && now > w.trueSince+w.hold {
-		w.pass(p)
+		w.passed = true
 		return
 	}
 	wasTrueSince := w.trueSince
@@ -74,7 +76,7 @@ func (w *watch) look(p *probe, settled bool) {
 	}
 	switch {
 	case w.trueSince >= 0 && now == w.trueSince+w.hold && (settled || w.hold == 0):
-		w.pass(p)
+		w.passed = true
 	case w.trueSince < 0 && wasTrueSince >= 0 && now >= w.deadline:
 		w.failure = p.failureOf(w.check, w.expected, fmt.Sprintf("%s, after it had held for %v", w.that.Explain(p), now-wasTrueSince))
 	case w.trueSince < 0 && expired:
@@ -82,10 +84,14 @@ func (w *watch) look(p *probe, settled bool) {
 	}
 }
 
-func (w *watch) pass(p *probe) {
-	if w.passed = true; w.deadline-w.within < p.robot.Now() {
-		p.quietAfter = p.count
+// endWatch ends an `expect` step, which may have had to wait for other robots.
+func (p *probe) endWatch(waited bool) {
+	if waited && p.watch.that != nil {
+		p.passOver()
+	} else if waited {
+		p.waitedTo = p.count
 	}
+	p.watch = watch{}
 }
 
 func (w *watch) lookAtFrames(p *probe, expired bool) {

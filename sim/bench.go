@@ -1,8 +1,6 @@
 package sim
 
-import (
-	"time"
-)
+import "time"
 
 // Peer is a host on virtual time. *host.Host is one.
 type Peer interface {
@@ -90,6 +88,9 @@ func (b *Bench) NextDue() time.Duration {
 // stays where it is.
 func (b *Bench) Exchange() {
 	for {
+		if b.Robot.nextDue <= b.Robot.now { // such as a frame that a fault let through
+			b.Robot.Advance(b.Robot.now)
+		}
 		var sessionChanges []Effect // they call the robot, so they wait for the writes
 		for _, effect := range b.Robot.TakeEffects() {
 			if effect.Kind == Write {
@@ -113,7 +114,7 @@ func (b *Bench) Exchange() {
 				b.Robot.Input(b.Robot.now, link, output)
 			}
 		}
-		if len(b.Robot.effects) == 0 {
+		if len(b.Robot.effects) == 0 && b.Robot.nextDue > b.Robot.now {
 			return
 		}
 	}

@@ -19,6 +19,7 @@ type Injection struct {
 	// changes a state counts 1 when it begins.
 	Hits int
 
+	ended  bool   // perhaps before it began
 	stream string // the name of its random numbers
 	random *rand.Rand
 	stuck  *[protocol.MaxValues]float64
@@ -61,7 +62,8 @@ func (r *Robot) Schedule(fault *faults.Fault, at time.Duration) *Injection {
 	return injection
 }
 
-// End ends a fault at a time, or at once if that has come.
+// End ends a fault at a time, or at once if that has come. One that has not
+// begun by then never does.
 func (r *Robot) End(injection *Injection, at time.Duration) {
 	if at <= r.now {
 		r.end(injection)
@@ -75,6 +77,9 @@ func (r *Robot) End(injection *Injection, at time.Duration) {
 func (r *Robot) Faults() []*Injection { return slices.Clone(r.active) }
 
 func (r *Robot) begin(injection *Injection) {
+	if injection.ended {
+		return
+	}
 	if r.repeats == nil {
 		r.repeats = map[string]int{}
 	}
@@ -94,6 +99,10 @@ func (r *Robot) begin(injection *Injection) {
 	case faults.ClockWrap:
 		r.nodes[injection.Index].wrapClockIn(injection.Duration("in"))
 		r.remove(injection)
+	case faults.Disconnect, faults.HalfOpen:
+		for _, link := range injection.Links {
+			r.links[link].loseTraffic()
+		}
 	case faults.Temperature:
 		r.physics.SetCellTemperature(injection.Number("to"))
 	}
@@ -112,7 +121,7 @@ func (r *Robot) remove(injection *Injection) bool {
 }
 
 func (r *Robot) end(injection *Injection) {
-	if !r.remove(injection) {
+	if injection.ended = true; !r.remove(injection) {
 		return
 	}
 	r.record(Event{Kind: FaultEnded, Text: "fault ended: " + injection.String()})

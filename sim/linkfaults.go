@@ -37,7 +37,8 @@ func (w *wire) removeStage(injection *Injection) {
 	i := slices.IndexFunc(w.stages, func(s *stage) bool { return s.Injection == injection })
 	w.release(i, Never)
 	w.stages = slices.Delete(w.stages, i, i+1)
-	if injection.Kind == faults.Throttle || injection.Kind == faults.Split {
+	slows := func(kind *faults.Kind) bool { return kind == faults.Throttle || kind == faults.Split }
+	if slows(injection.Kind) && !slices.ContainsFunc(w.stages, func(s *stage) bool { return slows(s.Kind) }) {
 		w.hurry()
 	}
 	if len(w.stages) == 0 && len(w.framer.partial) > 0 {
@@ -75,7 +76,7 @@ func (w *wire) pass(i int, p parcel) {
 		return
 	}
 	switch s := w.stages[i]; {
-	case !s.matchesType(&p):
+	case !s.matchesType(&p), p.madeUp && (s.Kind == faults.Duplicate || s.Kind == faults.Garbage):
 		w.pass(i+1, p)
 	case s.Kind == faults.Reorder && len(s.held) > 0:
 		s.frames++
@@ -105,15 +106,18 @@ func (w *wire) apply(i int, p parcel) {
 		p.data = p.data[:min(keep, max(1, len(p.data)-1))]
 	case faults.Garbage:
 		junk := p
-		junk.data, junk.typed = make([]byte, s.Int("size")), false
+		junk.data, junk.typed, junk.madeUp = make([]byte, s.Int("size")), false, true
 		for at := range junk.data {
 			junk.data[at] = byte(s.random.Uint32())
 		}
 		w.pass(i+1, junk)
 	case faults.Duplicate:
+		w.pass(i+1, p)
+		p.madeUp = true
 		for range s.Int("copies") {
 			w.pass(i+1, p)
 		}
+		return
 	case faults.Reorder:
 		w.hold(s, p, now+s.Duration("hold"))
 		return

@@ -101,10 +101,15 @@ func (l *link) endSession() {
 		return
 	}
 	l.up = false
-	l.toHost.reset()
-	l.toBoard.reset()
+	l.loseTraffic()
 	l.loseHandshake()
 	l.tellBoard()
+}
+
+// loseTraffic drops all that is on its way, in both directions.
+func (l *link) loseTraffic() {
+	l.toHost.reset()
+	l.toBoard.reset()
 }
 
 func (l *link) loseHandshake() {

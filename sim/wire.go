@@ -45,6 +45,9 @@ type parcel struct {
 	// kind is the type that it was sent as, if typed.
 	kind  protocol.Type
 	typed bool
+	// madeUp marks a copy or garbage. No fault adds more to it, or a stack of
+	// them would multiply the traffic without bound.
+	madeUp bool
 
 	bytesPerSecond float64 // 0 for the line's own speed
 	buffer         int     // 0 for the line's own

@@ -19,8 +19,13 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// maxLength is the longest expression, in bytes.
-const maxLength = 2000
+// Limits on one expression.
+const (
+	maxLength = 2000 // bytes
+	// maxNodes counts the middle of "a < b < c" twice, as the parser does, so
+	// that nesting those cannot take exponential time.
+	maxNodes = 2 * maxLength
+)
 
 // Term is a value, or a part of an expression, read from an E.
 type Term[E any] struct {
@@ -66,11 +71,14 @@ func Compile[E any](text string, names Names[E]) (*Formula[E], error) {
 		if strings.Contains(syntax.Message, `"="`) {
 			fix = "compare with =="
 		}
-		return nil, fmt.Errorf("cannot read the expression %q: %s; %s", text, syntax.Message, fix)
+		return nil, fmt.Errorf("cannot read the expression %q: %s; %s", text, c.restoreQuantities(syntax.Message), fix)
 	} else if err != nil {
 		return nil, err
 	}
-	ast.Walk(&tree.Node, &c)
+	if !isSmall(&tree.Node) {
+		return nil, errors.New("the expression is too deeply nested; split it up with \"let\"")
+	}
+	c.noteUnits(tree.Node)
 	term := c.compile(tree.Node)
 	if c.err != nil {
 		return nil, c.err
@@ -96,22 +104,42 @@ func CompileCondition[E any](text string, names Names[E]) (*Formula[E], error) {
 type compiler[E any] struct {
 	names      Names[E]
 	quantities []string   // literals with units, by the number of their stand-in
-	units      []sim.Unit // of all values in the expression
+	units      []sim.Unit // of the values in the comparison, or else in the expression
 	inputs     []Term[E]  // so far
 	latest     sim.Unit   // of the value last compiled
 	err        error
 }
 
-// Visit notes the unit of each value, for quantities that come before theirs.
-func (c *compiler[E]) Visit(node *ast.Node) {
-	if term, ok := c.names.Find(dottedName(*node)); ok {
-		c.units = append(c.units, term.Unit)
-	}
+// visitor lets a function walk a tree, children first.
+type visitor func(*ast.Node)
+
+func (v visitor) Visit(node *ast.Node) { v(node) }
+
+// isSmall reports whether a tree is within maxNodes. It wrecks one that is not,
+// since a walk cannot be stopped in any other way.
+func isSmall(tree *ast.Node) bool {
+	nodes := 0
+	ast.Walk(tree, visitor(func(node *ast.Node) {
+		if nodes++; nodes > maxNodes {
+			*node = &ast.NilNode{}
+		}
+	}))
+	return nodes <= maxNodes
+}
+
+// noteUnits makes the values in tree the ones that quantities take their unit from.
+func (c *compiler[E]) noteUnits(tree ast.Node) {
+	c.units, c.latest = nil, sim.Plain
+	ast.Walk(&tree, visitor(func(node *ast.Node) {
+		if term, ok := c.names.Find(dottedName(*node)); ok {
+			c.units = append(c.units, term.Unit)
+		}
+	}))
 }
 
 func (c *compiler[E]) failf(format string, args ...any) Term[E] {
 	if c.err == nil {
-		c.err = fmt.Errorf(format, args...)
+		c.err = errors.New(c.restoreQuantities(fmt.Sprintf(format, args...)))
 	}
 	return constant[E](0, sim.Plain)
 }

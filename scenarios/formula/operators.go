@@ -45,6 +45,9 @@ func Functions() []string {
 }
 
 func (c *compiler[E]) compile(node ast.Node) Term[E] {
+	if c.err != nil {
+		return constant[E](0, sim.Plain) // only the first mistake is shown
+	}
 	if name := dottedName(node); name != "" {
 		return c.value(name)
 	}
@@ -90,9 +93,6 @@ func (c *compiler[E]) unary(node *ast.UnaryNode) Term[E] {
 	case "+":
 		return c.number(node.Node)
 	case "-":
-		if text, ok := c.quantity(dottedName(node.Node)); ok {
-			return c.convert("-" + text) // -5°C is not the negative of 5°C in kelvin
-		}
 		operand := c.number(node.Node)
 		return Term[E]{Unit: operand.Unit, Get: func(env E) float64 { return -operand.Get(env) }}
 	}
@@ -143,6 +143,8 @@ func (c *compiler[E]) binary(node *ast.BinaryNode) Term[E] {
 // sides compiles what a comparison compares. A value that has names, such as a
 // mode, takes one of them on its right, quoted or not.
 func (c *compiler[E]) sides(node *ast.BinaryNode) (left, right func(E) float64) {
+	defer func(outer []sim.Unit) { c.units = outer }(c.units)
+	c.noteUnits(node)
 	if node.Operator != "==" && node.Operator != "!=" {
 		return c.number(node.Left).Get, c.number(node.Right).Get
 	}

@@ -48,9 +48,20 @@ func (c *compiler[E]) quantity(name string) (text string, ok bool) {
 	return c.quantities[index], true
 }
 
+// restoreQuantities puts back what the user wrote, in a message.
+func (c *compiler[E]) restoreQuantities(message string) string {
+	for i, text := range slices.Backward(c.quantities) {
+		message = strings.ReplaceAll(message, standIn+strconv.Itoa(i), text)
+	}
+	return message
+}
+
 // convert gives a quantity the unit of the value before it, or else of the
-// first value in the expression that it fits.
+// first value in its comparison that it fits.
 func (c *compiler[E]) convert(text string) Term[E] {
+	if strings.EqualFold(strings.TrimLeft(text, "0123456789.eE+-"), "K") {
+		return c.failf("%s could be a temperature or a difference; write either in °C", text)
+	}
 	for _, unit := range append([]sim.Unit{c.latest}, c.units...) {
 		if number, err := In(text, unit); err == nil {
 			return constant[E](number, unit)
@@ -59,7 +70,7 @@ func (c *compiler[E]) convert(text string) Term[E] {
 	if fraction, err := In(text, sim.Fraction); err == nil {
 		return constant[E](fraction, sim.Plain)
 	}
-	return c.failf("the unit of %s fits no value in this expression; change it, or leave it out", text)
+	return c.failf("the unit of %s fits no value beside it; change it, or leave it out", text)
 }
 
 // In reads a number with a unit, such as "20cm", as a number of unit.

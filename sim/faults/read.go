@@ -85,7 +85,8 @@ func (f *Fault) readLength(node *yamlfile.Node) {
 	if node == nil {
 		return
 	}
-	if f.For = node.Duration(); f.For == 0 && strings.HasPrefix(node.Text, "0") {
+	f.For = node.Duration()
+	if _, err := units.ParseDuration(node.Text); f.For == 0 && err == nil {
 		node.Errorf("a fault that lasts no time does nothing; leave out \"for\" to keep it to the end")
 	}
 }
@@ -136,7 +137,11 @@ func (s Scope) readFilter(f *Fault, node *yamlfile.Node) {
 		Direction: framespec.ReadDirection(node.Get("dir")),
 		Rate:      f.Number("rate"), Burst: f.Int("burst"), Nth: f.Int("nth"), Every: f.Int("every"),
 	}
-	for _, name := range node.Get("type").OneOrList() {
+	types := node.Get("type")
+	if types != nil && len(types.OneOrList()) == 0 {
+		types.Errorf("name a message type, or leave out \"type\" to hit them all")
+	}
+	for _, name := range types.OneOrList() {
 		if t, ok := framespec.ReadType(name, s.Profile); ok && t.Travels(f.Direction) {
 			f.Types = append(f.Types, t)
 		} else if ok {

@@ -2,6 +2,8 @@ package framespec
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -22,7 +24,12 @@ func AsMap(node *yamlfile.Node, key string) *yamlfile.Node {
 // Shown writes a part of a scenario on one line, without provisioning secrets.
 func Shown(node *yamlfile.Node) string { return redacted(node).Flow() }
 
+var hidden = &yamlfile.Node{Kind: yamlfile.String, Text: protocol.Hidden}
+
 func redacted(node *yamlfile.Node) *yamlfile.Node {
+	if spellsSecret(node) {
+		return hidden
+	}
 	clean := *node
 	clean.Items, clean.Fields = slices.Clone(node.Items), slices.Clone(node.Fields)
 	for i, item := range node.Items {
@@ -30,8 +37,26 @@ func redacted(node *yamlfile.Node) *yamlfile.Node {
 	}
 	for i, field := range node.Fields {
 		if clean.Fields[i].Value = redacted(field.Value); protocol.IsSecret(field.Key.Text) {
-			clean.Fields[i].Value = &yamlfile.Node{Kind: yamlfile.String, Text: protocol.Hidden}
+			clean.Fields[i].Value = hidden
 		}
 	}
 	return &clean
+}
+
+// spellsSecret reports whether text, hex or a list of bytes has a secret's key
+// inside, and so perhaps its value.
+func spellsSecret(node *yamlfile.Node) bool {
+	words := strings.FieldsFunc(node.Text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) > 1 && slices.ContainsFunc(words, protocol.IsSecret) {
+		return true
+	}
+	data, _ := ParseHex(node.Text)
+	for _, item := range node.Items {
+		number, _ := item.AsNumber()
+		data = append(data, byte(number))
+	}
+	// A LOG is suspect only for what its payload holds.
+	profile := protocol.DefaultProfile()
+	log, _ := profile.ID(protocol.TypeLog)
+	return len(data) > 0 && profile.MayHoldSecrets(protocol.AppendFrame(nil, log, 0, data[:min(len(data), protocol.MaxPayload)]))
 }

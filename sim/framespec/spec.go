@@ -76,7 +76,7 @@ func ReadBytes(node *yamlfile.Node) (data []byte) {
 	default:
 		var err error
 		if data, err = ParseHex(node.Text); err != nil {
-			node.Errorf("%.40q is not bytes; write pairs of hex digits, a list of numbers, or {text: …}", node.Text)
+			node.Errorf("this is not bytes; write pairs of hex digits, a list of numbers, or {text: …}") // it may be a secret
 		}
 	}
 	return data
@@ -145,7 +145,11 @@ func (s Scope) fieldBytes(node *yamlfile.Node, t protocol.Type, field *protocol.
 		if value := node.Get(key); value != nil && key == "text" {
 			return []byte(value.Str()), true
 		} else if value != nil {
-			return []byte{byte(readCode(value, key, tables[key]))}, true
+			code := readCode(value, key, tables[key])
+			if code < 0 || code > math.MaxUint8 {
+				value.Errorf("%s is out of range; use 0 to %d", value.Text, math.MaxUint8)
+			}
+			return []byte{byte(code)}, true
 		}
 	}
 	return nil, false

@@ -62,6 +62,7 @@ func (s Scope) ReadTemplate(node *yamlfile.Node, otherKeys ...string) *Template 
 			return t
 		}
 		t.payload = protocol.Frame(frame).Payload()
+		s.checkNumbersFit(node, frame)
 	}
 	node.Only(keys...)
 	if t.payload = append(t.payload, ReadBytes(node.Get("extra"))...); len(t.payload) > protocol.MaxPayload {
@@ -72,6 +73,20 @@ func (s Scope) ReadTemplate(node *yamlfile.Node, otherKeys ...string) *Template 
 	}
 	t.badCRC = readBadCRC(node)
 	return t
+}
+
+// checkNumbersFit refuses a number that encoding wrapped or saturated.
+func (s Scope) checkNumbersFit(node *yamlfile.Node, frame protocol.Frame) {
+	sent, err := s.Profile.NewParser().Parse(frame)
+	if err != nil {
+		return
+	}
+	for _, field := range sent.Type().Fields() {
+		value := node.Get(field.Name)
+		if number, ok := value.AsNumber(); ok && field.Class == protocol.ClassNumber && float64(field.Int(sent)) != math.Trunc(number) {
+			value.Errorf("%s does not fit %s, and would be sent as %d", value.Text, field.Name, field.Int(sent))
+		}
+	}
 }
 
 func readBadCRC(node *yamlfile.Node) bool {

@@ -67,7 +67,9 @@ func (h *Histogram) Merge(other *Histogram) {
 // Percentile returns the least value that percent of the values do not exceed,
 // or NaN if there are none. 0 gives the exact minimum, and 100 the maximum.
 func (h *Histogram) Percentile(percent float64) float64 {
-	rank := uint64(math.Ceil(percent * float64(h.Count) / 100))
+	// Rounding must not lift a whole rank, as in 99.9% of 41,000, to the next.
+	const belowRounding = 1 - 1e-14
+	rank := uint64(math.Ceil(percent * float64(h.Count) / 100 * belowRounding))
 	switch {
 	case h.Count == 0:
 		return math.NaN()

@@ -1,0 +1,78 @@
+package scenarios
+
+import (
+	"math"
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/units"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/framespec"
+	"github.com/isaac-tools/isaac-sim/sim/host"
+)
+
+const hostPrefix = "host."
+
+// hostValue is something that the host has seen on the wire.
+type hostValue struct {
+	name, form, doc string
+	unit            sim.Unit
+	get             func(*host.Seen) (float64, bool)
+}
+
+func (c *cast) hostValues() (values []hostValue) {
+	add := func(name, form, doc string, unit sim.Unit, get func(*host.Seen) (float64, bool)) {
+		values = append(values, hostValue{hostPrefix + name, hostPrefix + form, doc, unit, get})
+	}
+	add("frames", "frames", "Frames that reached the host and could be read.", sim.Plain,
+		func(s *host.Seen) (float64, bool) { return float64(s.Frames), true })
+	add("unreadable", "unreadable", "Those with a bad CRC, an unknown type or too short a payload.", sim.Plain,
+		func(s *host.Seen) (float64, bool) { return float64(s.Unreadable), true })
+	for i, part := range c.Body.Actuators {
+		if part.Encoder {
+			add(sim.Identifier(part.ID)+".ticks", "ACTUATOR.ticks", "Its count in the latest ENC.", sim.Plain, func(s *host.Seen) (float64, bool) {
+				ticks, known := s.Ticks(i)
+				return float64(ticks), known
+			})
+		}
+	}
+	for i, part := range c.Body.Sensors {
+		suffixes, form, doc := []string{"value"}, "SENSOR.", "Its latest reading in SENSE, in the unit of `SENSOR.value`; for a button 0 or 1, and for a charger its bits."
+		if part.Class == bodies.Motion {
+			suffixes, form, doc = framespec.Axes, "IMU.", "Its latest reading in SENSE."
+		}
+		for axis, suffix := range suffixes {
+			name := sim.Identifier(part.ID) + "." + suffix
+			unit, scale, offset := c.wireScale(name, part.Class)
+			add(name, form+suffix, doc, unit, func(s *host.Seen) (float64, bool) {
+				reading, known := s.Reading(i)
+				return (reading.Values[axis] - offset) / scale, known
+			})
+		}
+	}
+	return values
+}
+
+// wireScale says how the true value of a sensor, by its name, appears in SENSE:
+// as value × scale + offset. Undoing that lets the two be compared under any profile.
+func (c *cast) wireScale(name string, class bodies.SensorClass) (unit sim.Unit, scale, offset float64) {
+	truth, role := c.values[name], c.Profile.SenseRoles[string(class)]
+	if truth == nil || role.Scale == 0 {
+		return sim.Plain, 1, 0
+	}
+	if truth.Unit.SI == "K" {
+		role.Offset += units.ZeroCelsius * role.Scale
+	}
+	return truth.Unit, role.Scale, role.Offset
+}
+
+// seen reads a value from the host of the first link that is up and has it.
+func (p *probe) seen(get func(*host.Seen) (float64, bool)) float64 {
+	latest := math.NaN()
+	for link, h := range slices.Backward(p.hosts) {
+		if number, known := get(&h.Seen); known && (p.robot.IsUp(link) || math.IsNaN(latest)) {
+			latest = number
+		}
+	}
+	return latest
+}
