@@ -80,7 +80,7 @@ func (l *loader) readFrameExpectation(e *expectation, c *cast, node *yamlfile.No
 	case absent:
 		e.bounds, amount = framespec.Bounds{}, "no frame"
 	case count != nil:
-		e.bounds, amount = framespec.ReadBounds(count), count.Text+" frames"
+		e.bounds, amount = framespec.ReadBounds(count), count.Text+" frame(s)"
 	}
 	within, hold := node.Get("within"), node.Get("for")
 	if within != nil && hold != nil {
@@ -154,6 +154,7 @@ func (l *loader) readHostOutput(s *step, node *yamlfile.Node) {
 	}
 	s.play = func(r *Run) error {
 		deadline := r.stage.Now() + within
+		defer r.each(r.everyone, (*probe).passOver)
 		return r.await(true, func() (time.Duration, error) {
 			if r.outside.FindOutput(pattern) {
 				return done, nil

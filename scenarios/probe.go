@@ -43,7 +43,7 @@ func newProbe(s *Scenario, index int) *probe {
 	c := s.castOf[index]
 	p := &probe{
 		index: index, cast: c, parser: c.Profile.NewParser(),
-		frameLog:  frameLog{hits: make([][]hit, len(c.patterns))},
+		frameLog:  frameLog{hits: make([][]hit, len(c.patterns)), countAfter: hit{at: atStep}},
 		variables: make([]float64, len(s.variables)), ruleWasKnown: make([]bool, len(c.rules)),
 		samples: make([]metrics.Histogram, len(s.sampled)), injections: map[*faultSpec][]*sim.Injection{},
 	}

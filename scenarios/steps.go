@@ -155,7 +155,7 @@ func (r *Run) playSteps(steps []*step) error {
 	for _, s := range steps {
 		// What came before a group of actions cannot be their result.
 		if s.role == acts && !r.acting {
-			r.each(r.everyone, func(p *probe) { p.moveTo(p.count) })
+			r.each(r.everyone, (*probe).skipAll)
 			if r.options.Way == HostCommand {
 				r.outside.SkipOutput()
 			}
@@ -174,7 +174,7 @@ func (l *loader) readWait(s *step, value *yamlfile.Node) {
 		if err := r.waitUntil(r.stage.Now() + length); err != nil {
 			return err
 		}
-		r.each(r.everyone, func(p *probe) { p.passOver() })
+		r.each(r.everyone, (*probe).passOver)
 		return nil
 	}
 }

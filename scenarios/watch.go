@@ -40,7 +40,9 @@ func (p *probe) startWatch(e *expectation) {
 	if e.counted && e.bounds.High == 0 {
 		p.watch.readTo = p.quietAfter
 	} else if e.counted {
-		p.watch.readTo = max(p.cursor, p.waitedTo)
+		if p.watch.readTo = p.countAfter.number; p.countAfter.at != atStep {
+			p.watch.deadline = p.countAfter.at + e.within
+		}
 	}
 	p.watch.look(p, false)
 }
@@ -86,10 +88,8 @@ func (w *watch) look(p *probe, settled bool) {
 
 // endWatch ends an `expect` step, which may have had to wait for other robots.
 func (p *probe) endWatch(waited bool) {
-	if waited && p.watch.that != nil {
+	if p.watch.counted || waited && p.watch.that != nil {
 		p.passOver()
-	} else if waited {
-		p.waitedTo = p.count
 	}
 	p.watch = watch{}
 }
@@ -102,7 +102,7 @@ func (w *watch) lookAtFrames(p *probe, expired bool) {
 		w.count, w.readTo = w.count+1, h.number
 		if !w.counted && float64(w.count) >= w.bounds.Low {
 			w.passed = true
-			p.moveTo(h.number)
+			p.moveTo(h)
 			return
 		}
 	}
@@ -117,8 +117,7 @@ func (w *watch) lookAtFrames(p *probe, expired bool) {
 		}
 		w.failure = p.failureOf(w.check, w.expected, actual)
 	case expired:
-		w.passed = true
-		if p.quietAfter = p.count; w.count > 0 {
+		if w.passed = true; w.count > 0 {
 			p.cursor = w.readTo
 		}
 	}

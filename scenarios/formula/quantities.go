@@ -76,11 +76,14 @@ func (c *compiler[E]) convert(text string) Term[E] {
 // In reads a number with a unit, such as "20cm", as a number of unit.
 func In(text string, unit sim.Unit) (float64, error) {
 	number, err := units.Parse(text, unit.SI)
-	if err != nil || unit.Symbol == "" {
-		return number, err
+	if err != nil {
+		return 0, err
 	}
-	zero, _ := units.Parse("0"+unit.Symbol, unit.SI)
-	one, _ := units.Parse("1"+unit.Symbol, unit.SI)
+	if unit.Symbol != "" {
+		zero, _ := units.Parse("0"+unit.Symbol, unit.SI)
+		one, _ := units.Parse("1"+unit.Symbol, unit.SI)
+		number = (number - zero) / (one - zero)
+	}
 	// Twelve digits undo the rounding of the conversion, so that 500ms equals 500.
-	return strconv.ParseFloat(strconv.FormatFloat((number-zero)/(one-zero), 'g', 12, 64), 64)
+	return strconv.ParseFloat(strconv.FormatFloat(number, 'g', 12, 64), 64)
 }

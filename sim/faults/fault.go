@@ -4,6 +4,7 @@ package faults
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -27,10 +28,11 @@ type Fault struct {
 	Frame *framespec.Template
 
 	// text is what the fault does, without when or for how long.
-	text    string
-	numbers map[string]float64
-	choices map[string]string
-	bytes   map[string][]byte
+	text     string
+	identity string
+	numbers  map[string]float64
+	choices  map[string]string
+	bytes    map[string][]byte
 }
 
 // Target is what a fault is on.
@@ -73,8 +75,16 @@ func (f *Fault) Choice(param string) string { return f.choices[param] }
 func (f *Fault) Bytes(param string) []byte { return f.bytes[param] }
 
 // Identity is the same for faults that differ only in their time, length or
-// name. It names the fault's random stream.
-func (f *Fault) Identity() string { return f.text }
+// name, or in how they are spelt. It names the fault's random stream.
+func (f *Fault) Identity() string { return f.identity }
+
+func (f *Fault) identify() {
+	// Nine digits hide the rounding of units, so that 100ms is 0.1s.
+	f.identity = fmt.Sprint(f.On, " ", f.Kind.Name, f.Types, f.choices)
+	for _, param := range slices.Sorted(maps.Keys(f.numbers)) {
+		f.identity += fmt.Sprintf(" %s=%.9g", param, f.numbers[param])
+	}
+}
 
 // String is the fault as a file would write it.
 func (f *Fault) String() string {

@@ -78,6 +78,7 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 	case f.Class == Actuator:
 		s.checkActuator(f, on)
 	}
+	f.identify()
 	return f
 }
 
