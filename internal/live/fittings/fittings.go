@@ -1,0 +1,130 @@
+// Package fittings connects live robots to the things outside them that are no
+// link: stored state, the voice service, a speaker file and recordings. None of
+// them ever holds up a robot's clock.
+package fittings
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/pace"
+	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
+	"github.com/isaac-tools/isaac-sim/internal/live/statedir"
+	"github.com/isaac-tools/isaac-sim/internal/live/voice"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Options say what to connect. "" and nil mean not.
+type Options struct {
+	StateDir string
+	Voice    *voice.Options
+	// Speaker and Record are a file for one robot, and a folder for several.
+	Speaker, Record string
+}
+
+// Fittings is what the robots of one run are connected to.
+type Fittings struct {
+	state      *statedir.Dir
+	voice      *voice.Client
+	recordings *recorder.Recorder
+	speakers   []*speakerFile
+
+	ctx    context.Context
+	cancel context.CancelFunc
+	tasks  sync.WaitGroup
+}
+
+// Fit changes the configs of robots that are yet to be built.
+func Fit(options Options, robots []sim.Config) (*Fittings, error) {
+	f := &Fittings{recordings: recorder.New(true)}
+	f.ctx, f.cancel = context.WithCancel(context.Background())
+	var err error
+	if options.Voice != nil {
+		f.voice, err = voice.NewClient(*options.Voice)
+	}
+	if options.StateDir != "" && err == nil {
+		f.state, err = statedir.Open(options.StateDir)
+	}
+	// All state is read before any earlier recording is replaced.
+	for i := 0; i < len(robots) && f.state != nil && err == nil; i++ {
+		robots[i].Persists = true
+		robots[i].Memory, err = f.state.Load(robots[i].Name())
+	}
+	for i := 0; i < len(robots) && err == nil; i++ {
+		robots[i].Voice = f.voice != nil
+		err = f.addFiles(options, &robots[i], len(robots) > 1)
+	}
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+func (f *Fittings) addFiles(options Options, robot *sim.Config, inFolders bool) error {
+	if path := options.Record; path != "" {
+		if inFolders {
+			path = recorder.InFolder(path, robot)
+		}
+		if err := f.recordings.Add(path, robot); err != nil {
+			return err
+		}
+	}
+	if path := options.Speaker; path != "" {
+		if inFolders {
+			path = filepath.Join(path, plaintext.FileName(robot.Name())+".wav")
+		}
+		speaker, err := newSpeakerFile(path)
+		if err != nil {
+			return err
+		}
+		f.speakers, robot.OnSpeaker = append(f.speakers, speaker), speaker.play
+	}
+	return nil
+}
+
+// Start begins writing files. failed is called if one can no longer be
+// written; Close then says why.
+func (f *Fittings) Start(failed func()) {
+	f.recordings.Start(failed)
+	for _, speaker := range f.speakers {
+		f.tasks.Go(func() {
+			if speaker.writeUntil(f.ctx) != nil {
+				failed()
+			}
+		})
+	}
+}
+
+// Serve carries out an effect that is for no link. It is called with the
+// robot's lock held.
+func (f *Fittings) Serve(runner *pace.Runner, robot *sim.Robot, effect sim.Effect) {
+	if effect.Kind == sim.Persist {
+		f.state.Save(robot.Name(), *effect.Memory, func(err error) {
+			runner.Do(func(robot *sim.Robot, now time.Duration) { robot.Stored(now, err) })
+		})
+		return
+	}
+	request := voice.Request{Base: effect.Voice.Base, Token: effect.Voice.Token, CA: effect.Voice.CA, RobotID: robot.ID(), PCM: effect.Voice.PCM}
+	f.tasks.Go(func() {
+		reply, err := f.voice.Call(f.ctx, request)
+		runner.Do(func(robot *sim.Robot, now time.Duration) { robot.VoiceReply(now, effect.Voice, reply, err) })
+	})
+}
+
+// Close finishes every file. The robots must have stopped.
+func (f *Fittings) Close() error {
+	f.cancel()
+	f.tasks.Wait()
+	errs := []error{f.recordings.Close()}
+	for _, speaker := range f.speakers {
+		errs = append(errs, speaker.close())
+	}
+	if f.state != nil {
+		errs = append(errs, f.state.Close())
+	}
+	return errors.Join(errs...)
+}

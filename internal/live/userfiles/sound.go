@@ -1,0 +1,47 @@
+package userfiles
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/isaac-tools/isaac-sim/internal/audio"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// Sound reads a WAV file as the protocol's audio: mono, at 16 kHz.
+func Sound(path string) ([]int16, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, Explain(path, err)
+	}
+	defer file.Close()
+	clip, err := audio.ReadWAV(file)
+	if err != nil {
+		return nil, Explain(path, err)
+	}
+	return clip.Mono16(protocol.SampleRate), nil
+}
+
+// CreateWAV starts a file of the protocol's audio. It replaces an earlier WAV
+// file, and nothing else. The caller closes the file.
+func CreateWAV(path string) (*os.File, *audio.Writer, error) {
+	_ = os.MkdirAll(filepath.Dir(path), 0o755) // opening says what is wrong
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, nil, Explain(path, err)
+	}
+	head := make([]byte, len("RIFF....WAVE"))
+	if n, _ := file.ReadAt(head, 0); n > 0 && string(head[8:]) != "WAVE" {
+		file.Close()
+		return nil, nil, fmt.Errorf("%s exists and is not a WAV file; remove it, or give another path", path)
+	}
+	var writer *audio.Writer
+	if err = file.Truncate(0); err == nil {
+		writer, err = audio.NewWriter(file, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16})
+	}
+	if err != nil {
+		file.Close()
+	}
+	return file, writer, Explain(path, err)
+}
