@@ -80,6 +80,7 @@ func TestHalfOpenRebootAndBrownoutOnEveryTransport(t *testing.T) {
 body: isaac.yaml
 steps:
   - fault: {on: host, do: half_open}
+  - wait: 50ms
   - expect: {no_frame: {dir: to_board}, for: 600ms}
   - expect: {that: connected and reconnects == 0}
   - clear: half_open
