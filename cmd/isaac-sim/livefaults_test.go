@@ -28,7 +28,7 @@ steps:
   - expect: {host_output: "20 robots online", within: 20s}
 thresholds:
   - reconnects >= 20
-  - hello_ack_ms.p50 < 1900 # no robot had to repeat its HELLO
+  - hello_ack_ms.max < 1900 # no robot had to repeat its HELLO
 `
 	t.Run("our broker", func(t *testing.T) {
 		t.Parallel()
