@@ -37,11 +37,11 @@ func (l *loader) readRobots() (err error) {
 	shared := sim.Config{Profile: l.options.Profile, Links: l.readLinks(roster.Bodies[0])}
 	castByBody := map[*bodies.Body]*cast{}
 	for i, body := range roster.Bodies {
-		if err := sim.CheckLinks(body, shared.Links); err != nil {
-			return err
-		}
 		roster.Bodies[i] = body.With(override)
 		shared.Body = roster.Bodies[i]
+		if err := shared.Check(); err != nil {
+			return err
+		}
 		l.casts = append(l.casts, newCast(l.Scenario, shared))
 		castByBody[shared.Body] = l.casts[i]
 	}
@@ -65,13 +65,10 @@ func (l *loader) readOverride() bodies.Override {
 	return override
 }
 
-// readBody loads a body from a path, a built-in's name, or a map that extends one.
+// readBody loads a body from a path, a built-in's name, or a map that is one.
 func (l *loader) readBody(node *yamlfile.Node) (*bodies.Body, error) {
 	options := bodies.Options{KeyAliases: l.options.Profile.KeyAliases, ValueAliases: l.options.Profile.ValueAliases}
 	if node.Kind == yamlfile.Map {
-		if node.Require("extends") == nil {
-			return nil, l.Err()
-		}
 		// The blank lines make the body's mistakes point at this line.
 		text := strings.Repeat("\n", node.Line-1) + node.Flow()
 		return bodies.Load(overlay{l.options.FS, l.File, []byte(text)}, l.File, options)
