@@ -28,7 +28,7 @@ steps:
   - expect: {host_output: "20 robots online", within: 20s}
 thresholds:
   - reconnects >= 20
-  - hello_ack_ms.p50 < 1900 # no robot had to repeat its HELLO
+  - hello_ack_ms.max < 1900 # no robot had to repeat its HELLO
 `
 	t.Run("our broker", func(t *testing.T) {
 		t.Parallel()
@@ -80,6 +80,7 @@ func TestHalfOpenRebootAndBrownoutOnEveryTransport(t *testing.T) {
 body: isaac.yaml
 steps:
   - fault: {on: host, do: half_open}
+  - wait: 50ms
   - expect: {no_frame: {dir: to_board}, for: 600ms}
   - expect: {that: connected and reconnects == 0}
   - clear: half_open
