@@ -51,13 +51,13 @@ func mustPass(t testing.TB, text string) *scenarios.Result {
 	return result
 }
 
-func mustFail(t testing.TB, text string) *scenarios.Failure {
+func mustFail(t testing.TB, text string) scenarios.Failure {
 	t.Helper()
 	result := play(t, text)
 	if result.Status != scenarios.Failed {
 		t.Fatalf("%s, and should have failed:\n%s", result.Status, text)
 	}
-	return result.Failure
+	return *result.Failure
 }
 
 // programs stands for the shell: each program ends at once, with err.

@@ -53,7 +53,7 @@ func TestEachKindOfCheckCanFail(t *testing.T) {
 	} {
 		f := mustFail(t, c.text)
 		if f.File != "test.yaml" || f.Line != c.line || f.At != c.at || !strings.Contains(f.Expected, c.expected) || !strings.Contains(f.Actual, c.actual) {
-			t.Errorf("got %v, at %v\nwant line %d at %v: %q; %q\n%s", f, f.At, c.line, c.at, c.expected, c.actual, c.text)
+			t.Errorf("got %v, at %v\nwant line %d at %v: %q; %q\n%s", &f, f.At, c.line, c.at, c.expected, c.actual, c.text)
 		}
 	}
 }
@@ -116,7 +116,7 @@ func TestSecretsAreNeverInAFailure(t *testing.T) {
 		for _, frame := range []string{
 			fmt.Sprintf("{type: PROVISION, %s: {ssid: home, %s: %s}}", field, key, secret),
 			fmt.Sprintf("{type: PROVISION, %s: %x}", field, cbor),
-			fmt.Sprintf("{type: PROVISION, payload: %s}", strings.ReplaceAll(fmt.Sprint(cbor), " ", ", ")),
+			fmt.Sprintf("{type: PROVISION, payload: %s}", strings.ReplaceAll(fmt.Sprintf("%d", cbor), " ", ", ")),
 			fmt.Sprintf(`{type: PROVISION, payload: {text: "%s=%s"}}`, key, secret),
 		} {
 			send, inject := "send: "+frame, "fault: {on: usb, do: inject, frame: "+frame+"}"
@@ -126,7 +126,7 @@ func TestSecretsAreNeverInAFailure(t *testing.T) {
 				script("fault: {on: usb, do: corrupt, in: type}", send, "expect: mode == skill"),
 				script("fault: {on: usb, do: disconnect}", inject),
 			} {
-				shown := fmt.Sprintf("%+v", *mustFail(t, text))
+				shown := fmt.Sprintf("%+v", mustFail(t, text))
 				if strings.Contains(shown, secret) || strings.Contains(shown, hex.EncodeToString([]byte(secret))) || strings.Contains(shown, "104, 117, 110") {
 					t.Errorf("%s\nshows %s", text, shown)
 				}

@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -44,7 +45,7 @@ func ExamplePipe() {
 
 	_, _ = pipe.Robot.Inject("{on: head, do: hang}")
 	_, err := port.Read(buffer)
-	fmt.Println(err == io.ErrNoProgress, "after", pipe.Robot.Now())
+	fmt.Println(errors.Is(err, io.ErrNoProgress), "after", pipe.Robot.Now())
 	// Output:
 	// a HELLO of 63 bytes
 	// true after 1s

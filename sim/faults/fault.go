@@ -80,7 +80,7 @@ func (f *Fault) Identity() string { return f.identity }
 
 func (f *Fault) identify() {
 	// Nine digits hide the rounding of units, so that 100ms is 0.1s.
-	f.identity = fmt.Sprint(f.On, " ", f.Kind.Name, f.Types, f.choices)
+	f.identity = fmt.Sprintf("%s %s%v %v", f.On, f.Kind.Name, f.Types, f.choices)
 	for _, param := range slices.Sorted(maps.Keys(f.numbers)) {
 		f.identity += fmt.Sprintf(" %s=%.9g", param, f.numbers[param])
 	}
