@@ -75,6 +75,9 @@ func (b *Board) initStreams() {
 			continue
 		}
 		period := periodOf(cmp.Or(sensor.RateHz, role.RateHz, b.Profile.StreamHz))
+		if b.Profile.LimitsRates {
+			period = (period + tick - 1) / tick * tick
+		}
 		// A slow sensor reports with the first tick too, so its phase is the stream's.
 		due := min(period, tick)
 		b.streamDue = min(b.streamDue, due)

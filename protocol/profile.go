@@ -14,6 +14,8 @@ type Profile struct {
 	SenseRoles map[string]SenseRole
 	// StreamHz is the rate of SENSE and ENC.
 	StreamHz float64
+	// LimitsRates keeps any sensor from reporting faster than the stream.
+	LimitsRates bool
 	// BoardPing is the interval of a board's own PING; 0 for none.
 	BoardPing time.Duration
 	// KeyAliases and ValueAliases map a body file's spelling to ours.
@@ -34,6 +36,13 @@ type SenseRole struct {
 	Scale, Offset float64
 	// RateHz is 0 for the rate of the stream.
 	RateHz float64
+}
+
+// AtRate returns a copy of the profile in which nothing streams faster than hertz.
+func (p *Profile) AtRate(hertz float64) *Profile {
+	changed := *p
+	changed.StreamHz, changed.LimitsRates = hertz, true
+	return &changed
 }
 
 // ID returns the type byte of t, or false if the profile has removed t.

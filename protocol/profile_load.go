@@ -18,8 +18,8 @@ var defaultProfileText []byte
 
 const defaultProfileName = "the default profile"
 
-// MaxStreamHz is the highest rate of SENSE and ENC: t_ms counts milliseconds.
-const MaxStreamHz = 1000
+// The limits on the rate of SENSE and ENC. t_ms counts milliseconds.
+const MinStreamHz, MaxStreamHz = 0.01, 1000
 
 var defaultProfile = func() *Profile {
 	profile, err := LoadProfile("", nil)
@@ -41,7 +41,7 @@ func LoadProfile(file string, data []byte) (*Profile, error) {
 		return nil, err
 	}
 	p := &Profile{
-		StreamHz:     source.value("stream_hz").Float(0.01, MaxStreamHz),
+		StreamHz:     source.value("stream_hz").Float(MinStreamHz, MaxStreamHz),
 		KeyAliases:   source.aliases("keys"),
 		ValueAliases: source.aliases("values"),
 	}

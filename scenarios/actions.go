@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
@@ -16,8 +15,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/framespec"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
-
-const defaultPress = 100 * time.Millisecond
 
 // action is what a step does to one robot. It may fail the robot's probe.
 type action func(*probe)
@@ -94,11 +91,7 @@ func (l *loader) readDrive(s *step, value *yamlfile.Node) {
 				number = max(math.MinInt32, min(math.Round(number), math.MaxInt32))
 				p.command.Entries = append(p.command.Entries, protocol.Entry{Index: indexes[i], Value: int(number)})
 			}
-			if h := p.hostOn(links); h != nil {
-				if err := h.Send(&p.command); err != nil && p.failure == nil {
-					p.fail(s.check, "the host to send it", err.Error())
-				}
-			}
+			p.send(s.check, links, &p.command)
 		}
 	})
 }
@@ -150,7 +143,7 @@ func (c *cast) readButtons(value *yamlfile.Node) (sensors []int) {
 }
 
 func (l *loader) readPress(s *step, value *yamlfile.Node) {
-	length := l.readTime(s.node.Get("for"), defaultPress)
+	length := l.readTime(s.node.Get("for"), sim.PressTime)
 	if value.Kind == yamlfile.Map && value.Only("button", "for") {
 		if length = l.readTime(value.Get("for"), length); value.Require("button") == nil {
 			return
@@ -187,6 +180,11 @@ func plugger(plugged bool) func(*loader, *step, *yamlfile.Node) {
 		}
 		l.act(s, func(*cast) action { return func(p *probe) { p.robot.Plug(plugged) } })
 	}
+}
+
+func (l *loader) readTap(s *step, value *yamlfile.Node) {
+	yamlfile.Choice(value, "thing to tap", []string{"chassis"})
+	l.act(s, func(*cast) action { return func(p *probe) { p.robot.Physics().Tap() } })
 }
 
 func (l *loader) readSet(s *step, value *yamlfile.Node) {

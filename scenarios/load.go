@@ -66,6 +66,7 @@ func (l *loader) readSettings() {
 	}
 	l.startAtBoot = yamlfile.Choice(l.root.Get("start"), "start", []string{"acknowledged", "boot"}) == "boot"
 	l.duration = l.root.Get("duration").Duration()
+	l.readAllow()
 }
 
 // readTime reads a length of time, which may be the word host_timeout.

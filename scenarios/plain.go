@@ -28,6 +28,8 @@ func (s *Scenario) PlainText(plan Plan, relocate func(path string) string) []byt
 	for _, field := range s.root.Fields {
 		switch key := field.Key.Text; {
 		case key == "seed" || key == "chaos" || key == "faults":
+		case key == "steps":
+			list(key, flows(s.relocated(field.Value, relocate)))
 		case key == "body" || key == "world":
 			text = fmt.Appendf(text, "%s: %s\n", key, s.relocated(field.Value, relocate).Flow())
 		case field.Value.Kind == yamlfile.List:
@@ -83,7 +85,7 @@ func (s Schedule) lines(show func(*yamlfile.Node) string) (lines []string) {
 // Lines writes each fault as an item of `faults`, without any secrets.
 func (s Schedule) Lines() []string { return s.lines(framespec.Shown) }
 
-// relocated copies a reference to files, with their paths changed.
+// relocated copies a value, with the paths of any files in it changed.
 func (s *Scenario) relocated(node *yamlfile.Node, relocate func(string) string) *yamlfile.Node {
 	changed := *node
 	changed.Items, changed.Fields = slices.Clone(node.Items), slices.Clone(node.Fields)
@@ -91,7 +93,7 @@ func (s *Scenario) relocated(node *yamlfile.Node, relocate func(string) string) 
 		changed.Items[i] = s.relocated(item, relocate)
 	}
 	for i, field := range node.Fields {
-		if field.Key.Text == "extends" {
+		if slices.Contains([]string{"extends", "skill", "repeat", "steps"}, field.Key.Text) {
 			changed.Fields[i].Value = s.relocated(field.Value, relocate)
 		}
 	}

@@ -65,7 +65,7 @@ func newProbe(s *Scenario, index int) *probe {
 
 // hook makes a robot report to the probe.
 func (p *probe) hook(config *sim.Config, way Way) {
-	config.OnChange = p.onChange
+	config.OnChange, config.OnEvent = p.onChange, p.onEvent
 	config.OnFrame = func(t sim.Traffic) {
 		if t.Direction == protocol.ToHost && t.LinkIndex < len(p.hosts) {
 			return // the host's end reports it, once it is past any faults

@@ -3,7 +3,6 @@ package scenarios
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"io/fs"
 	"math"
 	"path"
@@ -31,10 +30,12 @@ func (l *loader) readRobots() (err error) {
 	if len(roster.Bodies) == 0 && l.Count() == 0 {
 		l.root.Get("body").Errorf("the list of bodies is empty")
 	}
-	if l.Count() > 0 {
-		return nil
+	roster.Ramp, roster.Varied = l.readRamp(), l.options.Way != BuiltInHost
+	shared, err := l.readShared()
+	if l.Count() > 0 || err != nil {
+		return err
 	}
-	shared := sim.Config{Profile: l.options.Profile, Links: l.readLinks(roster.Bodies[0])}
+	shared.Links = l.readLinks(roster.Bodies[0])
 	castByBody := map[*bodies.Body]*cast{}
 	for i, body := range roster.Bodies {
 		roster.Bodies[i] = body.With(override)
@@ -68,18 +69,9 @@ func (l *loader) readOverride() bodies.Override {
 // readBody loads a body from a path, a built-in's name, or a map that is one.
 func (l *loader) readBody(node *yamlfile.Node) (*bodies.Body, error) {
 	options := bodies.Options{KeyAliases: l.options.Profile.KeyAliases, ValueAliases: l.options.Profile.ValueAliases}
-	if node.Kind == yamlfile.Map {
-		// The blank lines make the body's mistakes point at this line.
-		text := strings.Repeat("\n", node.Line-1) + node.Flow()
-		return bodies.Load(overlay{l.options.FS, l.File, []byte(text)}, l.File, options)
-	}
-	fsys, name := l.locate(node, bodies.BuiltIn)
+	fsys, name := l.source(node, bodies.BuiltIn)
 	body, err := bodies.Load(fsys, name, options)
-	if _, isPlaced := errors.AsType[yamlfile.Problem](err); err != nil && !isPlaced {
-		node.Errorf("%v", err)
-		return nil, l.Err()
-	}
-	return body, err
+	return body, l.placed(node, err)
 }
 
 // locate finds a file that the scenario names: beside it, or else built in.

@@ -36,9 +36,14 @@ type Options struct {
 	FS      fs.FS
 	Profile *protocol.Profile
 	Way     Way
-	// Roster's Bodies and Count, where set, override the file's.
+	// Roster's Bodies, Count and Ramp, where set, override the file's.
 	Roster   sim.Roster
 	Override bodies.Override
+	// Shared's World, BatterySpeed, AutoConsent, Unprovisioned and Activity
+	// apply to every robot, before what the file says.
+	Shared sim.Config
+	// Sound is what microphones hear in each capture, at 16 kHz.
+	Sound []int16
 	// Links chooses the robots' links, given the transports that the file
 	// names, if any. By default there is one for each, or the body's usual one.
 	Links func(named []string) []sim.Link
@@ -65,24 +70,29 @@ type Scenario struct {
 	casts   []*cast // by body
 	castOf  []*cast // by robot
 
-	startAtBoot bool
-	duration    time.Duration // 0 for as long as the steps take
-	steps       []*step
-	faults      []*faultSpec // every one in the file
-	timed       []timedFault
-	clears      []*yamlfile.Node // the names in `clear` steps
-	rules       []*rule
-	thresholds  []*threshold
-	sampled     []string       // the values that thresholds take statistics of
-	variables   map[string]int // the slot of each in probe.variables
-	chaos       *chaos
+	allowsUnknownRules bool
+	startAtBoot        bool
+	duration           time.Duration // 0 for as long as the steps take
+	steps              []*step
+	faults             []*faultSpec // every one in the file
+	timed              []timedFault
+	clears             []*yamlfile.Node // the names in `clear` steps
+	rules              []*rule
+	thresholds         []*threshold
+	sampled            []string       // the values that thresholds take statistics of
+	variables          map[string]int // the slot of each in probe.variables
+	chaos              *chaos
 }
 
 // Robots describes the scenario's robots, for a seed.
 func (s *Scenario) Robots(seed uint64) []sim.Config {
 	configs := slices.Clone(s.robots)
+	arena := sim.NewArena(configs[0].World)
 	for i := range configs {
-		configs[i].Seed = seed
+		configs[i].Seed, configs[i].Arena = seed, arena
+		if s.options.Sound != nil {
+			configs[i].Microphone = &sim.Clip{Samples: s.options.Sound}
+		}
 	}
 	return configs
 }
@@ -90,7 +100,8 @@ func (s *Scenario) Robots(seed uint64) []sim.Config {
 // Keys lists the top-level keys of a scenario file.
 func Keys() []string {
 	return []string{
-		"name", "body", "count", "transport", "firmware", "revision", "seed", "start", "duration",
+		"name", "body", "world", "count", "ramp", "transport", "firmware", "revision", "seed", "start", "duration",
+		"unprovisioned", "auto_consent", "activity", "allow",
 		"steps", "faults", "always", "never", "thresholds", "chaos",
 	}
 }

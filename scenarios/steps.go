@@ -56,6 +56,18 @@ func stepKinds() []stepKind {
 			doc: "The built-in host sends one CMD_ACTUATOR. Each value may be an expression.",
 		},
 		{
+			key: "calibrate", role: acts, read: (*loader).readCalibrate, example: "calibrate: {imu: {gyro_offset: [0, 0, sum / 100]}}",
+			doc: "The built-in host sends CAL_SET. Each number may be an expression.",
+		},
+		{
+			key: "skill", role: acts, read: (*loader).readSkill, example: "skill: wander.json",
+			doc: "The built-in host loads a rule bundle: a file, a built-in, or a map that is one.",
+		},
+		{
+			key: "play", role: acts, read: (*loader).readPlay, example: "play: 500ms",
+			doc: "The built-in host sends a clip of a 440 Hz tone, all at once.",
+		},
+		{
 			key: "fault", role: acts, read: (*loader).readFaultStep, example: "fault: {on: usb, do: drop, for: 2s}",
 			doc: "Begins a fault, and goes on at once.",
 		},
@@ -71,6 +83,7 @@ func stepKinds() []stepKind {
 		{key: "release", role: acts, read: holder(false), example: "release: [a, b]", doc: "Lets them go."},
 		{key: "plug", role: acts, read: plugger(true), example: "plug: charger", doc: "Connects the charger."},
 		{key: "unplug", role: acts, read: plugger(false), example: "unplug: charger", doc: "Removes it."},
+		{key: "tap", role: acts, read: (*loader).readTap, example: "tap: chassis", doc: "Knocks on the robot."},
 		{
 			key: "set", role: acts, read: (*loader).readSet, example: "set: {cell.soc: 3%}",
 			doc: "Sets physical states: any value that is marked as settable.",

@@ -1,6 +1,9 @@
 package sim
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 // Peer is a host on virtual time. *host.Host is one.
 type Peer interface {
@@ -91,19 +94,24 @@ func (b *Bench) Exchange() {
 		if b.Robot.nextDue <= b.Robot.now { // such as a frame that a fault let through
 			b.Robot.Advance(b.Robot.now)
 		}
-		var sessionChanges []Effect // they call the robot, so they wait for the writes
+		var requests []Effect // they call the robot, so they wait for the writes
 		for _, effect := range b.Robot.TakeEffects() {
 			if effect.Kind == Write {
 				b.peers[effect.Link].Input(effect.At, effect.Bytes)
 			} else {
-				sessionChanges = append(sessionChanges, effect)
+				requests = append(requests, effect)
 			}
 		}
-		for _, effect := range sessionChanges {
-			if effect.Kind == Open {
+		for _, effect := range requests {
+			switch effect.Kind {
+			case Open:
 				b.connect(effect.Link)
-			} else {
+			case Close:
 				b.disconnect(effect.Link)
+			case Persist:
+				b.Robot.Stored(b.Robot.now, nil)
+			default:
+				b.Robot.VoiceReply(b.Robot.now, effect.Voice, nil, errors.New("a bench has no voice service"))
 			}
 		}
 		for link, peer := range b.peers {

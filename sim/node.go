@@ -13,13 +13,14 @@ import (
 // node is one board in its robot. It gives the board power and a clock, and
 // joins its ports to links.
 type node struct {
-	robot  *Robot
-	index  int
-	board  *boards.Board // nil while off
-	quirks boards.Quirks
-	boots  int
-	hung   bool
-	clock  boardClock
+	robot   *Robot
+	index   int
+	board   *boards.Board // nil while off
+	quirks  boards.Quirks
+	boots   int
+	hung    bool
+	clock   boardClock
+	crystal float64 // the rate of its clock, without faults
 }
 
 // boardClock maps the robot's time to a board's, which starts at each boot and

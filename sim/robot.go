@@ -44,6 +44,13 @@ type Config struct {
 	// body hash (section 3.2).
 	RobotID *[32]byte
 
+	// BootAt is when the robot is switched on.
+	BootAt time.Duration
+	// Varied gives it a charge and clocks of its own, unless its body is ideal.
+	Varied bool
+	// Activity makes it wander while idle, press its buttons and talk.
+	Activity bool
+
 	// Memory is what the primary has stored from earlier runs. With Persists,
 	// each write is a Persist effect, and is acknowledged only after Stored.
 	Memory   boards.Memory
@@ -95,7 +102,7 @@ func (c *Config) Check() error {
 	return boards.CheckCalibration(c.Body)
 }
 
-// Robot is one simulated robot. Its clock starts at 0, when its boards boot. A
+// Robot is one simulated robot. Its clock starts at 0. A
 // time passed to any method moves the clock forward to it; an earlier one
 // counts as now. It is not safe for concurrent use.
 type Robot struct {
@@ -134,7 +141,7 @@ type Robot struct {
 	effectBytes []byte
 }
 
-// New builds a robot, whose boards boot when its clock is first moved. It fails
+// New builds a robot, whose boards boot once its clock is moved to BootAt. It fails
 // if the primary board lacks the transport of a link.
 func New(config Config) (*Robot, error) {
 	body := config.Body
@@ -161,11 +168,17 @@ func New(config Config) (*Robot, error) {
 	r.initLinks()
 	r.nodes = make([]node, len(body.Boards))
 	for i := range r.nodes {
-		r.nodes[i] = node{robot: r, index: i, clock: boardClock{rate: 1}}
+		r.nodes[i] = node{robot: r, index: i, clock: boardClock{rate: 1}, crystal: 1}
 	}
 	r.ambient = r.physics.Ambient()
-	r.after(0, func() {
-		r.switchedOn = true
+	if config.Varied && !body.Physics.Ideal {
+		r.vary()
+	}
+	r.nextDue = Never
+	r.after(config.BootAt, func() {
+		if r.switchedOn = true; config.Activity {
+			r.startActivity()
+		}
 		r.applyFaults()
 	})
 	return r, nil

@@ -1,12 +1,17 @@
 package sim
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"math"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// MaxRobots is the largest fleet of one run.
+// MaxRobots is the largest fleet, over all of its shards.
 const MaxRobots = 1_000_000
 
 // Roster says who is in a fleet: Count robots of each body.
@@ -17,17 +22,33 @@ type Roster struct {
 	IDs [][32]byte
 	// Unregistered leaves every robot on the topics of its body hash.
 	Unregistered bool
+	// Ramp is how many robots are switched on a second; 0 for all at once.
+	Ramp float64
+	// Varied makes the robots of a fleet differ in charge, clock and tick phase.
+	Varied bool
+	Shard  Shard
 }
 
-// Configs returns a copy of shared for each robot, with its Body, Number and
-// RobotID. Robots that would share a body hash's topics start registered.
-func (r Roster) Configs(shared Config) ([]Config, error) {
-	total := len(r.Bodies) * r.Count
+// Shard is one of Count equal parts of a fleet, from 0. The zero value is the whole.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// Configs returns a copy of shared for each robot of the shard, with what makes
+// it that robot, which is the same in any split. Robots that would share a body
+// hash's topics start registered.
+func (r Roster) Configs(shared Config) (configs []Config, err error) {
+	total, shards := len(r.Bodies)*r.Count, max(1, r.Shard.Count)
 	switch {
 	case r.Count < 1 || r.Count > MaxRobots || total > MaxRobots:
 		return nil, fmt.Errorf("a fleet holds from 1 to %d robots", MaxRobots)
 	case r.IDs != nil && len(r.IDs) < total:
 		return nil, fmt.Errorf("there are %d robot ids for %d robots", len(r.IDs), total)
+	case shards > total:
+		return nil, fmt.Errorf("%d robots cannot be split into %d shards; --count is the size of the whole fleet", total, shards)
+	case shards > 1 && shared.World != nil && shared.World.Shared:
+		return nil, errors.New("a shared world cannot be split into shards")
 	}
 	withHash := map[[32]byte]int{}
 	for _, body := range r.Bodies {
@@ -35,20 +56,37 @@ func (r Roster) Configs(shared Config) ([]Config, error) {
 	}
 	// Bodies that share a name or a hash continue each other's numbers.
 	nextByName, nextByHash := map[string]int{}, map[[32]byte]int{}
-	configs := make([]Config, 0, total)
-	for _, body := range r.Bodies {
+	for b, body := range r.Bodies {
 		first := max(nextByName[body.Name], nextByHash[body.Hash])
 		nextByName[body.Name], nextByHash[body.Hash] = first+r.Count, first+r.Count
 		for i := range r.Count {
+			place := b*r.Count + i
+			if place%shards != r.Shard.Index {
+				continue
+			}
 			config := shared
 			config.Body, config.Number = body, first+i
 			if r.IDs != nil {
-				config.RobotID = &r.IDs[len(configs)]
+				config.RobotID = &r.IDs[place]
 			} else if withHash[body.Hash] > 1 && !r.Unregistered {
 				config.RobotID = new(body.RobotID(config.Number))
+			}
+			if config.Varied = r.Varied && total > 1; config.Varied {
+				config.BootAt = tickPhase(place, cmp.Or(shared.Profile, protocol.DefaultProfile()).StreamHz)
+			}
+			if r.Ramp > 0 {
+				period := time.Duration(float64(time.Second) / cmp.Or(shared.Profile, protocol.DefaultProfile()).StreamHz)
+				config.BootAt += time.Duration(float64(place) / r.Ramp * float64(time.Second)).Truncate(period)
 			}
 			configs = append(configs, config)
 		}
 	}
 	return configs, nil
+}
+
+// tickPhase spreads any run of robots, and any shard, evenly over the period.
+// Whole milliseconds let one wake-up serve many of them.
+func tickPhase(place int, hertz float64) time.Duration {
+	_, share := math.Modf(float64(place) * math.Phi)
+	return time.Duration(share / hertz * float64(time.Second)).Truncate(time.Millisecond)
 }

@@ -60,7 +60,7 @@ func (n *node) applyFaults() {
 		n.quirks.ProtoVer = new(fault.Int("version"))
 	}
 	n.quirks.StoreIsBroken = n.latest(faults.StoreFailure) != nil
-	rate := 1.0
+	rate := n.crystal
 	for _, injection := range n.robot.active {
 		if injection.Kind == faults.ClockSkew && injection.Index == n.index {
 			rate *= 1 + injection.Number("by")

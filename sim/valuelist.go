@@ -39,7 +39,7 @@ func (v *Value) settable(low, high float64, set func(*Robot, float64)) {
 // Where two have one name, the first counts.
 func (c *Config) Values() []*Value {
 	var l valueList
-	l.add("time", Seconds, "Since the robot was switched on.", func(r *Robot) float64 { return r.now.Seconds() })
+	l.add("time", Seconds, "Since the run began.", func(r *Robot) float64 { return r.now.Seconds() })
 	l.addBoard(0)
 	for counter, definition := range metrics.Counters {
 		l.add(definition.Name, Plain, definition.Doc, func(r *Robot) float64 { return float64(r.metrics.Counters[counter]) })

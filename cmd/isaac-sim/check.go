@@ -7,9 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/internal/live/check"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/trial"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/scenarios"
@@ -19,8 +21,8 @@ func newCheckCommand(profileFile *profileFlag) *cobra.Command {
 	var frameFiles []string
 	cmd := &cobra.Command{
 		Use:   "check [FILE…]",
-		Short: "Validate body, scenario and profile files, or try the profile on real frames",
-		Long: "Validate body, scenario and profile files. For a body, print its hash and index maps.\n\n" +
+		Short: "Validate body, world, scenario and profile files, or try the profile on real frames",
+		Long: "Validate body, world, scenario and profile files. For a body, print its hash and index maps.\n\n" +
 			"--frames takes frames that you know to be right (hex, one a line, or a recording), and says\n" +
 			"for each whether it decodes and encodes again to the same bytes under the wire profile.",
 		Example: "  isaac-sim check my-robot.yaml\n  isaac-sim check --profile ours.yaml --frames golden.txt",
@@ -52,6 +54,9 @@ func checkFile(cmd *cobra.Command, file string, profile *protocol.Profile) (err 
 	case check.Profile:
 		what = "wire profile"
 		_, err = loadProfile(cmd, file)
+	case check.World:
+		what = "world"
+		_, err = userfiles.World(file)
 	case check.Scenario:
 		what, err = checkScenario(cmd, file, profile)
 	default:
@@ -84,6 +89,9 @@ func checkScenario(cmd *cobra.Command, file string, profile *protocol.Profile) (
 func checkBody(cmd *cobra.Command, file string, profile *protocol.Profile) error {
 	body, err := loadBody(cmd, file, profile)
 	if err != nil {
+		return err
+	}
+	if err := boards.CheckCalibration(body); err != nil {
 		return err
 	}
 	fmt.Fprint(cmd.OutOrStdout(), check.DescribeBody(body))

@@ -2,15 +2,18 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/isaac-tools/isaac-sim/boards/rules"
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
 // builtIns is one kind of built-in file.
@@ -21,7 +24,10 @@ type builtIns struct {
 }
 
 func newExampleCommand() *cobra.Command {
-	kinds := []builtIns{{"Bodies", bodies.BuiltInNames(), bodies.BuiltIn}, {"Scenarios", scenarios.BuiltInNames(), scenarios.BuiltIn}}
+	kinds := []builtIns{
+		{"Bodies", bodies.BuiltInNames(), bodies.BuiltIn}, {"Worlds", worlds.BuiltInNames(), worlds.BuiltIn},
+		{"Skills", rules.BuiltInNames(), rules.BuiltIn}, {"Scenarios", scenarios.BuiltInNames(), scenarios.BuiltIn},
+	}
 	var names []string
 	for _, kind := range kinds {
 		names = append(names, kind.names...)
@@ -59,8 +65,13 @@ func listExamples(cmd *cobra.Command, kinds []builtIns) error {
 	return table.Flush()
 }
 
-// firstSentence returns the start of the comment that opens a file.
+// firstSentence returns the start of the comment that opens a file, or a
+// bundle's description.
 func firstSentence(text []byte) string {
+	var bundle struct{ Description string }
+	if json.Unmarshal(text, &bundle) == nil {
+		return bundle.Description
+	}
 	var words []string
 	for line := range bytes.Lines(text) {
 		comment, ok := bytes.CutPrefix(line, []byte("# "))

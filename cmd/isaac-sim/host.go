@@ -32,12 +32,14 @@ func newHostCommand(profile *profileFlag) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return h.run(cmd) },
 	}
-	flags := cmd.Flags()
-	flags.SortFlags = false
+	cmd.AddCommand(h.errands()...)
+	flags := cmd.PersistentFlags()
 	flags.StringVar(&h.port, "port", "", "the robot's serial `DEVICE`")
 	flags.StringVar(&h.tcp, "tcp", "", "the `ADDR` of the robot's byte stream")
 	h.mqtt.register(flags, "serve the robots on the broker at `URL`")
 	flags.StringVar(&h.robot, "robot", "", "on MQTT, serve only the robot with this `ID`")
+	flags = cmd.Flags()
+	flags.SortFlags = false
 	flags.StringVar(&h.body, "body", "", "the robot's body `FILE`, for names, wheels and the hash check (built-ins are recognised)")
 	flags.StringVar(&h.bodyHash, "body-hash", "", "the body hash to expect, in `HEX`, if it is not that of --body")
 	flags.StringToIntVar(&h.options.Drive, "drive", nil, "enter teleop and hold these `ID=VALUE` commands, such as left=600,right=300")

@@ -1,30 +1,35 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // robotFlags say which robots there are.
 type robotFlags struct {
-	bodies             []string
-	count              int
-	seed               uint64
-	bodyHash           string
-	firmware, revision string
-	idFile             string
-	unregistered       bool
+	bodies                  []string
+	count                   int
+	seed                    uint64
+	bodyHash                string
+	firmware, revision      string
+	idFile                  string
+	unregistered            bool
+	world, mic, ramp, shard string
+	rate                    float64
+	shared                  sim.Config
 }
 
 // register adds the flags. seedDefault says what happens without --seed.
@@ -38,6 +43,15 @@ func (r *robotFlags) register(cmd *cobra.Command, seedDefault string) {
 	flags.StringVar(&r.revision, "revision", "", "the boards' protocol `REVISION`, from 1.0 to 1.3")
 	flags.StringVar(&r.idFile, "robot-ids", "", "a `FILE` of robot ids for the MQTT topics, one a line")
 	flags.BoolVar(&r.unregistered, "unregistered", false, "keep every robot on the MQTT topics of its body hash")
+	flags.StringVar(&r.world, "world", "", "a world `FILE`, or a built-in such as maze.yaml (default: an empty room)")
+	flags.Float64Var(&r.shared.BatterySpeed, "battery-speed", 1, "run charge and heat `X` times as fast; all else keeps real time")
+	flags.BoolVar(&r.shared.AutoConsent, "auto-consent", false, "press talk for each pairing challenge")
+	flags.BoolVar(&r.shared.Unprovisioned, "unprovisioned", false, "keep each robot off MQTT until it is provisioned")
+	flags.StringVar(&r.mic, "mic", "", "the WAV `FILE` that the microphone hears in each capture")
+	flags.BoolVar(&r.shared.Activity, "activity", false, "make robots wander, press buttons and talk on their own")
+	flags.StringVar(&r.ramp, "ramp", "", "switch robots on at this `RATE`, such as 100/s")
+	flags.StringVar(&r.shard, "shard", "", "run part `I/N` of the fleet, counting from 0")
+	flags.Float64Var(&r.rate, "rate", 0, "send SENSE and ENC `HZ` times a second, and no sensor faster (default: the profile's 50)")
 	cmd.MarkFlagsMutuallyExclusive("robot-ids", "unregistered")
 }
 
@@ -53,6 +67,9 @@ func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (
 		return options, err
 	}
 	options.Roster = sim.Roster{Count: r.count, Unregistered: r.unregistered}
+	if err := cmp.Or(r.readSurroundings(&options), r.readLoad(cmd, &options)); err != nil {
+		return options, err
+	}
 	for _, name := range r.bodies {
 		body, err := loadBody(cmd, name, options.Profile)
 		if err != nil {
@@ -64,6 +81,43 @@ func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (
 		options.Roster.IDs, err = userfiles.RobotIDs(r.idFile)
 	}
 	return options, err
+}
+
+func (r *robotFlags) readSurroundings(options *scenarios.Options) (err error) {
+	if options.Shared = r.shared; !(r.shared.BatterySpeed >= 1/sim.MaxBatterySpeed && r.shared.BatterySpeed <= sim.MaxBatterySpeed) {
+		return fmt.Errorf("--battery-speed goes from %g to %g", 1/sim.MaxBatterySpeed, sim.MaxBatterySpeed)
+	}
+	if r.world != "" {
+		options.Shared.World, err = userfiles.World(r.world)
+	}
+	if r.mic != "" && err == nil {
+		options.Sound, err = userfiles.Sound(r.mic)
+	}
+	return err
+}
+
+// readLoad reads the flags that shape a load test.
+func (r *robotFlags) readLoad(cmd *cobra.Command, options *scenarios.Options) (err error) {
+	if cmd.Flags().Changed("rate") {
+		if !(r.rate >= protocol.MinStreamHz && r.rate <= protocol.MaxStreamHz) {
+			return fmt.Errorf("--rate goes from %v to %v", protocol.MinStreamHz, protocol.MaxStreamHz)
+		}
+		options.Profile = options.Profile.AtRate(r.rate)
+	}
+	if r.shard != "" {
+		index, count, _ := strings.Cut(r.shard, "/")
+		shard := &options.Roster.Shard
+		shard.Count, _ = strconv.Atoi(count)
+		if shard.Index, err = strconv.Atoi(index); err != nil || shard.Index < 0 || shard.Index >= shard.Count {
+			return fmt.Errorf("--shard %s: write I/N with I from 0 to N-1, like 0/4", r.shard)
+		}
+	}
+	if r.ramp != "" {
+		if options.Roster.Ramp, err = scenarios.ParseRamp(r.ramp); err != nil {
+			return fmt.Errorf("--ramp: %w", err)
+		}
+	}
+	return nil
 }
 
 func (r *robotFlags) override() (override bodies.Override, err error) {
@@ -99,30 +153,3 @@ func parseBodyHash(text string) (*[32]byte, error) {
 
 // freshSeed is short enough to retype.
 func freshSeed() uint64 { return uint64(rand.Uint32()) }
-
-// transportFlags say where hosts find the robots.
-type transportFlags struct {
-	fleet.Transports
-	mqtt mqttFlags
-}
-
-func (t *transportFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.BoolVar(&t.PTY, "pty", false, "give each robot a serial port (the default with no other transport)")
-	flags.StringVar(&t.PTYLink, "pty-link", "", "put the serial port at `PATH`; a folder for several robots")
-	flags.StringVar(&t.TCP, "tcp", "", "offer the serial byte stream on `ADDR`; further robots take the next ports")
-	t.mqtt.register(flags, "connect each robot to the broker at `URL` (tcp:// or ssl://)")
-	flags.StringVar(&t.Broker, "broker", "", "run an MQTT broker on `ADDR`, with the robots attached")
-}
-
-func (t *transportFlags) resolve() (transports fleet.Transports, err error) {
-	transports = t.Transports
-	transports.PTY = t.PTY || t.PTYLink != ""
-	for _, flag := range [][2]string{{"--tcp", t.TCP}, {"--broker", t.Broker}} {
-		if _, err := netaddr.Normalise(flag[1]); flag[1] != "" && err != nil {
-			return transports, fmt.Errorf("%s: %w", flag[0], err)
-		}
-	}
-	transports.MQTT, err = t.mqtt.target()
-	return transports, err
-}

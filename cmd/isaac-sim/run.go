@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -12,13 +14,12 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/live/keyboard"
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
-	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/live/trial"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 type runCommand struct {
@@ -28,7 +29,8 @@ type runCommand struct {
 	duration            durationFlag
 	readyFile           string
 	trace               bool
-	scenario, recordTo  string
+	scenario            string
+	fittings            fittingFlags
 	hostTimeout, maxLag durationFlag
 }
 
@@ -49,7 +51,7 @@ func newRunCommand(profile *profileFlag) *cobra.Command {
 	cmd.Flags().Var(&r.duration, "duration", "stop after this long, such as 30s")
 	cmd.Flags().StringVar(&r.readyFile, "ready-file", "", "write the ports and topics to `FILE`, as JSON, once they can be used")
 	cmd.Flags().BoolVar(&r.trace, "trace", false, "log every frame, decoded")
-	cmd.Flags().StringVar(&r.recordTo, "record", "", "record the frames to `FILE`; a folder for several robots")
+	r.fittings.register(cmd)
 	cmd.Flags().StringVar(&r.scenario, "scenario", "", "play the scenario in `FILE` for whichever host connects")
 	cmd.Flags().Var(&r.hostTimeout, "host-timeout", "how long a scenario waits for every robot to be acknowledged (default: for ever)")
 	r.maxLag.registerMaxLag(cmd.Flags())
@@ -123,16 +125,19 @@ func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scena
 		return options, nil, err
 	}
 	warn(cmd, loaded.Warnings)
-	seed := freshSeed()
+	seed, entropy := freshSeed(), rand.Reader
 	if cmd.Flags().Changed("seed") {
-		seed = r.robots.seed
+		seed, entropy = r.robots.seed, nil
 	} else if loaded.HasSeed {
-		seed = loaded.Seed
+		seed, entropy = loaded.Seed, nil
 	}
 	options = fleet.Options{Robots: loaded.Robots(seed), Transports: loaded.Transports, Trace: r.trace}
 	if r.scenario != "" {
 		run = loaded.NewRun(loaded.Plan(seed))
 		options.Robots, options.Prepare = run.Configs(), run.Prepare
+	}
+	for i := range options.Robots {
+		options.Robots[i].Entropy = entropy
 	}
 	return options, run, nil
 }
@@ -151,21 +156,26 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		}
 		defer readyFile.Remove()
 	}
-	recordings, err := r.record(options.Robots)
+	fitted, err := r.fittings.fit(options.Robots)
 	if err != nil {
 		return err
 	}
+	options.Serve = fitted.Serve
 	options.Log = logbook.New(cmd.ErrOrStderr())
 	defer options.Log.Close()
 	robots, err := fleet.Start(options)
 	if err != nil {
-		return broke(errors.Join(err, recordings.Close()))
+		return broke(errors.Join(err, fitted.Close()))
 	}
 	started := time.Now()
 	ended, end := r.duration.limit(interrupted)
 	defer end()
-	recordings.Start(end)
+	fitted.Start(end)
 	fmt.Fprint(cmd.OutOrStdout(), robots.Summary(r.profile.path(), r.hostFlags(cmd, options.Robots[0].Body)))
+	if restore := keyboard.Listen(os.Stdin, robots.Each, func(line string) { options.Log.Printf("%s", line) }, end); restore != nil {
+		defer restore()
+		fmt.Fprintln(cmd.OutOrStdout(), keyboard.Help)
+	}
 	if readyFile != nil {
 		if err = readyFile.Write(&robots.Ready); err != nil {
 			end()
@@ -177,24 +187,9 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	}
 	<-ended.Done()
 	elapsed := time.Since(started)
-	err = errors.Join(err, robots.Close(), recordings.Close())
+	err = errors.Join(err, robots.Close(), fitted.Close())
 	options.Log.Printf("stopped after %.1f s: %s", elapsed.Seconds(), robots.Stats())
 	return cmp.Or(broke(err), verdict)
-}
-
-// record makes the robots write to --record, if that is given.
-func (r *runCommand) record(robots []sim.Config) (*recorder.Recorder, error) {
-	recordings := recorder.New(true)
-	for i := 0; i < len(robots) && r.recordTo != ""; i++ {
-		path := r.recordTo
-		if len(robots) > 1 {
-			path = recorder.InFolder(path, &robots[i])
-		}
-		if err := recordings.Add(path, &robots[i]); err != nil {
-			return nil, err
-		}
-	}
-	return recordings, nil
 }
 
 // play runs --scenario, prints its verdict, and returns the exit status that it calls for.

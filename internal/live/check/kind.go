@@ -3,11 +3,14 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
 // Kind is a kind of file that users write.
@@ -19,6 +22,7 @@ const (
 	Body
 	Profile
 	Scenario
+	World
 )
 
 // KindOf tells a file's kind from its top-level keys, or for a name that is no
@@ -27,6 +31,9 @@ func KindOf(path string) Kind {
 	data, err := userfiles.Read(path)
 	if _, builtIn := scenarios.BuiltIn(path); err != nil && builtIn {
 		return Scenario
+	}
+	if _, builtIn := worlds.BuiltIn(path); err != nil && builtIn {
+		return World
 	}
 	root := new(yamlfile.Reader).Parse(path, data)
 	hasAny := func(keys ...string) bool {
@@ -44,6 +51,8 @@ func KindOf(path string) Kind {
 		return Scenario
 	case hasAny(protocol.ProfileKeys()...):
 		return Profile
+	case hasAny(slices.DeleteFunc(worlds.Keys(), func(key string) bool { return key == "name" })...):
+		return World
 	}
 	return Unknown
 }

@@ -26,8 +26,10 @@ type Options struct {
 	AwaitHost bool
 	// Prepare, if set, sees each robot before its clock starts.
 	Prepare func(index int, robot *sim.Robot)
-	Log     *logbook.Book // nil for none
-	Trace   bool          // log every frame
+	// Serve is needed by robots that persist or call a voice service.
+	Serve func(*pace.Runner, *sim.Robot, sim.Effect)
+	Log   *logbook.Book // nil for none
+	Trace bool          // log every frame
 }
 
 // Fleet is the robots of a live run.
@@ -47,7 +49,8 @@ type Fleet struct {
 
 // Start opens every port and sets the robots going.
 func Start(options Options) (*Fleet, error) {
-	f := &Fleet{options: options, pool: pace.NewPool(len(options.Robots)), Ready: *NewReady(options.Robots)}
+	f := &Fleet{options: options, pool: pace.NewPool(len(options.Robots), options.Robots[0].Arena != nil), Ready: *NewReady(options.Robots)}
+	f.pool.Serve = options.Serve
 	err := f.openShared()
 	for i := 0; err == nil && i < len(options.Robots); i++ {
 		err = f.add(i)
@@ -80,19 +83,22 @@ func (f *Fleet) add(index int) error {
 		}
 		f.links = append(f.links, opened)
 	}
-	offset := tickOffset(index, len(f.options.Robots), config.Profile.StreamHz)
-	f.runners = append(f.runners, f.pool.Add(robot, f.links[first:], offset))
+	f.runners = append(f.runners, f.pool.Add(robot, f.links[first:]))
 	return nil
 }
 
-// tickOffset spreads a fleet's ticks over their period. Whole milliseconds let
-// one wake-up serve many robots.
-func tickOffset(index, count int, hertz float64) time.Duration {
-	return time.Duration(float64(index) / float64(count) / hertz * float64(time.Second)).Truncate(time.Millisecond)
-}
-
-// Now is the time that every robot has reached, give or take its offset.
+// Now is the time that every robot has reached.
 func (f *Fleet) Now() time.Duration { return f.pool.Now() }
+
+// Each calls act with every robot in turn, at the present.
+func (f *Fleet) Each(act func(*sim.Robot)) {
+	for _, runner := range f.runners {
+		runner.Do(func(robot *sim.Robot, now time.Duration) {
+			robot.Advance(now)
+			act(robot)
+		})
+	}
+}
 
 // Do calls act while the robot at an index stands at the present, and then
 // carries out its effects.

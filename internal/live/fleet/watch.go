@@ -30,7 +30,12 @@ type watcher struct {
 // Watch makes a robot log its events, and with trace its frames.
 func Watch(config *sim.Config, log *logbook.Book, trace bool) {
 	w := &watcher{log: log, name: config.Name(), multi: len(config.Body.Boards) > 1}
-	config.OnEvent = w.onEvent
+	nextEvent := config.OnEvent
+	config.OnEvent = func(event sim.Event) {
+		if w.onEvent(event); nextEvent != nil {
+			nextEvent(event)
+		}
+	}
 	if !trace {
 		return
 	}

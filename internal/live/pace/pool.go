@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -27,6 +28,10 @@ const (
 
 // Pool is the clock and the workers of one run.
 type Pool struct {
+	// Serve, set before Start, carries out the effects that are for no link. It
+	// is called with the robot's lock held, so it must not wait.
+	Serve func(*Runner, *sim.Robot, sim.Effect)
+
 	workers []*worker
 	runners []*Runner
 
@@ -38,8 +43,12 @@ type Pool struct {
 	done sync.WaitGroup
 }
 
-// NewPool returns a pool sized for a number of robots.
-func NewPool(robots int) *Pool {
+// NewPool returns a pool sized for a number of robots. Those of a shared world
+// get one worker.
+func NewPool(robots int, shared bool) *Pool {
+	if shared {
+		robots = 1
+	}
 	p := &Pool{stop: make(chan struct{})}
 	for range min(runtime.GOMAXPROCS(0), 1+robots/robotsPerWorker) {
 		p.workers = append(p.workers, &worker{pool: p, wake: make(chan struct{}, 1)})

@@ -46,8 +46,8 @@ func withPool(t *testing.T, test func(*testing.T, *Pool, *countingLink)) {
 	synctest.Test(t, func(t *testing.T) {
 		body := transporttest.Must(bodies.Load(nil, "isaac.yaml", bodies.Options{}))(t)
 		robot := transporttest.Must(sim.New(sim.Config{Body: body, Links: []sim.Link{sim.USB}}))(t)
-		pool, link := NewPool(1), &countingLink{flushed: map[protocol.Type]int{}}
-		pool.Add(robot, []transport.Link{link}, 0)
+		pool, link := NewPool(1, false), &countingLink{flushed: map[protocol.Type]int{}}
+		pool.Add(robot, []transport.Link{link})
 		pool.Start()
 		link.robot.Up("test")
 		pass(time.Second + time.Millisecond)

@@ -12,9 +12,8 @@ const longestIdle = 50 * time.Millisecond
 
 // Runner is one robot in a pool.
 type Runner struct {
-	due      time.Duration // on the pool's clock
-	position int           // in the worker's queue
-	offset   time.Duration // when the robot boots, on the pool's clock
+	due      time.Duration
+	position int // in the worker's queue
 	worker   *worker
 	robot    *sim.Robot
 	links    []transport.Link
@@ -22,10 +21,9 @@ type Runner struct {
 }
 
 // Add puts a robot in a pool that has not started. links[i] carries its link i.
-// The robot's clock runs offset behind the pool's, which spreads a fleet's ticks.
-func (p *Pool) Add(robot *sim.Robot, links []transport.Link, offset time.Duration) *Runner {
+func (p *Pool) Add(robot *sim.Robot, links []transport.Link) *Runner {
 	w := p.workers[len(p.runners)%len(p.workers)]
-	r := &Runner{worker: w, robot: robot, links: links, offset: offset}
+	r := &Runner{worker: w, robot: robot, links: links}
 	r.due = r.nextDue()
 	heap.Push(&w.queue, r)
 	p.runners = append(p.runners, r)
@@ -34,7 +32,7 @@ func (p *Pool) Add(robot *sim.Robot, links []transport.Link, offset time.Duratio
 
 func (r *Runner) nextDue() time.Duration {
 	// Physics must move, and be watched, even while the boards have nothing to do.
-	return min(r.robot.NextDue(), r.robot.Now()+longestIdle) + r.offset
+	return min(r.robot.NextDue(), r.robot.Now()+longestIdle)
 }
 
 // Do calls act with the robot and its present time, and carries out the
@@ -53,7 +51,7 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 		now = r.due - 1
 	}
 	firstDue := w.queue[0].due
-	act(r.robot, now-r.offset)
+	act(r.robot, now)
 	r.settle()
 	if r.due < firstDue {
 		select {
@@ -68,6 +66,8 @@ func (r *Runner) settle() {
 	var written uint64 // a bit for each link
 	for _, effect := range r.robot.TakeEffects() {
 		switch link := r.links[effect.Link]; effect.Kind {
+		case sim.Persist, sim.CallVoice:
+			r.worker.pool.Serve(r, r.robot, effect)
 		case sim.Write:
 			link.Send(effect.Bytes)
 			written |= 1 << effect.Link

@@ -58,7 +58,7 @@ func (w *worker) runDue() time.Duration {
 	}
 	for w.queue[0].due <= now {
 		r := w.queue[0]
-		r.robot.Advance(r.due - r.offset)
+		r.robot.Advance(r.due)
 		r.settle()
 		// Let input in between robots.
 		w.Unlock()

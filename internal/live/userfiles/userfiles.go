@@ -12,7 +12,9 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
 // FS opens paths as a user types them: relative to the working folder, with
@@ -61,6 +63,9 @@ func Profile(path string) (*protocol.Profile, error) {
 func Body(name string, profile *protocol.Profile) (*bodies.Body, error) {
 	return bodies.Load(FS, filepath.ToSlash(name), bodies.Options{KeyAliases: profile.KeyAliases, ValueAliases: profile.ValueAliases})
 }
+
+// World loads a world file or a built-in.
+func World(name string) (*physics.World, error) { return worlds.Load(FS, filepath.ToSlash(name)) }
 
 // Line is one line of a list file, without its comment.
 type Line struct {
