@@ -1,10 +1,11 @@
 package scenarios_test
 
 import (
-	"os"
+	_ "embed"
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/scenarios"
@@ -68,13 +69,16 @@ func TestEveryFaultStepOfABuiltInIsNeeded(t *testing.T) {
 	}
 }
 
+// These do not end in .yaml, or `isaac-sim test scenarios/` would find them.
+var (
+	//go:embed testdata/scenario.txt
+	cableScenario []byte
+	//go:embed testdata/rover.txt
+	ownRover []byte
+)
+
 func TestABodyBesideTheScenarioComesBeforeTheBuiltIn(t *testing.T) {
-	const file = "testdata/folder/dead-cable.yaml" // it presses a button that the built-in rover may lack
-	text, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := scenarios.Load(file, text, scenarios.Options{FS: os.DirFS(".")})
+	s, err := scenarios.Load("tests/cable.yaml", cableScenario, scenarios.Options{FS: fstest.MapFS{"tests/rover.yaml": {Data: ownRover}}})
 	if err != nil {
 		t.Fatal(err)
 	}
