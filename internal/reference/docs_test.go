@@ -13,6 +13,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/check"
 	"github.com/isaac-tools/isaac-sim/internal/rig"
 	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
 const root = "../../"
@@ -60,7 +61,9 @@ func TestTheYAMLInTheDocsWorks(t *testing.T) {
 						played++
 					}
 				default:
-					t.Error("this is no body, profile or scenario; fence a fragment, or another tool's file, as ```yml")
+					if _, err := worlds.Load(os.DirFS(filepath.Dir(file)), filepath.Base(file)); err != nil {
+						t.Errorf("this is no body, profile, scenario or world; fence a fragment, or another tool's file, as ```yml\n%v", err)
+					}
 				}
 			})
 		}
