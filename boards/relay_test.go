@@ -58,7 +58,7 @@ func TestStreamsAreRelayedWithGlobalIndexesAndThePrimarysSeq(t *testing.T) {
 	for index, readings := range readingsOf(r.Tap) {
 		kinds[index] = readings[0].Kind
 	}
-	want(t, "kinds by index", kinds, map[int]int{0: 3, 1: 4, 2: 2, 3: 2, 4: 2, 5: 0})
+	want(t, "kinds by index", kinds, map[int]int{0: 3, 1: 4, 2: 2, 3: 2, 4: 2, 5: 0, 6: 4})
 	local, _ := onBus[*protocol.Enc](r, "mast_link")
 	want(t, "the lift's index on its bus", local[0].Entries[0].Index, 1)
 	for i, arrival := range r.Got {

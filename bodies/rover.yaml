@@ -30,6 +30,7 @@ sensors:
   - {id: vbat, role: battery}                                       # 3     base 1
   - {id: arm_temp, role: temperature, board: arm}                   # 4     arm 1
   - {id: daylight, role: light, board: mast}                        # 5     mast 1
+  - {id: talk, role: button}                                        # 6     base 2
 
 # The primary stores the calibration of every board's parts.
 calibration:

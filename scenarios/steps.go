@@ -56,7 +56,7 @@ func stepKinds() []stepKind {
 			doc: "The built-in host sends one CMD_ACTUATOR. Each value may be an expression.",
 		},
 		{
-			key: "calibrate", role: acts, read: (*loader).readCalibrate, example: "calibrate: {imu: {gyro_offset: [0, 0, sum / 100]}}",
+			key: "calibrate", role: acts, read: (*loader).readCalibrate, example: "calibrate: {imu: {gyro_offset: [0, 0, host.imu.gyro_z]}}",
 			doc: "The built-in host sends CAL_SET. Each number may be an expression.",
 		},
 		{
