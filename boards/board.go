@@ -51,6 +51,8 @@ type Hardware interface {
 type Outputs interface {
 	// Write sends a frame on a port.
 	Write(port int, frame protocol.Frame)
+	// Missed reports a frame for every host that a port did not get, for being down.
+	Missed(port int)
 	// Received sees each frame that a port's decoder finds, before it is handled.
 	Received(port int, frame protocol.Frame)
 	// Note reports something that a user may want to know.

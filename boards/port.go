@@ -85,7 +85,9 @@ func (b *Board) sendToHosts(m protocol.Message, alsoBLE bool) {
 	encoded := false
 	for i := range b.upstream {
 		switch p := &b.upstream[i]; {
-		case !p.up, p.isBLE && !alsoBLE:
+		case p.isBLE && !(alsoBLE && p.up):
+		case !p.up:
+			b.Outputs.Missed(i)
 		case encoded:
 			b.Outputs.Write(i, b.frame)
 		default:

@@ -120,6 +120,7 @@ type lonePrimary struct {
 
 func (p *lonePrimary) Drive(int, int)               {}
 func (p *lonePrimary) Ticks(int) int                { return 0 }
+func (p *lonePrimary) Missed(int)                   {}
 func (p *lonePrimary) Note(boards.Note)             {}
 func (p *lonePrimary) Received(int, protocol.Frame) {}
 

@@ -80,5 +80,21 @@ func (result *Result) conclude(err error, r *Run) {
 	}
 }
 
+// WhyVoid words the reason for a Void verdict, or is "" if lag is within limit.
+func WhyVoid(lag, limit time.Duration) string {
+	if lag <= limit {
+		return ""
+	}
+	return fmt.Sprintf("the simulator fell %v behind, past --max-lag %v, so this run proves nothing about the host", lag.Round(time.Millisecond), limit)
+}
+
+// VoidIfLate takes back the verdict of a run in which the simulator fell too far behind.
+func (result *Result) VoidIfLate(limit time.Duration) {
+	lag := time.Duration(result.Metrics.Timings[metrics.Lag].Max * float64(time.Millisecond))
+	if why := WhyVoid(lag, limit); why != "" {
+		result.Status, result.Reason = Void, why
+	}
+}
+
 // Seconds writes a simulated time, such as "1.250 s".
 func Seconds(at time.Duration) string { return fmt.Sprintf("%.3f s", at.Seconds()) }

@@ -30,6 +30,7 @@ func (l *loader) readRobots() (err error) {
 	if len(roster.Bodies) == 0 && l.Count() == 0 {
 		l.root.Get("body").Errorf("the list of bodies is empty")
 	}
+	roster.Unregistered = l.root.Get("unregistered").Bool() || roster.Unregistered
 	roster.Ramp, roster.Varied = l.readRamp(), l.options.Way != BuiltInHost
 	shared, err := l.readShared()
 	if l.Count() > 0 || err != nil {

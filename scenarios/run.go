@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // Stage is where a run's robots are.
@@ -17,6 +18,8 @@ type Stage interface {
 	Advance(to time.Duration, closely bool) error
 	// Do calls act while the robot at an index stands at the present.
 	Do(robot int, act func())
+	// Totals adds up all robots, and what only the stage knows.
+	Totals() *metrics.Totals
 }
 
 // Plan is what makes one run of a scenario differ from another.

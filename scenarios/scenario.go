@@ -78,7 +78,7 @@ type Scenario struct {
 	timed              []timedFault
 	clears             []*yamlfile.Node // the names in `clear` steps
 	rules              []*rule
-	thresholds         []*threshold
+	thresholds         Thresholds
 	sampled            []string       // the values that thresholds take statistics of
 	variables          map[string]int // the slot of each in probe.variables
 	chaos              *chaos
@@ -101,7 +101,7 @@ func (s *Scenario) Robots(seed uint64) []sim.Config {
 func Keys() []string {
 	return []string{
 		"name", "body", "world", "count", "ramp", "transport", "firmware", "revision", "seed", "start", "duration",
-		"unprovisioned", "auto_consent", "activity", "allow",
+		"unregistered", "unprovisioned", "auto_consent", "activity", "allow",
 		"steps", "faults", "always", "never", "thresholds", "chaos",
 	}
 }

@@ -29,7 +29,8 @@ func steadyDriving(t testing.TB, step string, length time.Duration) func() {
 func TestALongerRunAllocatesNoMore(t *testing.T) {
 	for name, step := range longSteps {
 		short, long := testing.AllocsPerRun(3, steadyDriving(t, step, 10*time.Second)), testing.AllocsPerRun(3, steadyDriving(t, step, 60*time.Second))
-		if long > short {
+		// Map growth varies by a few from run to run. One allocation a second would add 50.
+		if long > short+10 {
 			t.Errorf("%s: %v allocations in 10 s, and %v in 60 s", name, short, long)
 		}
 	}

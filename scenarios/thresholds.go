@@ -14,8 +14,7 @@ import (
 
 // totals is what a whole run measured.
 type totals struct {
-	metrics.Set
-	robots  int
+	*metrics.Totals
 	samples []metrics.Histogram // as Scenario.sampled
 }
 
@@ -23,6 +22,39 @@ type totals struct {
 type threshold struct {
 	check
 	*formula.Formula[*totals]
+}
+
+// Thresholds are conditions on the totals of a run.
+type Thresholds []*threshold
+
+// ParseThresholds reads conditions that belong to no scenario, and so are
+// about counters, timings and figures only.
+func ParseThresholds(texts []string) (thresholds Thresholds, err error) {
+	for _, text := range texts {
+		condition, err := formula.CompileCondition(text, formula.Names[*totals](statistics{&Scenario{}}))
+		if err != nil {
+			return nil, err
+		}
+		thresholds = append(thresholds, &threshold{Formula: condition})
+	}
+	return thresholds, nil
+}
+
+// Judge gives a result for each threshold. One with no samples fails.
+func (t Thresholds) Judge(run *metrics.Totals) []ThresholdResult {
+	return t.judge(&totals{Totals: run})
+}
+
+func (t Thresholds) judge(run *totals) (results []ThresholdResult) {
+	for _, limit := range t {
+		truth := limit.Get(run)
+		result := ThresholdResult{Text: limit.Text, Actual: limit.Explain(run), Passed: truth == 1}
+		if math.IsNaN(truth) {
+			result.Actual = "there were no samples: " + result.Actual
+		}
+		results = append(results, result)
+	}
+	return results
 }
 
 func (l *loader) readThresholds(list *yamlfile.Node) {
@@ -42,8 +74,10 @@ var statisticName = regexp.MustCompile(`^(.+)\.(min|max|mean|count|p100|p(\d\d?)
 // Find implements formula.Names.
 func (s statistics) Find(name string) (formula.Term[*totals], bool) {
 	term := formula.Term[*totals]{Name: name}
-	if name == "robots" {
-		term.Get = func(t *totals) float64 { return float64(t.robots) }
+	for _, figure := range metrics.Figures {
+		if figure.Name == name {
+			term.Get = func(t *totals) float64 { return figure.Of(t.Totals) }
+		}
 	}
 	for counter, definition := range metrics.Counters {
 		if definition.Name == name {
@@ -84,6 +118,9 @@ func (s statistics) histogram(name string) (func(*totals) *metrics.Histogram, si
 			return func(t *totals) *metrics.Histogram { return &t.Timings[timing] }, sim.Milliseconds
 		}
 	}
+	if len(s.casts) == 0 {
+		return nil, sim.Plain
+	}
 	for _, c := range s.casts {
 		if term, ok := c.terms[name]; !ok || term.Unit.Names != nil {
 			return nil, sim.Plain
@@ -103,15 +140,20 @@ func (s statistics) histogram(name string) (func(*totals) *metrics.Histogram, si
 
 // List implements formula.Names.
 func (s statistics) List() []string {
-	names := []string{"robots"}
-	var subjects []string
+	var names, subjects []string
+	for _, figure := range metrics.Figures {
+		names = append(names, figure.Name)
+	}
 	for _, definition := range metrics.Timings {
 		subjects = append(subjects, definition.Name)
 	}
 	for _, definition := range metrics.Counters {
 		names = append(names, definition.Name)
 	}
-	for _, subject := range append(subjects, s.casts[0].names...) {
+	if len(s.casts) > 0 {
+		subjects = append(subjects, s.casts[0].names...)
+	}
+	for _, subject := range subjects {
 		for _, statistic := range []string{"min", "mean", "p50", "p95", "p99", "max", "count"} {
 			names = append(names, subject+"."+statistic)
 		}
@@ -120,9 +162,8 @@ func (s statistics) List() []string {
 }
 
 func (r *Run) totals() *totals {
-	t := &totals{robots: len(r.probes), samples: make([]metrics.Histogram, len(r.sampled))}
+	t := &totals{Totals: r.stage.Totals(), samples: make([]metrics.Histogram, len(r.sampled))}
 	r.each(r.everyone, func(p *probe) {
-		t.Merge(p.robot.Metrics())
 		for i := range p.samples {
 			t.samples[i].Merge(&p.samples[i])
 		}
@@ -131,16 +172,10 @@ func (r *Run) totals() *totals {
 }
 
 // checkThresholds judges them all, and returns the first that fails.
-func (r *Run) checkThresholds(t *totals) (results []ThresholdResult, first error) {
-	for _, limit := range r.thresholds {
-		truth := limit.Get(t)
-		result := ThresholdResult{Text: limit.Text, Actual: limit.Explain(t), Passed: truth == 1}
-		if math.IsNaN(truth) {
-			result.Actual = "there were no samples: " + result.Actual
-		}
-		if results = append(results, result); !result.Passed && first == nil {
-			first = r.failure(limit.check, limit.Text, result.Actual)
-		}
+func (r *Run) checkThresholds(t *totals) ([]ThresholdResult, error) {
+	results := r.thresholds.judge(t)
+	if i := slices.IndexFunc(results, func(result ThresholdResult) bool { return !result.Passed }); i >= 0 {
+		return results, r.failure(r.thresholds[i].check, results[i].Text, results[i].Actual)
 	}
-	return results, first
+	return results, nil
 }

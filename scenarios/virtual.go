@@ -6,6 +6,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // Simulation is what a run on virtual time may be given. The zero value is enough.
@@ -101,6 +102,14 @@ func (v *virtualStage) Advance(to time.Duration, closely bool) error {
 		return ErrStopped
 	}
 	return nil
+}
+
+func (v *virtualStage) Totals() *metrics.Totals {
+	totals := &metrics.Totals{Seconds: v.now.Seconds()}
+	for _, bench := range v.benches {
+		bench.Robot.AddTo(totals, true)
+	}
+	return totals
 }
 
 func (v *virtualStage) Do(robot int, act func()) {

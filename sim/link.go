@@ -6,6 +6,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // Link is one way from a robot's primary board to a host.
@@ -97,6 +98,7 @@ func (l *link) deliver(direction protocol.Direction, data []byte) {
 	case direction == protocol.ToBoard || l.isUART():
 		r.nodes[0].input(l.index, data)
 	case l.up:
+		r.metrics.Counters[metrics.Written]++
 		r.tap(l.index, direction, data)
 		r.emit(Write, l.index, data)
 	}

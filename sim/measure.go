@@ -12,6 +12,23 @@ import (
 // Metrics is what has been counted and timed so far. The robot keeps changing it.
 func (r *Robot) Metrics() *metrics.Set { return &r.metrics }
 
+// AddTo adds the robot to the totals of its run. Timings take longer, so they
+// can be left out.
+func (r *Robot) AddTo(totals *metrics.Totals, withTimings bool) {
+	if withTimings {
+		totals.Set.Merge(&r.metrics)
+	} else {
+		totals.Set.Merge(&metrics.Set{Counters: r.metrics.Counters})
+	}
+	connected := false
+	for link := range r.config.Links {
+		connected = connected || r.IsUp(link)
+	}
+	totals.Robots++
+	totals.Connected += int(Truth(connected))
+	totals.Acknowledged += int(Truth(r.Acknowledged()))
+}
+
 var counterOf = map[boards.NoteKind]metrics.Counter{
 	boards.SafetyStop: metrics.SafetyStops, boards.NackSent: metrics.NacksSent,
 	boards.UnknownType: metrics.ErrsSent, boards.Malformed: metrics.ErrsSent, boards.Refused: metrics.ErrsSent,

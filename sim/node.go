@@ -144,6 +144,9 @@ func (n *node) Write(port int, frame protocol.Frame) {
 	l.wire(direction).send(frame)
 }
 
+// Missed implements boards.Outputs.
+func (n *node) Missed(int) { n.robot.metrics.Counters[metrics.LinkDownDrops]++ }
+
 // Received implements boards.Outputs.
 func (n *node) Received(port int, frame protocol.Frame) {
 	l, outward := n.linkAt(port)

@@ -41,7 +41,7 @@ func (c *Config) Values() []*Value {
 	var l valueList
 	l.add("time", Seconds, "Since the run began.", func(r *Robot) float64 { return r.now.Seconds() })
 	l.addBoard(0)
-	for counter, definition := range metrics.Counters {
+	for counter, definition := range metrics.Counters[:metrics.RobotCounters] {
 		l.add(definition.Name, Plain, definition.Doc, func(r *Robot) float64 { return float64(r.metrics.Counters[counter]) })
 	}
 	l.addPower()

@@ -10,13 +10,15 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 )
 
 type hostCommand struct {
 	profile        *profileFlag
 	port, tcp      string
 	mqtt           mqttFlags
-	robot          string
+	robot, report  string
 	body, bodyHash string
 	duration       durationFlag
 	options        refhost.Options
@@ -45,6 +47,7 @@ func newHostCommand(profile *profileFlag) *cobra.Command {
 	flags.StringToIntVar(&h.options.Drive, "drive", nil, "enter teleop and hold these `ID=VALUE` commands, such as left=600,right=300")
 	flags.Var(&h.duration, "duration", "stop after this long, such as 30s")
 	flags.BoolVar(&h.options.Trace, "trace", false, "show every frame, the streamed ones too")
+	flags.StringVar(&h.report, "report", "", "write the loss and latency to `FILE` as JSON")
 	flags.Lookup("drive").DefValue = ""
 	cmd.MarkFlagsMutuallyExclusive("port", "tcp", "mqtt")
 	return cmd
@@ -95,12 +98,20 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 	} else if h.bodyHash != "" {
 		return errors.New("--body-hash needs --body FILE")
 	}
-	if err := options.Check(); err != nil {
+	if err := errors.Join(options.Check(), checkWritable(h.report)); err != nil {
 		return err
 	}
 	interrupted, stop := untilInterrupted()
 	defer stop()
 	ended, cancel := h.duration.limit(interrupted)
 	defer cancel()
-	return broke(refhost.Run(ended, options))
+	tally, err := refhost.Run(ended, options)
+	if tally.Robots > 0 {
+		cmd.PrintErrln("served", tally)
+	}
+	if h.report != "" {
+		data, _ := verdicts.Indented(tally) // it holds only numbers
+		err = errors.Join(err, userfiles.Explain(h.report, os.WriteFile(h.report, data, 0o644)))
+	}
+	return broke(err)
 }

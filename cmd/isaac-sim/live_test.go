@@ -19,7 +19,7 @@ import (
 func TestSignalsLeaveNothingBehind(t *testing.T) {
 	t.Parallel()
 	for _, signal := range []os.Signal{syscall.SIGINT, syscall.SIGTERM} {
-		sim, ready := simulator(t, "--body", "isaac", "--count", "3", "--pty-link", "ports", "--tcp", ":0", "--broker", ":0")
+		sim, ready := simulator(t, "--body", "isaac", "--count", "3", "--max-lag", "1m", "--pty-link", "ports", "--tcp", ":0", "--broker", ":0")
 		if len(ready.Robots) != 3 || ready.Robots[2].PTY != filepath.Join(transporttest.Must(filepath.EvalSymlinks(sim.Dir))(t), "ports", "isaac-2") {
 			t.Errorf("ready file: %+v", ready)
 		}
@@ -79,8 +79,8 @@ func TestAStallBringsNoBurstAndNoSafetyStop(t *testing.T) {
 		t.Errorf("50 ticks came in %v", took)
 	}
 	sim.signal(syscall.SIGINT)
-	sim.await("fell behind, and skipped")
-	if strings.Contains(sim.text(), "safety stop") {
+	sim.await("in which the simulator had fallen behind")
+	if strings.Contains(sim.text(), "safety stop:") {
 		t.Error("the stall caused a safety stop")
 	}
 }

@@ -62,7 +62,7 @@ func newRootCommand() *cobra.Command {
 	profile.register(root)
 	root.AddCommand(
 		newRunCommand(profile), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
-		newProfileCommand(profile), newExampleCommand(),
+		newProfileCommand(profile), newReportCommand(), newExampleCommand(),
 	)
 	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile))
 	return root

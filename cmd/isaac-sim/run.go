@@ -8,18 +8,19 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/keyboard"
+	"github.com/isaac-tools/isaac-sim/internal/live/loadreport"
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/live/trial"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 type runCommand struct {
@@ -28,10 +29,12 @@ type runCommand struct {
 	transports          transportFlags
 	duration            durationFlag
 	readyFile           string
-	trace               bool
+	trace, awaitHost    bool
 	scenario            string
 	fittings            fittingFlags
 	hostTimeout, maxLag durationFlag
+	report              reportFlags
+	shard               sim.Shard
 }
 
 func newRunCommand(profile *profileFlag) *cobra.Command {
@@ -51,9 +54,11 @@ func newRunCommand(profile *profileFlag) *cobra.Command {
 	cmd.Flags().Var(&r.duration, "duration", "stop after this long, such as 30s")
 	cmd.Flags().StringVar(&r.readyFile, "ready-file", "", "write the ports and topics to `FILE`, as JSON, once they can be used")
 	cmd.Flags().BoolVar(&r.trace, "trace", false, "log every frame, decoded")
+	cmd.Flags().BoolVar(&r.awaitHost, "await-host", false, "keep robots off --broker until a client has subscribed to them")
 	r.fittings.register(cmd)
 	cmd.Flags().StringVar(&r.scenario, "scenario", "", "play the scenario in `FILE` for whichever host connects")
 	cmd.Flags().Var(&r.hostTimeout, "host-timeout", "how long a scenario waits for every robot to be acknowledged (default: for ever)")
+	r.report.register(cmd)
 	r.maxLag.registerMaxLag(cmd.Flags())
 	return cmd
 }
@@ -119,6 +124,7 @@ func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scena
 			return options, nil, err
 		}
 	}
+	r.shard = wanted.Roster.Shard
 	wanted.Way, wanted.HostTimeout = scenarios.AnyHost, r.hostTimeout.Duration
 	loaded, err := trial.Load(source, wanted, flags, nil)
 	if err != nil {
@@ -131,7 +137,7 @@ func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scena
 	} else if loaded.HasSeed {
 		seed, entropy = loaded.Seed, nil
 	}
-	options = fleet.Options{Robots: loaded.Robots(seed), Transports: loaded.Transports, Trace: r.trace}
+	options = fleet.Options{Robots: loaded.Robots(seed), Transports: loaded.Transports, AwaitHost: r.awaitHost, Trace: r.trace}
 	if r.scenario != "" {
 		run = loaded.NewRun(loaded.Plan(seed))
 		options.Robots, options.Prepare = run.Configs(), run.Prepare
@@ -145,6 +151,9 @@ func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scena
 func (r *runCommand) run(cmd *cobra.Command) error {
 	options, scenario, err := r.plan(cmd)
 	if err != nil {
+		return err
+	}
+	if err := r.report.check(); err != nil {
 		return err
 	}
 	interrupted, stop := untilInterrupted()
@@ -162,12 +171,11 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	}
 	options.Serve = fitted.Serve
 	options.Log = logbook.New(cmd.ErrOrStderr())
-	defer options.Log.Close()
 	robots, err := fleet.Start(options)
 	if err != nil {
+		options.Log.Close()
 		return broke(errors.Join(err, fitted.Close()))
 	}
-	started := time.Now()
 	ended, end := r.duration.limit(interrupted)
 	defer end()
 	fitted.Start(end)
@@ -181,25 +189,40 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 			end()
 		}
 	}
-	var verdict error
+	go robots.ShowStatus(ended)
+	report := &loadreport.Report{Seeds: []uint64{robots.Ready.Seed}}
 	if scenario != nil && err == nil {
-		verdict = r.play(ended, cmd, scenario, robots)
+		report.Scenarios = []verdicts.Run{r.play(ended, cmd, scenario, robots)}
 	}
 	<-ended.Done()
-	elapsed := time.Since(started)
 	err = errors.Join(err, robots.Close(), fitted.Close())
-	options.Log.Printf("stopped after %.1f s: %s", elapsed.Seconds(), robots.Stats())
+	options.Log.Close()
+	report.Totals = *robots.Totals(true)
+	verdict := r.conclude(cmd, report)
 	return cmp.Or(broke(err), verdict)
 }
 
-// play runs --scenario, prints its verdict, and returns the exit status that it calls for.
-func (r *runCommand) play(ctx context.Context, cmd *cobra.Command, scenario *scenarios.Run, robots *fleet.Fleet) error {
+// conclude prints the summary. Lag voids only a run that something is asked
+// of: one robot in a debugger has proved nothing, and failed nothing.
+func (r *runCommand) conclude(cmd *cobra.Command, report *loadreport.Report) error {
+	if r.shard.Count > 0 {
+		report.Shards = []sim.Shard{r.shard}
+	}
+	if r.report.file != "" || r.report.texts != nil || r.scenario == "" && cmd.Flags().Changed("max-lag") {
+		report.VoidIfLate(r.maxLag.Duration)
+	} else if report.Robots > 1 {
+		report.VoidIfOverloaded(r.maxLag.Duration)
+	}
+	return r.report.conclude(cmd, report)
+}
+
+// play runs --scenario, and prints its verdict.
+func (r *runCommand) play(ctx context.Context, cmd *cobra.Command, scenario *scenarios.Run, robots *fleet.Fleet) verdicts.Run {
 	programs := &trial.Programs{Placeholders: &trial.Placeholders{Robots: scenario.Robots(robots.Ready.Seed), Ready: &robots.Ready, ProfileFile: r.profile.path()}}
 	defer programs.Close()
 	outcome := verdicts.Outcome{Result: scenario.Play(trial.Stage{Fleet: robots, Context: ctx}, programs)}
-	trial.VoidIfLate(outcome.Result, robots.Stats().MaxLag, r.maxLag.Duration)
+	outcome.VoidIfLate(r.maxLag.Duration)
 	outcome.Reproduce = commandLine([]string{"run"}, outcome.Seed, repeatedFlags(cmd, r.profile, &r.transports.mqtt), &r.transports.mqtt)
-	outcomes := []verdicts.Outcome{outcome}
-	fmt.Fprint(cmd.OutOrStdout(), verdicts.Text(outcomes))
-	return statusOf(verdicts.Count(outcomes))
+	fmt.Fprint(cmd.OutOrStdout(), verdicts.Text([]verdicts.Outcome{outcome}))
+	return outcome.AsRun()
 }

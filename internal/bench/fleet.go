@@ -3,64 +3,75 @@
 package main
 
 import (
+	_ "embed" // for the mqtt.js baseline
+	"encoding/hex"
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"strconv"
-	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/mqttsink"
 )
 
-var framesSent = regexp.MustCompile(`(\d+) frames sent.*`)
+//go:embed mqttjs.js
+var mqttJS []byte
 
 func benchFleet(args []string) error {
 	flags := flag.NewFlagSet("fleet", flag.ExitOnError)
-	robots := flags.Int("robots", 2000, "size of the fleet")
-	window := flags.Duration("for", 20*time.Second, "how long to measure")
-	_ = flags.Parse(args) // it exits on an error
-	binary, err := buildSimulator()
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(filepath.Dir(binary))
-	runtime.GOMAXPROCS(1) // the sink is cheapest on one thread, and leaves the rest to what is measured
-	sink, err := startSink()
-	if err != nil {
-		return err
-	}
-	defer sink.close()
+	alone := flags.Bool("alone", false, "leave the baselines out")
+	return withLoad(flags, args, 500, func(l load) error {
+		ours, err := l.toSink("isaac-sim", func(url string) []string { return l.simulator("--mqtt", url) })
+		if err != nil || *alone {
+			l.print(ours)
+			return err
+		}
+		script, err := installMQTTJS(filepath.Dir(l.binary))
+		if err != nil {
+			return err
+		}
+		results, count := []result{ours}, strconv.Itoa(l.robots)
+		for _, baseline := range []struct {
+			name    string
+			command []string
+		}{
+			{"paho", []string{"/proc/self/exe", "paho"}},
+			{"mqtt.js", []string{"node", script, hex.EncodeToString(cannedHello), hex.EncodeToString(cannedSense), hex.EncodeToString(cannedEnc)}},
+			{"bare writes", []string{"/proc/self/exe", "bare"}},
+		} {
+			r, err := l.toSink(baseline.name, func(url string) []string { return append(baseline.command, url, count) })
+			if err != nil {
+				return err
+			}
+			results = append(results, r)
+		}
+		l.print(results...)
+		fmt.Printf("CPU a message: %.2f of the better of paho and mqtt.js, and %.2f of the bare writes\n",
+			float64(ours.cpuPerMessage)/float64(min(results[1].cpuPerMessage, results[2].cpuPerMessage)),
+			float64(ours.cpuPerMessage)/float64(results[3].cpuPerMessage))
+		return nil
+	})
+}
 
-	launched := time.Now()
-	simulator, _, err := startChild(binary, "--body", "isaac", "--count", strconv.Itoa(*robots), "--mqtt", sink.URL())
+func (l load) toSink(name string, command func(url string) []string) (result, error) {
+	h := newHost()
+	defer h.close()
+	sink, err := mqttsink.Listen("127.0.0.1:0", func(session *mqttsink.Session) func([]byte) {
+		return h.serve(func(frame []byte) { session.Publish(frame) })
+	})
 	if err != nil {
-		return err
+		return result{}, err
 	}
-	defer simulator.stop()
-	if err := sink.awaitGreeted(*robots); err != nil {
-		return err
-	}
-	fmt.Printf("%d robots connected and greeted in %.2f s\n", *robots, time.Since(launched).Seconds())
+	defer sink.Close()
+	return l.measure(name, h, command(sink.URL()), nil)
+}
 
-	time.Sleep(time.Second)
-	sink.takeRoundTrips()
-	began, cpuBefore, countBefore := time.Now(), simulator.cpu(), sink.Messages()
-	time.Sleep(*window)
-	elapsed, cpu, count := time.Since(began), simulator.cpu()-cpuBefore, sink.Messages()-countBefore
-	roundTrips := sink.takeRoundTrips()
-	simulator.stop()
-	sink.awaitQuiet()
-
-	summary := framesSent.FindStringSubmatch(simulator.log.String())
-	if summary == nil {
-		return fmt.Errorf("the simulator gave no summary: %s", &simulator.log)
+func installMQTTJS(folder string) (script string, err error) {
+	install := exec.Command("npm", "install", "--silent", "--no-audit", "--no-fund", "--prefix", folder, "mqtt@5")
+	if output, err := install.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("the mqtt.js baseline needs Node and npm (or pass -alone): %w: %s", err, output)
 	}
-	const messagesPerRobot = 50 + 50 + 4 // SENSE, ENC and PONG, a second
-	fmt.Printf("%.0f messages a second, of %d intended\n", float64(count)/elapsed.Seconds(), *robots*messagesPerRobot)
-	fmt.Printf("%.2f µs of CPU a message, %.2f cores, %d KB a robot\n",
-		cpu.Seconds()*1e6/float64(count), cpu.Seconds()/elapsed.Seconds(), simulator.peakKB()/int64(*robots))
-	fmt.Printf("PING to PONG: median %v, p99 %v\n", percentile(roundTrips, 50), percentile(roundTrips, 99))
-	fmt.Printf("simulator: %s\nsink: %d frames received, %d safety stops\n", summary[0], sink.Messages(), sink.warnings.Load())
-	return nil
+	script = filepath.Join(folder, "mqttjs.js")
+	return script, os.WriteFile(script, mqttJS, 0o644)
 }

@@ -3,8 +3,11 @@
 // Command bench measures the built simulator beside its baselines, as separate
 // processes in one run. All traffic stays on loopback.
 //
-//	go run ./internal/bench pty
-//	go run ./internal/bench fleet -robots 2000 -for 20s
+//	go run ./internal/bench pty         # round trips, beside a bare echo
+//	go run ./internal/bench fleet       # to a sink, beside paho, mqtt.js and bare writes
+//	go run ./internal/bench mosquitto   # through Mosquitto to one subscriber
+//	go run ./internal/bench broker      # through --broker to one subscriber
+//	go run ./internal/bench ptys        # a serial port each
 package main
 
 import (
@@ -14,8 +17,12 @@ import (
 )
 
 func main() {
-	commands := map[string]func(args []string) error{"pty": benchPTY, "fleet": benchFleet, "echo": serveEcho}
-	err := errors.New("usage: bench pty|fleet [flags]")
+	commands := map[string]func(args []string) error{
+		"pty": benchPTY, "fleet": benchFleet, "mosquitto": benchMosquitto, "broker": benchBroker, "ptys": benchPTYs,
+		// These are the baselines, which the others start.
+		"echo": serveEcho, "paho": runPaho, "bare": runBare,
+	}
+	err := errors.New("usage: bench pty|fleet|mosquitto|broker|ptys [flags]")
 	if len(os.Args) > 1 && commands[os.Args[1]] != nil {
 		err = commands[os.Args[1]](os.Args[2:])
 	}

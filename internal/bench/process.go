@@ -5,9 +5,11 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +32,10 @@ func buildSimulator() (binary string, err error) {
 // child is a process under measurement.
 type child struct {
 	*exec.Cmd
-	log strings.Builder // its stderr; read it only after stop
+	stdout *bufio.Reader
+	// Read these only after stop.
+	log       strings.Builder // its stderr
+	lastWords string          // the rest of its stdout
 }
 
 // startChild returns once the process has printed a line, which it also returns.
@@ -44,7 +49,8 @@ func startChild(program string, args ...string) (c *child, firstLine string, err
 	if err != nil {
 		return nil, "", err
 	}
-	if firstLine, err = bufio.NewReader(stdout).ReadString('\n'); err != nil {
+	c.stdout = bufio.NewReader(stdout)
+	if firstLine, err = c.stdout.ReadString('\n'); err != nil {
 		c.stop()
 		return nil, "", fmt.Errorf("%s did not start: %s", program, &c.log)
 	}
@@ -54,6 +60,8 @@ func startChild(program string, args ...string) (c *child, firstLine string, err
 func (c *child) stop() {
 	if c.ProcessState == nil {
 		_ = c.Process.Signal(syscall.SIGTERM)
+		rest, _ := io.ReadAll(c.stdout)
+		c.lastWords = string(rest)
 		_ = c.Wait()
 	}
 }
@@ -68,8 +76,16 @@ func (c *child) cpu() time.Duration {
 	return time.Duration(user+system) * tick
 }
 
-// peakKB is the most memory that a stopped process held.
-func (c *child) peakKB() int64 { return c.ProcessState.SysUsage().(*syscall.Rusage).Maxrss }
+var peakMemory = regexp.MustCompile(`VmHWM:\s*(\d+)`)
+
+// peakKB is the most memory that the process has held so far.
+func (c *child) peakKB() (kilobytes int64) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.Process.Pid))
+	if match := peakMemory.FindSubmatch(status); match != nil {
+		kilobytes, _ = strconv.ParseInt(string(match[1]), 10, 64)
+	}
+	return kilobytes
+}
 
 func percentile(samples []time.Duration, percent int) time.Duration {
 	if len(samples) == 0 {

@@ -141,8 +141,15 @@ func (p *page) valueTable(rows valueRows) {
 
 func (p *page) metrics() {
 	p.paragraph("## Thresholds")
-	p.paragraph("A threshold can read `robots`, the sum over the fleet of each counter, and statistics of any value or timing. " +
-		"The counters are " + code(namesOf(metrics.Counters[:])...) + ".")
+	p.paragraph("A threshold can read these figures, the sum over the fleet of each counter, and statistics of any value or timing. " +
+		"The counters are " + code(namesOf(metrics.Counters[:metrics.RobotCounters])...) + ", and the last of this table.")
+	p.table("Figure", "Meaning")
+	for _, figure := range metrics.Figures {
+		p.row(code(figure.Name), figure.Doc)
+	}
+	for _, counter := range metrics.Counters[metrics.RobotCounters:] {
+		p.row(code(counter.Name), counter.Doc)
+	}
 	p.table("Timing", "Meaning")
 	for _, timing := range metrics.Timings {
 		p.row(code(timing.Name), timing.Doc)

@@ -35,6 +35,7 @@ type Config struct {
 // Host is the host's end of one link. It is not safe for concurrent use.
 type Host struct {
 	Seen
+	Quality
 	config  Config
 	decoder protocol.Decoder
 	parser  *protocol.Parser
@@ -85,6 +86,7 @@ func (h *Host) Advance(to time.Duration) {
 	}
 	if !h.boardIsNewer() {
 		h.ping.TimeMs = h.timeMs()
+		h.notePing(h.now)
 		h.answer(&h.ping)
 	}
 }
@@ -107,7 +109,9 @@ func (h *Host) Input(at time.Duration, data []byte) {
 		if h.config.OnFrame != nil {
 			h.config.OnFrame(h.now, protocol.ToHost, frame, m)
 		}
-		h.add(m)
+		if h.add(m); m != nil {
+			h.note(h.now, frame.Seq(), m)
+		}
 		switch m := m.(type) {
 		case *protocol.Hello:
 			answer = h.answerToHello(m)

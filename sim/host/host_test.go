@@ -77,6 +77,24 @@ func TestAFloodOfUnknownFramesIsNotAnsweredInKind(t *testing.T) {
 	}
 }
 
+func TestLossAndLatency(t *testing.T) {
+	h := attached(host.Config{})
+	h.Advance(250 * time.Millisecond)
+	arrive := func(m protocol.Message, seqs ...byte) {
+		for _, seq := range seqs {
+			data, _ := profile.Append(nil, seq, m)
+			h.Input(257*time.Millisecond, data)
+		}
+	}
+	arrive(&protocol.Enc{}, 250, 251, 254, 255, 1) // three lost, across the wrap
+	arrive(&protocol.Enc{}, 1, 3, 2)               // one repeated, and one late
+	arrive(&protocol.Hello{ProtoVer: 1}, 100)      // a reboot
+	arrive(&protocol.Pong{TimeMs: 250}, 101, 102)  // from two boards
+	if trips := h.RoundTrip.Summary(); h.Lost != 3 || trips.Count != 1 || trips.Max != 7 {
+		t.Errorf("%d lost; round trips %v", h.Lost, trips)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	teleop := &protocol.CmdMode{Mode: protocol.ModeTeleop}
 	for _, c := range []struct {

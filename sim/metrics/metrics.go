@@ -1,6 +1,9 @@
 package metrics
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Timing is something that a host takes time to do.
 type Timing int
@@ -11,6 +14,7 @@ const (
 	PingGap
 	PingRoundTrip
 	Recovery
+	Lag
 	timingCount
 )
 
@@ -30,8 +34,17 @@ const (
 	Reboots
 	FaultDrops
 	Overruns
+	LinkDownDrops
+	Written
+	// Only a live run as a whole has these.
+	QueueDrops
+	BrokerDrops
+	LagDrops
 	counterCount
 )
+
+// RobotCounters is how many of the counters, from the first, each robot has.
+const RobotCounters = QueueDrops
 
 // Definition names a timing or a counter, for thresholds, reports and docs.
 type Definition struct {
@@ -44,6 +57,7 @@ var Timings = [timingCount]Definition{
 	PingGap:       {"ping_gap_ms", "Between a host's PINGs, within one session."},
 	PingRoundTrip: {"ping_rtt_ms", "From a board's PING to the host's PONG; it needs the profile's `board_ping`."},
 	Recovery:      {"recovery_ms", "From the loss of an acknowledged session, or the end of the fault that caused it, to the next HELLO_ACK."},
+	Lag:           {"lag_ms", "How late the simulator itself ran its robots, in a live run."},
 }
 
 // Counters is indexed by Counter.
@@ -59,6 +73,11 @@ var Counters = [counterCount]Definition{
 	Reboots:       {"reboots", "Boots of any board after its first."},
 	FaultDrops:    {"fault_drops", "Frames that a fault threw away."},
 	Overruns:      {"overruns", "Frames dropped because a UART was too slow for them."},
+	LinkDownDrops: {"link_down_drops", "Frames for every host that one link missed, for being down."},
+	Written:       {"frames_written", "Writes to hosts that were left after faults."},
+	QueueDrops:    {"queue_drops", "Frames dropped because a host or broker did not read them."},
+	BrokerDrops:   {"broker_drops", "Messages that the broker inside dropped for a slow subscriber."},
+	LagDrops:      {"lag_drops", "Frames never made, in time that the simulator skipped; an estimate."},
 }
 
 // Set is the metrics of one robot, or the sum of many. The zero value is empty.
@@ -92,12 +111,24 @@ type Summary struct {
 	Max   float64 `json:"max"`
 }
 
+// Summary is zero for an empty histogram.
+func (h *Histogram) Summary() Summary {
+	if h.Count == 0 {
+		return Summary{}
+	}
+	return Summary{h.Count, h.Min, h.Percentile(50), h.Percentile(95), h.Percentile(99), h.Max}
+}
+
+func (s Summary) String() string {
+	return fmt.Sprintf("p50 %.1f, p95 %.1f, p99 %.1f, max %.1f, of %d", s.P50, s.P95, s.P99, s.Max, s.Count)
+}
+
 // SummariesByName returns the timings that have samples.
 func (s *Set) SummariesByName() map[string]Summary {
 	summaries := map[string]Summary{}
 	for i := range s.Timings {
 		if h := &s.Timings[i]; h.Count > 0 {
-			summaries[Timings[i].Name] = Summary{h.Count, h.Min, h.Percentile(50), h.Percentile(95), h.Percentile(99), h.Max}
+			summaries[Timings[i].Name] = h.Summary()
 		}
 	}
 	return summaries

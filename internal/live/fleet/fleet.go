@@ -51,7 +51,10 @@ type Fleet struct {
 func Start(options Options) (*Fleet, error) {
 	f := &Fleet{options: options, pool: pace.NewPool(len(options.Robots), options.Robots[0].Arena != nil), Ready: *NewReady(options.Robots)}
 	f.pool.Serve = options.Serve
-	err := f.openShared()
+	err := options.Transports.checkFileLimit(len(options.Robots))
+	if err == nil {
+		err = f.openShared()
+	}
 	for i := 0; err == nil && i < len(options.Robots); i++ {
 		err = f.add(i)
 	}
@@ -107,15 +110,6 @@ func (f *Fleet) Do(index int, act func()) {
 		robot.Advance(max(0, now))
 		act()
 	})
-}
-
-// Stats counts the whole run so far.
-func (f *Fleet) Stats() pace.Stats {
-	stats := f.pool.Stats()
-	if f.broker != nil {
-		stats.Dropped += f.broker.Dropped()
-	}
-	return stats
 }
 
 // Close stops the robots and leaves nothing behind.

@@ -74,6 +74,22 @@ func (t Transports) Exclusive() string {
 	return ""
 }
 
+// checkFileLimit refuses at once a fleet that would run out of descriptors later.
+func (t Transports) checkFileLimit(robots int) error {
+	const spare = 32
+	each := 0
+	for _, needs := range []bool{t.PTY, t.PTYLink != "", t.TCP != "", t.TCP != "", t.MQTT != nil} {
+		if needs {
+			each++
+		}
+	}
+	if limit, needed := fileLimit(), uint64(robots*each+spare); limit > 0 && needed > limit {
+		return fmt.Errorf("%d robots need about %d file descriptors, and the limit on open files is %d; "+
+			"raise it with `ulimit -n %d`, or split the fleet with --shard", robots, needed, limit, needed)
+	}
+	return nil
+}
+
 // openShared opens what serves all robots.
 func (f *Fleet) openShared() (err error) {
 	t := f.options.Transports

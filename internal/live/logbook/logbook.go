@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/term"
 
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
@@ -36,6 +39,9 @@ type Book struct {
 	done  chan struct{}
 
 	broken atomic.Bool
+	// terminal is the descriptor of the output, if that is a terminal; else -1.
+	terminal int
+	status   chan string
 
 	mutex  sync.Mutex
 	counts map[string]int // by topic, in this window
@@ -48,6 +54,10 @@ func New(out io.Writer) *Book {
 	b := &Book{
 		lines: make(chan string, queueLines), stop: make(chan struct{}), done: make(chan struct{}),
 		counts: map[string]int{}, said: map[string]bool{},
+	}
+	b.terminal, b.status = -1, make(chan string, 1)
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		b.terminal = int(file.Fd())
 	}
 	go b.write(bufio.NewWriter(out))
 	return b
@@ -91,6 +101,30 @@ func (b *Book) Once(line string) {
 	}
 }
 
+// OnTerminal reports whether a status line is redrawn in place.
+func (b *Book) OnTerminal() bool { return b.terminal >= 0 }
+
+// Status keeps a line below the log on a terminal, and elsewhere logs it.
+func (b *Book) Status(line string) {
+	if !b.OnTerminal() {
+		b.Printf("%s", line)
+		return
+	}
+	select {
+	case b.status <- line:
+	default: // the terminal has not taken the last one yet
+	}
+}
+
+// fitted cuts a status line so that it does not wrap.
+func (b *Book) fitted(line string) string {
+	runes := []rune(plaintext.Line(line))
+	if width, _, err := term.GetSize(b.terminal); err == nil && width > 1 {
+		runes = runes[:min(len(runes), width-1)]
+	}
+	return string(runes)
+}
+
 // Broken reports whether the log can no longer be written, as when its reader has gone.
 func (b *Book) Broken() bool { return b.broken.Load() }
 
@@ -107,8 +141,15 @@ func (b *Book) write(out *bufio.Writer) {
 	defer close(b.done)
 	ticker := time.NewTicker(window)
 	defer ticker.Stop()
+	const eraseLine = "\r\x1b[K"
+	status, drawn := "", false
 	for stopping := false; !stopping; {
+		// The buffer holds the erasure back until there is something to follow it.
+		if drawn {
+			_, _ = out.WriteString(eraseLine)
+		}
 		select {
+		case status = <-b.status:
 		case line := <-b.lines:
 			fmt.Fprintln(out, plaintext.Line(line))
 		case <-ticker.C:
@@ -120,7 +161,11 @@ func (b *Book) write(out *bufio.Writer) {
 			b.endWindow(out)
 			stopping = true
 		}
-		if stopping || len(b.lines) == 0 {
+		idle := len(b.lines) == 0
+		if drawn = idle && !stopping && status != ""; drawn {
+			_, _ = out.WriteString(b.fitted(status))
+		}
+		if stopping || idle {
 			b.broken.Store(out.Flush() != nil)
 		}
 	}

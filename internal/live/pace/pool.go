@@ -7,14 +7,12 @@
 package pace
 
 import (
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 const (
@@ -37,7 +35,6 @@ type Pool struct {
 
 	start   time.Time
 	skipped atomic.Int64 // ns of wall time that the clock has left out
-	maxLag  atomic.Int64 // ns
 
 	stop chan struct{}
 	done sync.WaitGroup
@@ -76,6 +73,7 @@ func (p *Pool) Stop() {
 	for _, w := range p.workers {
 		w.Lock()
 		w.stopped = true
+		w.stoppedAt, _ = p.read()
 		for _, r := range w.queue {
 			for _, link := range r.links {
 				link.Hangup()
@@ -105,50 +103,8 @@ func (p *Pool) Now() time.Duration {
 	return now
 }
 
-// noteLag records how late a worker is, and skips a stall. Workers that share
-// one stall read the same skipped time, so only the first of them skips it.
-func (p *Pool) noteLag(lag time.Duration, skipped int64) {
-	for worst := p.maxLag.Load(); int64(lag) > worst && !p.maxLag.CompareAndSwap(worst, int64(lag)); {
-		worst = p.maxLag.Load()
-	}
-	if lag > maxCatchUp {
-		p.skipped.CompareAndSwap(skipped, skipped+int64(lag))
-	}
-}
-
-// Stats is what a pool has done so far.
-type Stats struct {
-	Sent    uint64        // writes to hosts, each one frame
-	Dropped uint64        // frames lost to a full queue, in a link or on a UART
-	MaxLag  time.Duration // the latest that any robot has run
-	Skipped time.Duration // wall time that was not simulated
-}
-
-func (s Stats) String() string {
-	text := fmt.Sprintf("%d frames sent, %d dropped, worst lag %d ms", s.Sent, s.Dropped, s.MaxLag.Milliseconds())
-	if s.Skipped > 0 {
-		text += fmt.Sprintf("; the simulator fell behind, and skipped %.1f s", s.Skipped.Seconds())
-	}
-	return text
-}
-
-// Stats may be called at any time after Start.
-func (p *Pool) Stats() Stats {
-	now, skipped := p.read()
-	stats := Stats{Skipped: time.Duration(skipped)}
-	for _, r := range p.runners {
-		r.worker.Lock()
-		if !r.worker.stopped {
-			// Straight after a stall, the worker may not have woken to note it.
-			stats.MaxLag = max(stats.MaxLag, now-r.due)
-		}
-		stats.Sent += r.sent
-		stats.Dropped += r.robot.Metrics().Counters[metrics.Overruns]
-		r.worker.Unlock()
-		for _, link := range r.links {
-			stats.Dropped += link.Dropped()
-		}
-	}
-	stats.MaxLag = max(stats.MaxLag, time.Duration(p.maxLag.Load()))
-	return stats
+// skip leaves a stall out of the clock. Workers that share one stall have read
+// the same skipped time, so only the first of them skips it.
+func (p *Pool) skip(stall time.Duration, skipped int64) {
+	p.skipped.CompareAndSwap(skipped, skipped+int64(stall))
 }

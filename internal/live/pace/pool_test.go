@@ -10,6 +10,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // countingLink counts the frames that have been flushed to it, by type.
@@ -70,10 +71,14 @@ func stall(pool *Pool, length time.Duration) {
 	pool.start = pool.start.Add(-length)
 }
 
+func worstLag(pool *Pool) time.Duration {
+	return time.Duration(pool.Totals(false).Timings[metrics.Lag].Max * float64(time.Millisecond))
+}
+
 func TestRobotsKeepTimeAndAnswerBetweenTicks(t *testing.T) {
 	withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {
 		link.receive(t, &protocol.Ping{})
-		if stats := pool.Stats(); link.flushed[protocol.TypeEnc] != 50 || link.flushed[protocol.TypePong] != 1 || stats.MaxLag != 0 {
+		if stats := pool.Totals(false); link.flushed[protocol.TypeEnc] != 50 || link.flushed[protocol.TypePong] != 1 || worstLag(pool) != 0 {
 			t.Errorf("flushed %v; %v", link.flushed, stats)
 		}
 	})
@@ -86,13 +91,13 @@ func TestAShortStallIsMadeUpAndALongOneSkipped(t *testing.T) {
 			link.receive(t, &protocol.CmdActuator{Entries: []protocol.Entry{{Value: 500}}})
 			stall(pool, length)
 			const tick = 20 * time.Millisecond
-			if lag := pool.Stats().MaxLag; lag < length-tick || pool.Now() > time.Second+2*tick {
+			if lag := worstLag(pool); lag < length-tick || pool.Now() > time.Second+2*tick {
 				t.Errorf("before the worker woke, the lag was %v and the time %v", lag, pool.Now())
 			}
 			link.receive(t, &protocol.Ping{})
 			pass(5 * tick)
-			stats := pool.Stats()
-			if link.flushed[protocol.TypeEnc] != 50+ticks || link.flushed[protocol.TypeLog] != 0 || stats.MaxLag < length-tick || (stats.Skipped > 0) != (length > maxCatchUp) {
+			stats := pool.Totals(false)
+			if link.flushed[protocol.TypeEnc] != 50+ticks || link.flushed[protocol.TypeLog] != 0 || worstLag(pool) < length-tick || (stats.Skipped > 0) != (length > maxCatchUp) {
 				t.Errorf("after %v: flushed %v; %v", length, link.flushed, stats)
 			}
 		})

@@ -17,7 +17,6 @@ type Runner struct {
 	worker   *worker
 	robot    *sim.Robot
 	links    []transport.Link
-	sent     uint64
 }
 
 // Add puts a robot in a pool that has not started. links[i] carries its link i.
@@ -71,7 +70,6 @@ func (r *Runner) settle() {
 		case sim.Write:
 			link.Send(effect.Bytes)
 			written |= 1 << effect.Link
-			r.sent++
 		case sim.Open:
 			link.Open(r.robot.ID())
 		case sim.Close:

@@ -4,6 +4,8 @@ import (
 	"container/heap"
 	"sync"
 	"time"
+
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 const (
@@ -11,19 +13,23 @@ const (
 	onTime = 5 * time.Millisecond
 	// stallLag is the lateness at which a worker first steps aside for
 	// inputGrace, so that what hosts sent meanwhile is read before timers run.
-	stallLag   = 20 * time.Millisecond
-	inputGrace = 2 * time.Millisecond
-	longestNap = time.Hour
+	stallLag      = 20 * time.Millisecond
+	inputGrace    = 2 * time.Millisecond
+	longestNap    = time.Hour
+	lagResolution = 100 * time.Microsecond
 )
 
 // worker advances its robots as they fall due. Its lock guards them all.
 type worker struct {
 	sync.Mutex
-	pool    *Pool
-	queue   dueQueue
-	stopped bool
-	behind  bool
-	wake    chan struct{} // the first due time has come forward
+	pool      *Pool
+	queue     dueQueue
+	stopped   bool
+	stoppedAt time.Duration
+	behind    bool
+	lag       metrics.Histogram // ms, at each wake-up
+	recentLag time.Duration
+	wake      chan struct{} // the first due time has come forward
 }
 
 func (w *worker) run() {
@@ -50,7 +56,13 @@ func (w *worker) runDue() time.Duration {
 	}
 	now, skipped := w.pool.read()
 	lag := now - w.queue[0].due
-	w.pool.noteLag(lag, skipped)
+	if lag >= 0 {
+		w.lag.Add(float64(lag.Round(lagResolution)) / float64(time.Millisecond))
+		w.recentLag = max(w.recentLag, lag)
+	}
+	if lag > maxCatchUp {
+		w.pool.skip(lag, skipped)
+	}
 	stalled := lag > maxCatchUp || lag > stallLag && !w.behind
 	w.behind = lag > stallLag || lag > onTime && w.behind
 	if stalled {

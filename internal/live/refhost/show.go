@@ -42,7 +42,7 @@ func (s *station) showLatest(now time.Duration) {
 	if p := s.shown; p != nil {
 		lines = s.latest(&p.Seen, p.names)
 		if len(s.peers) > 1 {
-			lines = append(lines, fmt.Sprintf("serving %d robots", len(s.peers)))
+			lines = append(lines, "serving "+s.tally().String())
 		}
 	}
 	s.screen.status(now, lines, s.keyHelp())

@@ -56,6 +56,8 @@ type station struct {
 	// shown is the robot whose frames are on the screen, and that the keys drive.
 	shown    *peer
 	builtIns map[[32]byte]*bodies.Body
+	heard    map[string]bool // every robot so far
+	ended    Tally           // of the sessions that have
 	closed   bool
 	// drove says that some robot was driven, and steered that a key has taken
 	// over from Options.Drive.
@@ -76,8 +78,8 @@ type peer struct {
 }
 
 // Run serves robots until ctx ends or the user quits, and then stops what it drove.
-func Run(ctx context.Context, options Options) error {
-	s := &station{Options: options, start: time.Now(), peers: map[string]*peer{}}
+func Run(ctx context.Context, options Options) (Tally, error) {
+	s := &station{Options: options, start: time.Now(), peers: map[string]*peer{}, heard: map[string]bool{}}
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	s.screen = newScreen(options.Keys, options.Out, options.Log)
@@ -99,10 +101,13 @@ func Run(ctx context.Context, options Options) error {
 	}
 	s.close()
 	disconnect()
-	if err := <-result; err != nil || len(options.Drive) == 0 || s.drove {
-		return err
+	err := <-result
+	s.Lock()
+	defer s.Unlock()
+	if err == nil && len(options.Drive) > 0 && !s.drove {
+		err = errors.New("--drive was never sent to a robot")
 	}
-	return errors.New("--drive was never sent to a robot")
+	return s.tally(), err
 }
 
 func (s *station) now() time.Duration { return time.Since(s.start) }
@@ -153,8 +158,9 @@ func (s *station) attach(a arrival) *peer {
 		}
 	}
 	p.Host = host.New(config)
-	p.LinkUp(s.now())
-	s.peers[a.robot] = p
+	// Starting each a little earlier spreads a fleet's pings over their interval.
+	p.LinkUp(s.now() - time.Duration(len(s.peers))*37*time.Millisecond%protocol.PingInterval)
+	s.peers[a.robot], s.heard[a.robot] = p, true
 	return p
 }
 
@@ -202,6 +208,9 @@ func (p *peer) flush() {
 func (s *station) disconnected() {
 	s.Lock()
 	defer s.Unlock()
+	for _, p := range s.peers {
+		s.ended.add(p)
+	}
 	clear(s.peers)
 	s.shown = nil
 }
@@ -211,7 +220,10 @@ func (s *station) tick() {
 	defer s.Unlock()
 	now := s.now()
 	for _, p := range s.peers {
-		if p.Advance(now); !p.started && now >= p.trustedAt {
+		if p.NextDue() <= now {
+			p.Advance(s.now())
+		}
+		if !p.started && now >= p.trustedAt {
 			s.startDriving(p)
 		}
 		p.flush()

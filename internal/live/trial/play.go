@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
@@ -70,18 +69,9 @@ func (b *Batch) playLive(ctx context.Context, run *scenarios.Run, options fleet.
 	var result *scenarios.Result
 	if err = programs.StartHost(); err == nil {
 		result = run.Play(Stage{robots, ctx, programs.HostTrouble}, programs)
-		VoidIfLate(result, robots.Stats().MaxLag, b.MaxLag)
+		result.VoidIfLate(b.MaxLag)
 	}
 	// The host goes first, so that it does not see its robots vanish.
 	programs.Close()
 	return result, errors.Join(err, robots.Close())
-}
-
-// VoidIfLate takes back the verdict of a run in which the simulator fell too far behind.
-func VoidIfLate(result *scenarios.Result, lag, limit time.Duration) {
-	if lag > limit {
-		result.Status = scenarios.Void
-		result.Reason = fmt.Sprintf("the simulator fell %v behind, past --max-lag %v, so this run proves nothing about the host",
-			lag.Round(time.Millisecond), limit)
-	}
 }

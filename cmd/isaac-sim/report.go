@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/loadreport"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+// reportFlags say how a load report is judged, and where it goes.
+type reportFlags struct {
+	file       string
+	texts      []string
+	thresholds scenarios.Thresholds
+}
+
+func (f *reportFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.file, "report", "", "write the summary to `FILE` as JSON")
+	cmd.Flags().StringArrayVar(&f.texts, "threshold", nil, "fail unless this `CONDITION` holds, like 'hello_ack_ms.p99 < 500' (repeatable)")
+}
+
+func (f *reportFlags) check() (err error) {
+	if f.thresholds, err = scenarios.ParseThresholds(f.texts); err != nil {
+		return fmt.Errorf("--threshold: %w", err)
+	}
+	return checkWritable(f.file)
+}
+
+// conclude judges a report, prints and writes it, and returns the exit status that it calls for.
+func (f *reportFlags) conclude(cmd *cobra.Command, report *loadreport.Report) error {
+	report.Thresholds = f.thresholds.Judge(&report.Totals)
+	fmt.Fprint(cmd.OutOrStdout(), report.Text())
+	if f.file != "" {
+		data, err := report.JSON()
+		if err = cmp.Or(err, userfiles.Explain(f.file, os.WriteFile(f.file, data, 0o644))); err != nil {
+			return broke(err)
+		}
+	}
+	return map[scenarios.Status]error{
+		scenarios.Failed: exitError{status: exitFailed}, scenarios.Void: exitError{status: exitVoid},
+		scenarios.Skipped: broke(errors.New("the scenario was skipped, so nothing was checked")),
+	}[report.Status()]
+}
+
+func newReportCommand() *cobra.Command {
+	var flags reportFlags
+	cmd := &cobra.Command{
+		Use:   "report FILE…",
+		Short: "Merge the reports of a fleet's shards, and judge the whole",
+		Long: "Merge reports that `run --report` wrote, histograms included, and print the summary.\n" +
+			"Their thresholds are judged again on the whole, unless --threshold gives others.",
+		Example: "  isaac-sim report shard-0.json shard-1.json --threshold 'hello_ack_ms.p99 < 500'",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			whole := &loadreport.Report{}
+			for _, file := range files {
+				part, err := loadreport.Read(file)
+				if err != nil {
+					return err
+				}
+				if err := whole.Merge(part); err != nil {
+					return userfiles.Explain(file, err)
+				}
+			}
+			for i := 0; i < len(whole.Thresholds) && !cmd.Flags().Changed("threshold"); i++ {
+				flags.texts = append(flags.texts, whole.Thresholds[i].Text)
+			}
+			if err := flags.check(); err != nil {
+				return err
+			}
+			if len(whole.Shards) > 0 && len(whole.Shards) < whole.Shards[0].Count {
+				warn(cmd, []string{fmt.Sprintf("these reports cover only %d of the %d shards", len(whole.Shards), whole.Shards[0].Count)})
+			}
+			return flags.conclude(cmd, whole)
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}

@@ -1,0 +1,49 @@
+package fleet
+
+import (
+	"context"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/loadreport"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// How often the status is redrawn on a terminal, and logged elsewhere.
+const (
+	redrawInterval = time.Second
+	logInterval    = 5 * time.Second
+)
+
+// Totals is what the run has measured so far. Only withTimings gives it the
+// robots' timings, which take longer to add up.
+func (f *Fleet) Totals(withTimings bool) *metrics.Totals {
+	totals := f.pool.Totals(withTimings)
+	if f.broker != nil {
+		totals.Counters[metrics.BrokerDrops] = f.broker.Dropped()
+	}
+	return totals
+}
+
+// TakeRecentLag returns the worst lag since the last call.
+func (f *Fleet) TakeRecentLag() time.Duration { return f.pool.TakeRecentLag() }
+
+// ShowStatus keeps a status line in the log until ctx ends. Away from a
+// terminal, only a fleet gets one.
+func (f *Fleet) ShowStatus(ctx context.Context) {
+	log, interval := f.options.Log, logInterval
+	if log.OnTerminal() {
+		interval = redrawInterval
+	} else if len(f.runners) == 1 {
+		return
+	}
+	for earlier, ticker := new(metrics.Totals), time.NewTicker(interval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		now := f.Totals(false)
+		log.Status(loadreport.StatusLine(earlier, now, f.TakeRecentLag().Seconds()*1e3))
+		earlier = now
+	}
+}

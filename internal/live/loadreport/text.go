@@ -1,0 +1,73 @@
+package loadreport
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// dropCauses words each counter of frames that did not reach a host.
+var dropCauses = []struct {
+	counter metrics.Counter
+	words   string
+}{
+	{metrics.LinkDownDrops, "with a link down"}, {metrics.FaultDrops, "by faults"}, {metrics.QueueDrops, "in full queues"},
+	{metrics.BrokerDrops, "by the broker inside"}, {metrics.Overruns, "on slow UARTs"}, {metrics.LagDrops, "by the simulator's lag"},
+}
+
+// Text is the final summary.
+func (r *Report) Text() string {
+	var text strings.Builder
+	row := func(label, format string, args ...any) {
+		fmt.Fprintf(&text, "  %-13s %s\n", label, plaintext.Line(fmt.Sprintf(format, args...)))
+	}
+	fmt.Fprintf(&text, "summary of %.1f s\n", r.Seconds)
+	if len(r.Shards) > 0 {
+		row("shards", "%d of %d", len(r.Shards), r.Shards[0].Count)
+	}
+	row("robots", "%d, of which %d connected and %d acknowledged at the end", r.Robots, r.Connected, r.Acknowledged)
+	seconds := max(r.Seconds, 1e-3)
+	row("frames", "%d sent: %.0f a second, of %.0f intended", r.Achieved(), float64(r.Achieved())/seconds, float64(r.Intended())/seconds)
+	drops := []string{}
+	for _, cause := range dropCauses {
+		if count := r.Counters[cause.counter]; count > 0 {
+			drops = append(drops, fmt.Sprintf("%d %s", count, cause.words))
+		}
+	}
+	row("dropped", "%s", cmp.Or(strings.Join(drops, ", "), "none"))
+	row("reconnects", "%d", r.Counters[metrics.Reconnects])
+	row("safety stops", "%d", r.Counters[metrics.SafetyStops])
+	summaries := r.SummariesByName()
+	for _, timing := range metrics.Timings {
+		if s, measured := summaries[timing.Name]; measured {
+			row(timing.Name, "%s", s)
+		}
+	}
+	if r.Skipped > 0 {
+		row("skipped", "%.1f s, in which the simulator had fallen behind", r.Skipped)
+	}
+	for _, threshold := range r.Thresholds {
+		verdict := map[bool]string{true: "ok", false: "FAIL"}[threshold.Passed]
+		if r.Void != "" {
+			verdict = "not judged"
+		}
+		row(verdict, "%s: %s", threshold.Text, threshold.Actual)
+	}
+	if r.Void != "" {
+		row("VOID", "%s", r.Void)
+	}
+	return text.String()
+}
+
+// StatusLine describes a run now, with rates since an earlier look at it.
+func StatusLine(earlier, now *metrics.Totals, lagMs float64) string {
+	rate := func(frames func(*metrics.Totals) uint64) float64 {
+		return max(0, float64(frames(now))-float64(frames(earlier))) / (now.Seconds - earlier.Seconds)
+	}
+	return fmt.Sprintf("%.0f s: %d/%d connected, %d acknowledged | %.0f of %.0f frames/s, %d dropped | %d reconnects, %d safety stops | lag %.0f ms",
+		now.Seconds, now.Connected, now.Robots, now.Acknowledged, rate((*metrics.Totals).Achieved), rate((*metrics.Totals).Intended),
+		now.Dropped(), now.Counters[metrics.Reconnects], now.Counters[metrics.SafetyStops], lagMs)
+}

@@ -1,0 +1,51 @@
+package pace
+
+import (
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// Totals adds up the run so far, or until Stop. Only withTimings gives it the
+// robots' timings; it always has the lag.
+func (p *Pool) Totals(withTimings bool) *metrics.Totals {
+	totals := &metrics.Totals{}
+	var now time.Duration
+	for _, w := range p.workers {
+		w.Lock()
+		totals.Timings[metrics.Lag].Merge(&w.lag)
+		var skipped int64
+		if now, skipped = p.read(); w.stopped {
+			now = w.stoppedAt
+		}
+		// Straight after a stall, the worker may not have woken to note it.
+		if len(w.queue) > 0 && now-w.queue[0].due > onTime {
+			totals.Time(metrics.Lag, now-w.queue[0].due)
+		}
+		totals.Skipped = time.Duration(skipped).Seconds()
+		w.Unlock()
+	}
+	for _, r := range p.runners {
+		r.worker.Lock()
+		r.robot.AddTo(totals, withTimings)
+		r.worker.Unlock()
+		for _, link := range r.links {
+			totals.Counters[metrics.QueueDrops] += link.Dropped()
+		}
+	}
+	if totals.Seconds = now.Seconds() + totals.Skipped; now > 0 {
+		// What the skipped time would have brought, at the rate of the rest.
+		totals.Counters[metrics.LagDrops] = uint64(float64(totals.Intended()) * totals.Skipped / now.Seconds())
+	}
+	return totals
+}
+
+// TakeRecentLag returns the worst lag since the last call.
+func (p *Pool) TakeRecentLag() (worst time.Duration) {
+	for _, w := range p.workers {
+		w.Lock()
+		worst, w.recentLag = max(worst, w.recentLag), 0
+		w.Unlock()
+	}
+	return worst
+}

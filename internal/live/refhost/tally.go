@@ -1,0 +1,47 @@
+package refhost
+
+import (
+	"fmt"
+
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// Tally is what the host has measured of all its robots.
+type Tally struct {
+	Robots     int     `json:"robots"`
+	Seconds    float64 `json:"seconds"`
+	Frames     int     `json:"frames"`
+	Unreadable int     `json:"unreadable"`
+	// Lost counts the gaps in seq.
+	Lost      int             `json:"lost"`
+	RoundTrip metrics.Summary `json:"ping_rtt_ms"`
+
+	roundTrips metrics.Histogram
+}
+
+func (t *Tally) add(p *peer) {
+	t.Frames, t.Unreadable, t.Lost = t.Frames+p.Frames, t.Unreadable+p.Unreadable, t.Lost+p.Lost
+	t.roundTrips.Merge(&p.RoundTrip)
+	p.RoundTrip = metrics.Histogram{}
+}
+
+// tally adds the sessions in progress to those that have ended.
+func (s *station) tally() Tally {
+	whole := s.ended
+	for _, p := range s.peers {
+		whole.add(p)
+	}
+	// The round trips have moved out of the peers, which keeps each look cheap.
+	s.ended.roundTrips = whole.roundTrips
+	whole.Robots, whole.Seconds, whole.RoundTrip = len(s.heard), s.now().Seconds(), whole.roundTrips.Summary()
+	return whole
+}
+
+func (t Tally) String() string {
+	text := fmt.Sprintf("%d robots: %d frames, %d lost (%.3f%%), %d unreadable",
+		t.Robots, t.Frames, t.Lost, 100*float64(t.Lost)/float64(max(1, t.Frames+t.Lost)), t.Unreadable)
+	if t.RoundTrip.Count > 0 {
+		text += "; PING to PONG in ms: " + t.RoundTrip.String()
+	}
+	return text
+}

@@ -1,0 +1,56 @@
+package metrics
+
+// Totals is what a whole run measured. Those of shards add up exactly.
+type Totals struct {
+	Set
+	// Robots counts them all, and the next two those that were so at the end.
+	Robots, Connected, Acknowledged int
+	// Seconds is the length of the run, and Skipped the part of it that the
+	// simulator left out for falling behind.
+	Seconds, Skipped float64
+}
+
+// Merge adds the totals of a run that went on at the same time.
+func (t *Totals) Merge(other *Totals) {
+	t.Set.Merge(&other.Set)
+	t.Robots, t.Connected, t.Acknowledged = t.Robots+other.Robots, t.Connected+other.Connected, t.Acknowledged+other.Acknowledged
+	t.Seconds, t.Skipped = max(t.Seconds, other.Seconds), max(t.Skipped, other.Skipped)
+}
+
+// Intended counts the frames that hosts should have had.
+func (t *Totals) Intended() uint64 {
+	return t.Counters[Sent] + t.Counters[LinkDownDrops] + t.Counters[LagDrops]
+}
+
+// Achieved counts those that left for a host. Faults can add some, too.
+func (t *Totals) Achieved() uint64 {
+	return t.Counters[Written] - min(t.Counters[Written], t.Counters[QueueDrops]+t.Counters[BrokerDrops])
+}
+
+// Dropped counts the frames lost by accident: not to a fault, or to a link that was down.
+func (t *Totals) Dropped() uint64 {
+	return t.Counters[QueueDrops] + t.Counters[BrokerDrops] + t.Counters[Overruns] + t.Counters[LagDrops]
+}
+
+// Figure is a number of a whole run, other than a counter or a timing.
+type Figure struct {
+	Definition
+	Of func(*Totals) float64
+}
+
+func (t *Totals) perSecond(frames uint64) float64 {
+	if t.Seconds == 0 {
+		return 0
+	}
+	return float64(frames) / t.Seconds
+}
+
+// Figures lists them, for thresholds, reports and docs.
+var Figures = []Figure{
+	{Definition{"robots", "How many there are."}, func(t *Totals) float64 { return float64(t.Robots) }},
+	{Definition{"connected", "Those with a host link up at the end."}, func(t *Totals) float64 { return float64(t.Connected) }},
+	{Definition{"acknowledged", "Those acknowledged at the end."}, func(t *Totals) float64 { return float64(t.Acknowledged) }},
+	{Definition{"intended_rate", "Frames a second that hosts should have had."}, func(t *Totals) float64 { return t.perSecond(t.Intended()) }},
+	{Definition{"achieved_rate", "Frames a second that left for hosts."}, func(t *Totals) float64 { return t.perSecond(t.Achieved()) }},
+	{Definition{"dropped", "Frames lost to full queues, slow UARTs and the simulator's lag."}, func(t *Totals) float64 { return float64(t.Dropped()) }},
+}
