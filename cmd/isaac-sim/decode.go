@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -13,21 +16,22 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/decode"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
 	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 type decodeCommand struct {
-	profile      *profileFlag
-	format, body string
-	types        []string
-	raw, check   bool
+	profile          *profileFlag
+	format, body     string
+	types            []string
+	raw, check, cpv1 bool
 }
 
 func newDecodeCommand(profile *profileFlag) *cobra.Command {
 	d := &decodeCommand{profile: profile}
 	cmd := &cobra.Command{
 		Use:   "decode [FILE|-]",
-		Short: "Validate a recording or a raw capture, or print it as text, JSON Lines or CSV",
+		Short: "Validate a recording, a raw capture or a CPV1 stream, or print it as text, JSON Lines or CSV",
 		Example: `  isaac-sim decode frames.bin --body isaac.yaml
   isaac-sim decode frames.bin --body isaac.yaml --type SENSE,ENC --format csv > run.csv
   isaac-sim decode --raw capture.bin --check`,
@@ -40,18 +44,13 @@ func newDecodeCommand(profile *profileFlag) *cobra.Command {
 	flags.StringVar(&d.body, "body", "", "take the names of parts from this body `FILE`")
 	flags.StringSliceVar(&d.types, "type", nil, "print only these `TYPES`, such as SENSE,ENC or 0x99")
 	flags.BoolVar(&d.raw, "raw", false, "read the bytes of a link as they came, with no time stamps")
+	flags.BoolVar(&d.cpv1, "cpv1", false, "read a CPV1 stream, even if it does not start as one")
 	flags.BoolVar(&d.check, "check", false, "only validate, and print a summary")
 	return cmd
 }
 
-func (d *decodeCommand) options(cmd *cobra.Command) (options decode.Options, err error) {
-	var known bool
-	if options.Format, known = suggest.Match(d.format, decode.Formats); !known {
-		return options, fmt.Errorf("--format: there is no format %q; %s", d.format, suggest.Fix(d.format, decode.Formats))
-	}
-	if d.check && (options.Format != decode.Text || d.types != nil) {
-		return options, errors.New("--check prints only a summary; leave out --format and --type")
-	}
+func (d *decodeCommand) options(cmd *cobra.Command, format decode.Format) (options decode.Options, err error) {
+	options.Format = format
 	if d.raw {
 		options.Input = decode.Raw
 	}
@@ -74,19 +73,32 @@ func (d *decodeCommand) options(cmd *cobra.Command) (options decode.Options, err
 }
 
 func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
-	options, err := d.options(cmd)
-	if err != nil {
-		return err
+	format, known := suggest.Match(d.format, decode.Formats)
+	if !known {
+		return fmt.Errorf("--format: there is no format %q; %s", d.format, suggest.Fix(d.format, decode.Formats))
 	}
-	name, source := "stdin", os.Stdin
-	if len(args) == 0 && term.IsTerminal(int(source.Fd())) {
+	if d.check && (format != decode.Text || d.types != nil) {
+		return errors.New("--check prints only a summary; leave out --format and --type")
+	}
+	name, file := "stdin", os.Stdin
+	if len(args) == 0 && term.IsTerminal(int(file.Fd())) {
 		return errors.New("name a recording, or pipe one in")
 	} else if len(args) == 1 && args[0] != "-" {
 		name = args[0]
-		if source, err = os.Open(name); err != nil {
+		var err error
+		if file, err = os.Open(name); err != nil {
 			return userfiles.Explain(name, err)
 		}
-		defer source.Close()
+		defer file.Close()
+	}
+	signal.Ignore(syscall.SIGPIPE) // so that `| head` is a success, also under pipefail
+	source := bufio.NewReader(file)
+	if head, _ := source.Peek(len(cpv1.Magic)); d.cpv1 || !d.raw && string(head) == cpv1.Magic {
+		return d.printCPV1(cmd, name, source, format)
+	}
+	options, err := d.options(cmd, format)
+	if err != nil {
+		return err
 	}
 	if d.check {
 		summary, err := decode.Check(source, options.Input)
@@ -98,13 +110,37 @@ func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		return nil
 	}
-	signal.Ignore(syscall.SIGPIPE) // so that `| head` is a success, also under pipefail
 	summary, err := decode.Print(cmd.OutOrStdout(), source, options)
 	if _, ok := errors.AsType[decode.OutputError](err); ok {
 		return broke(err)
 	}
 	if summary.BadCRCs+summary.Skipped > 0 {
 		warn(cmd, []string{name + " is " + summary.Headline()})
+	}
+	return userfiles.Explain(name, err)
+}
+
+func (d *decodeCommand) printCPV1(cmd *cobra.Command, name string, source io.Reader, format decode.Format) error {
+	if format == decode.CSV || d.body != "" || d.raw {
+		return errors.New("a CPV1 stream prints as text or jsonl, and takes neither --body nor --raw")
+	}
+	var types []cpv1.Type
+	for _, typed := range d.types {
+		i := slices.IndexFunc(cpv1.Types, func(t cpv1.Type) bool { return t.String() == suggest.Fold(typed) })
+		if i < 0 {
+			return fmt.Errorf("--type: CPV1 has no type %q; it has %v", typed, cpv1.Types)
+		}
+		types = append(types, cpv1.Types[i])
+	}
+	if d.check {
+		types = []cpv1.Type{}
+	}
+	summary, err := decode.PrintCPV1(cmd.OutOrStdout(), source, format, types)
+	if _, ok := errors.AsType[decode.OutputError](err); ok {
+		return broke(err)
+	}
+	if d.check && err == nil {
+		fmt.Fprintln(cmd.OutOrStdout(), summary)
 	}
 	return userfiles.Explain(name, err)
 }

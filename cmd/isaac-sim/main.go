@@ -36,6 +36,7 @@ func broke(err error) error {
 }
 
 func main() {
+	runIfInstalledHelper()
 	err := newRootCommand().Execute()
 	if err == nil {
 		return
@@ -64,7 +65,7 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(profile), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
 		newProfileCommand(profile), newReportCommand(), newExampleCommand(),
 	)
-	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile))
+	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile), newCPV1Command())
 	return root
 }
 

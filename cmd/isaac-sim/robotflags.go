@@ -47,7 +47,7 @@ func (r *robotFlags) register(cmd *cobra.Command, seedDefault string) {
 	flags.Float64Var(&r.shared.BatterySpeed, "battery-speed", 1, "run charge and heat `X` times as fast; all else keeps real time")
 	flags.BoolVar(&r.shared.AutoConsent, "auto-consent", false, "press talk for each pairing challenge")
 	flags.BoolVar(&r.shared.Unprovisioned, "unprovisioned", false, "keep each robot off MQTT until it is provisioned")
-	flags.StringVar(&r.mic, "mic", "", "the WAV `FILE` that the microphone hears in each capture")
+	flags.StringVar(&r.mic, "mic", "", "the WAV `FILE` that the microphone hears in each capture; with run, also cpv1:COMMAND for a capture helper")
 	flags.BoolVar(&r.shared.Activity, "activity", false, "make robots wander, press buttons and talk on their own")
 	flags.StringVar(&r.ramp, "ramp", "", "switch robots on at this `RATE`, such as 100/s")
 	flags.StringVar(&r.shard, "shard", "", "run part `I/N` of the fleet, counting from 0")
@@ -59,6 +59,9 @@ func (r *robotFlags) register(cmd *cobra.Command, seedDefault string) {
 func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (options scenarios.Options, err error) {
 	if cmd.Flags().Changed("count") && (r.count < 1 || r.count > sim.MaxRobots) {
 		return options, fmt.Errorf("--count goes from 1 to %d", sim.MaxRobots)
+	}
+	if isHelper(r.mic) && cmd.Flags().Lookup(micRouteFlag) == nil {
+		return options, errors.New("--mic cpv1:COMMAND works only with `isaac-sim run`; give a WAV file here")
 	}
 	if options.Profile, err = profile.load(cmd); err != nil {
 		return options, err
@@ -90,7 +93,7 @@ func (r *robotFlags) readSurroundings(options *scenarios.Options) (err error) {
 	if r.world != "" {
 		options.Shared.World, err = userfiles.World(r.world)
 	}
-	if r.mic != "" && err == nil {
+	if r.mic != "" && !isHelper(r.mic) && err == nil {
 		options.Sound, err = userfiles.Sound(r.mic)
 	}
 	return err

@@ -1,6 +1,6 @@
 // Package fittings connects live robots to the things outside them that are no
-// link: stored state, the voice service, a speaker file and recordings. None of
-// them ever holds up a robot's clock.
+// link: stored state, the voice service, a speaker file, CPV1 helpers and
+// recordings. None of them ever holds up a robot's clock.
 package fittings
 
 import (
@@ -24,6 +24,7 @@ type Options struct {
 	Voice    *voice.Options
 	// Speaker and Record are a file for one robot, and a folder for several.
 	Speaker, Record string
+	Helpers         Helpers
 }
 
 // Fittings is what the robots of one run are connected to.
@@ -32,6 +33,7 @@ type Fittings struct {
 	voice      *voice.Client
 	recordings *recorder.Recorder
 	speakers   []*speakerFile
+	helpers    helperTasks
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -42,8 +44,8 @@ type Fittings struct {
 func Fit(options Options, robots []sim.Config) (*Fittings, error) {
 	f := &Fittings{recordings: recorder.New(true)}
 	f.ctx, f.cancel = context.WithCancel(context.Background())
-	var err error
-	if options.Voice != nil {
+	err := f.helpers.fit(options.Helpers, robots)
+	if options.Voice != nil && err == nil {
 		f.voice, err = voice.NewClient(*options.Voice)
 	}
 	if options.StateDir != "" && err == nil {
@@ -90,6 +92,7 @@ func (f *Fittings) addFiles(options Options, robot *sim.Config, inFolders bool) 
 // written; Close then says why.
 func (f *Fittings) Start(failed func()) {
 	f.recordings.Start(failed)
+	f.helpers.start()
 	for _, speaker := range f.speakers {
 		f.tasks.Go(func() {
 			if speaker.writeUntil(f.ctx) != nil {
@@ -119,6 +122,7 @@ func (f *Fittings) Serve(runner *pace.Runner, robot *sim.Robot, effect sim.Effec
 func (f *Fittings) Close() error {
 	f.cancel()
 	f.tasks.Wait()
+	f.helpers.close()
 	errs := []error{f.recordings.Close()}
 	for _, speaker := range f.speakers {
 		errs = append(errs, speaker.close())

@@ -42,6 +42,11 @@ type Process struct {
 
 // Start runs a program with env added to ours, and its stdout and stderr in output.
 func Start(words, env []string, output io.Writer) (*Process, error) {
+	return StartPiped(words, env, nil, nil, output)
+}
+
+// StartPiped is Start with the program's own stdin and stdout, where not nil.
+func StartPiped(words, env []string, stdin, stdout *os.File, output io.Writer) (*Process, error) {
 	p := &Process{
 		cmd: exec.Command(words[0], words[1:]...), family: familyVariable + "=" + rand.Text(),
 		exited: make(chan struct{}), drained: make(chan struct{}),
@@ -54,6 +59,12 @@ func Start(words, env []string, output io.Writer) (*Process, error) {
 	}
 	defer writer.Close()
 	p.reader, p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = reader, writer, writer, ownGroup()
+	if stdin != nil {
+		p.cmd.Stdin = stdin
+	}
+	if stdout != nil {
+		p.cmd.Stdout = stdout
+	}
 	if err := p.cmd.Start(); err != nil {
 		reader.Close()
 		return nil, fmt.Errorf("cannot start %s: %w", words[0], cmp.Or(errors.Unwrap(err), err))
@@ -97,6 +108,9 @@ func (p *Process) Drain() {
 	case <-time.After(drainWait):
 	}
 }
+
+// Terminate asks the program to end, and does not wait. It fails on Windows.
+func (p *Process) Terminate() error { return p.askToEnd() }
 
 // Stop asks the program and its process group to end, and then kills whatever is left.
 func (p *Process) Stop() {

@@ -10,7 +10,10 @@ import (
 )
 
 // Sound reads a WAV file as the protocol's audio: mono, at 16 kHz.
-func Sound(path string) ([]int16, error) {
+func Sound(path string) ([]int16, error) { return SoundAt(path, protocol.SampleRate) }
+
+// SoundAt is Sound at any rate.
+func SoundAt(path string, rate int) ([]int16, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, Explain(path, err)
@@ -20,12 +23,17 @@ func Sound(path string) ([]int16, error) {
 	if err != nil {
 		return nil, Explain(path, err)
 	}
-	return clip.Mono16(protocol.SampleRate), nil
+	return clip.Mono16(rate), nil
 }
 
 // CreateWAV starts a file of the protocol's audio. It replaces an earlier WAV
 // file, and nothing else. The caller closes the file.
 func CreateWAV(path string) (*os.File, *audio.Writer, error) {
+	return CreateWAVOf(path, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16})
+}
+
+// CreateWAVOf is CreateWAV for any format.
+func CreateWAVOf(path string, format audio.Format) (*os.File, *audio.Writer, error) {
 	_ = os.MkdirAll(filepath.Dir(path), 0o755) // opening says what is wrong
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
@@ -38,7 +46,7 @@ func CreateWAV(path string) (*os.File, *audio.Writer, error) {
 	}
 	var writer *audio.Writer
 	if err = file.Truncate(0); err == nil {
-		writer, err = audio.NewWriter(file, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16})
+		writer, err = audio.NewWriter(file, format)
 	}
 	if err != nil {
 		file.Close()

@@ -1,0 +1,15 @@
+package helper
+
+import "os"
+
+// AwaitParentExit returns once the process that started this one has gone. It
+// never returns if that process cannot be watched.
+func AwaitParentExit() {
+	parent, err := os.FindProcess(os.Getppid())
+	if err == nil {
+		_, err = parent.Wait()
+	}
+	if err != nil {
+		select {}
+	}
+}
