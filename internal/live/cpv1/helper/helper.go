@@ -176,10 +176,12 @@ func (r *run) begin(ctx context.Context, ready cpv1.Message) bool {
 	if r.faults.has(noReady) {
 		slow.For = forever
 	}
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(slow.For):
+	if slow.For > 0 {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(slow.For):
+		}
 	}
 	r.wire.send(cpv1.TypeReady, ready)
 	r.due, r.tick = time.Now().Add(period), time.NewTimer(period)
