@@ -9,6 +9,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/internal/live/check"
+	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/helper"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/trial"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
@@ -73,6 +74,10 @@ func checkScenario(cmd *cobra.Command, file string, profile *protocol.Profile) (
 	source, err := trial.Read(file)
 	if err != nil {
 		return "", err
+	}
+	if data, _ := userfiles.Read(file); helper.IsScenario(data) {
+		_, err = helper.LoadFaults(file, data)
+		return "scenario, for CPV1 helpers", err
 	}
 	what = "scenario"
 	loaded, err := trial.Load(source, scenarios.Options{Profile: profile}, fleet.Transports{}, nil)

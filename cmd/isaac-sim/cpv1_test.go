@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/audio"
 	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -87,6 +88,16 @@ func TestAToneGoesRoundThroughCPV1Helpers(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAClipShorterThanThePrebufferIsPlayed(t *testing.T) {
+	t.Parallel()
+	beep := writeTemporary(t, "beep.wav", string(audio.AppendWAV(nil, make([]int16, protocol.SampleRate/10), protocol.SampleRate)))
+	sim, ready := simulator(t, "--body", "isaac", "--tcp", ":0", "--speaker", "cpv1:isaac-sim cpv1 output --platform linux --sample-rate 22050")
+	start(t, exec.Command("isaac-sim", "host", "play", beep, "--tcp", ready.Robots[0].TCP)).wantExit(0)
+	sim.await("(?s)ready for 22050 Hz.*the helper is running.*the helper is rebuffering")
+	sim.signal(syscall.SIGINT)
+	sim.wantExit(0)
 }
 
 func TestADeadHelperLeavesTheRobotRunning(t *testing.T) {

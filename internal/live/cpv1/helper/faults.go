@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/contract"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 )
 
@@ -96,6 +97,16 @@ func LoadFaults(file string, data []byte) (faults []Fault, err error) {
 	}
 	slices.SortStableFunc(faults, func(a, b Fault) int { return cmp.Compare(a.At, b.At) })
 	return faults, reader.Err()
+}
+
+// IsScenario reports whether a file's faults are for helpers, and not for robots.
+func IsScenario(data []byte) bool {
+	root := new(yamlfile.Reader).Parse("", data)
+	return root.Get("body") == nil && root.Get("steps") == nil &&
+		slices.ContainsFunc(root.Get("faults").OneOrList(), func(fault *yamlfile.Node) bool {
+			_, found := suggest.Match(fault.Get("on").Str(), contract.Roles)
+			return found
+		})
 }
 
 func readFault(node *yamlfile.Node) Fault {

@@ -53,7 +53,8 @@ func (c *child) rest() (messages []cpv1.Message, audioFrames int) {
 		frame, err := c.stdout.Next()
 		if err != nil {
 			return messages, audioFrames
-		} else if frame.Type == cpv1.TypeAudio {
+		}
+		if frame.Type == cpv1.TypeAudio {
 			audioFrames++
 		} else {
 			messages = append(messages, frame.Message)

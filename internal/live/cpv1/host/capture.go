@@ -48,7 +48,8 @@ func Capture(ctx context.Context, program Program, route *Program, listener List
 		err = c.listen(ctx)
 	}
 	closeErr := c.close()
-	if err != nil && errors.Is(closeErr, ErrHeld) {
+	// A helper that reports its own failure has said whether suppression is held.
+	if _, reported := errors.AsType[HelperError](err); err != nil && !reported && errors.Is(closeErr, ErrHeld) {
 		return held(err)
 	}
 	return cmp.Or(err, closeErr)
@@ -135,10 +136,10 @@ func (c *capture) hear(audio cpv1.Audio) error {
 func (c *capture) close() (err error) {
 	if c.source != nil {
 		err = c.source.close()
-		if _, reported := errors.AsType[HelperError](err); !c.source.provesRoute() {
-			err = nil // Windows ends it outright, and it suppresses nothing
-		} else if c.engaged && !reported && c.source.Platform == contract.Linux {
-			err = held(err) // its mute outlives it
+		if _, reported := errors.AsType[HelperError](err); !c.source.provesRoute() || errors.Is(err, errNoSignals) {
+			err = nil // Windows ends a helper outright, and its capture suppresses nothing
+		} else if c.engaged && !reported {
+			err = held(err)
 		}
 	}
 	if c.route != nil {

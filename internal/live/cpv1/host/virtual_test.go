@@ -66,8 +66,8 @@ func newRig(t *testing.T, faults string, settings ...string) *rig {
 	return r
 }
 
-func (r *rig) program(h contract.Helper, args ...string) Program {
-	return Program{Args: args, Start: func(args []string) (*Child, error) {
+func (r *rig) program(h contract.Helper) Program {
+	return Program{Start: func(args []string) (*Child, error) {
 		theirIn, ourIn := io.Pipe()
 		ourOut, theirOut := io.Pipe()
 		ctx, stop := context.WithCancel(context.Background())
