@@ -119,7 +119,7 @@ func (l *loader) readSection(section calibrationSection, node *yamlfile.Node) an
 			continue
 		}
 		actuator := &l.body.Actuators[index]
-		if slices.Contains(actuatorKinds, actuator.Kind) && !slices.Contains(section.kinds, actuator.Kind) {
+		if slices.Contains(ActuatorKinds, actuator.Kind) && !slices.Contains(section.kinds, actuator.Kind) {
 			field.Key.Errorf("%q is a %s, and this section is for a %s; move it, or change its kind", actuator.ID, actuator.Kind, section.kinds[0])
 			continue
 		}

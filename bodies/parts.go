@@ -35,10 +35,19 @@ var (
 
 	// The classes whose roles may end in a direction.
 	directedClasses = []SensorClass{Distance, Line, Light, Touch}
-
-	actuatorKinds = slices.Sorted(maps.Keys(actuatorPhysics))
-	sensorClasses = slices.Sorted(maps.Keys(sensorPhysics))
 )
+
+// The kinds and classes that are simulated, in alphabetical order.
+var (
+	ActuatorKinds = slices.Sorted(maps.Keys(actuatorPhysics))
+	SensorClasses = slices.Sorted(maps.Keys(sensorPhysics))
+)
+
+// Physics is the kind's physical model.
+func (k ActuatorKind) Physics() physics.ActuatorKind { return actuatorPhysics[k] }
+
+// Physics is the class's physical model.
+func (c SensorClass) Physics() physics.SensorKind { return sensorPhysics[c] }
 
 func (l *loader) readParts(root *yamlfile.Node) {
 	l.actuatorEntries = entries(root.Get("actuators"), "actuators", maxParts)
@@ -66,10 +75,10 @@ func (l *loader) readActuator(id string, entry *yamlfile.Node) Actuator {
 		return actuator
 	}
 	var known bool
-	if actuator.Kind, known = suggest.Match(l.word(kind), actuatorKinds); !known {
+	if actuator.Kind, known = suggest.Match(l.word(kind), ActuatorKinds); !known {
 		actuator.Kind = ActuatorKind(kind.Text)
 		l.warnf(kind, "the actuator %q has the unknown kind %q, so it keeps its index and does nothing; %s",
-			id, kind.Text, suggest.Fix(l.word(kind), actuatorKinds))
+			id, kind.Text, suggest.Fix(l.word(kind), ActuatorKinds))
 		return actuator
 	}
 	if encoder := entry.Get("encoder"); encoder.Present() {
@@ -90,7 +99,7 @@ func (l *loader) readSensor(id string, entry *yamlfile.Node) Sensor {
 	sensor := Sensor{ID: id, Role: role.Str(), Class: classOf(l.word(role))}
 	if role != nil && sensor.Class == "" {
 		l.warnf(role, "the sensor %q has the unknown role %q, so it keeps its index and does nothing; %s",
-			id, role.Text, suggest.Fix(l.word(role), sensorClasses))
+			id, role.Text, suggest.Fix(l.word(role), SensorClasses))
 	}
 	if rate := entry.Get("rate_hz"); rate.Present() {
 		unit := "Hz"
@@ -108,7 +117,7 @@ func classOf(role string) SensorClass {
 			return class
 		}
 	}
-	class, _ := suggest.Match(role, sensorClasses)
+	class, _ := suggest.Match(role, SensorClasses)
 	return class
 }
 

@@ -36,7 +36,7 @@ func (l *loader) readSim(root *yamlfile.Node) {
 		spec.Actuators = append(spec.Actuators, l.actuatorSpec(index, parts[actuator.ID]))
 	}
 	for index, sensor := range l.body.Sensors {
-		spec.Sensors = append(spec.Sensors, l.sensorSpec(index, parts[sensor.ID], spec.Chassis))
+		spec.Sensors = append(spec.Sensors, l.sensorSpec(index, parts[sensor.ID], &spec))
 	}
 	l.body.Physics = &spec
 }
@@ -73,7 +73,7 @@ func readParams(settings *yamlfile.Node, params []physics.Param, otherKeys ...st
 // actuatorSpec also gives a stepper its command limits.
 func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.ActuatorSpec {
 	actuator := &l.body.Actuators[index]
-	kind := actuatorPhysics[actuator.Kind]
+	kind := actuator.Kind.Physics()
 	spec, _ := physics.ActuatorModel(kind, readModel(settings, physics.ActuatorModels(kind)))
 	spec.Name = actuator.ID
 	spec.Wheel = l.wheelOf(actuator, l.actuatorEntries[index].Get("role"))
@@ -90,21 +90,27 @@ func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.Actuat
 	return spec
 }
 
-func (l *loader) sensorSpec(index int, settings *yamlfile.Node, chassis physics.ChassisSpec) physics.SensorSpec {
+// sensorSpec also lets a sensor of the gauge or the charger set that part's figures in body.
+func (l *loader) sensorSpec(index int, settings *yamlfile.Node, body *physics.Spec) physics.SensorSpec {
 	sensor, entry := l.body.Sensors[index], l.sensorEntries[index]
-	kind := sensorPhysics[sensor.Class]
+	kind := sensor.Class.Physics()
 	spec, _ := physics.SensorModel(kind, readModel(settings, physics.SensorModels(kind)))
 	spec.Name = sensor.ID
-	mount(&spec, l.word(entry.Get("role")), chassis)
-	if sensor.Class != Encoder {
+	mount(&spec, l.word(entry.Get("role")), body.Chassis)
+	switch sensor.Class {
+	case Battery, BatterySoC:
+		readParams(settings, body.Gauge.Params(), "model")
+	case ChargerState:
+		readParams(settings, body.Charger.Params(), "model")
+	case Encoder:
+		readParams(settings, spec.Params(), "model", "follows")
+		if follows := settings.Get("follows"); follows != nil {
+			spec.Follows, _ = l.lookUp(follows, "actuator", l.actuators)
+		} else {
+			l.warnf(entry, `nothing turns the encoder %q, so it reads 0; under sim.parts, add "%s: {follows: <an actuator's id>}"`, sensor.ID, sensor.ID)
+		}
+	default:
 		readParams(settings, spec.Params(), "model")
-		return spec
-	}
-	readParams(settings, spec.Params(), "model", "follows")
-	if follows := settings.Get("follows"); follows != nil {
-		spec.Follows, _ = l.lookUp(follows, "actuator", l.actuators)
-	} else {
-		l.warnf(entry, `nothing turns the encoder %q, so it reads 0; under sim.parts, add "%s: {follows: <an actuator's id>}"`, sensor.ID, sensor.ID)
 	}
 	return spec
 }

@@ -63,6 +63,16 @@ sim:
 	check(t, "the stepper's limits", []int{body.Actuators[1].Min, body.Actuators[1].Max}, []int{-1500, 1500})
 }
 
+func TestPowerSensorsTakeTheFiguresOfTheirChip(t *testing.T) {
+	spec := mustLoad(t, `
+extends: isaac.yaml
+sim:
+  gauge: {period: 2s, voltage_offset: 1mV}
+  parts: {vbat: {period: 1s}, soc: {soc_error: 10%}, charger: {current: 300mA}}`).Physics
+	check(t, "figures", []float64{spec.Gauge.Period, spec.Gauge.VoltageOffset, spec.Gauge.SoCError, spec.Charger.Current},
+		[]float64{1, 0.001, 0.1, 0.3}, nearly)
+}
+
 func TestCalibration(t *testing.T) {
 	const text = threeParts + `calibration:
   imu: {accel_offset: [0.5, "-1", 0]}

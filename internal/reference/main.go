@@ -1,5 +1,5 @@
-// Command reference writes docs/reference.md from the definitions in the code.
-// Run it from the repository's root.
+// Command reference writes docs/reference.md and docs/parts.md from the
+// definitions in the code. Run it from the repository's root.
 package main
 
 import (
@@ -13,6 +13,9 @@ func main() {
 	text, err := generate()
 	if err == nil {
 		err = os.WriteFile(pagePath, text, 0o644)
+	}
+	if err == nil {
+		err = os.WriteFile(partsPath, generateParts(), 0o644)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "reference:", err)

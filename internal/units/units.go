@@ -52,6 +52,13 @@ var spellings = map[string][]spelling{
 	},
 }
 
+func spellingsOf(unit string) []spelling {
+	if known, ok := spellings[unit]; ok {
+		return known
+	}
+	return []spelling{{unit, 1, 0}}
+}
+
 var (
 	quantityPattern = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(.*)$`)
 	typography      = strings.NewReplacer("µ", "u", "μ", "u", "·", "*", "²", "^2", "−", "-")
@@ -74,10 +81,7 @@ func compact(text string) string {
 // in that unit. Only zero may leave the unit out. A symbol that has no other
 // spellings is accepted as it stands.
 func Parse(text, unit string) (float64, error) {
-	known, ok := spellings[unit]
-	if !ok {
-		known = []spelling{{unit, 1, 0}}
-	}
+	known := spellingsOf(unit)
 	match := quantityPattern.FindStringSubmatch(compact(text))
 	if match == nil {
 		return 0, fmt.Errorf("%q is not a number; write it like 5%s", text, known[0].symbol)
@@ -108,11 +112,20 @@ func Parse(text, unit string) (float64, error) {
 
 // Format writes an SI value in the unit that people most often use for it.
 func Format(value float64, unit string) string {
-	usual := spelling{unit, 1, 0}
-	if known, ok := spellings[unit]; ok {
-		usual = known[0]
-	}
+	usual := spellingsOf(unit)[0]
 	return strconv.FormatFloat((value-usual.offset)/usual.factor, 'g', 12, 64) + usual.symbol
+}
+
+// FormatShortest writes an SI value to six digits, in the unit that needs the fewest.
+func FormatShortest(value float64, unit string) string {
+	var shortest, symbol string
+	for _, s := range spellingsOf(unit) {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat((value-s.offset)/s.factor, 'g', 6, 64), 64)
+		if number := strconv.FormatFloat(rounded, 'f', -1, 64); shortest == "" || len(number) < len(shortest) {
+			shortest, symbol = number, s.symbol
+		}
+	}
+	return shortest + symbol
 }
 
 // maxDuration keeps sums of a few durations inside an int64 of nanoseconds.
