@@ -47,6 +47,9 @@ func (l *loader) readRobots() (err error) {
 		castByBody[shared.Body] = l.casts[i]
 	}
 	l.robots, err = roster.Configs(shared)
+	if err != nil && shared.World.Shared && l.options.Shared.World == nil {
+		return l.placed(l.root.Get("world"), err)
+	}
 	for _, robot := range l.robots {
 		l.castOf = append(l.castOf, castByBody[robot.Body])
 	}

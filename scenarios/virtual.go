@@ -3,7 +3,6 @@ package scenarios
 import (
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
@@ -21,7 +20,7 @@ type Simulation struct {
 // Simulate plays a scenario that was loaded for BuiltInHost, flat out.
 func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	run := s.NewRun(plan)
-	stage := &virtualStage{stopped: simulation.Stopped, shared: len(s.robots) > 1 && s.robots[0].World.Shared}
+	stage := &virtualStage{stopped: simulation.Stopped}
 	for i, config := range run.Configs() {
 		if simulation.Configure != nil {
 			simulation.Configure(i, &config)
@@ -65,7 +64,6 @@ const (
 
 type virtualStage struct {
 	benches    []*sim.Bench
-	shared     bool // the robots are in one world
 	now        time.Duration
 	stopped    func() bool
 	closeMoves int
@@ -82,17 +80,7 @@ func (v *virtualStage) Advance(to time.Duration, closely bool) error {
 	default:
 		to = min(to, first.NextDue(), first.Robot.NextStep())
 	}
-	if v.shared {
-		// No robot may pass a physics step until all are just short of it.
-		if step := v.benches[0].Robot.NextStep(); v.now < step-1 {
-			to = min(to, step-1)
-		} else {
-			to = min(to, step+physics.DefaultStep-1)
-		}
-	}
-	for _, bench := range v.benches {
-		bench.Advance(to)
-	}
+	sim.AdvanceTogether(v.benches, to)
 	if v.now = to; closely {
 		v.closeMoves++
 	}

@@ -1,13 +1,16 @@
 package sim
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/seeded"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
 // Arena is a shared world: its robots see and bump each other. They must all
-// be driven from one goroutine, and kept within one physics step of each other.
+// be driven from one goroutine, and kept within one physics step of each other,
+// as AdvanceTogether does.
 type Arena struct {
 	physics   *physics.Arena
 	steppedTo time.Duration
@@ -20,6 +23,43 @@ func NewArena(world *physics.World) *Arena {
 		return nil
 	}
 	return &Arena{physics: physics.NewArena(world)}
+}
+
+// checkRoom fails unless a fleet fits in its world. Where robots are placed does
+// not depend on the seed.
+func checkRoom(fleet []Config) error {
+	arena := NewArena(fleet[0].World)
+	if arena == nil {
+		return nil
+	}
+	for _, c := range fleet {
+		if err := arena.physics.Add(physics.New(c.Body.Physics, c.World, seeded.ForRobot(0, 0))); err != nil {
+			return fmt.Errorf("no room for %s: %w", c.Name(), err)
+		}
+	}
+	return nil
+}
+
+// AdvanceTogether runs benches up to and including the time to. They must stand
+// at one time, and be all of an arena's or have none.
+func AdvanceTogether(benches []*Bench, to time.Duration) {
+	first := benches[0].Robot
+	for {
+		until := to
+		if first.config.Arena != nil {
+			// No robot may pass a physics step until all are just short of it.
+			if until = first.nextStep - 1; until == first.now {
+				until += first.step
+			}
+			until = min(until, to)
+		}
+		for _, bench := range benches {
+			bench.Advance(until)
+		}
+		if until == to {
+			return
+		}
+	}
 }
 
 // stepPhysics moves the clock to the end of the next physics step. In an

@@ -113,6 +113,7 @@ type Robot struct {
 	nextDue time.Duration
 
 	physics  *physics.Robot
+	start    physics.Pose
 	step     time.Duration
 	nextStep time.Duration
 
@@ -163,6 +164,8 @@ func New(config Config) (*Robot, error) {
 			return nil, err
 		}
 	}
+	r.start = r.physics.Pose()
+	r.physics.SetPowerFault(physics.PowerFault{BoardsOff: true}) // until BootAt
 	r.step = cmp.Or(body.Physics.Step, physics.DefaultStep)
 	r.nextStep = r.step
 	r.initLinks()

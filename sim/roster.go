@@ -37,7 +37,7 @@ type Shard struct {
 
 // Configs returns a copy of shared for each robot of the shard, with what makes
 // it that robot, which is the same in any split. Robots that would share a body
-// hash's topics start registered.
+// hash's topics start registered. It fails if they do not fit in a shared world.
 func (r Roster) Configs(shared Config) (configs []Config, err error) {
 	total, shards := len(r.Bodies)*r.Count, max(1, r.Shard.Count)
 	switch {
@@ -81,7 +81,7 @@ func (r Roster) Configs(shared Config) (configs []Config, err error) {
 			configs = append(configs, config)
 		}
 	}
-	return configs, nil
+	return configs, checkRoom(configs)
 }
 
 // tickPhase spreads any run of robots, and any shard, evenly over the period.

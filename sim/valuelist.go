@@ -132,7 +132,10 @@ func (l *valueList) addActuator(index int, part *bodies.Actuator) {
 	switch part.Kind {
 	case bodies.DCMotor:
 		l.of(part.ID, "MOTOR")
-		l.truth("deadband", Plain, "The least command that truly starts it, in thousandths.", func(p *physics.Robot) float64 { return 1e3 * p.Deadband(index) })
+		l.truth("deadband", Plain, "The least command that truly starts it, in thousandths.", func(p *physics.Robot) float64 {
+			const roundingError = 1e-9
+			return math.Ceil(1e3*p.Deadband(index) - roundingError)
+		})
 	case bodies.Servo:
 		l.of(part.ID, "SERVO")
 		l.truth("center_us", Plain, "The pulse that truly centres it.", func(p *physics.Robot) float64 { return 1e6 * p.ServoCentre(index) })

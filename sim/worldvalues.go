@@ -48,12 +48,12 @@ func (l *valueList) addChassis(world *physics.World) {
 	l.truth("line_distance", metres, "From the middle of the nearest floor line.", (*physics.Robot).LineDistance)
 	l.trueFlag("bumping", "It touches a wall or another robot.", (*physics.Robot).Bumping)
 	l.trueFlag("fallen", "It has driven off the table. Setting the pose stands it up.", (*physics.Robot).Fallen)
-	docked := l.trueFlag("docked", "It stands on the dock. Setting this moves it there, or back to its start.", (*physics.Robot).Docked)
+	docked := l.trueFlag("docked", "It stands on the dock. In a world that has one, setting this moves it there, or back to its start.", (*physics.Robot).Docked)
 	if world != nil && world.Dock.Reach > 0 {
 		docked.settable(0, 1, func(r *Robot, docked float64) {
 			pose, _ := r.physics.DockPose()
 			if docked == 0 {
-				pose = world.Start(r.config.Number)
+				pose = r.start
 			}
 			r.physics.SetPose(pose)
 		})

@@ -34,6 +34,7 @@ type Pool struct {
 
 	workers []*worker
 	runners []*Runner
+	shared  bool // the robots are in one world
 
 	start   time.Time
 	skipped atomic.Int64 // ns of wall time that the clock has left out
@@ -49,7 +50,7 @@ func NewPool(robots int, shared bool) *Pool {
 	if shared {
 		robots = 1
 	}
-	p := &Pool{stop: make(chan struct{})}
+	p := &Pool{shared: shared, stop: make(chan struct{})}
 	for range min(runtime.GOMAXPROCS(0), 1+robots/robotsPerWorker) {
 		p.workers = append(p.workers, &worker{pool: p, wake: make(chan struct{}, 1)})
 	}

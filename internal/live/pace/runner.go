@@ -31,6 +31,10 @@ func (p *Pool) Add(robot *sim.Robot, links []transport.Link) *Runner {
 }
 
 func (r *Runner) nextDue() time.Duration {
+	if r.worker.pool.shared {
+		// Any robot moves them all, so each must see a step before the next is taken.
+		return min(r.robot.NextDue(), r.robot.NextStep())
+	}
 	// Physics must move, and be watched, even while the boards have nothing to do.
 	return min(r.robot.NextDue(), r.robot.Now()+longestIdle)
 }
