@@ -23,6 +23,7 @@ const (
 type run struct {
 	file, cell, title string
 	soc, celsius      float64 // at the start; of the chamber
+	currentError      float64 // share by which the logged current is taken to be too high
 	weight            float64 // in the fit; 0 holds the run out
 	fitAbove          float64 // rows at a lower charge are held out
 	upperLimit        float64 // V RMS above lowCharge; 0 for none
@@ -44,8 +45,9 @@ var knownRuns = []run{
 	{file: "pf_25c_pulses_soc50", cell: cylinder, title: "pulses to 6C", soc: 0.5, celsius: 25, weight: 0.4, upperLimit: 0.025, wholeLimit: 0.05},
 	{file: "pf_25c_charge_cccv", cell: cylinder, title: "CC-CV charge", soc: 0.048, celsius: 25, weight: 0.5, upperLimit: 0.025, wholeLimit: 0.05},
 	{file: "pf_25c_discharge_1c", cell: cylinder, title: "1C discharge", soc: 1, celsius: 25, upperLimit: 0.025, wholeLimit: 0.05},
-	// This run logs 3% more charge than the cell holds, so its end cannot match.
+	// This run logs 2.997 Ah from a cell of 2.9 Ah, so only once scaled can its end match.
 	{file: "pf_25c_discharge_c20", cell: cylinder, title: "C/20 discharge", soc: 1, celsius: 25, upperLimit: 0.025},
+	{file: "pf_25c_discharge_c20", cell: cylinder, title: "C/20 scaled to 2.9 Ah", soc: 1, celsius: 25, currentError: 2.997/2.9 - 1, upperLimit: 0.025, wholeLimit: 0.05},
 	{file: "pf_0c_drive_mixed", cell: cylinder, title: "drive cycle", soc: 1, celsius: 0, weight: 0.5, fitAbove: 0.5, upperLimit: 0.06},
 }
 
@@ -61,7 +63,7 @@ func loadRuns() ([]run, error) {
 		}
 		for _, values := range table {
 			values = append(values, r.celsius) // for a run that did not measure it
-			r.rows = append(r.rows, row{values[0], values[1], values[2], values[3]})
+			r.rows = append(r.rows, row{values[0], values[1] / (1 + r.currentError), values[2], values[3]})
 		}
 		runs = append(runs, r)
 	}
