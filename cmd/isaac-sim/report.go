@@ -1,9 +1,10 @@
 package main
 
 import (
-	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -18,18 +19,35 @@ type reportFlags struct {
 	file       string
 	texts      []string
 	thresholds scenarios.Thresholds
+	stdout     io.Writer // set if the report has it to itself
 }
 
 func (f *reportFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.file, "report", "", "write the summary to `FILE` as JSON")
+	cmd.Flags().StringVar(&f.file, "report", "", "write the summary to `FILE` as JSON; - for one line on stdout")
 	cmd.Flags().StringArrayVar(&f.texts, "threshold", nil, "fail unless this `CONDITION` holds, like 'hello_ack_ms.p99 < 500' (repeatable)")
 }
 
-func (f *reportFlags) check() (err error) {
+func (f *reportFlags) check(cmd *cobra.Command) (err error) {
 	if f.thresholds, err = scenarios.ParseThresholds(f.texts); err != nil {
 		return fmt.Errorf("--threshold: %w", err)
 	}
-	return checkWritable(f.file)
+	if f.file != "-" {
+		return checkWritable(f.file)
+	}
+	f.stdout = cmd.OutOrStdout()
+	cmd.SetOut(cmd.ErrOrStderr())
+	return nil
+}
+
+func (f *reportFlags) write(report *loadreport.Report) error {
+	data, err := report.JSON()
+	if err != nil {
+		return err
+	}
+	if f.stdout != nil {
+		return json.NewEncoder(f.stdout).Encode(json.RawMessage(data))
+	}
+	return userfiles.Explain(f.file, os.WriteFile(f.file, data, 0o644))
 }
 
 // conclude judges a report, prints and writes it, and returns the exit status that it calls for.
@@ -37,8 +55,7 @@ func (f *reportFlags) conclude(cmd *cobra.Command, report *loadreport.Report) er
 	report.Thresholds = f.thresholds.Judge(&report.Totals)
 	fmt.Fprint(cmd.OutOrStdout(), report.Text())
 	if f.file != "" {
-		data, err := report.JSON()
-		if err = cmp.Or(err, userfiles.Explain(f.file, os.WriteFile(f.file, data, 0o644))); err != nil {
+		if err := f.write(report); err != nil {
 			return broke(err)
 		}
 	}
@@ -71,7 +88,7 @@ func newReportCommand() *cobra.Command {
 			for i := 0; i < len(whole.Thresholds) && !cmd.Flags().Changed("threshold"); i++ {
 				flags.texts = append(flags.texts, whole.Thresholds[i].Text)
 			}
-			if err := flags.check(); err != nil {
+			if err := flags.check(cmd); err != nil {
 				return err
 			}
 			if len(whole.Shards) > 0 && len(whole.Shards) < whole.Shards[0].Count {

@@ -153,7 +153,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if err := r.report.check(); err != nil {
+	if err := r.report.check(cmd); err != nil {
 		return err
 	}
 	interrupted, stop := untilInterrupted()

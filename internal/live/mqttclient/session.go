@@ -35,6 +35,10 @@ type session struct {
 }
 
 func newSession(socket net.Conn, upTopic string, pingInterval time.Duration) *session {
+	if tcp, ok := socket.(*net.TCPConn); ok {
+		// Left alone, the kernel would hide minutes of a stall in megabytes for each robot.
+		_ = tcp.SetWriteBuffer(queueBytes)
+	}
 	s := &session{
 		socket:       socket,
 		conn:         outbox.New(socket, queueBytes),

@@ -27,7 +27,7 @@ func newDirectWriter(conn net.Conn) *directWriter {
 		return nil
 	}
 	w := &directWriter{socket: socket}
-	w.attempt = func(fd uintptr) { w.written, _ = syscall.Write(int(fd), w.data) }
+	w.attempt = func(fd uintptr) { w.written = writeNow(fd, w.data) }
 	return w
 }
 

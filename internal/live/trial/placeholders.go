@@ -43,7 +43,8 @@ func CheckHostCommand(words []string) error {
 		return fmt.Errorf("the host command %s: %w", words[0], userfiles.Cause(errors.Unwrap(err)))
 	}
 	for _, name := range scenarios.PlaceholdersIn(words) {
-		if closest, ok := suggest.Closest(name, scenarios.Placeholders); ok && closest != name {
+		// The flag and the ready file's key make {broker} a natural guess.
+		if closest, ok := suggest.Closest(strings.Replace(name, "broker", "mqtt", 1), scenarios.Placeholders); ok && closest != name {
 			return fmt.Errorf("the host command has {%s}, which is no placeholder; did you mean {%s}?", name, closest)
 		}
 	}
