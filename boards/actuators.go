@@ -92,6 +92,9 @@ func (b *Board) stopActuators() {
 	}
 }
 
+// SafetyDue is when the safety stop will come, or Never.
+func (b *Board) SafetyDue() time.Duration { return b.safetyDue }
+
 func (b *Board) feedSafetyTimer() {
 	if b.mode == protocol.ModeTeleop {
 		b.safetyDue = b.now + protocol.SafetyTimeout

@@ -37,8 +37,13 @@ func (p *probe) hostOn(links []int) *host.Host {
 	return nil
 }
 
+func (l *loader) sendsAsHost(s *step, value *yamlfile.Node, what string) {
+	l.needs(value, BuiltInHost, what)
+	s.sends = true
+}
+
 func (l *loader) readSend(s *step, value *yamlfile.Node) {
-	l.needs(value, BuiltInHost, "send")
+	l.sendsAsHost(s, value, "send")
 	value = framespec.AsMap(value, "type")
 	l.act(s, func(c *cast) action {
 		links := c.Uplinks(0)
@@ -70,7 +75,7 @@ func (c *cast) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) []byt
 }
 
 func (l *loader) readDrive(s *step, value *yamlfile.Node) {
-	l.needs(value, BuiltInHost, "drive")
+	l.sendsAsHost(s, value, "drive")
 	l.act(s, func(c *cast) action {
 		var indexes []int
 		var amounts []*expression

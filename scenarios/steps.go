@@ -25,6 +25,7 @@ type step struct {
 	name   string
 	robots selection
 	role   role
+	sends  bool // frames, in the host's name
 	play   func(*Run) error
 }
 

@@ -35,7 +35,7 @@ func (p *probe) send(c check, links []int, m protocol.Message) {
 }
 
 func (l *loader) readSkill(s *step, value *yamlfile.Node) {
-	l.needs(value, BuiltInHost, "skill")
+	l.sendsAsHost(s, value, "skill")
 	bundle, err := l.readBundle(value)
 	var chunks []*protocol.SkillLoad
 	if err == nil {
@@ -61,7 +61,7 @@ func (l *loader) readBundle(value *yamlfile.Node) ([]byte, error) {
 
 func (l *loader) readPlay(s *step, value *yamlfile.Node) {
 	const longest, pitch, level = 60, 440, 8000 // s, Hz, of 32767
-	l.needs(value, BuiltInHost, "play")
+	l.sendsAsHost(s, value, "play")
 	samples := make([]int16, int(math.Round(value.Quantity("s", 1e-3, longest)*protocol.SampleRate)))
 	for i := range samples {
 		samples[i] = int16(level * math.Sin(2*math.Pi*pitch*float64(i)/protocol.SampleRate))
@@ -70,7 +70,7 @@ func (l *loader) readPlay(s *step, value *yamlfile.Node) {
 }
 
 func (l *loader) readCalibrate(s *step, value *yamlfile.Node) {
-	l.needs(value, BuiltInHost, "calibrate")
+	l.sendsAsHost(s, value, "calibrate")
 	if entries(value, "imu: {gyro_offset: [0, 0, 0.01]}") == nil {
 		return
 	}

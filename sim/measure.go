@@ -20,13 +20,19 @@ func (r *Robot) AddTo(totals *metrics.Totals, withTimings bool) {
 	} else {
 		totals.Set.Merge(&metrics.Set{Counters: r.metrics.Counters})
 	}
-	connected := false
-	for link := range r.config.Links {
-		connected = connected || r.IsUp(link)
-	}
 	totals.Robots++
-	totals.Connected += int(Truth(connected))
+	totals.Connected += int(Truth(r.Connected()))
 	totals.Acknowledged += int(Truth(r.Acknowledged()))
+}
+
+// Connected reports whether any link to a host has a session.
+func (r *Robot) Connected() bool {
+	for link := range r.config.Links {
+		if r.IsUp(link) {
+			return true
+		}
+	}
+	return false
 }
 
 var counterOf = map[boards.NoteKind]metrics.Counter{

@@ -44,8 +44,9 @@ type Config struct {
 	// body hash (section 3.2).
 	RobotID *[32]byte
 
-	// BootAt is when the robot is switched on.
-	BootAt time.Duration
+	// Epoch is where its clock starts, for one that joins a run in progress,
+	// and BootAt how long after that it is switched on.
+	Epoch, BootAt time.Duration
 	// Varied gives it a charge and clocks of its own, unless its body is ideal.
 	Varied bool
 	// Activity makes it wander while idle, press its buttons and talk.
@@ -102,7 +103,7 @@ func (c *Config) Check() error {
 	return boards.CheckCalibration(c.Body)
 }
 
-// Robot is one simulated robot. Its clock starts at 0. A
+// Robot is one simulated robot. Its clock starts at Config.Epoch. A
 // time passed to any method moves the clock forward to it; an earlier one
 // counts as now. It is not safe for concurrent use.
 type Robot struct {
@@ -167,7 +168,7 @@ func New(config Config) (*Robot, error) {
 	r.start = r.physics.Pose()
 	r.physics.SetPowerFault(physics.PowerFault{BoardsOff: true}) // until BootAt
 	r.step = cmp.Or(body.Physics.Step, physics.DefaultStep)
-	r.nextStep = r.step
+	r.now, r.nextStep = config.Epoch, config.Epoch+r.step
 	r.initLinks()
 	r.nodes = make([]node, len(body.Boards))
 	for i := range r.nodes {

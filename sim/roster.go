@@ -72,10 +72,10 @@ func (r Roster) Configs(shared Config) (configs []Config, err error) {
 				config.RobotID = new(body.RobotID(config.Number))
 			}
 			if config.Varied = r.Varied && total > 1; config.Varied {
-				config.BootAt = tickPhase(place, cmp.Or(shared.Profile, protocol.DefaultProfile()).StreamHz)
+				config.BootAt = tickPhase(place, shared.streamHz())
 			}
 			if r.Ramp > 0 {
-				period := time.Duration(float64(time.Second) / cmp.Or(shared.Profile, protocol.DefaultProfile()).StreamHz)
+				period := time.Duration(float64(time.Second) / shared.streamHz())
 				config.BootAt += time.Duration(float64(place) / r.Ramp * float64(time.Second)).Truncate(period)
 			}
 			configs = append(configs, config)
@@ -90,3 +90,20 @@ func tickPhase(place int, hertz float64) time.Duration {
 	_, share := math.Modf(float64(place) * math.Phi)
 	return time.Duration(share / hertz * float64(time.Second)).Truncate(time.Millisecond)
 }
+
+// Sibling describes another robot of the same run, with its own number, that
+// joins at a time. It has nothing stored, and nothing watches it.
+func (c Config) Sibling(number int, joins time.Duration) Config {
+	sibling := Config{
+		Body: c.Body, Profile: c.Profile, World: c.World, BatterySpeed: c.BatterySpeed, Links: c.Links,
+		Seed: c.Seed, Number: number, RobotID: new(c.Body.RobotID(number)),
+		Epoch: joins.Truncate(time.Millisecond), BootAt: tickPhase(number, c.streamHz()), Varied: true, Activity: c.Activity,
+		Entropy: c.Entropy, Unprovisioned: c.Unprovisioned, AutoConsent: c.AutoConsent,
+	}
+	if clip, ok := c.Microphone.(*Clip); ok {
+		sibling.Microphone = &Clip{Samples: clip.Samples}
+	}
+	return sibling
+}
+
+func (c *Config) streamHz() float64 { return cmp.Or(c.Profile, protocol.DefaultProfile()).StreamHz }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/control"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/keyboard"
 	"github.com/isaac-tools/isaac-sim/internal/live/loadreport"
@@ -28,7 +29,7 @@ type runCommand struct {
 	robots              robotFlags
 	transports          transportFlags
 	duration            durationFlag
-	readyFile           string
+	readyFile, http     string
 	trace, awaitHost    bool
 	scenario            string
 	fittings            fittingFlags
@@ -51,6 +52,7 @@ func newRunCommand(profile *profileFlag) *cobra.Command {
 	cmd.Flags().SortFlags = false
 	r.robots.register(cmd, "in place of a fresh seed")
 	r.transports.register(cmd)
+	cmd.Flags().StringVar(&r.http, "http", "", "serve the dashboard, the control API and /metrics on `ADDR`")
 	cmd.Flags().Var(&r.duration, "duration", "stop after this long, such as 30s")
 	cmd.Flags().StringVar(&r.readyFile, "ready-file", "", "write the ports and topics to `FILE`, as JSON, once they can be used")
 	cmd.Flags().BoolVar(&r.trace, "trace", false, "log every frame, decoded")
@@ -156,6 +158,12 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	if err := r.report.check(cmd); err != nil {
 		return err
 	}
+	token := os.Getenv(control.TokenVariable)
+	if r.http != "" {
+		if err := control.CheckAddress(r.http, token); err != nil {
+			return err
+		}
+	}
 	interrupted, stop := untilInterrupted()
 	defer stop()
 	var readyFile *fleet.ReadyFile
@@ -164,6 +172,16 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 			return err
 		}
 		defer readyFile.Remove()
+	}
+	var server *control.Server
+	if r.http != "" {
+		if server, err = control.Listen(r.http, token); err != nil {
+			return broke(err)
+		}
+		defer server.Close()
+		for i := range options.Robots {
+			server.Watch(&options.Robots[i])
+		}
 	}
 	fitted, err := r.fittings.fit(options.Robots)
 	if err != nil {
@@ -179,6 +197,10 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	ended, end := r.duration.limit(interrupted)
 	defer end()
 	fitted.Start(end)
+	if server != nil {
+		robots.Ready.HTTP = server.URL()
+		server.Serve(control.Run{Fleet: robots, Fit: fitted.FitLate, Shards: r.shard.Count})
+	}
 	fmt.Fprint(cmd.OutOrStdout(), robots.Summary(r.profile.path(), r.hostFlags(cmd, options.Robots[0].Body)))
 	if restore := keyboard.Listen(os.Stdin, robots.Each, func(line string) { options.Log.Printf("%s", line) }, end); restore != nil {
 		defer restore()
@@ -195,6 +217,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		report.Scenarios = []verdicts.Run{r.play(ended, cmd, scenario, robots)}
 	}
 	<-ended.Done()
+	server.Close()
 	err = errors.Join(err, robots.Close(), fitted.Close())
 	options.Log.Close()
 	report.Totals = *robots.Totals(true)

@@ -95,3 +95,13 @@ func (h *Histogram) Mean() float64 {
 	}
 	return max(h.Min, min(sum/float64(h.Count), h.Max))
 }
+
+// AtMost counts the values up to a limit.
+func (h *Histogram) AtMost(limit float64) (count uint64) {
+	for bucket, n := range h.Buckets {
+		if bucket <= bucketOf(limit) {
+			count += n
+		}
+	}
+	return count
+}

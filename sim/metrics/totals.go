@@ -54,3 +54,12 @@ var Figures = []Figure{
 	{Definition{"achieved_rate", "Frames a second that left for hosts."}, func(t *Totals) float64 { return t.perSecond(t.Achieved()) }},
 	{Definition{"dropped", "Frames lost to full queues, slow UARTs and the simulator's lag."}, func(t *Totals) float64 { return float64(t.Dropped()) }},
 }
+
+// FiguresByName gives each of Figures.
+func (t *Totals) FiguresByName() map[string]float64 {
+	figures := map[string]float64{}
+	for _, figure := range Figures {
+		figures[figure.Name] = figure.Of(t)
+	}
+	return figures
+}

@@ -4,7 +4,6 @@ package fleet
 
 import (
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -39,7 +38,8 @@ type Fleet struct {
 
 	options Options
 	pool    *pace.Pool
-	runners []*pace.Runner
+	first   []*Member // those that the run began with
+	roll    roll
 	links   []transport.Link
 	hub     *ptyport.Hub
 	broker  *broker.Broker
@@ -56,7 +56,9 @@ func Start(options Options) (*Fleet, error) {
 		err = f.openShared()
 	}
 	for i := 0; err == nil && i < len(options.Robots); i++ {
-		err = f.add(i)
+		var member *Member
+		member, err = f.join(options.Robots[i], i, &f.Ready.Robots[i])
+		f.first = append(f.first, member)
 	}
 	if err != nil {
 		return nil, errors.Join(err, f.closeTransports())
@@ -65,72 +67,52 @@ func Start(options Options) (*Fleet, error) {
 	return f, nil
 }
 
-func (f *Fleet) add(index int) error {
-	config := f.options.Robots[index]
-	if f.options.Log != nil {
-		Watch(&config, f.options.Log, f.options.Trace)
-	}
-	robot, err := sim.New(config)
-	if err != nil {
-		return err
-	}
-	if f.options.Prepare != nil {
-		f.options.Prepare(index, robot)
-	}
-	entry := &f.Ready.Robots[index]
-	first := len(f.links)
-	for _, link := range config.Links {
-		opened, err := f.open(link, index, entry)
-		if err != nil {
-			return fmt.Errorf("%s: %w", entry.Name, err)
-		}
-		f.links = append(f.links, opened)
-	}
-	f.runners = append(f.runners, f.pool.Add(robot, f.links[first:]))
-	return nil
-}
+// Clock is the run's clock, to pause and step.
+func (f *Fleet) Clock() *pace.Pool { return f.pool }
 
 // Now is the time that every robot has reached.
 func (f *Fleet) Now() time.Duration { return f.pool.Now() }
 
 // Each calls act with every robot in turn, at the present.
 func (f *Fleet) Each(act func(*sim.Robot)) {
-	for _, runner := range f.runners {
-		runner.Do(func(robot *sim.Robot, now time.Duration) {
-			robot.Advance(now)
-			act(robot)
-		})
+	for _, member := range f.Members() {
+		member.Do(act)
 	}
 }
 
 // Do calls act while the robot at an index stands at the present, and then
 // carries out its effects.
 func (f *Fleet) Do(index int, act func()) {
-	f.runners[index].Do(func(robot *sim.Robot, now time.Duration) {
-		robot.Advance(max(0, now))
-		act()
-	})
+	f.first[index].Do(func(*sim.Robot) { act() })
 }
 
 // Close stops the robots and leaves nothing behind.
 func (f *Fleet) Close() error {
+	f.roll.changing.Lock()
+	defer f.roll.changing.Unlock()
+	f.roll.closed = true
 	f.pool.Stop()
 	return f.closeTransports()
 }
 
 func (f *Fleet) closeTransports() error {
-	// A link may linger for its host, so they close side by side.
-	errs := make([]error, len(f.links))
-	var closing sync.WaitGroup
-	for i, link := range f.links {
-		closing.Go(func() { errs[i] = link.Close() })
-	}
-	closing.Wait()
+	errs := []error{closeLinks(f.links)}
 	if f.hub != nil {
 		errs = append(errs, f.hub.Close())
 	}
 	if f.broker != nil {
 		errs = append(errs, f.broker.Close())
 	}
+	return errors.Join(errs...)
+}
+
+// closeLinks closes links side by side, since each may linger for its host.
+func closeLinks(links []transport.Link) error {
+	errs := make([]error, len(links))
+	var closing sync.WaitGroup
+	for i, link := range links {
+		closing.Go(func() { errs[i] = link.Close() })
+	}
+	closing.Wait()
 	return errors.Join(errs...)
 }

@@ -3,6 +3,7 @@ package fleet
 import (
 	"fmt"
 
+	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -11,6 +12,7 @@ type Ready struct {
 	Seed   uint64       `json:"seed"`
 	Broker string       `json:"broker,omitempty"` // the one inside
 	MQTT   string       `json:"mqtt,omitempty"`   // the one that robots dial
+	HTTP   string       `json:"http,omitempty"`
 	Robots []ReadyRobot `json:"robots"`
 }
 
@@ -29,7 +31,18 @@ type ReadyRobot struct {
 func NewReady(robots []sim.Config) *Ready {
 	ready := &Ready{Seed: robots[0].Seed}
 	for _, robot := range robots {
-		ready.Robots = append(ready.Robots, ReadyRobot{Name: robot.Name(), BodyHash: fmt.Sprintf("0x%x", robot.Body.Hash), RobotID: robot.ID()})
+		ready.Robots = append(ready.Robots, describe(&robot))
 	}
 	return ready
+}
+
+// Move gives the robot another id, and the topics that go with it.
+func (r *ReadyRobot) Move(id string) {
+	if r.RobotID = id; r.Up != "" {
+		r.Up, r.Down = protocol.UpTopic(id), protocol.DownTopic(id)
+	}
+}
+
+func describe(robot *sim.Config) ReadyRobot {
+	return ReadyRobot{Name: robot.Name(), BodyHash: fmt.Sprintf("0x%x", robot.Body.Hash), RobotID: robot.ID()}
 }

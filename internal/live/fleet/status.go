@@ -33,7 +33,7 @@ func (f *Fleet) ShowStatus(ctx context.Context) {
 	log, interval := f.options.Log, logInterval
 	if log.OnTerminal() {
 		interval = redrawInterval
-	} else if len(f.runners) == 1 {
+	} else if len(f.first) == 1 {
 		return
 	}
 	for earlier, ticker := new(metrics.Totals), time.NewTicker(interval); ; {

@@ -51,6 +51,7 @@ func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 	fmt.Fprintln(&text, "this run")
 	row("broker", f.Ready.Broker)
 	row("dialling", f.Ready.MQTT)
+	row("dashboard", f.Ready.HTTP)
 	row("profile", cmp.Or(profileFile, "the default, with assumed type ids and layouts: see `isaac-sim profile`"))
 	row("seed", fmt.Sprint(f.Ready.Seed))
 	fmt.Fprintf(&text, "\n%s\nCtrl-C stops the run.\n", f.nextStep(hostFlags))

@@ -108,11 +108,8 @@ type document struct {
 // JSON writes the report, with all that is needed to merge it.
 func (r *Report) JSON() ([]byte, error) {
 	d := document{
-		format, r.Status(), r.Void, r.Seeds, r.Shards, r.Seconds, r.Skipped, map[string]float64{},
+		format, r.Status(), r.Void, r.Seeds, r.Shards, r.Seconds, r.Skipped, r.FiguresByName(),
 		r.CountersByName(), r.SummariesByName(), r.Thresholds, r.Scenarios, map[string]metrics.Histogram{},
-	}
-	for _, figure := range metrics.Figures {
-		d.Figures[figure.Name] = figure.Of(&r.Totals)
 	}
 	for i, timing := range metrics.Timings {
 		d.Histograms[timing.Name] = r.Timings[i]

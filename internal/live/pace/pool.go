@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 const (
@@ -31,11 +32,14 @@ type Pool struct {
 	Serve func(*Runner, *sim.Robot, sim.Effect)
 
 	workers []*worker
-	runners []*Runner
-	shared  bool // the robots are in one world
+	added   atomic.Int64 // robots, so far
+	shared  bool         // the robots are in one world
 
-	start   time.Time
-	skipped atomic.Int64 // ns of wall time that the clock has left out
+	start time.Time
+	clock atomic.Pointer[clock]
+	// departed is what removed robots had measured.
+	departed      metrics.Set
+	departedMutex sync.Mutex
 
 	stop chan struct{}
 	done sync.WaitGroup
@@ -48,6 +52,7 @@ func NewPool(robots int, shared bool) *Pool {
 		robots = 1
 	}
 	p := &Pool{shared: shared, stop: make(chan struct{})}
+	p.clock.Store(&clock{limit: sim.Never})
 	for range min(runtime.GOMAXPROCS(0), 1+robots/robotsPerWorker) {
 		p.workers = append(p.workers, &worker{pool: p, wake: make(chan struct{}, 1)})
 	}
@@ -57,14 +62,21 @@ func NewPool(robots int, shared bool) *Pool {
 // Start sets the clock going from 0, and starts the links of every robot added.
 func (p *Pool) Start() {
 	p.start = time.Now()
-	for _, r := range p.runners {
-		for i, link := range r.links {
-			link.Start(endpoint{r, i})
-		}
+	for _, r := range p.runners() {
+		r.startLinks()
 	}
 	for _, w := range p.workers {
 		p.done.Go(w.run)
 	}
+}
+
+func (p *Pool) runners() (all []*Runner) {
+	for _, w := range p.workers {
+		w.Lock()
+		all = append(all, w.queue...)
+		w.Unlock()
+	}
+	return all
 }
 
 // Stop halts the robots and hangs up their links, which the caller then closes.
@@ -82,30 +94,4 @@ func (p *Pool) Stop() {
 		}
 		w.Unlock()
 	}
-}
-
-// read returns the simulated time, and the skipped time that it allows for.
-func (p *Pool) read() (now time.Duration, skipped int64) {
-	skipped = p.skipped.Load()
-	return time.Since(p.start) - time.Duration(skipped), skipped
-}
-
-// Now is the simulated time that every worker has reached. Unlike the wall
-// clock, it does not jump over a stall.
-func (p *Pool) Now() time.Duration {
-	now, _ := p.read()
-	for _, w := range p.workers {
-		w.Lock()
-		if len(w.queue) > 0 {
-			now = min(now-onTime, w.queue[0].due) + onTime
-		}
-		w.Unlock()
-	}
-	return now
-}
-
-// skip leaves a stall out of the clock. Workers that share one stall have read
-// the same skipped time, so only the first of them skips it.
-func (p *Pool) skip(stall time.Duration, skipped int64) {
-	p.skipped.CompareAndSwap(skipped, skipped+int64(stall))
 }

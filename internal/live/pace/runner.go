@@ -6,6 +6,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/live/transport"
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 const longestIdle = 50 * time.Millisecond
@@ -14,19 +15,48 @@ const longestIdle = 50 * time.Millisecond
 type Runner struct {
 	due      time.Duration
 	position int // in the worker's queue
+	removed  bool
 	worker   *worker
 	robot    *sim.Robot
 	links    []transport.Link
 }
 
-// Add puts a robot in a pool that has not started. links[i] carries its link i.
+// Add puts a robot in a pool. links[i] carries its link i.
 func (p *Pool) Add(robot *sim.Robot, links []transport.Link) *Runner {
-	w := p.workers[len(p.runners)%len(p.workers)]
+	w := p.workers[p.added.Add(1)%int64(len(p.workers))]
 	r := &Runner{worker: w, robot: robot, links: links}
+	w.Lock()
+	defer w.Unlock()
 	r.due = r.nextDue()
 	heap.Push(&w.queue, r)
-	p.runners = append(p.runners, r)
+	if !p.start.IsZero() {
+		r.startLinks()
+		w.rouse()
+	}
 	return r
+}
+
+func (r *Runner) startLinks() {
+	for i, link := range r.links {
+		link.Start(endpoint{r, i})
+	}
+}
+
+// Remove halts the robot and hangs up its links, which the caller then closes.
+// What it has measured stays in the totals.
+func (r *Runner) Remove() {
+	w := r.worker
+	w.pool.departedMutex.Lock()
+	defer w.pool.departedMutex.Unlock()
+	w.Lock()
+	defer w.Unlock()
+	heap.Remove(&w.queue, r.position)
+	r.removed = true
+	w.pool.departed.Merge(r.robot.Metrics())
+	for _, link := range r.links {
+		w.pool.departed.Counters[metrics.QueueDrops] += link.Dropped()
+		link.Hangup()
+	}
 }
 
 func (r *Runner) nextDue() time.Duration {
@@ -39,12 +69,12 @@ func (r *Runner) nextDue() time.Duration {
 }
 
 // Do calls act with the robot and its present time, and carries out the
-// effects. It does nothing once the pool has stopped.
+// effects. It does nothing once the pool has stopped, or the robot has been removed.
 func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 	w := r.worker
 	w.Lock()
 	defer w.Unlock()
-	if w.stopped {
+	if w.stopped || r.removed {
 		return
 	}
 	now, _ := w.pool.read()
@@ -57,10 +87,7 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 	act(r.robot, now)
 	r.settle()
 	if r.due < firstDue {
-		select {
-		case w.wake <- struct{}{}:
-		default:
-		}
+		w.rouse()
 	}
 }
 

@@ -10,22 +10,25 @@ import (
 // robots' timings; it always has the lag.
 func (p *Pool) Totals(withTimings bool) *metrics.Totals {
 	totals := &metrics.Totals{}
+	p.departedMutex.Lock()
+	defer p.departedMutex.Unlock()
+	totals.Set.Merge(&p.departed)
 	var now time.Duration
 	for _, w := range p.workers {
 		w.Lock()
 		totals.Timings[metrics.Lag].Merge(&w.lag)
-		var skipped int64
-		if now, skipped = p.read(); w.stopped {
+		var clock *clock
+		if now, clock = p.read(); w.stopped {
 			now = w.stoppedAt
 		}
 		// Straight after a stall, the worker may not have woken to note it.
 		if len(w.queue) > 0 && now-w.queue[0].due > onTime {
 			totals.Time(metrics.Lag, now-w.queue[0].due)
 		}
-		totals.Skipped = time.Duration(skipped).Seconds()
+		totals.Skipped = clock.skipped.Seconds()
 		w.Unlock()
 	}
-	for _, r := range p.runners {
+	for _, r := range p.runners() {
 		r.worker.Lock()
 		r.robot.AddTo(totals, withTimings)
 		r.worker.Unlock()

@@ -46,6 +46,13 @@ func (w *worker) run() {
 	}
 }
 
+func (w *worker) rouse() {
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
+}
+
 // runDue advances the robots that were due when it was called, and returns how
 // long to sleep.
 func (w *worker) runDue() time.Duration {
@@ -54,21 +61,21 @@ func (w *worker) runDue() time.Duration {
 	if len(w.queue) == 0 {
 		return longestNap
 	}
-	now, skipped := w.pool.read()
+	now, clock := w.pool.read()
 	lag := now - w.queue[0].due
 	if lag >= 0 {
 		w.lag.Add(float64(lag.Round(lagResolution)) / float64(time.Millisecond))
 		w.recentLag = max(w.recentLag, lag)
 	}
 	if lag > maxCatchUp {
-		w.pool.skip(lag, skipped)
+		w.pool.skip(lag, clock)
 	}
 	stalled := lag > maxCatchUp || lag > stallLag && !w.behind
 	w.behind = lag > stallLag || lag > onTime && w.behind
 	if stalled {
 		return inputGrace
 	}
-	for w.queue[0].due <= now {
+	for len(w.queue) > 0 && w.queue[0].due <= now {
 		r := w.queue[0]
 		r.robot.Advance(r.due)
 		r.settle()
@@ -76,7 +83,9 @@ func (w *worker) runDue() time.Duration {
 		w.Unlock()
 		w.Lock()
 	}
-	now, _ = w.pool.read()
+	if now, clock = w.pool.read(); len(w.queue) == 0 || w.queue[0].due > clock.limit {
+		return longestNap
+	}
 	return w.queue[0].due - now
 }
 

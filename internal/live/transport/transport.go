@@ -28,7 +28,8 @@ type Robot interface {
 // Send, Flush, Open and Hangup are called one at a time with the robot's lock
 // held. They never wait for the network or the host, and never call the Robot.
 type Link interface {
-	// Start begins calling robot. It is called once, before all else but Close.
+	// Start begins calling robot, though not before it returns. It is called
+	// once, before all else but Close.
 	Start(robot Robot)
 	// Send queues one whole frame and does not keep the slice. With no session
 	// the frame is discarded; with a full queue it is dropped and counted.

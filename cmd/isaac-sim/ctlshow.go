@@ -1,0 +1,150 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/control"
+	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+)
+
+func (c *ctl) printf(format string, args ...any) {
+	fmt.Fprintln(c.cmd.OutOrStdout(), plaintext.Line(fmt.Sprintf(format, args...)))
+}
+
+func (c *ctl) table(rows [][]string) error {
+	table := tabwriter.NewWriter(c.cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i := range row {
+			row[i] = plaintext.Line(row[i])
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	return table.Flush()
+}
+
+func appendSorted[V any](rows [][]string, values map[string]V, format string) [][]string {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		rows = append(rows, []string{name, fmt.Sprintf(format, values[name])})
+	}
+	return rows
+}
+
+func (c *ctl) status([]string) error {
+	return call(c, http.MethodGet, "/api/status", "", func(s control.Status) error {
+		rows := [][]string{{"time", fmt.Sprintf("%.3f", s.Time)}, {"paused", fmt.Sprint(s.Paused)}}
+		return c.table(appendSorted(appendSorted(appendSorted(rows, s.Figures, "%.0f"), s.Counters, "%d"), s.Timings, "%s"))
+	})
+}
+
+func (c *ctl) list([]string) error {
+	return call(c, http.MethodGet, "/api/robots", "", func(robots []control.Brief) error {
+		rows := [][]string{{"ROBOT", "HOST", "MODE", "CHARGE", "FAULTS"}}
+		for _, r := range robots {
+			host := "none"
+			if r.Acknowledged {
+				host = "acknowledged"
+			} else if r.Connected {
+				host = "connected"
+			}
+			if c.robots == nil || slices.Contains(c.robots, r.Name) {
+				rows = append(rows, []string{r.Name, host, r.Mode, fmt.Sprintf("%.0f%%", r.Charge*100), fmt.Sprint(r.Faults)})
+			}
+		}
+		return c.table(rows)
+	})
+}
+
+// get prints one value bare, for a script, and several as a table.
+func (c *ctl) get(names []string) error {
+	robots := c.robots
+	if robots == nil {
+		all, err := control.Call[[]control.Brief](c.cmd.Context(), c.client, http.MethodGet, "/api/robots", nil)
+		if err != nil {
+			return err
+		}
+		for _, robot := range all {
+			robots = append(robots, robot.Name)
+		}
+	}
+	if len(robots) != 1 {
+		return misused("get reads one robot, and there are %d; name it with --robot", len(robots))
+	}
+	return call(c, http.MethodGet, "/api/robots/"+url.PathEscape(robots[0]), "", func(state struct{ Values map[string]json.RawMessage }) error {
+		known, rows := slices.Sorted(maps.Keys(state.Values)), [][]string{}
+		if len(names) == 0 {
+			names = known
+		}
+		for _, name := range names {
+			if state.Values[name] == nil {
+				return misused("there is no value %q; %s", name, suggest.Fix(name, known))
+			}
+			rows = append(rows, []string{name, strings.Trim(string(state.Values[name]), `"`)})
+		}
+		if len(rows) == 1 {
+			rows[0] = rows[0][1:]
+		}
+		return c.table(rows)
+	})
+}
+
+// misused is bad input that ctl has found for itself.
+func misused(format string, args ...any) error {
+	return &control.RefusedError{Status: http.StatusBadRequest, Problem: control.Problem{Error: fmt.Sprintf(format, args...)}}
+}
+
+func (c *ctl) faults([]string) error {
+	return call(c, http.MethodGet, "/api/faults"+c.query(), "", func(faults []control.Fault) error {
+		var rows [][]string
+		for _, f := range faults {
+			rows = append(rows, []string{f.Robot, f.Text, fmt.Sprintf("since %.3f s, %d hits", f.Since, f.Hits)})
+		}
+		return c.table(rows)
+	})
+}
+
+func (c *ctl) add(args []string) error {
+	args = append(args, "", "")
+	return call(c, http.MethodPost, "/api/robots", fmt.Sprintf("{body: %q, count: %q}", args[0], cmp.Or(args[1], "1")), func(added []fleet.ReadyRobot) error {
+		var rows [][]string
+		for _, r := range added {
+			rows = append(rows, slices.DeleteFunc([]string{r.Name, r.PTY, r.TCP, r.Up}, func(cell string) bool { return cell == "" }))
+		}
+		return c.table(rows)
+	})
+}
+
+// stream prints entries until it is interrupted, or the simulator ends.
+func (c *ctl) stream(frames bool) error {
+	interrupted, stop := untilInterrupted()
+	defer stop()
+	body, err := c.client.Open(interrupted, http.MethodGet, fmt.Sprintf("/api/events%s&frames=%t", c.query(), frames), nil)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	arrows := map[string]string{"to_host": "->", "to_board": "<-"}
+	for lines := json.NewDecoder(body); ; {
+		var e control.Entry
+		switch err := lines.Decode(&e); {
+		case interrupted.Err() != nil:
+			return nil
+		case err != nil:
+			return errors.New("the simulator has gone")
+		case c.asJSON:
+			_ = json.NewEncoder(c.cmd.OutOrStdout()).Encode(e)
+		default:
+			c.printf("%9.3f %s %s", e.Time, strings.Join(strings.Fields(e.Robot+" "+e.Board+" "+e.Link+" "+arrows[e.Direction]), " "), e.Text)
+		}
+	}
+}

@@ -1,0 +1,187 @@
+package control
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/physics"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/faults"
+)
+
+// Body is what does not change about a robot. Lengths are in m, and angles in rad.
+type Body struct {
+	Name      string            `json:"name"`
+	Radius    float64           `json:"radius"`
+	Track     float64           `json:"track"`
+	Links     []string          `json:"links"`
+	Boards    []Board           `json:"boards"`
+	Actuators []Actuator        `json:"actuators"`
+	Sensors   []Sensor          `json:"sensors"`
+	Units     map[string]string `json:"units"`
+	Faults    []FaultKind       `json:"faults"`
+	World     World             `json:"world"`
+}
+
+// Part is named ID in steps and faults, and Key in the names of values.
+type Part struct {
+	ID  string `json:"id"`
+	Key string `json:"key"`
+}
+
+func partOf(id string) Part { return Part{id, sim.Identifier(id)} }
+
+// Board is a microcontroller. Bus is a secondary's link to the primary.
+type Board struct {
+	Part
+	Firmware string             `json:"firmware"`
+	Roles    []bodies.BoardRole `json:"roles"`
+	Bus      *Part              `json:"bus"`
+}
+
+// Actuator is a part that takes commands from Min to Max.
+type Actuator struct {
+	Part
+	Kind string `json:"kind"`
+	Min  int    `json:"min"`
+	Max  int    `json:"max"`
+	// FullRPM is the unloaded speed at a command of Max, as rated; 0 for a servo.
+	FullRPM float64 `json:"full_rpm"`
+}
+
+// Sensor is a part and its mount. Ray marks a range finder that looks level.
+type Sensor struct {
+	Part
+	Class string  `json:"class"`
+	X     float64 `json:"x"`
+	Y     float64 `json:"y"`
+	Yaw   float64 `json:"yaw"`
+	Ray   bool    `json:"ray"`
+}
+
+// FaultKind is a fault that this robot can have, on any of Targets.
+type FaultKind struct {
+	Name     string    `json:"do"`
+	Doc      string    `json:"doc"`
+	Targets  []string  `json:"on"`
+	Instant  bool      `json:"instant"`
+	Settings []Setting `json:"settings"`
+}
+
+// Setting is a key of a fault.
+type Setting struct {
+	Name    string   `json:"name"`
+	Doc     string   `json:"doc"`
+	Default string   `json:"default"`
+	Choices []string `json:"choices,omitempty"`
+}
+
+type point = [2]float64
+
+// World is the ground plan.
+type World struct {
+	Walls [][2]point `json:"walls"`
+	Table []point    `json:"table"`
+	Lines []Tape     `json:"lines"`
+	Lamps []point    `json:"lamps"`
+	Dock  *Dock      `json:"dock"`
+}
+
+// Tape is a line on the floor.
+type Tape struct {
+	Points []point `json:"points"`
+	Closed bool    `json:"closed"`
+	Width  float64 `json:"width"`
+}
+
+// Dock is where a robot charges.
+type Dock struct {
+	At      point   `json:"at"`
+	Heading float64 `json:"heading"`
+	Reach   float64 `json:"reach"`
+}
+
+// each maps a list to one that is never nil, which JSON would write as null.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func pointOf(v physics.Vector) point { return point{v.X, v.Y} }
+
+func worldOf(w *physics.World) World {
+	world := World{
+		Walls: each(w.Walls, func(s physics.Segment) [2]point { return [2]point{pointOf(s.From), pointOf(s.To)} }),
+		Table: each(w.Table.Outline, pointOf),
+		Lines: each(w.Lines, func(l physics.FloorLine) Tape { return Tape{each(l.Path, pointOf), l.Closed, l.Width} }),
+		Lamps: each(w.Lamps, func(l physics.Lamp) point { return pointOf(l.At) }),
+	}
+	if w.Dock.Reach > 0 {
+		world.Dock = &Dock{pointOf(w.Dock.Position()), w.Dock.Heading, w.Dock.Reach}
+	}
+	return world
+}
+
+func faultKindsOf(scope faults.Scope) (kinds []FaultKind) {
+	for _, kind := range faults.Kinds {
+		params := kind.Params
+		if kind.PerFrame {
+			params = slices.Concat(params, faults.FilterParams)
+		}
+		kinds = append(kinds, FaultKind{
+			kind.Name, kind.Doc, each(scope.Targets(kind.On), func(t faults.Target) string { return t.On }), kind.Instant,
+			each(params, func(p faults.Param) Setting { return Setting{p.Name, p.Doc, p.Default, p.Choices} }),
+		})
+	}
+	return kinds
+}
+
+func fullRPM(actuator bodies.Actuator, spec *physics.ActuatorSpec) float64 {
+	switch actuator.Kind {
+	case bodies.DCMotor:
+		return spec.Motor.NoLoadSpeed * 30 / math.Pi
+	case bodies.Stepper:
+		return float64(actuator.Max) * 60 / spec.Stepper.StepsPerRev
+	}
+	return 0
+}
+
+func (s *Server) robotBody(r request) (Body, error) {
+	member, err := s.member(r.PathValue("name"))
+	if err != nil {
+		return Body{}, err
+	}
+	config := &member.Config
+	spec := config.Body.Physics
+	body := Body{
+		Name: config.Body.Name, Radius: spec.Chassis.Radius, Track: spec.Chassis.Track,
+		Links: each(config.Links, func(l sim.Link) string { return l.Name }), Actuators: []Actuator{}, Sensors: []Sensor{},
+		Units: map[string]string{}, Faults: faultKindsOf(config.FaultScope()), World: worldOf(cmp.Or(config.World, physics.DefaultWorld())),
+	}
+	for i, b := range config.Body.Boards {
+		board := Board{Part: partOf(b.ID), Firmware: string(b.Firmware), Roles: append([]bodies.BoardRole{}, b.Roles...)}
+		if i > 0 {
+			board.Bus = new(partOf(b.Bus.ID))
+		}
+		body.Boards = append(body.Boards, board)
+	}
+	for i, a := range config.Body.Actuators {
+		body.Actuators = append(body.Actuators, Actuator{partOf(a.ID), string(a.Kind), a.Min, a.Max, fullRPM(a, &spec.Actuators[i])})
+	}
+	for i, sensor := range config.Body.Sensors {
+		mount := &spec.Sensors[i]
+		isRay := sensor.Class == bodies.Distance && mount.Distance.Gaze == physics.Level
+		body.Sensors = append(body.Sensors, Sensor{partOf(sensor.ID), string(sensor.Class), mount.X, mount.Y, mount.Yaw, isRay})
+	}
+	for _, value := range s.valuesOf(config) {
+		if value.Unit.Symbol != "" {
+			body.Units[value.Name] = value.Unit.Symbol
+		}
+	}
+	return body, nil
+}

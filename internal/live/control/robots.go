@@ -1,0 +1,137 @@
+package control
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+const maxAddedAtOnce = 10_000
+
+// Brief is a robot in a list, kept short for large fleets.
+type Brief struct {
+	Name         string  `json:"name"`
+	Connected    bool    `json:"connected"`
+	Acknowledged bool    `json:"acknowledged"`
+	Mode         string  `json:"mode"`
+	Charge       float64 `json:"soc"`
+	Speed        float64 `json:"speed"`
+	Faults       int     `json:"faults"`
+}
+
+func (s *Server) listRobots(request) ([]Brief, error) {
+	members := s.Fleet.Members()
+	list := make([]Brief, 0, len(members))
+	hundredths := func(x float64) float64 { return math.Round(x*100) / 100 }
+	for _, member := range members {
+		member.Do(func(robot *sim.Robot) {
+			truth := robot.Physics()
+			list = append(list, Brief{
+				member.Name, robot.Connected(), robot.Acknowledged(), modeOf(robot, &member.Config, 0),
+				hundredths(truth.Cell().SoC), hundredths(truth.Speed()), len(robot.Faults()),
+			})
+		})
+	}
+	return list, nil
+}
+
+func (s *Server) member(name string) (*fleet.Member, error) {
+	members := s.Fleet.Members()
+	if at := slices.IndexFunc(members, func(m *fleet.Member) bool { return m.Name == name }); at >= 0 {
+		return members[at], nil
+	}
+	return nil, statusError{http.StatusNotFound, fmt.Errorf("there is no robot %q; GET /api/robots lists them", name)}
+}
+
+// chosen is the robots that the query names, or all.
+func (s *Server) chosen(r *http.Request) (members []*fleet.Member, err error) {
+	names := r.URL.Query()["robot"]
+	if names == nil {
+		return s.Fleet.Members(), nil
+	}
+	for _, name := range names {
+		member, err := s.member(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(members, member) {
+			members = append(members, member)
+		}
+	}
+	return members, nil
+}
+
+// noteNumber keeps later robots off a robot's number, and off those of other shards.
+func (s *Server) noteNumber(config *sim.Config) {
+	s.nextNumber[config.Body.Name] = max(s.nextNumber[config.Body.Name], config.Number+max(1, s.Shards))
+}
+
+// pattern returns the config that robots of a body follow: a body of this run, or a built-in.
+func (s *Server) pattern(name string) (sim.Config, error) {
+	first := s.Fleet.First()
+	known := bodies.BuiltInNames()
+	for _, member := range first {
+		if name == "" || member.Config.Body.Name == name {
+			return member.Config, nil
+		} else if !slices.Contains(known, member.Config.Body.Name) {
+			known = append(known, member.Config.Body.Name)
+		}
+	}
+	config := first[0].Config
+	if _, isBuiltIn := bodies.BuiltIn(name); !isBuiltIn {
+		return config, fmt.Errorf("%q is neither a body of this run nor a built-in; %s", name, suggest.Fix(name, known))
+	}
+	var err error
+	config.Body, err = bodies.Load(nil, name, bodies.Options{})
+	return config, err
+}
+
+func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
+	var name string
+	var count int64
+	if err := r.read(func(root *yamlfile.Node) {
+		root.Only("body", "count")
+		name, count = root.Get("body").Str(), root.Get("count").Int(1, maxAddedAtOnce)
+	}); err != nil {
+		return nil, err
+	}
+	pattern, err := s.pattern(name)
+	if err != nil {
+		return nil, err
+	}
+	s.adding.Lock()
+	defer s.adding.Unlock()
+	for range cmp.Or(count, 1) {
+		config := pattern.Sibling(s.nextNumber[pattern.Body.Name], s.Fleet.Now())
+		s.Watch(&config)
+		var member *fleet.Member
+		if err = s.Fit(&config); err == nil {
+			member, err = s.Fleet.Add(config)
+		}
+		if err != nil && added != nil {
+			err = fmt.Errorf("%d were added, and then: %w", len(added), err)
+		}
+		if err != nil {
+			return nil, conflict(err)
+		}
+		s.noteNumber(&config)
+		added = append(added, member.ReadyRobot)
+	}
+	return added, nil
+}
+
+func (s *Server) removeRobot(r request) (Clock, error) {
+	member, err := s.member(r.PathValue("name"))
+	if err == nil {
+		err = conflict(s.Fleet.Remove(member))
+	}
+	return s.clock(), err
+}

@@ -1,0 +1,142 @@
+package scenarios
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// Actions lists the steps that [Act] can do: all that take no time and run no program.
+func Actions() (docs []StepDoc) {
+	for _, kind := range stepKinds() {
+		if kind.role == acts && kind.key != "exec" && kind.key != "host" {
+			docs = append(docs, StepDoc{kind.key, kind.example, kind.doc})
+		}
+	}
+	return docs
+}
+
+// Remote is a running robot that no scenario need own.
+type Remote struct {
+	Config sim.Config
+	// Do calls act while the robot stands at the present.
+	Do func(act func(*sim.Robot))
+}
+
+// ErrNoHost is why frames cannot be sent in a host's name.
+var ErrNoHost = errors.New("no host is attached, so there is no link for these frames")
+
+// Act does one step, or a list of them, at once. All are checked before any is
+// done. Frames that the built-in host would send reach the robot as if from
+// whichever host is attached. It reads no files.
+func Act(text []byte, robots []Remote) error { return actOn(robots, text, (*loader).readActions) }
+
+// Inject begins one fault, written as in a scenario.
+func Inject(text []byte, robots []Remote) error {
+	return actOn(robots, text, func(l *loader) []*step {
+		s := &step{robots: l.readSelection(nil, nil)}
+		l.readFaultStep(s, l.root)
+		return []*step{s}
+	})
+}
+
+func actOn(robots []Remote, text []byte, read func(*loader) []*step) error {
+	if len(robots) == 0 {
+		return errors.New("there are no robots")
+	}
+	l := &loader{Scenario: &Scenario{File: "request", variables: map[string]int{}}, repeats: 1}
+	l.castRemotes(robots)
+	if l.root = l.Parse(l.File, text); l.root == nil {
+		return l.Err()
+	}
+	steps := read(l)
+	if err := l.Err(); err != nil {
+		return err
+	}
+	r := l.NewRun(Plan{})
+	stage := &remoteStage{probes: r.probes, robots: robots}
+	r.stage = stage
+	for _, s := range steps {
+		stage.sent, stage.failure = false, nil
+		if err := s.play(r); err != nil {
+			return err
+		} else if stage.failure != nil {
+			return fmt.Errorf("%s: expected %s, but %s", stage.failure.Robot, stage.failure.Expected, stage.failure.Actual)
+		} else if s.sends && !stage.sent {
+			return ErrNoHost
+		}
+	}
+	return nil
+}
+
+func (l *loader) castRemotes(robots []Remote) {
+	casts := map[*bodies.Body]*cast{}
+	for _, robot := range robots {
+		config := robot.Config
+		if casts[config.Body] == nil {
+			casts[config.Body] = newCast(l.Scenario, config)
+		}
+		l.robots, l.castOf, l.options.Profile = append(l.robots, config), append(l.castOf, casts[config.Body]), config.Profile
+	}
+}
+
+func (l *loader) readActions() []*step {
+	var keys []string
+	for _, action := range Actions() {
+		keys = append(keys, action.Key)
+	}
+	list := &yamlfile.Node{Kind: yamlfile.List, Items: l.root.OneOrList()}
+	for _, node := range list.Items {
+		for _, kind := range stepKinds() {
+			if node.Kind == yamlfile.Map && node.Get(kind.key) != nil && !slices.Contains(keys, kind.key) {
+				node.Errorf("%s is only for scenario files; %s", kind.key, suggest.Fix("", keys))
+			}
+		}
+	}
+	if len(list.Items) == 0 {
+		l.root.Errorf("there is nothing to do; write a step, like {press: talk}")
+	}
+	if l.Count() > 0 {
+		return nil
+	}
+	return l.readSteps(list, l.readSelection(nil, nil))
+}
+
+// remoteStage lends robots to probes, for one step at a time.
+type remoteStage struct {
+	probes  []*probe
+	robots  []Remote
+	sent    bool
+	failure *Failure
+}
+
+func (*remoteStage) Now() time.Duration                { return 0 }
+func (*remoteStage) Advance(time.Duration, bool) error { return ErrStopped }
+func (*remoteStage) Totals() *metrics.Totals           { return nil }
+
+func (s *remoteStage) Do(index int, act func()) {
+	p := s.probes[index]
+	s.robots[index].Do(func(robot *sim.Robot) {
+		p.robot = robot
+		for _, h := range p.hosts {
+			h.LinkUp(robot.Now())
+		}
+		act()
+		for link, h := range p.hosts {
+			if frames := h.TakeOutput(); len(frames) > 0 {
+				s.sent = true
+				robot.Input(robot.Now(), link, frames)
+			}
+		}
+	})
+	if p.failure != nil {
+		s.failure = p.failure
+	}
+}
