@@ -70,6 +70,7 @@ var otherEffects = []effect{
 	{"on: head, do: clock_skew, by: -50%", []string{"expect: {frame: ENC, count: 12..25, for: 1s}"}},
 	{"on: head, do: wrong_hash, hash: " + strings.Repeat("ab", 32), replugFor("body_hash: " + strings.Repeat("ab", 32))},
 	{"on: head, do: proto_ver, version: 0", replugFor("proto_ver: 0")},
+	{"on: head, do: store_failure", []string{"calibrate: {display: {rotation: 90}}", "expect: {frame: {type: ERR, code: INTERNAL}}", "expect: display.rotation == 0"}},
 	{"on: imu, do: noise, axis: gyro, sigma: 1rad/s", []string{"expect: {that: host.imu.gyro_x > 1, within: 2s}", "expect: {that: host.imu.gyro_x < -1, within: 2s}"}},
 	{"on: imu, do: bias, axis: accel_x, by: 1g", soon("host.imu.accel_x > 9 and abs(host.imu.accel_y) < 1")},
 	{"on: imu, do: drift, axis: gyro_x, by: 2rad/s", []string{"wait: 100ms", "let: {x: host.imu.gyro_x}", "wait: 500ms", "expect: host.imu.gyro_x > x + 0.9"}},
