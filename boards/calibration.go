@@ -16,12 +16,10 @@ const (
 
 // CheckCalibration fails if a body's calibration cannot be sent in CAL_DATA.
 func CheckCalibration(body *bodies.Body) error {
-	data, err := protocol.EncodeCBOR(body.Calibration)
-	if err == nil && len(data) > protocol.MaxPayload {
-		return fmt.Errorf("%s: the calibration takes %d bytes of CBOR, and must fit one frame of %d; leave out the values that are defaults",
-			body.CalibrationAt, len(data), protocol.MaxPayload)
+	if _, err := protocol.NewCalSet(body.Calibration); err != nil {
+		return fmt.Errorf("%s: %w; leave out the values that are defaults", body.CalibrationAt, err)
 	}
-	return err
+	return nil
 }
 
 // treeOf returns the calibration in a memory. The caller must not change it.

@@ -92,6 +92,7 @@ func (b *Board) answerChallenge(challenge *protocol.PairChallenge, status protoc
 		b.send(b.challenger, result)
 	}
 	if result.Status == protocol.PairSigned {
+		b.note(PairingEnded, NoPort, "pairing: the robot id, as in its MQTT topics, is now 0x%x", challenge.RobotID)
 		b.emit(protocol.EventPaired, args...)
 		b.Hardware.Reconnect() // assumed: a new session, under the robot id
 	}

@@ -37,6 +37,9 @@ func (b *Board) Underruns() int { return b.underruns }
 
 func (b *Board) onAudioChunk(p *port, m *protocol.CmdAudioPlay) {
 	if m.Chunk == 0 && m.Total > 0 {
+		if !b.Playing() {
+			b.dropClip() // one that was abandoned before it could start
+		}
 		b.clipNext, b.clipTotal, b.starved = 0, m.Total, false
 	}
 	if b.clipTotal == 0 || m.Chunk != b.clipNext || m.Total != b.clipTotal {

@@ -69,6 +69,7 @@ func (h *hardware) Reconnect() {
 	r.after(0, func() {
 		for i := range r.config.Links {
 			if l := &r.links[i]; l.dials() {
+				l.toHost.flush() // an orderly close loses nothing, however slow the link
 				l.restartSession()
 			}
 		}

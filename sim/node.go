@@ -21,6 +21,8 @@ type node struct {
 	hung    bool
 	clock   boardClock
 	crystal float64 // the rate of its clock, without faults
+	// unheard is what the outside has answered while the board hung.
+	unheard []func(*boards.Board)
 }
 
 // boardClock maps the robot's time to a board's, which starts at each boot and
@@ -91,7 +93,7 @@ func transportsOf(links []Link) []bodies.Transport {
 }
 
 func (n *node) powerOff() {
-	n.board, n.quirks.TimeOffsetMs, n.quirks.BootWarning = nil, 0, ""
+	n.board, n.unheard, n.quirks.TimeOffsetMs, n.quirks.BootWarning = nil, nil, 0, ""
 	for _, actuator := range n.robot.config.Body.Boards[n.index].Actuators {
 		n.robot.physics.Command(actuator, 0)
 	}
@@ -115,6 +117,23 @@ func (n *node) tick() { n.board.Tick(n.now()) }
 func (n *node) input(port int, data []byte) {
 	if n.running() {
 		n.board.Input(n.now(), port, data)
+	}
+}
+
+// tell gives the board an answer from outside, as soon as it runs. One that is
+// off never gets it.
+func (n *node) tell(answer func(*boards.Board)) {
+	if n.board != nil {
+		n.unheard = append(n.unheard, answer)
+		n.catchUp()
+	}
+}
+
+func (n *node) catchUp() {
+	for n.running() && len(n.unheard) > 0 {
+		answer := n.unheard[0]
+		n.unheard = n.unheard[1:]
+		answer(n.board)
 	}
 }
 

@@ -36,11 +36,9 @@ func (r *Robot) Stored(at time.Duration, err error) {
 		r.memory = *r.writing
 	}
 	r.writing = nil
-	// A board that lost power meanwhile has waited for this to boot again.
-	if primary := &r.nodes[0]; primary.board != nil {
-		primary.board.Stored(primary.now(), err)
-	}
-	r.applyFaults()
+	primary := &r.nodes[0]
+	primary.tell(func(board *boards.Board) { board.Stored(primary.now(), err) })
+	r.applyFaults() // a board that lost power meanwhile has waited for this to boot again
 	r.settle()
 }
 
@@ -49,7 +47,7 @@ func (r *Robot) Stored(at time.Duration, err error) {
 func (r *Robot) VoiceReply(at time.Duration, request *boards.VoiceRequest, reply []int16, err error) {
 	r.Advance(at)
 	if primary := &r.nodes[0]; r.calling == request {
-		primary.board.VoiceReply(primary.now(), reply, err)
+		primary.tell(func(board *boards.Board) { board.VoiceReply(primary.now(), reply, err) })
 		r.settle()
 	}
 }

@@ -26,6 +26,7 @@ func (r *Robot) applyFaults() {
 	for i := range r.config.Links {
 		r.links[i].tellBoard()
 	}
+	r.nodes[0].catchUp()
 	r.injectWaiting()
 }
 

@@ -139,6 +139,15 @@ func (w *wire) hurry() {
 	}
 }
 
+// flush delivers at once all that is on its way.
+func (w *wire) flush() {
+	for i := range w.stages {
+		w.release(i, Never)
+	}
+	w.hurry()
+	w.deliverDue()
+}
+
 func (w *wire) nextDue() time.Duration {
 	due := Never
 	if len(w.queue) > 0 {

@@ -84,13 +84,13 @@ type (
 		Below  *float64 `json:"below"`
 	}
 	actionText struct {
-		Drive  map[string]int `json:"drive"`
-		Stop   bool           `json:"stop"`
-		Face   string         `json:"face"`
-		Text   *string        `json:"text"`
-		Emit   string         `json:"emit"`
-		Log    string         `json:"log"`
-		WaitMs *float64       `json:"wait_ms"`
+		Drive  map[string]float64 `json:"drive"`
+		Stop   bool               `json:"stop"`
+		Face   string             `json:"face"`
+		Text   *string            `json:"text"`
+		Emit   string             `json:"emit"`
+		Log    string             `json:"log"`
+		WaitMs *float64           `json:"wait_ms"`
 	}
 )
 
@@ -238,7 +238,7 @@ func (p parser) action(text actionText) (a action, err error) {
 	return a, err
 }
 
-func (p parser) drive(values map[string]int) (func(Board), error) {
+func (p parser) drive(values map[string]float64) (func(Board), error) {
 	var entries []protocol.Entry
 	for _, id := range slices.Sorted(maps.Keys(values)) {
 		index := slices.IndexFunc(p.body.Actuators, func(a bodies.Actuator) bool { return a.ID == id })
@@ -247,7 +247,8 @@ func (p parser) drive(values map[string]int) (func(Board), error) {
 		} else if p.body.Actuators[index].Board != 0 {
 			return nil, fmt.Errorf("%q is on a secondary, which takes no commands in skill mode", id)
 		}
-		entries = append(entries, protocol.Entry{Index: index, Value: values[id]})
+		value := max(math.MinInt32, min(math.Round(values[id]), math.MaxInt32))
+		entries = append(entries, protocol.Entry{Index: index, Value: int(value)})
 	}
 	return func(b Board) { b.Drive(entries) }, nil
 }
