@@ -3,6 +3,7 @@
 package keyboard
 
 import (
+	"bytes"
 	"os"
 	"slices"
 	"time"
@@ -16,29 +17,30 @@ const Help = "Keys: t talk, T hold or release talk, a, b, e hold a and b to eras
 // eraseHold is a little over the 5 s that erasing takes.
 const eraseHold = 5100 * time.Millisecond
 
-// Listen reads single keys from input, if that is the terminal and we are in
-// its foreground. each applies an action to every robot. The returned function
-// puts the terminal back; it is nil if there is no terminal.
+// Listen reads single keys from input, if that is our terminal, whenever we are
+// in its foreground. each applies an action to every robot. The returned
+// function puts the terminal back; it is nil if there is no terminal.
 func Listen(input *os.File, each func(func(*sim.Robot)), say func(string), quit func()) (restore func()) {
-	if restore = readByKey(input); restore == nil {
+	keys, restore := readByKey(input)
+	if keys == nil {
 		return nil
 	}
 	go func() {
 		const ctrlC = 3
 		var held state
-		for key := make([]byte, 64); ; {
-			n, err := input.Read(key)
-			switch {
-			case err != nil:
+		for typed := make([]byte, 64); ; {
+			n, err := keys.Read(typed)
+			if err != nil {
 				return
-			case key[0] == 'q' || key[0] == ctrlC:
-				quit()
-			case key[0] != '\x1b': // an arrow key's sequence would read as letters
-				for _, k := range key[:n] {
-					if act, text := held.action(k); act != nil {
-						say(text)
-						each(act)
-					}
+			}
+			// The rest of an arrow key's sequence would read as letters.
+			plain, _, _ := bytes.Cut(typed[:n], []byte("\x1b"))
+			for _, key := range plain {
+				if key == 'q' || key == ctrlC {
+					quit()
+				} else if act, text := held.action(key); act != nil {
+					say(text)
+					each(act)
 				}
 			}
 		}

@@ -3,16 +3,17 @@
 package keyboard
 
 import (
+	"io"
 	"os"
 
 	"golang.org/x/term"
 )
 
 // readByKey returns nil if input is no terminal.
-func readByKey(input *os.File) (restore func()) {
+func readByKey(input *os.File) (keys io.Reader, restore func()) {
 	before, err := term.MakeRaw(int(input.Fd()))
 	if err != nil {
-		return nil
+		return nil, nil
 	}
-	return func() { _ = term.Restore(int(input.Fd()), before) }
+	return input, func() { _ = term.Restore(int(input.Fd()), before) }
 }

@@ -3,42 +3,102 @@
 package keyboard
 
 import (
+	"errors"
+	"io"
 	"os"
 	"os/signal"
+	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 )
 
+// foregroundPoll is how often a background job looks for its turn: a shell
+// sends no signal when it brings a running job forward.
+const foregroundPoll = 100 * time.Millisecond
+
+// terminal is our controlling terminal, which we may touch only from its foreground.
+type terminal struct {
+	input      *os.File
+	descriptor int
+
+	mutex    sync.Mutex
+	before   *unix.Termios // nil until we have first been in the foreground
+	restored bool
+}
+
 // readByKey turns off line editing and echo, and leaves signals and output as
-// they are. It returns nil for a background job, which that would stop.
-func readByKey(input *os.File) (restore func()) {
-	terminal := int(input.Fd())
-	before, err := unix.IoctlGetTermios(terminal, getSettings)
-	apply := func(settings *unix.Termios) bool {
-		group, err := unix.IoctlGetInt(terminal, unix.TIOCGPGRP)
-		return err == nil && group == unix.Getpgrp() && unix.IoctlSetTermios(terminal, setSettings, settings) == nil
+// they are. It returns nil unless input is our terminal and we are what the user
+// ran: a test runner's child, with its output piped, must leave the keys alone.
+func readByKey(input *os.File) (keys io.Reader, restore func()) {
+	t := &terminal{input: input, descriptor: int(input.Fd())}
+	if _, err := t.isOurs(); err != nil || os.Getpid() != unix.Getpgrp() && !term.IsTerminal(unix.Stdout) {
+		return nil, nil
 	}
-	if err != nil {
-		return nil
-	}
-	byKey := *before
-	byKey.Lflag &^= unix.ICANON | unix.ECHO
-	byKey.Cc[unix.VMIN], byKey.Cc[unix.VTIME] = 1, 0
-	if !apply(&byKey) {
-		return nil
-	}
-	// After Ctrl-Z, bg must not stop us for reading, and fg needs the settings again.
+	// A read in the background then fails, and does not stop the robots.
 	signal.Ignore(unix.SIGTTIN)
+	// After Ctrl-Z, the shell has put its own settings back.
 	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, unix.SIGCONT)
 	go func() {
 		for range continued {
-			apply(&byKey)
+			t.take()
 		}
 	}()
-	return func() {
+	t.take()
+	return t, func() {
 		signal.Stop(continued)
 		close(continued)
-		apply(before)
+		t.restore()
+	}
+}
+
+// isOurs reports whether we are in the foreground.
+func (t *terminal) isOurs() (bool, error) {
+	group, err := unix.IoctlGetInt(t.descriptor, unix.TIOCGPGRP)
+	return err == nil && group == unix.Getpgrp(), err
+}
+
+func (t *terminal) take() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if ours, _ := t.isOurs(); !ours || t.restored {
+		return
+	}
+	settings, err := unix.IoctlGetTermios(t.descriptor, getSettings)
+	if err != nil {
+		return
+	}
+	if t.before == nil {
+		t.before = new(*settings)
+	}
+	settings.Lflag &^= unix.ICANON | unix.ECHO
+	settings.Cc[unix.VMIN], settings.Cc[unix.VTIME] = 1, 0
+	_ = unix.IoctlSetTermios(t.descriptor, setSettings, settings) // keys then only need Enter
+}
+
+func (t *terminal) restore() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.restored = true
+	if ours, _ := t.isOurs(); ours && t.before != nil {
+		_ = unix.IoctlSetTermios(t.descriptor, setSettings, t.before) // it may have gone
+	}
+}
+
+// Read waits for keys, through any time in the background.
+func (t *terminal) Read(keys []byte) (int, error) {
+	for ; ; time.Sleep(foregroundPoll) {
+		ours, err := t.isOurs()
+		if err != nil {
+			return 0, err
+		} else if !ours {
+			continue
+		}
+		t.take()
+		if n, err := t.input.Read(keys); !errors.Is(err, unix.EIO) {
+			return n, err
+		}
 	}
 }

@@ -1,0 +1,102 @@
+//go:build linux
+
+package main
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+)
+
+// console is a shell with job control, on a terminal of its own.
+type console struct {
+	*process
+	terminal *os.File
+}
+
+// runRobot ends by itself, should a failing test leave it behind.
+const runRobot = "isaac-sim --body isaac --tcp :0 --duration 2min"
+
+func newConsole(t *testing.T, script string) *console {
+	t.Helper()
+	shell := exec.Command("bash", "-m", "-c", script)
+	shell.Dir = t.TempDir()
+	c := &console{&process{Cmd: shell, t: t}, transporttest.Must(pty.Start(shell))(t)}
+	go func() { _, _ = io.Copy(c.process, c.terminal) }()
+	t.Cleanup(func() {
+		_, _ = c.terminal.Close(), shell.Process.Kill()
+		if _ = shell.Wait(); t.Failed() {
+			t.Log(c.text())
+		}
+	})
+	return c
+}
+
+// press types keys, and waits for the terminal to show a pattern.
+func (c *console) press(keys, pattern string) {
+	c.t.Helper()
+	transporttest.Must(io.WriteString(c.terminal, keys))(c.t)
+	c.await(pattern)
+}
+
+func (c *console) editsLines() bool {
+	const editing = unix.ICANON | unix.ECHO
+	return transporttest.Must(unix.IoctlGetTermios(int(c.terminal.Fd()), unix.TCGETS))(c.t).Lflag&editing == editing
+}
+
+func TestKeysActOnTheRobotAndTheTerminalIsPutBack(t *testing.T) {
+	t.Parallel()
+	// Without job control, the shell leaves the terminal's settings to its child.
+	c := newConsole(t, "set +m; "+runRobot+"; echo status $?; read")
+	address := c.await(`(?s)tcp +(\S+).*Keys: `)[0]
+	transporttest.Dial(t, address)
+	c.await("host attached")
+	for _, step := range [][2]string{
+		{"a", "event button_a"}, {"b", "event button_b"}, {"t", "event talk_end"},
+		{"T", "(?s)talk held.*event talk_start"}, {"T", "(?s)talk released.*event talk_end"},
+		{"c", "event charging"}, {"r", "booted"}, {"u", "tcp: link closed"}, {"u", "cable put back"},
+	} {
+		c.press(step[0], step[1])
+	}
+	host := startIn(t, "", "isaac-sim", "host", "pair", "--tcp", address)
+	c.await("press talk within")
+	c.press("t", "pairing: SIGNED")
+	host.wantExit(0)
+	if c.press("q", "status 0"); !c.editsLines() {
+		t.Error("the terminal was not put back")
+	}
+}
+
+func TestKeysWorkOnceAJobIsInTheForeground(t *testing.T) {
+	t.Parallel()
+	const ctrlZ = "\x1a"
+	c := newConsole(t, runRobot+" & read; fg; stty sane; bg; echo resumed; read; fg; echo status $?; read")
+	address := c.await(`(?s)tcp +(\S+).*Keys: `)[0]
+	for _, key := range strings.Fields("a b") {
+		// The robot answers from the background, and the shell has the terminal.
+		if hostDoes(t, "", 0, "calibrate --tcp "+address); !c.editsLines() {
+			t.Error("a background job changed the terminal")
+		}
+		c.press("\n", "")
+		transporttest.Await(t, "single keys", func() bool { return !c.editsLines() })
+		if c.press(key, "event button_"+key); key == "a" {
+			c.press(ctrlZ, "resumed")
+		}
+	}
+	c.press("q", "status 0")
+}
+
+func TestAnotherProgramsChildLeavesTheTerminalAlone(t *testing.T) {
+	t.Parallel()
+	c := newConsole(t, "set +m; "+runRobot+" | cat")
+	if hostDoes(t, "", 0, "calibrate --tcp "+c.await(`tcp +(\S+)\s`)[0]); !c.editsLines() {
+		t.Error("it took the keys")
+	}
+}
