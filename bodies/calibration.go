@@ -89,17 +89,36 @@ func (l *loader) readCalibration(tree *yamlfile.Node) {
 	if tree != nil {
 		l.body.CalibrationAt = tree.Pos
 	}
-	l.body.Calibration = readKnown(l, tree, calibrationSections, l.readSection)
+	l.body.Calibration = readKnown(l.warnf, tree, calibrationSections, l.readSection)
 }
 
+// ReadCalibrationUpdate reads a part of a calibration tree, for any body. An
+// unknown key is an error here, since a board never forgets a key.
+func ReadCalibrationUpdate(tree *yamlfile.Node) map[string]any {
+	refuse := (*yamlfile.Node).Errorf
+	return readKnown(refuse, tree, calibrationSections, func(section calibrationSection, node *yamlfile.Node) any {
+		if section.kinds == nil {
+			return section.read(refuse, node)
+		}
+		parts := map[string]any{}
+		for _, field := range node.Map() {
+			parts[field.Key.Text] = section.read(refuse, field.Value)
+		}
+		return parts
+	})
+}
+
+// complaint reports an unknown key.
+type complaint func(key *yamlfile.Node, format string, args ...any)
+
 // readKnown makes a map of the tree from the keys that are in known.
-func readKnown[T any](l *loader, node *yamlfile.Node, known map[string]T, read func(T, *yamlfile.Node) any) map[string]any {
+func readKnown[T any](complain complaint, node *yamlfile.Node, known map[string]T, read func(T, *yamlfile.Node) any) map[string]any {
 	tree := map[string]any{}
 	for _, field := range node.Map() {
 		rule, ok := known[field.Key.Text]
 		switch {
 		case !ok:
-			l.warnf(field.Key, "the protocol has no calibration key %q here, so it is not stored; %s",
+			complain(field.Key, "the protocol has no calibration key %q here, so it is not stored; %s",
 				field.Key.Text, suggest.Fix(field.Key.Text, slices.Sorted(maps.Keys(known))))
 		case field.Value.Present():
 			tree[field.Key.Text] = read(rule, field.Value)
@@ -110,7 +129,7 @@ func readKnown[T any](l *loader, node *yamlfile.Node, known map[string]T, read f
 
 func (l *loader) readSection(section calibrationSection, node *yamlfile.Node) any {
 	if section.kinds == nil {
-		return l.readValues(section, node)
+		return section.read(l.warnf, node)
 	}
 	parts := map[string]any{}
 	for _, field := range node.Map() {
@@ -124,7 +143,7 @@ func (l *loader) readSection(section calibrationSection, node *yamlfile.Node) an
 			continue
 		}
 		before := l.Count()
-		values := l.readValues(section, field.Value)
+		values := section.read(l.warnf, field.Value)
 		if actuator.Kind == Servo && l.Count() == before {
 			limitServo(actuator, values, field.Key)
 		}
@@ -133,8 +152,8 @@ func (l *loader) readSection(section calibrationSection, node *yamlfile.Node) an
 	return parts
 }
 
-func (l *loader) readValues(section calibrationSection, node *yamlfile.Node) map[string]any {
-	return readKnown(l, node, section.values, func(read valueReader, value *yamlfile.Node) any { return read(value) })
+func (s calibrationSection) read(complain complaint, node *yamlfile.Node) map[string]any {
+	return readKnown(complain, node, s.values, func(read valueReader, value *yamlfile.Node) any { return read(value) })
 }
 
 func limitServo(servo *Actuator, values map[string]any, at *yamlfile.Node) {

@@ -27,12 +27,25 @@ func OffendingKey(config Tree) string {
 // NewProvision encodes a configuration, and refuses one that does not fit one
 // frame, as a host must.
 func NewProvision(config Tree) (*Provision, error) {
-	data, err := EncodeCBOR(config)
-	if err == nil && len(data) > MaxPayload {
-		err = fmt.Errorf("the configuration takes %d bytes of CBOR, and must fit one frame of %d; an RSA voice_ca does not, but an ECDSA one does",
-			len(data), MaxPayload)
+	data, err := encodeForOneFrame("the configuration", config)
+	if _, hasCA := config["voice_ca"]; err != nil && hasCA {
+		err = fmt.Errorf("%w; an RSA voice_ca does not, but an ECDSA one does", err)
 	}
 	return &Provision{data}, err
+}
+
+// NewCalSet is NewProvision for a part of the calibration tree (section 2.7).
+func NewCalSet(update Tree) (*CalSet, error) {
+	data, err := encodeForOneFrame("the calibration", update)
+	return &CalSet{data}, err
+}
+
+func encodeForOneFrame(what string, tree Tree) ([]byte, error) {
+	data, err := EncodeCBOR(tree)
+	if err == nil && len(data) > MaxPayload {
+		err = fmt.Errorf("%s takes %d bytes of CBOR, and must fit one frame of %d", what, len(data), MaxPayload)
+	}
+	return data, err
 }
 
 // WithoutSecrets returns a copy of a tree that lacks the secret keys, at any depth.
@@ -56,8 +69,13 @@ func ChallengeFromTree(value any) (*PairChallenge, error) {
 		{"robot_id", c.RobotID[:], false}, {"owner", c.Owner[:], false}, {"nonce", c.Nonce[:], true},
 		{"chain_id", chainID[:], true}, {"contract", c.Contract[:], false}, {"timeout_s", timeout[:], true},
 	} {
-		if value, given := tree[field.key]; (given || field.key != "timeout_s") && !fillBigEndian(field.into, value, field.isNumber) {
-			return nil, fmt.Errorf("%s is missing, or is not %d bytes", field.key, len(field.into))
+		value, given := tree[field.key]
+		switch {
+		case !given && field.key == "timeout_s", fillBigEndian(field.into, value, field.isNumber):
+		case field.isNumber:
+			return nil, fmt.Errorf("%s must be a whole number below 2^%d", field.key, 8*len(field.into))
+		default:
+			return nil, fmt.Errorf("%s must be %d bytes, which is %d hex digits", field.key, len(field.into), 2*len(field.into))
 		}
 	}
 	c.ChainID, c.TimeoutS = binary.BigEndian.Uint64(chainID[:]), int(binary.BigEndian.Uint16(timeout[:]))
@@ -71,16 +89,24 @@ func fillBigEndian(into []byte, value any, isNumber bool) bool {
 	if whole, isBig := value.(big.Int); isBig {
 		value = whole.String()
 	}
-	switch text := fmt.Sprint(value); {
+	digits, isHex := strings.CutPrefix(strings.ToLower(fmt.Sprint(value)), "0x")
+	switch {
 	case ok:
 	case isNumber:
-		number, ok := new(big.Int).SetString(text, 0)
+		base := 10 // also after a leading zero
+		if isHex {
+			base = 16
+		}
+		number, ok := new(big.Int).SetString(digits, base)
 		if !ok || number.Sign() < 0 {
 			return false
 		}
 		data = number.Bytes()
 	default:
-		data, _ = hex.DecodeString(strings.TrimPrefix(text, "0x"))
+		var err error
+		if data, err = hex.DecodeString(digits); err != nil {
+			return false
+		}
 	}
 	if len(data) > len(into) || !isNumber && len(data) < len(into) {
 		return false

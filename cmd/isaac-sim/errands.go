@@ -60,12 +60,12 @@ func printJSON[T any](cmd *cobra.Command, value T) error {
 func (h *hostCommand) newCalibrate() *cobra.Command {
 	return h.newErrand("calibrate [FILE]", "Store the calibration in a YAML or JSON file, and print the board's whole tree", cobra.MaximumNArgs(1),
 		func(cmd *cobra.Command, args []string) (_ errand, err error) {
-			var update protocol.Tree
+			var request protocol.Message = &protocol.CalGet{}
 			if len(args) > 0 {
-				update, err = userfiles.Calibration(args[0])
+				request, err = userfiles.Calibration(args[0])
 			}
 			return func(s *refhost.Session) error {
-				tree, err := s.Calibrate(update)
+				tree, err := s.Calibrate(request)
 				if err != nil {
 					return err
 				}
@@ -162,17 +162,17 @@ func (h *hostCommand) newRecord() *cobra.Command {
 	cmd := h.newErrand("record FILE.wav", "Save what the microphone hears while talk is held", cobra.ExactArgs(1),
 		func(cmd *cobra.Command, args []string) (errand, error) {
 			return func(s *refhost.Session) error {
-				file, writer, err := userfiles.CreateWAV(args[0])
-				if err != nil {
+				cmd.PrintErrln("hold the robot's talk button")
+				samples, err := s.Record(timeout.Duration)
+				if err != nil && len(samples) == 0 {
 					return err
 				}
-				cmd.PrintErrln("hold the robot's talk button")
-				samples, err := s.Record(timeout.Duration, writer.WritePCM16)
-				if err = errors.Join(err, writer.Sync(), file.Close()); err == nil {
-					fmt.Fprintf(cmd.OutOrStdout(), "recorded %.2f s\n", float64(samples)/protocol.SampleRate)
+				if failed := userfiles.WriteWAV(args[0], samples); failed != nil {
+					return errors.Join(err, failed)
 				}
+				fmt.Fprintf(cmd.OutOrStdout(), "recorded %.2f s\n", float64(len(samples))/protocol.SampleRate)
 				return err
-			}, checkWritable(args[0])
+			}, cmp.Or(userfiles.CheckWAVPath(args[0]), checkWritable(args[0]))
 		})
 	cmd.Flags().Var(&timeout, "timeout", "how long to wait for the button")
 	return cmd

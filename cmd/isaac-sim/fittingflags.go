@@ -27,7 +27,11 @@ func (f *fittingFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.voice.Insecure, "voice-insecure", false, "be a development build, which verifies no voice server")
 }
 
-func (f *fittingFlags) fit(robots []sim.Config) (*fittings.Fittings, error) {
+// fit connects robots whose microphone hears the file mic, or "".
+func (f *fittingFlags) fit(robots []sim.Config, mic string) (*fittings.Fittings, error) {
+	if isSameFile(mic, f.Speaker) {
+		return nil, errors.New("--speaker would replace the file of --mic; give it another path")
+	}
 	if f.useVoice {
 		f.Voice = &f.voice
 	} else if f.voice != (voice.Options{}) {

@@ -16,6 +16,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/live/replay"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -27,7 +28,7 @@ var (
 	replaySides = []string{boardSide, hostSide}
 	// Any flag that is in neither list belongs to the board's side.
 	sharedReplayFlags = []string{"as", "profile"}
-	hostReplayFlags   = []string{"body", "seed", "trace", "record"}
+	hostReplayFlags   = []string{"body", "seed", "trace", "record", "world", "auto-consent"}
 )
 
 type replayCommand struct {
@@ -39,9 +40,9 @@ type replayCommand struct {
 	robotID, readyFile string
 	duration           durationFlag
 
-	body, recordTo string
-	seed           uint64
-	trace          bool
+	body, world, recordTo string
+	seed                  uint64
+	trace, autoConsent    bool
 }
 
 func newReplayCommand(profile *profileFlag) *cobra.Command {
@@ -70,6 +71,8 @@ func newReplayCommand(profile *profileFlag) *cobra.Command {
 	flags.Var(&r.duration, "duration", "stop after this long, such as 30s")
 	flags.StringVar(&r.readyFile, "ready-file", "", "write the ports and topics to `FILE`, as JSON, once they can be used")
 	flags.StringVar(&r.body, "body", "", "with --as host, the simulated robot's body `FILE`")
+	flags.StringVar(&r.world, "world", "", "with --as host, the robot's world `FILE` (default: an empty room)")
+	flags.BoolVar(&r.autoConsent, "auto-consent", false, "with --as host, press talk for each pairing challenge")
 	flags.Uint64Var(&r.seed, "seed", 0, "with --as host, fix all randomness with `N`, in place of a fresh seed")
 	flags.BoolVar(&r.trace, "trace", false, "with --as host, print every frame, decoded")
 	flags.StringVar(&r.recordTo, "record", "", "with --as host, record the new session to `FILE`")
@@ -188,7 +191,13 @@ func (r *replayCommand) playHost(ctx context.Context, cmd *cobra.Command, record
 	if !cmd.Flags().Changed("seed") {
 		r.seed = freshSeed()
 	}
-	config := sim.Config{Body: body, Profile: profile, Seed: r.seed, Links: []sim.Link{sim.DefaultLink(body)}}
+	config := sim.Config{Body: body, Profile: profile, Seed: r.seed, Links: []sim.Link{sim.DefaultLink(body)}, AutoConsent: r.autoConsent}
+	if r.world != "" {
+		if config.World, err = userfiles.World(r.world); err != nil {
+			return err
+		}
+		config.Arena = sim.NewArena(config.World)
+	}
 	warn(cmd, host.Warnings(&config))
 	if err := config.Check(); err != nil {
 		return err

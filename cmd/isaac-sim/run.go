@@ -156,7 +156,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		}
 		defer readyFile.Remove()
 	}
-	fitted, err := r.fittings.fit(options.Robots)
+	fitted, err := r.fittings.fit(options.Robots, r.robots.mic)
 	if err != nil {
 		return err
 	}

@@ -62,7 +62,8 @@ func (r *Reader) syntaxError(file string, data []byte, err error) {
 		r.Errorf(at, tooDeep, MaxDepth)
 		return
 	}
-	r.Errorf(at, "not valid YAML: %s", cause)
+	// The name is left out: it may be a password that starts with *.
+	r.Errorf(at, "not valid YAML: %s", unknownAnchor.ReplaceAllString(cause, "unknown anchor"))
 }
 
 // blamedTab returns the line whose indentation is behind an error, or 0. The

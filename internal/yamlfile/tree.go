@@ -1,6 +1,10 @@
 package yamlfile
 
-import "gopkg.in/yaml.v3"
+import (
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
 
 const tooDeep = "nested deeper than the limit of %d levels"
 
@@ -56,6 +60,9 @@ func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
 		node.Kind, node.Text = scalarKinds[source.ShortTag()], source.Value
 		if node.Kind == Null && source.ShortTag() != "!!null" {
 			node.Kind = String
+		}
+		if tag := source.ShortTag(); source.Value == "" && !strings.HasPrefix(tag, "!!") {
+			node.Errorf("this reads as a YAML tag with no value; quote text that starts with !")
 		}
 	}
 	return node

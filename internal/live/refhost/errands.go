@@ -8,17 +8,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// Calibrate stores a part of the calibration tree, or with nil only asks for
-// it. It returns the whole tree.
-func (s *Session) Calibrate(update protocol.Tree) (protocol.Tree, error) {
-	var request protocol.Message = &protocol.CalGet{}
-	if update != nil {
-		data, err := protocol.EncodeCBOR(update)
-		if err != nil {
-			return nil, err
-		}
-		request = &protocol.CalSet{CBOR: data}
-	}
+// Calibrate sends a CAL_SET or a CAL_GET, and returns the board's whole tree.
+func (s *Session) Calibrate(request protocol.Message) (protocol.Tree, error) {
 	reply, err := ask[*protocol.CalData](s, request, replyLimit)
 	if err != nil {
 		return nil, err
@@ -90,24 +81,24 @@ func (s *Session) Play(samples []int16) error {
 	return s.Pause(time.Duration(len(chunks))*protocol.ChunkTime + playLead - time.Since(began))
 }
 
-// Record waits for up to limit for a capture, and gives write its samples. A
-// chunk that was lost becomes silence.
-func (s *Session) Record(limit time.Duration, write func([]int16) error) (samples int, err error) {
-	next := -1
-	for ended := false; !ended && err == nil; limit = replyLimit {
-		var chunk *protocol.AudioIn
-		if err := s.Await(limit, func(m protocol.Message) (ok bool) {
-			chunk, ok = m.(*protocol.AudioIn)
-			return ok
-		}); err != nil {
-			return samples, err
+// Record waits for up to limit for a capture, and returns its samples: with an
+// error, those that came before it. A chunk that was lost becomes silence.
+func (s *Session) Record(limit time.Duration) (samples []int16, err error) {
+	for next := -1; ; limit = replyLimit {
+		chunk, err := nextOf[*protocol.AudioIn](s, limit)
+		if err != nil {
+			return samples, fmt.Errorf("%s: %w", protocol.TypeAudioIn, err)
 		}
-		const longestGap = 64 // chunks; more is a counter that wrapped
-		pcm := chunk.PCM
-		if lost := chunk.Chunk - next; next >= 0 && lost > 0 && lost < longestGap {
-			pcm = append(make([]int16, lost*protocol.ChunkSamples), pcm...)
+		const longestGap = 64 // chunks; a longer one is a counter that wrapped, or a new capture
+		switch lost := chunk.Chunk - next; {
+		case next < 0, lost <= -longestGap, lost >= longestGap:
+		case lost < 0:
+			continue // a copy, or too late
+		default:
+			samples = append(samples, make([]int16, lost*protocol.ChunkSamples)...)
 		}
-		next, samples, ended, err = chunk.Chunk+1, samples+len(pcm), len(chunk.PCM) < protocol.ChunkSamples, write(pcm)
+		if next, samples = chunk.Chunk+1, append(samples, chunk.PCM...); len(chunk.PCM) < protocol.ChunkSamples {
+			return samples, nil
+		}
 	}
-	return samples, err
 }

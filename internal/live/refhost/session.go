@@ -34,7 +34,8 @@ type Session struct {
 	start   time.Time
 
 	arrivals   chan arrival
-	ended      chan error // the connection's
+	ended      chan struct{} // closed with the connection, once endedBy is set
+	endedBy    error
 	disconnect context.CancelFunc
 	robot      arrival // its first
 	heard      map[string]bool
@@ -48,12 +49,13 @@ type Session struct {
 // Open connects, and waits until it has heard a robot. On MQTT it fails if it
 // hears several, since an errand must not land on whichever spoke first.
 func Open(ctx context.Context, connection Connection, profile *protocol.Profile) (*Session, error) {
-	s := &Session{ctx: ctx, profile: profile, start: time.Now(), arrivals: make(chan arrival, 1024), ended: make(chan error, 1), heard: map[string]bool{}}
+	s := &Session{ctx: ctx, profile: profile, start: time.Now(), arrivals: make(chan arrival, 1024), ended: make(chan struct{}), heard: map[string]bool{}}
 	s.host = host.New(host.Config{Profile: profile, OnFrame: s.keep})
 	var connected context.Context
 	connected, s.disconnect = context.WithCancel(context.Background())
 	go func() {
-		s.ended <- connection.session(connected, func() {}, func(a arrival) {
+		defer close(s.ended)
+		s.endedBy = connection.session(connected, func() {}, func(a arrival) {
 			a.data = bytes.Clone(a.data)
 			select {
 			case s.arrivals <- a:
@@ -62,7 +64,9 @@ func Open(ctx context.Context, connection Connection, profile *protocol.Profile)
 		})
 	}()
 	err := s.Await(replyLimit, func(protocol.Message) bool { return true })
-	if err == nil && s.robot.robot != "" {
+	if errors.Is(err, errSilence) && s.host.Unreadable == 0 {
+		err = fmt.Errorf("no robot was heard within %v", replyLimit)
+	} else if err == nil && s.robot.robot != "" {
 		err = s.Pause(censusTime)
 	}
 	if ids := slices.Sorted(maps.Keys(s.heard)); err == nil && len(ids) > 1 {
@@ -78,9 +82,7 @@ func Open(ctx context.Context, connection Connection, profile *protocol.Profile)
 // Close ends the connection, after what has been sent.
 func (s *Session) Close() {
 	s.disconnect()
-	if s.ended != nil {
-		<-s.ended
-	}
+	<-s.ended
 }
 
 // keep puts a copy of each message from the board in the inbox.
@@ -131,9 +133,10 @@ func (s *Session) Await(limit time.Duration, wanted func(protocol.Message) bool)
 			return fmt.Errorf("%w within %v", errSilence, limit)
 		case <-s.ctx.Done():
 			return context.Cause(s.ctx)
-		case err := <-s.ended:
-			s.ended = nil
-			return err
+		case <-s.ended:
+			if len(s.arrivals) == 0 { // an answer may have come just before the end
+				return s.whyEnded()
+			}
 		case a := <-s.arrivals:
 			s.receive(a)
 		case <-time.After(tickInterval):
@@ -141,6 +144,13 @@ func (s *Session) Await(limit time.Duration, wanted func(protocol.Message) bool)
 		s.host.Advance(time.Since(s.start))
 		s.flush()
 	}
+}
+
+func (s *Session) whyEnded() error {
+	if s.robot.reply == nil {
+		return s.endedBy
+	}
+	return fmt.Errorf("the link was lost: %w", s.endedBy)
 }
 
 func (s *Session) receive(a arrival) {
@@ -167,13 +177,19 @@ func (s *Session) checkComplaint(m protocol.Message) error {
 	return nil
 }
 
+// nextOf waits for a message of type M.
+func nextOf[M protocol.Message](s *Session, limit time.Duration) (found M, err error) {
+	err = s.Await(limit, func(m protocol.Message) (ok bool) {
+		found, ok = m.(M)
+		return ok
+	})
+	return found, err
+}
+
 // ask sends a request, and returns the first reply of type R.
 func ask[R protocol.Message](s *Session, request protocol.Message, limit time.Duration) (reply R, err error) {
 	if s.resends, err = 0, s.Send(request); err == nil {
-		err = s.Await(limit, func(m protocol.Message) (ok bool) {
-			reply, ok = m.(R)
-			return ok
-		})
+		reply, err = nextOf[R](s, limit)
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", request.Type(), err)

@@ -1,6 +1,7 @@
 package userfiles
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,23 +24,42 @@ func Sound(path string) ([]int16, error) {
 	return clip.Mono16(protocol.SampleRate), nil
 }
 
-// CreateWAV starts a file of the protocol's audio. It replaces an earlier WAV
-// file, and nothing else. The caller closes the file.
+// CheckWAVPath fails if writing a sound to path would replace anything but an
+// earlier WAV file.
+func CheckWAVPath(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil // there is nothing to lose, or writing will say what is wrong
+	}
+	defer file.Close()
+	head := make([]byte, len("RIFF....WAVE"))
+	if n, _ := file.ReadAt(head, 0); n > 0 && string(head[8:]) != "WAVE" {
+		return fmt.Errorf("%s exists and is not a WAV file; remove it, or give another path", path)
+	}
+	return nil
+}
+
+// WriteWAV saves the protocol's audio, as CreateWAV would.
+func WriteWAV(path string, samples []int16) error {
+	file, writer, err := CreateWAV(path)
+	if err != nil {
+		return err
+	}
+	return Explain(path, cmp.Or(writer.WritePCM16(samples), writer.Sync(), file.Close()))
+}
+
+// CreateWAV starts a file of the protocol's audio, if CheckWAVPath allows it.
+// The caller closes the file.
 func CreateWAV(path string) (*os.File, *audio.Writer, error) {
+	if err := CheckWAVPath(path); err != nil {
+		return nil, nil, err
+	}
 	_ = os.MkdirAll(filepath.Dir(path), 0o755) // opening says what is wrong
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return nil, nil, Explain(path, err)
 	}
-	head := make([]byte, len("RIFF....WAVE"))
-	if n, _ := file.ReadAt(head, 0); n > 0 && string(head[8:]) != "WAVE" {
-		file.Close()
-		return nil, nil, fmt.Errorf("%s exists and is not a WAV file; remove it, or give another path", path)
-	}
-	var writer *audio.Writer
-	if err = file.Truncate(0); err == nil {
-		writer, err = audio.NewWriter(file, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16})
-	}
+	writer, err := audio.NewWriter(file, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16})
 	if err != nil {
 		file.Close()
 	}
