@@ -30,6 +30,7 @@ func (l *loader) readRobots() (err error) {
 	if len(roster.Bodies) == 0 && l.Count() == 0 {
 		l.root.Get("body").Errorf("the list of bodies is empty")
 	}
+	roster.Unregistered = l.root.Get("unregistered").Bool() || roster.Unregistered
 	roster.Ramp, roster.Varied = l.readRamp(), l.options.Way != BuiltInHost
 	shared, err := l.readShared()
 	if l.Count() > 0 || err != nil {
@@ -47,6 +48,9 @@ func (l *loader) readRobots() (err error) {
 		castByBody[shared.Body] = l.casts[i]
 	}
 	l.robots, err = roster.Configs(shared)
+	if err != nil && shared.World.Shared && l.options.Shared.World == nil {
+		return l.placed(l.root.Get("world"), err)
+	}
 	for _, robot := range l.robots {
 		l.castOf = append(l.castOf, castByBody[robot.Body])
 	}

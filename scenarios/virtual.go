@@ -3,9 +3,9 @@ package scenarios
 import (
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // Simulation is what a run on virtual time may be given. The zero value is enough.
@@ -21,7 +21,7 @@ type Simulation struct {
 // Simulate plays a scenario that was loaded for BuiltInHost, flat out.
 func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	run := s.NewRun(plan)
-	stage := &virtualStage{stopped: simulation.Stopped, shared: len(s.robots) > 1 && s.robots[0].World.Shared}
+	stage := &virtualStage{stopped: simulation.Stopped}
 	for i, config := range run.Configs() {
 		if simulation.Configure != nil {
 			simulation.Configure(i, &config)
@@ -65,7 +65,6 @@ const (
 
 type virtualStage struct {
 	benches    []*sim.Bench
-	shared     bool // the robots are in one world
 	now        time.Duration
 	stopped    func() bool
 	closeMoves int
@@ -82,17 +81,7 @@ func (v *virtualStage) Advance(to time.Duration, closely bool) error {
 	default:
 		to = min(to, first.NextDue(), first.Robot.NextStep())
 	}
-	if v.shared {
-		// No robot may pass a physics step until all are just short of it.
-		if step := v.benches[0].Robot.NextStep(); v.now < step-1 {
-			to = min(to, step-1)
-		} else {
-			to = min(to, step+physics.DefaultStep-1)
-		}
-	}
-	for _, bench := range v.benches {
-		bench.Advance(to)
-	}
+	sim.AdvanceTogether(v.benches, to)
 	if v.now = to; closely {
 		v.closeMoves++
 	}
@@ -101,6 +90,14 @@ func (v *virtualStage) Advance(to time.Duration, closely bool) error {
 		return ErrStopped
 	}
 	return nil
+}
+
+func (v *virtualStage) Totals() *metrics.Totals {
+	totals := &metrics.Totals{Seconds: v.now.Seconds()}
+	for _, bench := range v.benches {
+		bench.Robot.AddTo(totals, true)
+	}
+	return totals
 }
 
 func (v *virtualStage) Do(robot int, act func()) {

@@ -17,7 +17,6 @@ type Runner struct {
 	worker   *worker
 	robot    *sim.Robot
 	links    []transport.Link
-	sent     uint64
 }
 
 // Add puts a robot in a pool that has not started. links[i] carries its link i.
@@ -31,6 +30,10 @@ func (p *Pool) Add(robot *sim.Robot, links []transport.Link) *Runner {
 }
 
 func (r *Runner) nextDue() time.Duration {
+	if r.worker.pool.shared {
+		// Any robot moves them all, so each must see a step before the next is taken.
+		return min(r.robot.NextDue(), r.robot.NextStep())
+	}
 	// Physics must move, and be watched, even while the boards have nothing to do.
 	return min(r.robot.NextDue(), r.robot.Now()+longestIdle)
 }
@@ -71,7 +74,6 @@ func (r *Runner) settle() {
 		case sim.Write:
 			link.Send(effect.Bytes)
 			written |= 1 << effect.Link
-			r.sent++
 		case sim.Open:
 			link.Open(r.robot.ID())
 		case sim.Close:
