@@ -85,7 +85,7 @@ func (b *Board) sendToHosts(m protocol.Message, alsoBLE bool) {
 	encoded := false
 	for i := range b.upstream {
 		switch p := &b.upstream[i]; {
-		case p.isBLE && !(alsoBLE && p.up):
+		case p.isBLE && (!alsoBLE || !p.up):
 		case !p.up:
 			b.Outputs.Missed(i)
 		case encoded:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/decode"
 	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
@@ -69,7 +70,7 @@ func (h *hostCommand) newCalibrate() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return printJSON(cmd, protocol.Redact(tree))
+				return printJSON(cmd, json.RawMessage(decode.TreeJSON(tree)))
 			}, err
 		})
 }

@@ -86,6 +86,15 @@ func TestCalibrateMergesAFileOverTheTree(t *testing.T) {
 	}
 }
 
+func TestCalibratePrintsATreeThatHoldsNaN(t *testing.T) {
+	t.Parallel()
+	sim, ready := simulator(t, "--body", "isaac", "--tcp", ":0", "--pty")
+	update := transporttest.Must(protocol.NewCalSet(protocol.Tree{"display": protocol.Tree{"rotation": math.NaN()}}))(t)
+	transporttest.Must(transporttest.Dial(t, ready.Robots[0].TCP).Write(defaultFrame(t, 0, update)))(t)
+	sim.await("calibration stored")
+	hostDoes(t, "", 0, "calibrate --port "+ready.Robots[0].PTY).await(`"rotation": null`)
+}
+
 func TestPairingMovesARobotToItsNewTopic(t *testing.T) {
 	t.Parallel()
 	sim, ready := simulator(t, "--body", "isaac", "--count", "2", "--broker", ":0", "--auto-consent")

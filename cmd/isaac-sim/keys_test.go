@@ -56,19 +56,20 @@ func TestKeysActOnTheRobotAndTheTerminalIsPutBack(t *testing.T) {
 	// Without job control, the shell leaves the terminal's settings to its child.
 	c := newConsole(t, "set +m; "+runRobot+"; echo status $?; read")
 	address := c.await(`(?s)tcp +(\S+).*Keys: `)[0]
-	transporttest.Dial(t, address)
-	c.await("host attached")
-	for _, step := range [][2]string{
-		{"a", "event button_a"}, {"b", "event button_b"}, {"t", "event talk_end"},
-		{"T", "(?s)talk held.*event talk_start"}, {"T", "(?s)talk released.*event talk_end"},
-		{"c", "event charging"}, {"r", "booted"}, {"u", "tcp: link closed"}, {"u", "cable put back"},
-	} {
-		c.press(step[0], step[1])
-	}
 	host := startIn(t, "", "isaac-sim", "host", "pair", "--tcp", address)
 	c.await("press talk within")
 	c.press("t", "pairing: SIGNED")
 	host.wantExit(0)
+	c.await("host detached")
+	transporttest.Dial(t, address)
+	c.await("(?s)host detached.*host attached")
+	for _, step := range [][2]string{
+		{"a", "event button_a"}, {"b", "event button_b"}, {"t", "event talk_end"},
+		{"T", "(?s)talk held.*event talk_start"}, {"T", "(?s)talk released.*event talk_end"},
+		{"c", "event charging"}, {"r", "booted"}, {"u", "tcp: link closed"}, {"u", "fault ended"},
+	} {
+		c.press(step[0], step[1])
+	}
 	if c.press("q", "status 0"); !c.editsLines() {
 		t.Error("the terminal was not put back")
 	}

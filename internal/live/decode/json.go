@@ -91,6 +91,12 @@ func appendReading(dst []byte, values []float64) []byte {
 	return closeWith(dst, ']')
 }
 
+// TreeJSON writes a tree as the format jsonl does, without its secrets.
+func TreeJSON(tree protocol.Tree) []byte {
+	text := appendJSONTree(nil, protocol.Redact(tree))
+	return text[:len(text)-1] // the comma
+}
+
 func appendJSONTree(dst []byte, value any) []byte {
 	switch value := value.(type) {
 	case protocol.Tree:
