@@ -61,7 +61,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	profile.register(root)
 	root.AddCommand(
-		newRunCommand(profile), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
+		newRunCommand(profile), newCtlCommand(), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
 		newProfileCommand(profile), newReportCommand(), newExampleCommand(),
 	)
 	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile))

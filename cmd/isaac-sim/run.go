@@ -183,7 +183,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 			server.Watch(&options.Robots[i])
 		}
 	}
-	fitted, err := r.fittings.fit(options.Robots)
+	fitted, err := r.fittings.fit(options.Robots, r.robots.mic)
 	if err != nil {
 		return err
 	}
