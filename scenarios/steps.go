@@ -80,10 +80,10 @@ func stepKinds() []stepKind {
 			key: "press", role: acts, read: (*loader).readPress, beside: []string{"for"}, example: "press: talk",
 			doc: "Presses buttons or touch sensors for 100 ms, or `for` a time, and goes on at once.",
 		},
-		{key: "hold", role: acts, read: holder(true), example: "hold: [a, b]", doc: "Presses them until they are released."},
-		{key: "release", role: acts, read: holder(false), example: "release: [a, b]", doc: "Lets them go."},
+		{key: "hold", role: acts, read: holder(true), example: "hold: [a, b]", doc: "Presses buttons or touch sensors until they are released."},
+		{key: "release", role: acts, read: holder(false), example: "release: [a, b]", doc: "Lets go of buttons or touch sensors."},
 		{key: "plug", role: acts, read: plugger(true), example: "plug: charger", doc: "Connects the charger."},
-		{key: "unplug", role: acts, read: plugger(false), example: "unplug: charger", doc: "Removes it."},
+		{key: "unplug", role: acts, read: plugger(false), example: "unplug: charger", doc: "Removes the charger."},
 		{key: "tap", role: acts, read: (*loader).readTap, example: "tap: chassis", doc: "Knocks on the robot."},
 		{
 			key: "set", role: acts, read: (*loader).readSet, example: "set: {cell.soc: 3%}",

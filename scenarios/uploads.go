@@ -38,7 +38,7 @@ func (l *loader) readSkill(s *step, value *yamlfile.Node) {
 	l.sendsAsHost(s, value, "skill")
 	bundle, err := l.readBundle(value)
 	var chunks []*protocol.SkillLoad
-	if err == nil {
+	if err == nil && bundle != nil {
 		chunks, err = l.options.Profile.SkillChunks(bundle)
 	}
 	if err != nil {

@@ -61,8 +61,8 @@ func newCtlCommand() *cobra.Command {
 	add("look", "events", "Print events as they happen", cobra.NoArgs, func([]string) error { return c.stream(false) })
 	add("look", "frames", "Print events and decoded frames as they happen", cobra.NoArgs, func([]string) error { return c.stream(true) })
 	for _, action := range scenarios.Actions() {
-		short, _, _ := strings.Cut(action.Doc, ". ")
-		cmd := add("act", action.Key+" VALUE…|KEY=VALUE…", strings.NewReplacer("The built-in host", "The host", "a file, ", "").Replace(short), cobra.MinimumNArgs(1),
+		short, _, _ := strings.Cut(action.Doc+" ", ". ")
+		cmd := add("act", action.Key+" VALUE…|KEY=VALUE…", strings.NewReplacer("The built-in host", "The host", "a file, ", "", ", and goes on at once", "").Replace(short), cobra.MinimumNArgs(1),
 			func(args []string) error { return c.post("/api/actions"+c.query(), stepText(action.Key, args)) })
 		cmd.Example = fmt.Sprintf("  isaac-sim ctl %s '%s'", action.Key, strings.TrimPrefix(action.Example, action.Key+": "))
 	}

@@ -35,7 +35,7 @@ func (s *Server) listRobots(request) ([]Brief, error) {
 		member.Do(func(robot *sim.Robot) {
 			truth := robot.Physics()
 			list = append(list, Brief{
-				member.Name, robot.Connected(), robot.Acknowledged(), modeOf(robot, &member.Config, 0),
+				member.Name, robot.Connected(), robot.Acknowledged(), modeOf(robot, 0),
 				hundredths(truth.Cell().SoC), hundredths(truth.Speed()), len(robot.Faults()),
 			})
 		})

@@ -46,9 +46,9 @@ func (v Value) MarshalJSON() ([]byte, error) {
 	return strconv.AppendFloat(nil, v.number, 'f', -1, 64), nil
 }
 
-func modeOf(robot *sim.Robot, config *sim.Config, board int) string {
+func modeOf(robot *sim.Robot, board int) string {
 	if b := robot.Board(board); b != nil {
-		return config.Profile.Modes.Name(int(b.Mode()))
+		return b.Mode().String()
 	}
 	return "off"
 }
@@ -77,7 +77,7 @@ func (s *Server) robotState(r request) (state State, err error) {
 			}
 		}
 		for i, spec := range robot.Body().Boards {
-			board := BoardState{ID: spec.ID, Mode: modeOf(robot, &member.Config, i)}
+			board := BoardState{ID: spec.ID, Mode: modeOf(robot, i)}
 			if left, running := robot.SafetyLeft(i); running {
 				board.SafetyMs = new(left.Milliseconds())
 			}
