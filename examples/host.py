@@ -5,7 +5,8 @@
     python3 host.py /tmp/isaac                  # needs pyserial; socket://HOST:PORT works too
     python3 host.py mqtt://127.0.0.1:1883       # needs paho-mqtt
 
-For rover.yaml, add --right 2 --vbat 3. Type ids and layouts are those of the default wire profile (`isaac-sim profile`).
+For rover.yaml, add --right 2 --vbat 3.
+Type ids and layouts are those of the default wire profile (`isaac-sim profile`).
 """
 
 import argparse

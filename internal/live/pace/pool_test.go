@@ -103,3 +103,25 @@ func TestAShortStallIsMadeUpAndALongOneSkipped(t *testing.T) {
 		})
 	}
 }
+
+func TestAPausedRobotAnswersButDoesNotMoveUntilStepped(t *testing.T) {
+	withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {
+		pool.Step(t.Context(), 0)
+		pausedAt, ticks := pool.Now(), link.flushed[protocol.TypeEnc]
+		pass(time.Hour + time.Minute)
+		link.receive(t, &protocol.Ping{})
+		if !pool.Paused() || pool.Now() != pausedAt || link.flushed[protocol.TypeEnc] != ticks || link.flushed[protocol.TypePong] != 1 {
+			t.Errorf("at %v, paused since %v, it had sent %v", pool.Now(), pausedAt, link.flushed)
+		}
+		pool.Step(t.Context(), 200*time.Millisecond)
+		pass(time.Minute)
+		if got := link.flushed[protocol.TypeEnc] - ticks; got != 10 || pool.Now() != pausedAt+200*time.Millisecond {
+			t.Errorf("a step of 200 ms brought %d ticks and %v", got, pool.Now()-pausedAt)
+		}
+		pool.Resume()
+		pass(time.Second)
+		if got, totals := link.flushed[protocol.TypeEnc]-ticks, pool.Totals(true); got != 60 || totals.Skipped != 0 || totals.Timings[metrics.Lag].Max > 1 {
+			t.Errorf("%d ticks since the pause, with %v s skipped and %v ms of lag", got, totals.Skipped, totals.Timings[metrics.Lag].Max)
+		}
+	})
+}
