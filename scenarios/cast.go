@@ -17,7 +17,8 @@ type cast struct {
 	terms    map[string]term
 	names    []string // of terms, in order
 
-	readsHost bool // an expression reads what the host has seen
+	readsHost bool   // an expression reads what the host has seen
+	hidden    string // a value that the expression being compiled cannot have
 
 	patterns     []*framePattern
 	patternIndex map[string]int // by their whole text
@@ -55,6 +56,9 @@ func (c *cast) define(t term) bool {
 func (c *cast) Find(name string) (term, bool) {
 	t, ok := c.terms[name]
 	c.readsHost = c.readsHost || ok && strings.HasPrefix(name, hostPrefix)
+	if c.isHidden(name) {
+		c.hidden = name
+	}
 	return t, ok
 }
 
@@ -63,6 +67,7 @@ func (c *cast) List() []string { return c.names }
 
 // condition compiles an expression that is true or false; nil if it is wrong.
 func (c *cast) condition(node *yamlfile.Node) *expression {
+	defer c.checkWasOnWire(node)
 	return compile(node, func(text string) (*expression, error) {
 		return formula.CompileCondition(text, formula.Names[*probe](c))
 	})
@@ -70,6 +75,7 @@ func (c *cast) condition(node *yamlfile.Node) *expression {
 
 // expression compiles any expression; nil if it is wrong.
 func (c *cast) expression(node *yamlfile.Node) *expression {
+	defer c.checkWasOnWire(node)
 	return compile(node, func(text string) (*expression, error) { return formula.Compile(text, formula.Names[*probe](c)) })
 }
 

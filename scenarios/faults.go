@@ -50,6 +50,7 @@ func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...s
 	spec.byCast = perCast(l, spec.robots, func(c *cast) *faults.Fault {
 		fault := c.Read(node, append(otherKeys, "robots", "optional")...)
 		if fault != nil {
+			c.checkFaultIsOnWire(node, fault)
 			spec.instant, spec.optional = fault.Kind.Instant, spec.optional || fault.Harmless()
 		}
 		return fault

@@ -40,6 +40,7 @@ func (c *cast) readPattern(frame, parent *yamlfile.Node) int {
 	if on := setting("on"); on != nil {
 		target, _ := c.ReadTarget(on, faults.Link, "a frame")
 		pattern.links = target.Links
+		c.checkLinksAreHosts(on, target.Links)
 	}
 	dir := setting("dir")
 	pattern.direction = framespec.ReadDirection(dir)

@@ -34,9 +34,13 @@ func (c *cast) hostValues() (values []hostValue) {
 				ticks, known := s.Ticks(i)
 				return float64(ticks), known
 			})
+			add(sim.Identifier(part.ID)+".t_ms", "ACTUATOR.t_ms", "The board's time in that ENC.", sim.Milliseconds,
+				func(s *host.Seen) (float64, bool) { return s.TicksTime(i) })
 		}
 	}
 	for i, part := range c.Body.Sensors {
+		add(sim.Identifier(part.ID)+".t_ms", "SENSOR.t_ms", "The board's time in the latest SENSE that held it.", sim.Milliseconds,
+			func(s *host.Seen) (float64, bool) { return s.ReadingTime(i) })
 		suffixes, form, doc := []string{"value"}, "SENSOR.", "Its latest reading in SENSE, in the unit of `SENSOR.value`; for a button 0 or 1, and for a charger its bits."
 		if part.Class == bodies.Motion {
 			suffixes, form, doc = framespec.Axes, "IMU.", "Its latest reading in SENSE."

@@ -36,6 +36,9 @@ func (l *loader) readRobots() (err error) {
 	if l.Count() > 0 || err != nil {
 		return err
 	}
+	if err := l.readNeeds(roster, override); err != nil {
+		return err
+	}
 	shared.Links = l.readLinks(roster.Bodies[0])
 	castByBody := map[*bodies.Body]*cast{}
 	for i, body := range roster.Bodies {
@@ -132,9 +135,11 @@ const (
 	OnMQTT = "mqtt"
 )
 
-func (l *loader) readLinks(first *bodies.Body) (links []sim.Link) {
+func (l *loader) readTransports() (named []string, links []sim.Link) {
 	spellings := map[string]string{OnUSB: OnUSB, OnMQTT: OnMQTT, "usb-serial": OnUSB, "pty": OnUSB, "tcp": OnUSB, "wifi-mqtt": OnMQTT}
-	var named []string
+	if l.options.Way == BuiltInHost {
+		spellings[sim.BLE.Name] = sim.BLE.Name
+	}
 	for _, node := range l.root.Get("transport").OneOrList() {
 		name, known := spellings[strings.ToLower(node.Str())]
 		if !known {
@@ -142,9 +147,14 @@ func (l *loader) readLinks(first *bodies.Body) (links []sim.Link) {
 		}
 		if name != "" && !slices.Contains(named, name) {
 			named = append(named, name)
-			links = append(links, map[string]sim.Link{OnUSB: sim.USB, OnMQTT: sim.MQTT}[name])
+			links = append(links, map[string]sim.Link{OnUSB: sim.USB, OnMQTT: sim.MQTT, sim.BLE.Name: sim.BLE}[name])
 		}
 	}
+	return named, links
+}
+
+func (l *loader) readLinks(first *bodies.Body) []sim.Link {
+	named, links := l.readTransports()
 	if l.options.Links != nil {
 		return l.options.Links(named)
 	}

@@ -132,7 +132,7 @@ func (r *Run) play() error {
 }
 
 func (r *Run) awaitStart() error {
-	if r.startAtBoot {
+	if r.startAtBoot || r.options.OnDevice { // Device.Begin sees to the handshake
 		return nil
 	}
 	r.current.text = "before the first step"

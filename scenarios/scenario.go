@@ -51,6 +51,11 @@ type Options struct {
 	HostTimeout time.Duration
 	// SkipWithoutHost makes robots that are never acknowledged a skip.
 	SkipWithoutHost bool
+	// OnDevice loads the scenario for PlayOn, and refuses all that needs more
+	// than the wire. Way must be BuiltInHost, and Links must give the device's.
+	// Allowed lists the keys of Allowances that the user has granted.
+	OnDevice bool
+	Allowed  []string
 }
 
 // Scenario is a valid scenario file. It is read-only, so runs can share it.
@@ -101,7 +106,7 @@ func (s *Scenario) Robots(seed uint64) []sim.Config {
 func Keys() []string {
 	return []string{
 		"name", "body", "world", "count", "ramp", "transport", "firmware", "revision", "seed", "start", "duration",
-		"unregistered", "unprovisioned", "auto_consent", "activity", "allow",
+		"unregistered", "unprovisioned", "auto_consent", "activity", "allow", "needs",
 		"steps", "faults", "always", "never", "thresholds", "chaos",
 	}
 }

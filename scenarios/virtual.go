@@ -23,24 +23,33 @@ func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	run := s.NewRun(plan)
 	stage := &virtualStage{stopped: simulation.Stopped}
 	for i, config := range run.Configs() {
-		if simulation.Configure != nil {
-			simulation.Configure(i, &config)
-		}
-		robot, err := sim.New(config)
+		bench, err := run.newBench(i, config, simulation)
 		if err != nil {
 			return nil, err
 		}
-		run.Prepare(i, robot)
-		var peers []sim.Peer
-		for _, h := range run.probes[i].hosts {
-			peers = append(peers, watchedHost{h, run.probes[i]})
-		}
-		stage.benches = append(stage.benches, sim.NewBench(robot, peers...))
+		stage.benches = append(stage.benches, bench)
 	}
 	if err := stage.Advance(0, false); err != nil {
 		return nil, err
 	}
 	return run.Play(stage, simulation.Outside), nil
+}
+
+// newBench builds the robot at an index, with the built-in host on each link.
+func (r *Run) newBench(index int, config sim.Config, simulation Simulation) (*sim.Bench, error) {
+	if simulation.Configure != nil {
+		simulation.Configure(index, &config)
+	}
+	robot, err := sim.New(config)
+	if err != nil {
+		return nil, err
+	}
+	r.Prepare(index, robot)
+	var peers []sim.Peer
+	for _, h := range r.probes[index].hosts {
+		peers = append(peers, watchedHost{h, r.probes[index]})
+	}
+	return sim.NewBench(robot, peers...), nil
 }
 
 // watchedHost lets a probe judge what the host has seen as soon as it has.

@@ -93,6 +93,8 @@ func (l *link) runDue() {
 // deliver hands bytes to whatever is at the end of one direction.
 func (l *link) deliver(direction protocol.Direction, data []byte) {
 	switch r := l.robot; {
+	case direction == protocol.ToBoard && r.config.Remote != nil:
+		r.toRemote(data)
 	case direction == protocol.ToBoard && l.isUART():
 		r.nodes[l.far].input(0, data)
 	case direction == protocol.ToBoard || l.isUART():

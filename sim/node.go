@@ -58,7 +58,7 @@ func (n *node) running() bool { return n.board != nil && !n.hung }
 
 func (n *node) setPower(on bool) {
 	// The primary waits for a write that its last life began, to boot with the result.
-	if on && n.board == nil && (n.index > 0 || n.robot.writing == nil) {
+	if on && n.board == nil && n.robot.config.Remote == nil && (n.index > 0 || n.robot.writing == nil) {
 		n.boot()
 	} else if !on && n.board != nil {
 		n.powerOff()

@@ -66,6 +66,11 @@ type Config struct {
 	Voice      bool
 	Microphone Microphone // nil hears silence
 
+	// Remote, if set, stands for a real board at the end of the robot's one
+	// link. No board boots: Remote gets the bytes that reach that end, and
+	// FromRemote takes the board's frames.
+	Remote func(data []byte)
+
 	// These watch the robot. They may read it, but must not change it.
 	OnEvent func(Event)
 	OnFrame func(Traffic)
@@ -119,6 +124,8 @@ type Robot struct {
 
 	nodes []node // by board
 	links []link // to hosts, then each secondary's UART
+
+	remoteDecoder protocol.Decoder // of what goes to Config.Remote
 
 	memory  boards.Memory
 	writing *boards.Memory       // the Persist effect under way

@@ -27,6 +27,7 @@ type testCommand struct {
 	profile    *profileFlag
 	robots     robotFlags
 	transports transportFlags
+	device     deviceFlags
 	batch      trial.Batch
 
 	suite, only                     string
@@ -39,13 +40,15 @@ func newTestCommand(profile *profileFlag) *cobra.Command {
 	t := &testCommand{profile: profile, shrinkTime: durationFlag{2 * time.Minute}, hostTimeout: durationFlag{scenarios.DefaultHostTimeout}}
 	cmd := &cobra.Command{
 		Use:   "test PATH… [-- HOST COMMAND]",
-		Short: "Run scenarios: on virtual time, or against your own host",
+		Short: "Run scenarios: on virtual time, or against your own host or board",
 		Long: "Run scenario files, or all those in folders.\n\n" +
 			"With no command, the built-in host plays on virtual time. After --, a command is started as the host,\n" +
-			"with {pty}, {tcp}, {mqtt} and {body} filled in, and the clock is real.",
+			"with {pty}, {tcp}, {mqtt} and {body} filled in, and the clock is real. With no command, --port, --tcp\n" +
+			"or --mqtt names a real board for the built-in host to play against.",
 		Example: `  isaac-sim test scenarios/
   isaac-sim test unplug.yaml -- ./agent --port {pty}
-  isaac-sim test --suite host -- ./agent --port {pty}`,
+  isaac-sim test --suite host -- ./agent --port {pty}
+  isaac-sim test --suite board --port /dev/ttyACM0`,
 		RunE: t.run,
 	}
 	flags := cmd.Flags()
@@ -57,7 +60,7 @@ func newTestCommand(profile *profileFlag) *cobra.Command {
 	flags.StringVar(&t.junit, "junit", "", "write the results to `FILE` as JUnit XML")
 	flags.StringVar(&t.report, "report", "", "write the results to `FILE` as JSON")
 	flags.StringVar(&t.batch.RecordFolder, "record", "", "write each robot's frames.bin under `DIR`")
-	flags.Var(&t.hostTimeout, "host-timeout", "how long the host has to acknowledge every robot")
+	flags.Var(&t.hostTimeout, "host-timeout", "how long the host has to acknowledge every robot, or a real board to speak")
 	t.maxLag.registerMaxLag(flags)
 	flags.StringVar(&t.batch.TeleopCommand, "teleop-cmd", "", "a shell `LINE` that asks the host for teleop, for --suite host")
 	flags.StringVar(&t.batch.FailureFolder, "failures", trial.DefaultFailureFolder, "write shrunk chaos schedules to `DIR`")
@@ -65,9 +68,7 @@ func newTestCommand(profile *profileFlag) *cobra.Command {
 	flags.BoolVar(&t.trace, "trace", false, "log every frame and event")
 	t.robots.register(cmd, "in place of each file's")
 	t.transports.register(cmd)
-	// A suite's checks choose these, and would otherwise pass without having looked.
-	cmd.MarkFlagsMutuallyExclusive("suite", "firmware")
-	cmd.MarkFlagsMutuallyExclusive("suite", "revision")
+	t.device.register(cmd)
 	return cmd
 }
 
@@ -81,9 +82,13 @@ func (t *testCommand) sources(paths []string) (sources []trial.Source, err error
 		return nil, fmt.Errorf("--suite takes no files; if %q is your host, put -- before it", paths[0])
 	case t.suite == suites.Host && t.batch.HostCommand == nil:
 		return nil, errors.New("--suite host grades a host program; name it after --, like `-- ./agent --port {pty}`")
+	case t.suite == suites.Board && t.batch.HostCommand != nil:
+		return nil, errors.New("--suite board grades a board, with the built-in host; leave out the command")
 	}
 	for _, check := range suites.Checks(t.suite) {
-		sources = append(sources, trial.Source{Path: check, Text: suites.Text(check), BuiltIn: true, Gate: suites.IsGate(check)})
+		sources = append(sources, trial.Source{
+			Path: check, Text: suites.Text(check), BuiltIn: true, Gate: suites.IsGate(check), Adaptive: t.suite == suites.Board,
+		})
 	}
 	if t.suite == "" {
 		if sources, err = trial.Find(paths); err != nil {
@@ -110,6 +115,14 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if t.isOnDevice() {
+		err = t.aimAtDevice(cmd, &options)
+	} else {
+		err = t.checkNoDevice(cmd)
+	}
+	if err != nil {
+		return err
+	}
 	options.HostTimeout, options.SkipWithoutHost = t.hostTimeout.Duration, t.suite == suites.Host
 	if t.batch.HostCommand != nil {
 		options.Way = scenarios.HostCommand
@@ -119,17 +132,20 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 		if flag := transports.Exclusive(); flag != "" && t.batch.Jobs > 1 {
 			return fmt.Errorf("runs side by side cannot share what %s names; leave out that or --jobs", flag)
 		}
-	} else if transports.Links() != nil {
+	} else if transports.Links() != nil && !options.OnDevice {
 		return errors.New("transport flags are for a host command, after --; on virtual time, a scenario's \"transport\" chooses the link")
 	}
 	var problems []error
 	for _, source := range sources {
-		loaded, err := trial.Load(source, options, transports, t.batch.HostCommand)
+		loaded, err := trial.SkipIfUnfit(trial.Load(source, options, transports, t.batch.HostCommand))
 		if t.batch.Trials, problems = append(t.batch.Trials, loaded), append(problems, err); err == nil {
 			warn(cmd, loaded.Warnings)
 		}
 	}
-	return errors.Join(problems...)
+	if err := errors.Join(problems...); err != nil || !options.OnDevice {
+		return err
+	}
+	return t.settleBody()
 }
 
 func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
@@ -157,7 +173,7 @@ func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
 	return checkWritable(t.junit, t.report)
 }
 
-func (t *testCommand) run(cmd *cobra.Command, args []string) error {
+func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := t.prepare(cmd, args); err != nil {
 		return err
 	}
@@ -165,14 +181,21 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) error {
 	defer stop()
 	if t.trace {
 		t.batch.Log = logbook.New(cmd.ErrOrStderr())
-		t.batch.Log.Patient = t.batch.HostCommand == nil
+		t.batch.Log.Patient = t.batch.HostCommand == nil && !t.isOnDevice()
 		defer t.batch.Log.Close()
 	}
 	var all []verdicts.Outcome
-	err := t.batch.Run(interrupted, func(outcomes []verdicts.Outcome) {
+	report := func(outcomes []verdicts.Outcome) {
 		fmt.Fprint(cmd.OutOrStdout(), verdicts.Text(outcomes))
 		all = append(all, outcomes...)
-	})
+	}
+	if t.device.Body == nil {
+		err = t.batch.Run(interrupted, report)
+	} else {
+		var mismatches []string
+		mismatches, err = t.runOnDevice(interrupted, report)
+		all = t.diagnose(cmd, mismatches, all)
+	}
 	if err != nil {
 		return broke(err)
 	}

@@ -7,14 +7,20 @@ import (
 	"io/fs"
 )
 
-//go:embed host
+//go:embed board host
 var files embed.FS
 
-// Host is the suite for hosts.
-const Host = "host"
+// The suites, by what they grade.
+const (
+	Host  = "host"
+	Board = "board"
+)
+
+// DefaultBody is what a real board is taken to be.
+const DefaultBody = "isaac.yaml"
 
 // Names lists the suites.
-var Names = []string{Host}
+var Names = []string{Host, Board}
 
 // Checks lists a suite's files, in order.
 func Checks(suite string) []string {

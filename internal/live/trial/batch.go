@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/device"
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
@@ -30,7 +31,8 @@ type Batch struct {
 	Seeds int
 	Jobs  int
 
-	HostCommand   []string // nil for the built-in host
+	Device        *device.Board // nil for simulated robots; it needs Jobs to be 1
+	HostCommand   []string      // nil for the built-in host
 	TeleopCommand string
 	ProfileFile   string
 	MaxLag        time.Duration
@@ -130,11 +132,14 @@ func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 			first = trial.Seed
 		}
 		for run := range b.runsOf(trial) {
-			j := &job{trial: i, seed: first + uint64(run), done: make(chan struct{})}
+			j, skip := &job{trial: i, seed: first + uint64(run), done: make(chan struct{})}, trial.Skip
+			if i > shutAt {
+				skip = "the host did not acknowledge HELLO in " + b.Trials[shutAt].File
+			}
 			switch {
-			case i > shutAt:
+			case skip != "":
 				j.outcome.Result = trial.NewResult(j.seed)
-				j.outcome.Status, j.outcome.Reason = scenarios.Skipped, "the host did not acknowledge HELLO in "+b.Trials[shutAt].File
+				j.outcome.Status, j.outcome.Reason = scenarios.Skipped, skip
 				close(j.done)
 			case !send(queue, j):
 				return

@@ -26,6 +26,9 @@ type Source struct {
 	// Gate makes later scenarios wait for this one. If it fails with no HELLO
 	// acknowledged, they are skipped, and do not each wait for the host in vain.
 	Gate bool
+	// Adaptive marks a scenario that is known to be sound, so that if it does
+	// not load, it does not suit the body, the profile or the way of running it.
+	Adaptive bool
 }
 
 // Read returns a scenario file or, if there is none, the built-in of that name.
@@ -98,6 +101,8 @@ type Trial struct {
 	*scenarios.Scenario
 	Source     Source
 	Transports fleet.Transports
+	// Skip, if set, is why the scenario is not played. It then has no robots.
+	Skip string
 }
 
 // Load reads a scenario for a way of running it. With an outside host, its

@@ -31,14 +31,17 @@ func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, reco
 		}
 	}
 	programs := &Programs{
-		HostCommand: b.HostCommand, Blocking: b.HostCommand == nil,
+		HostCommand: b.HostCommand, Blocking: b.HostCommand == nil && b.Device == nil,
 		Placeholders: &Placeholders{Robots: trial.Robots(plan.Seed), ProfileFile: b.ProfileFile, TeleopCommand: b.TeleopCommand},
 	}
 	if b.HostCommand == nil {
 		programs.Placeholders.Ready = fleet.NewReady(trial.Robots(plan.Seed))
-		outcome.Result, err = trial.Simulate(plan, scenarios.Simulation{
-			Outside: programs, Configure: configure, Stopped: func() bool { return ctx.Err() != nil },
-		})
+		simulation := scenarios.Simulation{Outside: programs, Configure: configure, Stopped: func() bool { return ctx.Err() != nil }}
+		if b.Device != nil {
+			outcome.Result, err = b.playOnDevice(trial, plan, simulation)
+		} else {
+			outcome.Result, err = trial.Simulate(plan, simulation)
+		}
 		programs.Close()
 	} else {
 		run := trial.NewRun(plan)
