@@ -66,9 +66,9 @@ func (b *Board) refusal(what, allowance string) string {
 	switch {
 	case !slices.Contains(b.Allowed, allowance):
 		return scenarios.NotAllowed(what, allowance)
-	case allowance == scenarios.Motion && b.witness.isAnotherBody():
-		// Section 2.1: an index could stand for any part.
-		return "the board was built for another body, so it is not moved; see --body and --body-hash"
+	case b.Mismatches() != nil:
+		// An index could stand for another part, and CMD_STOP might not be understood.
+		return fmt.Sprintf("%s %s, which is not risked while there is a mismatch; see the diagnosis", what, scenarios.Allowances[allowance])
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package device
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ type finding struct {
 	entry, text string
 	// ofPing marks one that blames PING, among others perhaps, for want of any PONG.
 	ofPing bool
+	// suspects has the entry of each frame that an ERR may have been for.
+	suspects []string
 }
 
 func (w *witness) find(f finding) {
@@ -109,22 +112,19 @@ func (w *witness) checkRefusal(code int, suspects []request) {
 	}
 	switch {
 	case !w.profile.Errors.Has(code):
-		w.findf("errors", "the board sends ERR %d, a code that the profile does not know%s", code, prefixed(", after ", names, " or "))
+		w.findf("errors", "%s, a code that the profile does not know", answers(cmp.Or(strings.Join(names, " or "), "a frame"), code))
 	case section == "" || earned:
 	case ofPing:
 		// Whatever else it refuses, a board that sends no PONG refuses this.
 		last := len(names) - 1
-		w.find(finding{entries[last], fmt.Sprintf("the board answers %s with ERR %d", names[last], code), true})
+		w.find(finding{entry: entries[last], text: answers(names[last], code), ofPing: true})
 	default:
-		w.findf(strings.Join(entries, " and "), "the board answers %s with ERR %d", strings.Join(names, " or "), code)
+		w.find(finding{entry: strings.Join(entries, " and "), text: answers(strings.Join(names, " or "), code), suspects: entries})
 	}
 }
 
-func prefixed(prefix string, words []string, separator string) string {
-	if len(words) == 0 {
-		return ""
-	}
-	return prefix + strings.Join(words, separator)
+func answers(request string, code int) string {
+	return fmt.Sprintf("the board answers %s with ERR %d", request, code)
 }
 
 // mayRefuse reports whether a board may give a frame that fits its layout the
@@ -174,13 +174,21 @@ func (w *witness) describe(s stranger) finding {
 	return f
 }
 
+// isExplained reports whether a finding has turned out to blame the wrong frame.
+func (w *witness) isExplained(f finding) bool {
+	if f.ofPing {
+		// Before the first PONG, an ERR for the command ahead of a PING looks like one for the PING.
+		return w.answers
+	}
+	return len(f.suspects) > 1 && slices.ContainsFunc(w.findings, func(other finding) bool { return slices.Contains(f.suspects, other.entry) })
+}
+
 func (w *witness) mismatches() (lines []string) {
 	var all []finding
 	for _, s := range w.strangers {
 		all = append(all, w.describe(s))
 	}
-	// Before the first PONG, an ERR for the command ahead of a PING looks like one for the PING.
-	all = append(all, slices.DeleteFunc(slices.Clone(w.findings), func(f finding) bool { return f.ofPing && w.answers })...)
+	all = append(all, slices.DeleteFunc(slices.Clone(w.findings), w.isExplained)...)
 	if w.fellSilent && w.answers {
 		all = append(all, finding{entry: "the board and its cable", text: "the board stopped answering PING"})
 	} else if w.fellSilent && all == nil {

@@ -146,8 +146,6 @@ func (w *witness) suspects() []request {
 	}
 }
 
-func (w *witness) isAnotherBody() bool { return w.hello != nil && w.hello.BodyHash != w.body.Hash }
-
 // whyUnusable says why a board that has only been listened to is to be left
 // alone, or is "".
 func (w *witness) whyUnusable() string {

@@ -11,7 +11,6 @@ steps:
   - assume: {that: abs(host.$motor.ticks - ticks) > 20, within: 3s}
     name: the motor did not turn, so its stop cannot be seen
   - drive: {$motor: 300}
-  - wait: 1ms
   - fault: {on: host, do: drop, dir: to_board, type: PING, optional: true}
   - let: {silent_from: host.$motor.t_ms}
   # Wait for 200 ms of the board's time in which the count stays the same.

@@ -1,6 +1,7 @@
 # Section 3.4, stated. On arm_link, winch is actuator 1, and on mast_link lift is.
 name: Splits a command by board in local indexes, and reports a secondary's HELLO as LOG
 body: rover.yaml
+needs: far_motor
 steps:
   - send: {type: CMD_MODE, mode: teleop}
   - drive: {left: 100, winch: 200, lift: 300}
