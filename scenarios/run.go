@@ -124,6 +124,10 @@ func (r *Run) play() error {
 		if err := r.await(false, func() (time.Duration, error) { return forever, nil }); !errors.Is(err, ErrStopped) {
 			return err
 		}
+		// One may have broken since the last look.
+		if err := r.waitUntil(0); err != nil {
+			return err
+		}
 	}
 	if err := r.checkFaultsFired(); err != nil {
 		return err
