@@ -19,7 +19,10 @@ var defaultProfileText []byte
 const defaultProfileName = "the default profile"
 
 // The limits on the rate of SENSE and ENC. t_ms counts milliseconds.
-const MinStreamHz, MaxStreamHz = 0.01, 1000
+const (
+	MinStreamHz = 0.01
+	MaxStreamHz = 1000
+)
 
 var defaultProfile = func() *Profile {
 	profile, err := LoadProfile("", nil)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -83,11 +82,10 @@ func (a api) await(request, part string) {
 }
 
 // attach connects a host that reads and says nothing to the first robot.
-func (a api) attach() net.Conn {
+func (a api) attach() {
 	conn := transporttest.Dial(a.t, a.Fleet.Ready.Robots[0].TCP)
 	go func() { _, _ = io.Copy(io.Discard, conn) }()
 	a.await("GET /api/robots", `"connected":true`)
-	return conn
 }
 
 func (a api) stream(query string) *bufio.Scanner {
