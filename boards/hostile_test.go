@@ -2,6 +2,7 @@ package boards_test
 
 import (
 	"bytes"
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -67,14 +68,16 @@ func (m *mutator) next() protocol.Frame {
 	return protocol.AppendFrame(nil, id, byte(m.Uint32()), payload)
 }
 
+var randomFrames = flag.Int("frames", 50_000, "how many random frames each body is given")
+
 func TestNoFramesUpsetABoard(t *testing.T) {
-	const rounds, framesInRound, mostReplies = 300, 500, 4
+	const framesInRound, mostReplies = 500, 4
 	for seed, body := range []string{"isaac", "rover"} {
 		t.Run(body, func(t *testing.T) {
 			t.Parallel()
 			r := rig.New(t, body)
 			m := newMutator(t, r, uint64(seed))
-			for range rounds {
+			for range *randomFrames / framesInRound {
 				for range framesInRound {
 					frame := m.next()
 					if replies := r.Write(frame); len(replies) > mostReplies {

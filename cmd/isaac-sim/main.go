@@ -53,7 +53,7 @@ func main() {
 func newRootCommand() *cobra.Command {
 	profile := new(profileFlag)
 	root := newRunCommand(profile)
-	root.Use = "isaac-sim"
+	root.Use, root.Version = "isaac-sim", buildVersion()
 	root.Short = "Virtual robots that speak the Isaac protocol"
 	root.Long = "isaac-sim runs virtual robots that speak the Isaac protocol on serial ports, TCP and MQTT.\n" +
 		"With no command it does what `isaac-sim run` does."

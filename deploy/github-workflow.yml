@@ -1,0 +1,21 @@
+# Copy to .github/workflows/. It expects isaac-sim's source in third_party/isaac-sim, as a
+# submodule, your scenarios in scenarios/, and your host built as ./host.
+name: Robot scenarios
+on: [push, pull_request]
+jobs:
+  scenarios:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with: {submodules: true}
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: third_party/isaac-sim/go.mod
+          cache-dependency-path: third_party/isaac-sim/go.sum
+      - run: go -C third_party/isaac-sim install ./cmd/isaac-sim
+      - run: make host
+      - run: isaac-sim test --suite host --junit results/suite.xml -- ./host --port '{pty}'
+      - run: isaac-sim test scenarios/ --junit results/scenarios.xml --record results/recordings -- ./host --port '{pty}'
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with: {name: results, path: results}
