@@ -124,6 +124,10 @@ func (r *Run) play() error {
 		if err := r.await(false, func() (time.Duration, error) { return forever, nil }); !errors.Is(err, ErrStopped) {
 			return err
 		}
+		// One may have broken since the last look.
+		if err := r.waitUntil(0); err != nil {
+			return err
+		}
 	}
 	if err := r.checkFaultsFired(); err != nil {
 		return err
@@ -132,7 +136,7 @@ func (r *Run) play() error {
 }
 
 func (r *Run) awaitStart() error {
-	if r.startAtBoot {
+	if r.startAtBoot || r.options.OnDevice { // Device.Begin sees to the handshake
 		return nil
 	}
 	r.current.text = "before the first step"

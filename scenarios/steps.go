@@ -25,6 +25,7 @@ type step struct {
 	name   string
 	robots selection
 	role   role
+	sends  bool // frames, in the host's name
 	play   func(*Run) error
 }
 
@@ -79,10 +80,10 @@ func stepKinds() []stepKind {
 			key: "press", role: acts, read: (*loader).readPress, beside: []string{"for"}, example: "press: talk",
 			doc: "Presses buttons or touch sensors for 100 ms, or `for` a time, and goes on at once.",
 		},
-		{key: "hold", role: acts, read: holder(true), example: "hold: [a, b]", doc: "Presses them until they are released."},
-		{key: "release", role: acts, read: holder(false), example: "release: [a, b]", doc: "Lets them go."},
+		{key: "hold", role: acts, read: holder(true), example: "hold: [a, b]", doc: "Presses buttons or touch sensors until they are released."},
+		{key: "release", role: acts, read: holder(false), example: "release: [a, b]", doc: "Lets go of buttons or touch sensors."},
 		{key: "plug", role: acts, read: plugger(true), example: "plug: charger", doc: "Connects the charger."},
-		{key: "unplug", role: acts, read: plugger(false), example: "unplug: charger", doc: "Removes it."},
+		{key: "unplug", role: acts, read: plugger(false), example: "unplug: charger", doc: "Removes the charger."},
 		{key: "tap", role: acts, read: (*loader).readTap, example: "tap: chassis", doc: "Knocks on the robot."},
 		{
 			key: "set", role: acts, read: (*loader).readSet, example: "set: {cell.soc: 3%}",
@@ -142,7 +143,7 @@ func (l *loader) readSteps(list *yamlfile.Node, robots selection) (steps []*step
 			check: check{node.Pos, kind.key + ": " + framespec.Shown(field.Value)}, node: node, role: kind.role,
 			name: node.Get("name").Str(), robots: l.readSelection(node.Get("robots"), robots),
 		}
-		if l.checkStepKeys(node, kind, keys) {
+		if l.refuseSimulated(node, simulatedSteps); l.checkStepKeys(node, kind, keys) {
 			kind.read(l, s, field.Value)
 		}
 		steps = append(steps, s)

@@ -3,7 +3,6 @@ package scenarios
 import (
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
@@ -22,26 +21,35 @@ type Simulation struct {
 // Simulate plays a scenario that was loaded for BuiltInHost, flat out.
 func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	run := s.NewRun(plan)
-	stage := &virtualStage{stopped: simulation.Stopped, shared: len(s.robots) > 1 && s.robots[0].World.Shared}
+	stage := &virtualStage{stopped: simulation.Stopped}
 	for i, config := range run.Configs() {
-		if simulation.Configure != nil {
-			simulation.Configure(i, &config)
-		}
-		robot, err := sim.New(config)
+		bench, err := run.newBench(i, config, simulation)
 		if err != nil {
 			return nil, err
 		}
-		run.Prepare(i, robot)
-		var peers []sim.Peer
-		for _, h := range run.probes[i].hosts {
-			peers = append(peers, watchedHost{h, run.probes[i]})
-		}
-		stage.benches = append(stage.benches, sim.NewBench(robot, peers...))
+		stage.benches = append(stage.benches, bench)
 	}
 	if err := stage.Advance(0, false); err != nil {
 		return nil, err
 	}
 	return run.Play(stage, simulation.Outside), nil
+}
+
+// newBench builds the robot at an index, with the built-in host on each link.
+func (r *Run) newBench(index int, config sim.Config, simulation Simulation) (*sim.Bench, error) {
+	if simulation.Configure != nil {
+		simulation.Configure(index, &config)
+	}
+	robot, err := sim.New(config)
+	if err != nil {
+		return nil, err
+	}
+	r.Prepare(index, robot)
+	var peers []sim.Peer
+	for _, h := range r.probes[index].hosts {
+		peers = append(peers, watchedHost{h, r.probes[index]})
+	}
+	return sim.NewBench(robot, peers...), nil
 }
 
 // watchedHost lets a probe judge what the host has seen as soon as it has.
@@ -66,7 +74,6 @@ const (
 
 type virtualStage struct {
 	benches    []*sim.Bench
-	shared     bool // the robots are in one world
 	now        time.Duration
 	stopped    func() bool
 	closeMoves int
@@ -83,17 +90,7 @@ func (v *virtualStage) Advance(to time.Duration, closely bool) error {
 	default:
 		to = min(to, first.NextDue(), first.Robot.NextStep())
 	}
-	if v.shared {
-		// No robot may pass a physics step until all are just short of it.
-		if step := v.benches[0].Robot.NextStep(); v.now < step-1 {
-			to = min(to, step-1)
-		} else {
-			to = min(to, step+physics.DefaultStep-1)
-		}
-	}
-	for _, bench := range v.benches {
-		bench.Advance(to)
-	}
+	sim.AdvanceTogether(v.benches, to)
 	if v.now = to; closely {
 		v.closeMoves++
 	}

@@ -43,14 +43,18 @@ func (f *fittingFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.voice.Insecure, "voice-insecure", false, "be a development build, which verifies no voice server")
 }
 
-func (f *fittingFlags) fit(robots []sim.Config) (*fittings.Fittings, error) {
+// fit connects robots whose microphone hears mic: a file, a helper or "".
+func (f *fittingFlags) fit(robots []sim.Config, mic string) (*fittings.Fittings, error) {
+	if isSameFile(mic, f.Speaker) {
+		return nil, errors.New("--speaker would replace the file of --mic; give it another path")
+	}
 	if f.useVoice {
 		f.Voice = &f.voice
 	} else if f.voice != (voice.Options{}) {
 		return nil, errors.New("--voice-ca and --voice-insecure need --voice")
 	}
 	options := f.Options
-	if err := f.addHelpers(&options); err != nil {
+	if err := f.addHelpers(&options, mic); err != nil {
 		return nil, err
 	}
 	return fittings.Fit(options, robots)
@@ -58,8 +62,8 @@ func (f *fittingFlags) fit(robots []sim.Config) (*fittings.Fittings, error) {
 
 func isHelper(value string) bool { return strings.HasPrefix(value, helperPrefix) }
 
-func (f *fittingFlags) addHelpers(options *fittings.Options) error {
-	helpers, mic := &options.Helpers, f.cmd.Flag("mic").Value.String()
+func (f *fittingFlags) addHelpers(options *fittings.Options, mic string) error {
+	helpers := &options.Helpers
 	helpers.Log = func(format string, args ...any) { f.cmd.PrintErrln(plaintext.Line(fmt.Sprintf(format, args...))) }
 	var captureErr, routeErr, outputErr error
 	if isHelper(mic) {

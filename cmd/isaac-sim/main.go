@@ -54,7 +54,7 @@ func main() {
 func newRootCommand() *cobra.Command {
 	profile := new(profileFlag)
 	root := newRunCommand(profile)
-	root.Use = "isaac-sim"
+	root.Use, root.Version = "isaac-sim", buildVersion()
 	root.Short = "Virtual robots that speak the Isaac protocol"
 	root.Long = "isaac-sim runs virtual robots that speak the Isaac protocol on serial ports, TCP and MQTT.\n" +
 		"With no command it does what `isaac-sim run` does."
@@ -62,7 +62,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	profile.register(root)
 	root.AddCommand(
-		newRunCommand(profile), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
+		newRunCommand(profile), newCtlCommand(), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
 		newProfileCommand(profile), newReportCommand(), newExampleCommand(),
 	)
 	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile), newCPV1Command())
