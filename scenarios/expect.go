@@ -42,7 +42,7 @@ func (l *loader) readExpect(s *step, node *yamlfile.Node) {
 		return
 	}
 	s.robots = l.readSelection(node.Get("robots"), s.robots)
-	needed := readShare(node.Get("at_least"), len(s.robots))
+	needed := l.readQuorum(node.Get("at_least"), s.robots)
 	expectations := perCast(l, s.robots, func(c *cast) *expectation {
 		e := &expectation{check: s.check}
 		if that := node.Get("that"); that != nil {

@@ -183,6 +183,9 @@ func namesOf(specs ...*faultSpec) []string {
 }
 
 func (l *loader) checkClears() {
+	if slices.ContainsFunc(l.faults, func(spec *faultSpec) bool { return len(spec.robots) == 0 }) {
+		return // only another shard has read that fault's names
+	}
 	names := namesOf(l.faults...)
 	for _, node := range l.clears {
 		if _, known := slices.BinarySearch(names, node.Str()); !known && !l.Full() {

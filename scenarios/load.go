@@ -9,6 +9,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // loader holds the state of one Load.
@@ -17,6 +18,7 @@ type loader struct {
 	*Scenario
 	// repeats is how often the steps being read will run, at the least.
 	repeats int
+	unsplit sim.Roster // the whole fleet, of which this may be a shard
 }
 
 // Load reads a scenario, and checks every name in it against its bodies. file

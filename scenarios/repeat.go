@@ -42,6 +42,9 @@ func (l *loader) readRepeat(s *step, value *yamlfile.Node) {
 		limit := l.readTime(length, 0)
 		s.play = func(r *Run) error {
 			end := r.stage.Now() + limit
+			if len(s.robots) == 0 { // they are in other shards, so the steps may take no time here
+				return r.waitUntil(end)
+			}
 			return r.loop(s, steps, func() (bool, error) { return r.stage.Now() >= end, nil })
 		}
 	}

@@ -51,6 +51,8 @@ func (l *loader) readRobots() (err error) {
 		castByBody[shared.Body] = l.casts[i]
 	}
 	l.robots, err = roster.Configs(shared)
+	l.unsplit = roster
+	l.unsplit.Shard = sim.Shard{}
 	if err != nil && shared.World.Shared && l.options.Shared.World == nil {
 		return l.placed(l.root.Get("world"), err)
 	}
@@ -169,31 +171,61 @@ type selection []int
 
 // readSelection reads `robots`: names, a number of robots or a share of them.
 // The last two take the first robots, so that a later step can pick the same.
-func (l *loader) readSelection(node *yamlfile.Node, fallback selection) (chosen selection) {
+// It picks from the whole fleet, so a shard may be left with none.
+func (l *loader) readSelection(node *yamlfile.Node, fallback selection) selection {
 	if node == nil && fallback != nil {
 		return fallback
 	}
+	chosen, shard := selection{}, l.options.Roster.Shard
+	choose := func(place int) {
+		if shards := max(1, shard.Count); place%shards == shard.Index {
+			chosen = append(chosen, place/shards)
+		}
+	}
 	_, isNumber := node.AsNumber()
 	if node == nil || isNumber || strings.HasSuffix(node.Text, "%") || node.Text == "all" {
-		for i := range readShare(node, len(l.robots)) {
-			chosen = append(chosen, i)
+		for place := range readShare(node, l.fleetSize()) {
+			choose(place)
 		}
 		return chosen
 	}
-	names := make([]string, len(l.robots))
-	for i := range l.robots {
-		names[i] = l.robots[i].Name()
-	}
+	names := l.fleetNames()
 	for _, item := range node.OneOrList() {
-		if i := slices.Index(names, yamlfile.Choice(item, "robot", names)); i >= 0 && !slices.Contains(chosen, i) {
-			chosen = append(chosen, i)
+		if place := slices.Index(names, yamlfile.Choice(item, "robot", names)); place >= 0 {
+			choose(place)
 		}
 	}
-	if chosen == nil && len(node.OneOrList()) == 0 {
+	if len(node.OneOrList()) == 0 {
 		node.Errorf("no robot is named here")
 	}
 	slices.Sort(chosen)
-	return chosen
+	return slices.Compact(chosen)
+}
+
+func (l *loader) isShard() bool { return l.options.Roster.Shard.Count > 1 }
+
+// fleetSize counts the robots of all shards.
+func (l *loader) fleetSize() int { return cmp.Or(len(l.unsplit.Bodies)*l.unsplit.Count, len(l.robots)) }
+
+// fleetNames names the robots of all shards, in order.
+func (l *loader) fleetNames() (names []string) {
+	robots := l.robots
+	if l.isShard() {
+		robots, _ = l.unsplit.Configs(robots[0]) // it held for the shard
+	}
+	for i := range robots {
+		names = append(names, robots[i].Name())
+	}
+	return names
+}
+
+// readQuorum reads `at_least`. A shard cannot count on the others, so it must
+// reach the number by itself, or with all that it has.
+func (l *loader) readQuorum(node *yamlfile.Node, robots selection) int {
+	if _, isNumber := node.AsNumber(); isNumber && l.isShard() {
+		return min(len(robots), readShare(node, l.fleetSize()))
+	}
+	return min(len(robots), readShare(node, len(robots)))
 }
 
 // readShare reads how many of total: a number or a percentage, by default all.

@@ -64,6 +64,9 @@ func (l *loader) readThresholds(list *yamlfile.Node) {
 		})
 		l.thresholds = append(l.thresholds, &threshold{check{item.Pos, "threshold: " + item.Text}, condition})
 	}
+	if l.isShard() && l.thresholds != nil {
+		l.Warnings = append(l.Warnings, "the scenario's thresholds see only this shard; to judge the whole fleet, give --threshold and merge the reports")
+	}
 }
 
 // statistics is the names of thresholds.
