@@ -64,6 +64,16 @@ func (h *Histogram) Merge(other *Histogram) {
 	h.Count += other.Count
 }
 
+// IsConsistent reports whether the fields of a stored histogram agree with each other.
+func (h *Histogram) IsConsistent() bool {
+	var total uint64
+	for _, count := range h.Buckets {
+		total += count
+	}
+	buckets := slices.Sorted(maps.Keys(h.Buckets))
+	return total == h.Count && (total == 0 || buckets[0] == bucketOf(h.Min) && buckets[len(buckets)-1] == bucketOf(h.Max))
+}
+
 // Percentile returns the least value that percent of the values do not exceed,
 // or NaN if there are none. 0 gives the exact minimum, and 100 the maximum.
 func (h *Histogram) Percentile(percent float64) float64 {

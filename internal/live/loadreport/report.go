@@ -5,6 +5,7 @@ package loadreport
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -32,6 +33,14 @@ type Report struct {
 	Void       string
 	Thresholds []scenarios.ThresholdResult
 	Scenarios  []verdicts.Run
+
+	merged []fingerprint
+}
+
+// fingerprint tells apart runs that have no shard number: their length is to the nanosecond.
+type fingerprint struct {
+	seconds float64
+	frames  uint64
 }
 
 // Status is the verdict: void before all, since the host is then not to blame.
@@ -69,12 +78,22 @@ func (r *Report) VoidIfOverloaded(limit time.Duration) {
 
 // Merge adds another report. It refuses one that covers the same robots.
 func (r *Report) Merge(other *Report) error {
+	if r.Robots > 0 && (len(r.Shards) == 0) != (len(other.Shards) == 0) {
+		return errors.New("the report of a shard cannot be merged with that of a fleet that was not split")
+	}
 	for _, shard := range other.Shards {
 		if slices.Contains(r.Shards, shard) {
 			return fmt.Errorf("shard %d/%d is there twice", shard.Index, shard.Count)
 		} else if len(r.Shards) > 0 && r.Shards[0].Count != shard.Count {
 			return fmt.Errorf("it is from a split into %d shards, and the others into %d", shard.Count, r.Shards[0].Count)
 		}
+	}
+	if len(other.Shards) == 0 {
+		run := fingerprint{other.Seconds, other.Achieved()}
+		if slices.Contains(r.merged, run) {
+			return errors.New("this run is there twice")
+		}
+		r.merged = append(r.merged, run)
 	}
 	r.Totals.Merge(&other.Totals)
 	r.Shards = slices.SortedFunc(slices.Values(append(r.Shards, other.Shards...)), func(a, b sim.Shard) int { return a.Index - b.Index })
@@ -135,6 +154,9 @@ func Read(path string) (*Report, error) {
 	}
 	for i, timing := range metrics.Timings {
 		r.Timings[i] = d.Histograms[timing.Name]
+	}
+	if damage := d.damage(r); damage != "" {
+		return nil, fmt.Errorf("%s is damaged: %s", path, damage)
 	}
 	return r, nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -49,6 +50,16 @@ func (r *Report) Text() string {
 	if r.Skipped > 0 {
 		row("skipped", "%.1f s, in which the simulator had fallen behind", r.Skipped)
 	}
+	for _, run := range r.Scenarios {
+		if run.Status == scenarios.Passed {
+			continue
+		}
+		why := run.Reason
+		if run.Status == scenarios.Failed && run.Failure != nil {
+			why = fmt.Sprintf("expected %s, but %s", run.Failure.Expected, run.Failure.Actual)
+		}
+		row("scenario", "%s %s: %s", run.File, run.Status, why)
+	}
 	for _, threshold := range r.Thresholds {
 		verdict := map[bool]string{true: "ok", false: "FAIL"}[threshold.Passed]
 		if r.Void != "" {
@@ -65,6 +76,9 @@ func (r *Report) Text() string {
 // StatusLine describes a run now, with rates since an earlier look at it.
 func StatusLine(earlier, now *metrics.Totals, lagMs float64) string {
 	rate := func(frames func(*metrics.Totals) uint64) float64 {
+		if now.Seconds <= earlier.Seconds { // paused
+			return 0
+		}
 		return max(0, float64(frames(now))-float64(frames(earlier))) / (now.Seconds - earlier.Seconds)
 	}
 	return fmt.Sprintf("%.0f s: %d/%d connected, %d acknowledged | %.0f of %.0f frames/s, %d dropped | %d reconnects, %d safety stops | lag %.0f ms",

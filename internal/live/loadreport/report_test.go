@@ -1,0 +1,84 @@
+package loadreport
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+func sample(seconds float64, shards ...sim.Shard) *Report {
+	r := &Report{Totals: metrics.Totals{Robots: 2, Connected: 2, Seconds: seconds}, Shards: shards}
+	r.Time(metrics.HelloAck, 10*time.Millisecond)
+	r.Time(metrics.HelloAck, 900*time.Millisecond)
+	return r
+}
+
+func TestADamagedReportIsRefused(t *testing.T) {
+	text := string(transporttest.Must(sample(1, sim.Shard{Index: 1, Count: 2}).JSON())(t))
+	read := func(text string) error {
+		path := filepath.Join(t.TempDir(), "report.json")
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		_, err := Read(path)
+		return err
+	}
+	if err := read(text); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ from, to, want string }{
+		{`"robots"`, `"robot"`, "figure robots"},
+		{`"safety_stops"`, `"stops"`, "counter safety_stops"},
+		{`"histograms"`, `"others"`, "histogram"},
+		{`"buckets"`, `"pails"`, "histogram of hello_ack_ms"},
+		{`"max": 900`, `"max": 90`, "histogram of hello_ack_ms"},
+		{`"index": 1`, `"index": 2`, "shard 2/2"},
+		{`"seconds": 1`, `"seconds": -1`, "negative"},
+		{`"connected": 2`, `"connected": 3`, "more robots"},
+		{`"status": "passed"`, `"status": "void"`, `status is "void"`},
+		{`"seeds"`, `"scenarios": [{}], "seeds"`, "no verdict"},
+	} {
+		if err := read(strings.ReplaceAll(text, c.from, c.to)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("with %s for %s: %v", c.to, c.from, err)
+		}
+	}
+}
+
+func TestMergeCountsNoRobotTwice(t *testing.T) {
+	whole := &Report{}
+	for _, run := range []*Report{sample(1), sample(1.001)} {
+		if err := whole.Merge(run); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for want, run := range map[string]*Report{"twice": sample(1), "not split": sample(2, sim.Shard{Count: 2})} {
+		if err := whole.Merge(run); err == nil || !strings.Contains(err.Error(), want) || whole.Robots != 4 {
+			t.Errorf("%d robots and %v, want %q", whole.Robots, err, want)
+		}
+	}
+}
+
+func TestTheSummarySaysWhyAScenarioFailed(t *testing.T) {
+	r := sample(1)
+	const runs = `[{"file": "storm.yaml", "status": "failed", "failure": {"expected": "robots == 4", "actual": "robots = 2"}}]`
+	if err := json.Unmarshal([]byte(runs), &r.Scenarios); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(r.Text(), "storm.yaml failed: expected robots == 4, but robots = 2") {
+		t.Error(r.Text())
+	}
+}
+
+func TestTheStatusLineOfAPausedRunHasRatesOfZero(t *testing.T) {
+	totals := &sample(1).Totals
+	if line := StatusLine(totals, totals, 0); !strings.Contains(line, "| 0 of 0 frames/s") {
+		t.Error(line)
+	}
+}
