@@ -94,6 +94,20 @@ func TestKeysWorkOnceAJobIsInTheForeground(t *testing.T) {
 	c.press("q", "status 0")
 }
 
+func TestABackgroundJobDrawsNoStatusLineOverThePrompt(t *testing.T) {
+	t.Parallel()
+	const run = "isaac-sim --body isaac --tcp :0 --http :0 --duration 2min"
+	c := newConsole(t, run+" & read; echo forward; fg; echo status $?; read")
+	url := c.await(`dashboard +(\S+)`)[0]
+	// The line is due each second.
+	startIn(t, "", "isaac-sim", "ctl", "--http", url, "step", "1.5s").wantExit(0)
+	if strings.Contains(c.text(), "frames/s") {
+		t.Error("it drew from the background")
+	}
+	c.press("\n", `(?s)forward.* 0 of 0 frames/s`)
+	c.press("q", "status 0")
+}
+
 func TestAnotherProgramsChildLeavesTheTerminalAlone(t *testing.T) {
 	t.Parallel()
 	c := newConsole(t, "set +m; "+runRobot+" | cat")

@@ -59,7 +59,7 @@ func New(out io.Writer) *Book {
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		b.terminal = int(file.Fd())
 	}
-	go b.write(bufio.NewWriter(out))
+	go b.write(out)
 	return b
 }
 
@@ -104,7 +104,8 @@ func (b *Book) Once(line string) {
 // OnTerminal reports whether a status line is redrawn in place.
 func (b *Book) OnTerminal() bool { return b.terminal >= 0 }
 
-// Status keeps a line below the log on a terminal, and elsewhere logs it.
+// Status keeps a line below the log on a terminal, unless this is a background
+// job, and elsewhere logs it.
 func (b *Book) Status(line string) {
 	if !b.OnTerminal() {
 		b.Printf("%s", line)
@@ -137,8 +138,9 @@ func (b *Book) Close() {
 	}
 }
 
-func (b *Book) write(out *bufio.Writer) {
+func (b *Book) write(destination io.Writer) {
 	defer close(b.done)
+	out := bufio.NewWriter(destination)
 	ticker := time.NewTicker(window)
 	defer ticker.Stop()
 	const eraseLine = "\r\x1b[K"
@@ -150,6 +152,9 @@ func (b *Book) write(out *bufio.Writer) {
 		}
 		select {
 		case status = <-b.status:
+			if inBackground(b.terminal) && drawn {
+				out.Reset(destination) // the line is the shell's by now
+			}
 		case line := <-b.lines:
 			fmt.Fprintln(out, plaintext.Line(line))
 		case <-ticker.C:
@@ -162,7 +167,7 @@ func (b *Book) write(out *bufio.Writer) {
 			stopping = true
 		}
 		idle := len(b.lines) == 0
-		if drawn = idle && !stopping && status != ""; drawn {
+		if drawn = idle && !stopping && status != "" && !inBackground(b.terminal); drawn {
 			_, _ = out.WriteString(b.fitted(status))
 		}
 		if stopping || idle {

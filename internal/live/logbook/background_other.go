@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package logbook
+
+func inBackground(int) bool { return false }
