@@ -78,6 +78,9 @@ func newCtlCommand() *cobra.Command {
 
 func (c *ctl) run(cmd *cobra.Command, args []string, run func([]string) error) (err error) {
 	c.cmd = cmd
+	if c.robots != nil && (cmd.GroupID == "run" || cmd.Name() == "status") {
+		return fmt.Errorf("%s is for the whole run, so it takes no --robot", cmd.Name())
+	}
 	if c.client, err = control.NewClient(cmp.Or(c.where, os.Getenv("ISAAC_SIM_HTTP"), ":8080"), os.Getenv(control.TokenVariable)); err != nil {
 		return err
 	}

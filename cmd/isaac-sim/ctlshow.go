@@ -48,7 +48,7 @@ func (c *ctl) status([]string) error {
 }
 
 func (c *ctl) list([]string) error {
-	return call(c, http.MethodGet, "/api/robots", "", func(robots []control.Brief) error {
+	return call(c, http.MethodGet, "/api/robots"+c.query(), "", func(robots []control.Brief) error {
 		rows := [][]string{{"ROBOT", "HOST", "MODE", "CHARGE", "FAULTS"}}
 		for _, r := range robots {
 			host := "none"
@@ -57,9 +57,7 @@ func (c *ctl) list([]string) error {
 			} else if r.Connected {
 				host = "connected"
 			}
-			if c.robots == nil || slices.Contains(c.robots, r.Name) {
-				rows = append(rows, []string{r.Name, host, r.Mode, fmt.Sprintf("%.0f%%", r.Charge*100), fmt.Sprint(r.Faults)})
-			}
+			rows = append(rows, []string{r.Name, host, r.Mode, fmt.Sprintf("%.0f%%", r.Charge*100), fmt.Sprint(r.Faults)})
 		}
 		return c.table(rows)
 	})

@@ -16,6 +16,7 @@ paths:
   /api/robots:
     get:
       summary: List the robots.
+      parameters: [&robot {$ref: "#/components/parameters/Robot"}]
       responses:
         "200": {description: Oldest first., content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Brief"}}}}}
         default: *problem
@@ -52,7 +53,7 @@ paths:
         "200": {description: Its body., content: {application/json: {schema: {$ref: "#/components/schemas/Body"}}}}
         default: *problem
   /api/actions:
-    parameters: [&robot {$ref: "#/components/parameters/Robot"}]
+    parameters: [*robot]
     post:
       summary: Do one step of a scenario, or a list of them.
       description: >

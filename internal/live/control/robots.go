@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"net/url"
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -27,8 +28,8 @@ type Brief struct {
 	Faults       int     `json:"faults"`
 }
 
-func (s *Server) listRobots(request) ([]Brief, error) {
-	members := s.Fleet.Members()
+func (s *Server) listRobots(r request) ([]Brief, error) {
+	members, err := s.chosen(r.Request)
 	list := make([]Brief, 0, len(members))
 	hundredths := func(x float64) float64 { return math.Round(x*100) / 100 }
 	for _, member := range members {
@@ -40,7 +41,7 @@ func (s *Server) listRobots(request) ([]Brief, error) {
 			})
 		})
 	}
-	return list, nil
+	return list, err
 }
 
 func (s *Server) member(name string) (*fleet.Member, error) {
@@ -53,7 +54,18 @@ func (s *Server) member(name string) (*fleet.Member, error) {
 
 // chosen is the robots that the query names, or all.
 func (s *Server) chosen(r *http.Request) (members []*fleet.Member, err error) {
-	names := r.URL.Query()["robot"]
+	// A query that was passed over would leave all robots chosen.
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, fmt.Errorf("the query cannot be read: %w", err)
+	}
+	known := []string{"robot", "name", "frames"}
+	for key := range query {
+		if !slices.Contains(known, key) {
+			return nil, fmt.Errorf("unknown parameter %q; %s", key, suggest.Fix(key, known))
+		}
+	}
+	names := query["robot"]
 	if names == nil {
 		return s.Fleet.Members(), nil
 	}
@@ -71,7 +83,17 @@ func (s *Server) chosen(r *http.Request) (members []*fleet.Member, err error) {
 
 // noteNumber keeps later robots off a robot's number, and off those of other shards.
 func (s *Server) noteNumber(config *sim.Config) {
-	s.nextNumber[config.Body.Name] = max(s.nextNumber[config.Body.Name], config.Number+max(1, s.Shards))
+	for _, key := range numberKeys(config.Body) {
+		s.nextNumber[key] = max(s.nextNumber[key], config.Number+max(1, s.Shard.Count))
+	}
+}
+
+// numberKeys are what a number must be unique in: it makes a name with the one, and an id with the other.
+func numberKeys(body *bodies.Body) [2]string { return [2]string{body.Name, string(body.Hash[:])} }
+
+func (s *Server) freeNumber(body *bodies.Body) int {
+	keys := numberKeys(body)
+	return cmp.Or(max(s.nextNumber[keys[0]], s.nextNumber[keys[1]]), s.Shard.Index)
 }
 
 // pattern returns the config that robots of a body follow: a body of this run, or a built-in.
@@ -110,7 +132,7 @@ func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
 	s.adding.Lock()
 	defer s.adding.Unlock()
 	for range cmp.Or(count, 1) {
-		config := pattern.Sibling(s.nextNumber[pattern.Body.Name], s.Fleet.Now())
+		config := pattern.Sibling(s.freeNumber(pattern.Body), s.Fleet.Now())
 		s.Watch(&config)
 		var member *fleet.Member
 		if err = s.Fit(&config); err == nil {

@@ -36,7 +36,7 @@ type Server struct {
 
 	Run
 	adding     sync.Mutex
-	nextNumber map[string]int // by body name
+	nextNumber map[string]int // by each of numberKeys
 	values     sync.Map       // *bodies.Body to its []*sim.Value
 }
 
@@ -45,8 +45,8 @@ type Run struct {
 	Fleet *fleet.Fleet
 	// Fit connects a robot that joins to the run's state and services.
 	Fit func(*sim.Config) error
-	// Shards is how many parts the fleet is split into, or 0.
-	Shards int
+	// Shard is the part of the fleet that this run has.
+	Shard sim.Shard
 }
 
 // Listen opens addr. Any address but loopback needs a token; with one, every

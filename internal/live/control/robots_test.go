@@ -1,0 +1,29 @@
+package control
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+func TestRobotsThatJoinShareNoIDWithAnyShard(t *testing.T) {
+	first, sameHash := &bodies.Body{Name: "first"}, &bodies.Body{Name: "second"}
+	newcomer := &bodies.Body{Name: "third", Hash: [32]byte{1}}
+	s := &Server{Run: Run{Shard: sim.Shard{Index: 1, Count: 2}}, nextNumber: map[string]int{}}
+	s.noteNumber(&sim.Config{Body: first, Number: 1})
+	s.noteNumber(&sim.Config{Body: sameHash, Number: 3})
+	for body, want := range map[*bodies.Body]int{first: 5, sameHash: 5, newcomer: 1} {
+		if got := s.freeNumber(body); got != want {
+			t.Errorf("%s takes number %d, want %d", body.Name, got, want)
+		}
+	}
+}
+
+func TestAMistypedQueryDoesNotActOnEveryRobot(t *testing.T) {
+	a := serve(t, "", "maze.yaml", "isaac.yaml")
+	a.want("POST /api/faults?robots=isaac-9", "{on: left, do: stall}", http.StatusBadRequest, `did you mean "robot"`)
+	a.want("POST /api/faults?robot=%zz", "{on: left, do: stall}", http.StatusBadRequest, "cannot be read")
+	a.want("GET /api/faults", "", http.StatusOK, "[]")
+}
