@@ -61,7 +61,7 @@ func (r *Robot) initLinks() {
 		l.toHost = wire{link: l, direction: protocol.ToHost, baud: baud}
 		l.toBoard = wire{link: l, direction: protocol.ToBoard, baud: baud}
 		if l.dials() {
-			l.redial.due = r.config.BootAt
+			l.redial.due = r.config.Epoch + r.config.BootAt
 		}
 	}
 }

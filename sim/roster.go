@@ -91,13 +91,13 @@ func tickPhase(place int, hertz float64) time.Duration {
 	return time.Duration(share / hertz * float64(time.Second)).Truncate(time.Millisecond)
 }
 
-// Sibling describes another robot of the same run, with its own number, that
-// joins at a time. It has nothing stored, and nothing watches it.
-func (c Config) Sibling(number int, joins time.Duration) Config {
+// Sibling describes another robot of the same run, with its own number. It has
+// nothing stored, and nothing watches it.
+func (c Config) Sibling(number int) Config {
 	sibling := Config{
 		Body: c.Body, Profile: c.Profile, World: c.World, BatterySpeed: c.BatterySpeed, Links: c.Links,
 		Seed: c.Seed, Number: number, RobotID: new(c.Body.RobotID(number)),
-		Epoch: joins.Truncate(time.Millisecond), BootAt: tickPhase(number, c.streamHz()), Varied: true, Activity: c.Activity,
+		BootAt: tickPhase(number, c.streamHz()), Varied: true, Activity: c.Activity,
 		Entropy: c.Entropy, Unprovisioned: c.Unprovisioned, AutoConsent: c.AutoConsent,
 	}
 	if clip, ok := c.Microphone.(*Clip); ok {

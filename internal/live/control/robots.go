@@ -132,7 +132,7 @@ func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
 	s.adding.Lock()
 	defer s.adding.Unlock()
 	for range cmp.Or(count, 1) {
-		config := pattern.Sibling(s.freeNumber(pattern.Body), s.Fleet.Now())
+		config := pattern.Sibling(s.freeNumber(pattern.Body))
 		s.Watch(&config)
 		var member *fleet.Member
 		if err = s.Fit(&config); err == nil {

@@ -3,6 +3,7 @@ package control
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -26,4 +27,13 @@ func TestAMistypedQueryDoesNotActOnEveryRobot(t *testing.T) {
 	a.want("POST /api/faults?robots=isaac-9", "{on: left, do: stall}", http.StatusBadRequest, `did you mean "robot"`)
 	a.want("POST /api/faults?robot=%zz", "{on: left, do: stall}", http.StatusBadRequest, "cannot be read")
 	a.want("GET /api/faults", "", http.StatusOK, "[]")
+}
+
+func TestARobotJoinsAtThePresent(t *testing.T) {
+	a := serve(t, "", "maze.yaml", "isaac.yaml")
+	a.want("POST /api/step", "for: 50ms", http.StatusOK)
+	a.want("POST /api/robots", "", http.StatusOK, "isaac-1")
+	if epoch := a.Fleet.Members()[1].Config.Epoch; epoch != a.Fleet.Now().Truncate(time.Millisecond) {
+		t.Errorf("it joined at %v, and the fleet is at %v", epoch, a.Fleet.Now())
+	}
 }

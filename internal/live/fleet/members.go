@@ -95,7 +95,7 @@ func (f *Fleet) change(do func() error) error {
 	return do()
 }
 
-// Add puts another robot in a running fleet.
+// Add puts another robot in a running fleet, with its clock at the present.
 func (f *Fleet) Add(config sim.Config) (member *Member, err error) {
 	err = f.change(func() error {
 		t := f.options.Transports
@@ -105,6 +105,8 @@ func (f *Fleet) Add(config sim.Config) (member *Member, err error) {
 		if err := t.checkFileLimit(len(f.Members()) + 1); err != nil {
 			return err
 		}
+		// Only now: the wait for another robot to leave would count as lag.
+		config.Epoch = f.Now().Truncate(time.Millisecond)
 		member, err = f.join(config, f.roll.joined, new(describe(&config)))
 		return err
 	})

@@ -1,0 +1,21 @@
+package sim_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+func TestARobotThatJoinsLateIsNeverDueInThePast(t *testing.T) {
+	const epoch, bootAt = time.Minute, 10 * time.Millisecond
+	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac.yaml"), Links: []sim.Link{sim.USB, sim.MQTT}, Epoch: epoch, BootAt: bootAt})
+	if err != nil {
+		t.Fatal(err)
+	}
+	robot.LinkUp(epoch, 0, "a host that came before the boot")
+	if due := robot.NextDue(); due != epoch+bootAt {
+		t.Errorf("it is due at %v, want %v", due, epoch+bootAt)
+	}
+}
