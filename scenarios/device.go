@@ -82,7 +82,7 @@ func (d *deviceStage) Advance(to time.Duration, _ bool) error {
 
 func (d *deviceStage) Totals() *metrics.Totals {
 	totals := &metrics.Totals{Seconds: d.Now().Seconds()}
-	d.bench.Robot.AddTo(totals, true)
+	d.bench.Robot.AddTo(totals)
 	return totals
 }
 

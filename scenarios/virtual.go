@@ -104,7 +104,7 @@ func (v *virtualStage) Advance(to time.Duration, closely bool) error {
 func (v *virtualStage) Totals() *metrics.Totals {
 	totals := &metrics.Totals{Seconds: v.now.Seconds()}
 	for _, bench := range v.benches {
-		bench.Robot.AddTo(totals, true)
+		bench.Robot.AddTo(totals)
 	}
 	return totals
 }

@@ -124,6 +124,7 @@ func (r *Robot) end(injection *Injection) {
 	if injection.ended = true; !r.remove(injection) {
 		return
 	}
+	injection.stream, injection.random = "", nil // a scenario keeps the rest until its end
 	r.record(Event{Kind: FaultEnded, Text: "fault ended: " + injection.String()})
 	switch kind := injection.Kind; {
 	case kind.PerFrame:

@@ -12,14 +12,9 @@ import (
 // Metrics is what has been counted and timed so far. The robot keeps changing it.
 func (r *Robot) Metrics() *metrics.Set { return &r.metrics }
 
-// AddTo adds the robot to the totals of its run. Timings take longer, so they
-// can be left out.
-func (r *Robot) AddTo(totals *metrics.Totals, withTimings bool) {
-	if withTimings {
-		totals.Set.Merge(&r.metrics)
-	} else {
-		totals.Set.Merge(&metrics.Set{Counters: r.metrics.Counters})
-	}
+// AddTo adds the robot to the totals of its run.
+func (r *Robot) AddTo(totals *metrics.Totals) {
+	totals.Set.Merge(&r.metrics)
 	totals.Robots++
 	totals.Connected += int(Truth(r.Connected()))
 	totals.Acknowledged += int(Truth(r.Acknowledged()))

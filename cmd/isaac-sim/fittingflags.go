@@ -13,7 +13,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/host"
 	"github.com/isaac-tools/isaac-sim/internal/live/fittings"
 	"github.com/isaac-tools/isaac-sim/internal/live/voice"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -25,14 +24,12 @@ const (
 // fittingFlags connect live robots to files and services.
 type fittingFlags struct {
 	fittings.Options
-	cmd      *cobra.Command
 	micRoute string
 	useVoice bool
 	voice    voice.Options
 }
 
 func (f *fittingFlags) register(cmd *cobra.Command) {
-	f.cmd = cmd
 	flags := cmd.Flags()
 	flags.StringVar(&f.StateDir, "state", "", "keep identity, pairing, calibration, configuration and skill in `DIR` between runs")
 	flags.StringVar(&f.Record, "record", "", "record the frames to `FILE`; a folder for several robots")
@@ -64,7 +61,6 @@ func isHelper(value string) bool { return strings.HasPrefix(value, helperPrefix)
 
 func (f *fittingFlags) addHelpers(options *fittings.Options, mic string) error {
 	helpers := &options.Helpers
-	helpers.Log = func(format string, args ...any) { f.cmd.PrintErrln(plaintext.Line(fmt.Sprintf(format, args...))) }
 	var captureErr, routeErr, outputErr error
 	if isHelper(mic) {
 		helpers.Capture, captureErr = helperProgram("mic", mic)

@@ -83,6 +83,9 @@ func TestTwoShardsOfTheJobMakeOneFleetOnMosquitto(t *testing.T) {
 	if whole.Robots != 21 || whole.Achieved() != first.Achieved()+second.Achieved() || whole.Timings[metrics.HelloAck].Summary().Count != 21 {
 		t.Errorf("merged:\n%s", whole.Text())
 	}
+	half := start(t, exec.Command("isaac-sim", "report", files[0]))
+	half.wantExit(1)
+	half.await("only 1 of the 2 shards")
 	twice := start(t, exec.Command("isaac-sim", "report", files[0], files[0]))
 	twice.wantExit(2)
 	twice.await("shard 0/2 is there twice")

@@ -91,10 +91,11 @@ func newReportCommand() *cobra.Command {
 			if err := flags.check(cmd); err != nil {
 				return err
 			}
-			if len(whole.Shards) > 0 && len(whole.Shards) < whole.Shards[0].Count {
-				warn(cmd, []string{fmt.Sprintf("these reports cover only %d of the %d shards", len(whole.Shards), whole.Shards[0].Count)})
+			verdict := flags.conclude(cmd, whole)
+			if verdict == nil && len(whole.Shards) > 0 && len(whole.Shards) < whole.Shards[0].Count {
+				return broke(fmt.Errorf("these reports cover only %d of the %d shards, so the fleet has not passed", len(whole.Shards), whole.Shards[0].Count))
 			}
-			return flags.conclude(cmd, whole)
+			return verdict
 		},
 	}
 	flags.register(cmd)

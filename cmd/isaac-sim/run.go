@@ -183,15 +183,17 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 			server.Watch(&options.Robots[i])
 		}
 	}
+	options.Log = logbook.New(cmd.ErrOrStderr())
+	r.fittings.Helpers.Log = options.Log.Printf
 	fitted, err := r.fittings.fit(options.Robots, r.robots.mic)
 	if err != nil {
+		options.Log.Close()
 		return err
 	}
 	options.Serve = fitted.Serve
-	options.Log = logbook.New(cmd.ErrOrStderr())
 	robots, err := fleet.Start(options)
 	if err != nil {
-		options.Log.Close()
+		defer options.Log.Close()
 		return broke(errors.Join(err, fitted.Close()))
 	}
 	ended, end := r.duration.limit(interrupted)
@@ -220,7 +222,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	server.Close()
 	err = errors.Join(err, robots.Close(), fitted.Close())
 	options.Log.Close()
-	report.Totals = *robots.Totals(true)
+	report.Totals = *robots.Totals()
 	verdict := r.conclude(cmd, report)
 	return cmp.Or(broke(err), verdict)
 }

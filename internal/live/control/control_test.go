@@ -197,11 +197,11 @@ func TestRobotsJoinAndLeave(t *testing.T) {
 	}
 	transporttest.Expect(t, transporttest.Dial(t, added[1].TCP), []byte{0xA5, 0x5A})
 
-	sent := a.Fleet.Totals(false).Achieved()
+	sent := a.Fleet.Totals().Achieved()
 	for _, name := range []string{"isaac-0", "isaac-1", "isaac-2"} {
 		a.want("DELETE /api/robots/"+name, "", http.StatusOK)
 	}
-	if totals := a.Fleet.Totals(false); totals.Robots != 0 || totals.Achieved() < sent {
+	if totals := a.Fleet.Totals(); totals.Robots != 0 || totals.Achieved() < sent {
 		t.Errorf("%d robots, and %d frames where there were %d", totals.Robots, totals.Achieved(), sent)
 	}
 	a.want("POST /api/robots", "", http.StatusOK, "isaac-3")

@@ -26,7 +26,7 @@ func (s *Server) collect(out chan<- prometheus.Metric) {
 	gauge := func(name, doc string, value float64) {
 		out <- prometheus.MustNewConstMetric(describe(name, doc), prometheus.GaugeValue, value)
 	}
-	totals := s.Fleet.Totals(true)
+	totals := s.Fleet.Totals()
 	gauge("robots", "Robots in the run.", float64(totals.Robots))
 	gauge("robots_connected", "Robots with a host link up.", float64(totals.Connected))
 	gauge("robots_acknowledged", "Robots whose HELLO has been acknowledged.", float64(totals.Acknowledged))

@@ -34,7 +34,7 @@ type Status struct {
 func (s *Server) clock() Clock { return Clock{s.Fleet.Now().Seconds(), s.Fleet.Clock().Paused()} }
 
 func (s *Server) status(request) (Status, error) {
-	t := s.Fleet.Totals(true)
+	t := s.Fleet.Totals()
 	return Status{s.clock(), s.Fleet.Ready.Seed, t.Intended(), t.Achieved(), t.FiguresByName(), t.CountersByName(), t.SummariesByName()}, nil
 }
 

@@ -14,10 +14,9 @@ const (
 	logInterval    = 5 * time.Second
 )
 
-// Totals is what the run has measured so far. Only withTimings gives it the
-// robots' timings, which take longer to add up.
-func (f *Fleet) Totals(withTimings bool) *metrics.Totals {
-	totals := f.pool.Totals(withTimings)
+// Totals is what the run has measured so far.
+func (f *Fleet) Totals() *metrics.Totals {
+	totals := f.pool.Totals()
 	if f.broker != nil {
 		totals.Counters[metrics.BrokerDrops] = f.broker.Dropped()
 	}
@@ -42,7 +41,7 @@ func (f *Fleet) ShowStatus(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		now := f.Totals(false)
+		now := f.Totals()
 		log.Status(loadreport.StatusLine(earlier, now, f.TakeRecentLag().Seconds()*1e3))
 		earlier = now
 	}

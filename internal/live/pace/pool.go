@@ -37,9 +37,9 @@ type Pool struct {
 
 	start time.Time
 	clock atomic.Pointer[clock]
-	// departed is what removed robots had measured.
-	departed      metrics.Set
-	departedMutex sync.Mutex
+	// pooled is the timings taken from robots, and the counts of removed ones.
+	pooled      metrics.Set
+	pooledMutex sync.Mutex
 
 	stop chan struct{}
 	done sync.WaitGroup

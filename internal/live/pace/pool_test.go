@@ -72,13 +72,13 @@ func stall(pool *Pool, length time.Duration) {
 }
 
 func worstLag(pool *Pool) time.Duration {
-	return time.Duration(pool.Totals(false).Timings[metrics.Lag].Max * float64(time.Millisecond))
+	return time.Duration(pool.Totals().Timings[metrics.Lag].Max * float64(time.Millisecond))
 }
 
 func TestRobotsKeepTimeAndAnswerBetweenTicks(t *testing.T) {
 	withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {
 		link.receive(t, &protocol.Ping{})
-		if stats := pool.Totals(false); link.flushed[protocol.TypeEnc] != 50 || link.flushed[protocol.TypePong] != 1 || worstLag(pool) != 0 {
+		if stats := pool.Totals(); link.flushed[protocol.TypeEnc] != 50 || link.flushed[protocol.TypePong] != 1 || worstLag(pool) != 0 {
 			t.Errorf("flushed %v; %v", link.flushed, stats)
 		}
 	})
@@ -96,7 +96,7 @@ func TestAShortStallIsMadeUpAndALongOneSkipped(t *testing.T) {
 			}
 			link.receive(t, &protocol.Ping{})
 			pass(5 * tick)
-			stats := pool.Totals(false)
+			stats := pool.Totals()
 			if link.flushed[protocol.TypeEnc] != 50+ticks || link.flushed[protocol.TypeLog] != 0 || worstLag(pool) < length-tick || (stats.Skipped > 0) != (length > maxCatchUp) {
 				t.Errorf("after %v: flushed %v; %v", length, link.flushed, stats)
 			}
@@ -120,7 +120,7 @@ func TestAPausedRobotAnswersButDoesNotMoveUntilStepped(t *testing.T) {
 		}
 		pool.Resume()
 		pass(time.Second)
-		if got, totals := link.flushed[protocol.TypeEnc]-ticks, pool.Totals(true); got != 60 || totals.Skipped != 0 || totals.Timings[metrics.Lag].Max > 1 {
+		if got, totals := link.flushed[protocol.TypeEnc]-ticks, pool.Totals(); got != 60 || totals.Skipped != 0 || totals.Timings[metrics.Lag].Max > 1 {
 			t.Errorf("%d ticks since the pause, with %v s skipped and %v ms of lag", got, totals.Skipped, totals.Timings[metrics.Lag].Max)
 		}
 	})

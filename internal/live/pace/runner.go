@@ -46,15 +46,15 @@ func (r *Runner) startLinks() {
 // What it has measured stays in the totals.
 func (r *Runner) Remove() {
 	w := r.worker
-	w.pool.departedMutex.Lock()
-	defer w.pool.departedMutex.Unlock()
+	w.pool.pooledMutex.Lock()
+	defer w.pool.pooledMutex.Unlock()
 	w.Lock()
 	defer w.Unlock()
 	heap.Remove(&w.queue, r.position)
 	r.removed = true
-	w.pool.departed.Merge(r.robot.Metrics())
+	w.pool.pooled.Merge(r.robot.Metrics())
 	for _, link := range r.links {
-		w.pool.departed.Counters[metrics.QueueDrops] += link.Dropped()
+		w.pool.pooled.Counters[metrics.QueueDrops] += link.Dropped()
 		link.Hangup()
 	}
 }

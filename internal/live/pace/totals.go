@@ -6,13 +6,12 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// Totals adds up the run so far, or until Stop. Only withTimings gives it the
-// robots' timings; it always has the lag.
-func (p *Pool) Totals(withTimings bool) *metrics.Totals {
+// Totals adds up the run so far, or until Stop. It takes over the robots'
+// timings, so that a long run keeps one set of histograms and not one for each.
+func (p *Pool) Totals() *metrics.Totals {
 	totals := &metrics.Totals{}
-	p.departedMutex.Lock()
-	defer p.departedMutex.Unlock()
-	totals.Set.Merge(&p.departed)
+	p.pooledMutex.Lock()
+	defer p.pooledMutex.Unlock()
 	var now time.Duration
 	for _, w := range p.workers {
 		w.Lock()
@@ -30,12 +29,16 @@ func (p *Pool) Totals(withTimings bool) *metrics.Totals {
 	}
 	for _, r := range p.runners() {
 		r.worker.Lock()
-		r.robot.AddTo(totals, withTimings)
+		own := r.robot.Metrics()
+		p.pooled.Merge(&metrics.Set{Timings: own.Timings})
+		*own = metrics.Set{Counters: own.Counters}
+		r.robot.AddTo(totals)
 		r.worker.Unlock()
 		for _, link := range r.links {
 			totals.Counters[metrics.QueueDrops] += link.Dropped()
 		}
 	}
+	totals.Set.Merge(&p.pooled)
 	if totals.Seconds = now.Seconds() + totals.Skipped; now > 0 {
 		// What the skipped time would have brought, at the rate of the rest.
 		totals.Counters[metrics.LagDrops] = uint64(float64(totals.Intended()) * totals.Skipped / now.Seconds())

@@ -6,7 +6,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/scenarios"
-	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // How often a live run looks at its robots. They judge themselves at their own
@@ -25,9 +24,6 @@ type Stage struct {
 	// Trouble, if set, is asked often, and ends the run with any error.
 	Trouble func() error
 }
-
-// Totals implements scenarios.Stage.
-func (s Stage) Totals() *metrics.Totals { return s.Fleet.Totals(true) }
 
 // Advance implements scenarios.Stage.
 func (s Stage) Advance(to time.Duration, closely bool) error {
