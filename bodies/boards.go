@@ -8,9 +8,10 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 )
 
+// The transports and roles that a board can have.
 var (
-	transports = []Transport{USBSerial, WiFiMQTT, BLE}
-	boardRoles = []BoardRole{Display, Identity, Speaker, Microphone}
+	Transports = []Transport{USBSerial, WiFiMQTT, BLE}
+	BoardRoles = []BoardRole{Display, Identity, Speaker, Microphone}
 )
 
 func (l *loader) readBoards(root *yamlfile.Node) {
@@ -25,8 +26,8 @@ func (l *loader) readBoards(root *yamlfile.Node) {
 		board := Board{
 			ID:         readBoardID(require(entry, "id", "main"), ids),
 			At:         entry.Pos,
-			Transports: readNames(l, transport, "transport", transports),
-			Roles:      readNames(l, entry.Get("roles"), "board role", boardRoles),
+			Transports: readNames(l, transport, "transport", Transports),
+			Roles:      readNames(l, entry.Get("roles"), "board role", BoardRoles),
 		}
 		if index == 0 && !transport.Present() {
 			board.Transports = []Transport{USBSerial}

@@ -9,7 +9,7 @@ import (
 //go:embed *.yaml
 var builtIns embed.FS
 
-var shelf = yamlfile.Shelf{Kind: "body", Files: builtIns}
+var shelf = yamlfile.Shelf{Kind: "body", Files: builtIns, Extension: ".yaml"}
 
 // BuiltIn returns the text of a built-in body, named as "isaac" or "isaac.yaml".
 func BuiltIn(name string) ([]byte, bool) {

@@ -36,7 +36,7 @@ func keccak256(data []byte) [32]byte {
 }
 
 // bodyHash returns sim.body_hash, or else the Keccak-256 of the RFC 8785 JSON of
-// all but sim and extends.
+// all but sim and extends, with our values in their plain spelling.
 func bodyHash(root *yamlfile.Node) ([32]byte, error) {
 	if given := root.Get("sim").Get("body_hash"); given != nil {
 		hash, err := ParseHash(given.Text)
@@ -45,8 +45,8 @@ func bodyHash(root *yamlfile.Node) ([32]byte, error) {
 		}
 		return hash, nil
 	}
-	hashed := *root
-	hashed.Fields = slices.DeleteFunc(slices.Clone(root.Fields), func(field yamlfile.Field) bool {
+	hashed := *plainSpelling(root, bodyShape)
+	hashed.Fields = slices.DeleteFunc(hashed.Fields, func(field yamlfile.Field) bool {
 		return field.Key.Text == "sim" || field.Key.Text == "extends"
 	})
 	text, err := json.Marshal(jsonValue(&hashed))

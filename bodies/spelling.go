@@ -126,7 +126,7 @@ func isOwnKey(field yamlfile.Field, ours string) bool {
 		return false
 	case key == "role": // on a board, "role: primary" is not our "roles"
 		return !slices.ContainsFunc(field.Value.OneOrList(), func(value *yamlfile.Node) bool {
-			_, ok := suggest.Match(value.Text, boardRoles)
+			_, ok := suggest.Match(value.Text, BoardRoles)
 			return ok
 		})
 	case extendsOurs: // encoder_a, encoder2

@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	ignorePlaces = cmp.Options{cmpopts.IgnoreTypes(yamlfile.Pos{}), cmpopts.IgnoreFields(Body{}, "File", "BaseFile")}
-	ignoreHash   = cmpopts.IgnoreFields(Body{}, "Hash")
+	ignorePlaces   = cmp.Options{cmpopts.IgnoreTypes(yamlfile.Pos{}), cmpopts.IgnoreFields(Body{}, "File", "BaseFile")}
+	ignoreRoleText = cmpopts.IgnoreFields(Sensor{}, "Role")
+	ignoreHash     = cmpopts.IgnoreFields(Body{}, "Hash")
 )
 
 const clean = `name: Zoë/🤖
@@ -55,7 +56,7 @@ func asUTF16(text string) string {
 	return string(data)
 }
 
-func TestLayoutChangesNothing(t *testing.T) {
+func TestLayoutAndSpellingChangeNothing(t *testing.T) {
 	for name, text := range map[string]string{
 		"CRLF":              edited("\n", "\r\n"),
 		"BOM":               "\ufeff" + clean,
@@ -70,20 +71,22 @@ func TestLayoutChangesNothing(t *testing.T) {
 		"bare revision":     edited(`"1.1"`, "1.1"),
 		"other units":       edited("500g", "0.5 kg"),
 		"hex":               edited("600", "0x258"),
+		"quoted numbers":    edited("600", `"600"`, "20", "'20'"),
+		"yes":               edited("true", "yes"),
+		"case":              edited("kind: servo", "kind: Servo", "dc_motor", "DC-Motor", "usb-serial", "USB_Serial", "display", "Display"),
+		"a rate's unit":     edited("20", "20 Hz"),
+		"a role's case":     edited("distance_front", "Distance-Front"),
 	} {
-		t.Run(name, func(t *testing.T) { check(t, "body", mustLoad(t, text), mustLoad(t, clean), ignorePlaces) })
+		t.Run(name, func(t *testing.T) {
+			check(t, "body", mustLoad(t, text), mustLoad(t, clean), ignorePlaces, ignoreRoleText)
+		})
 	}
 }
 
-// The hash is of the values as written, since that is what a host sees.
-func TestSpellingChangesOnlyTheHash(t *testing.T) {
+func TestOtherContentChangesOnlyTheHash(t *testing.T) {
 	for name, text := range map[string]string{
-		"quoted numbers": edited("600", `"600"`, "20", "'20'"),
-		"yes":            edited("true", "yes"),
-		"case":           edited("kind: servo", "kind: Servo", "dc_motor", "DC-Motor", "usb-serial", "USB_Serial", "display", "Display"),
 		"one for a list": edited("[usb-serial]", "usb-serial", "[display]", "display"),
 		"repeated names": edited("[display]", "[display, display]"),
-		"a rate's unit":  edited("20", "20 Hz"),
 		"encoder's pins": edited("true", "{a: 4, b: 5}"),
 		"empty values":   edited("encoder: true", "encoder: true, board: , role: ") + "buses:\n",
 		"our own keys": edited(

@@ -6,8 +6,8 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/units"
+	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
@@ -43,7 +43,7 @@ func (c *cast) hostValues() (values []hostValue) {
 			func(s *host.Seen) (float64, bool) { return s.ReadingTime(i) })
 		suffixes, form, doc := []string{"value"}, "SENSOR.", "Its latest reading in SENSE, in the unit of `SENSOR.value`; for a button 0 or 1, and for a charger its bits."
 		if part.Class == bodies.Motion {
-			suffixes, form, doc = framespec.Axes, "IMU.", "Its latest reading in SENSE."
+			suffixes, form, doc = protocol.MotionAxes, "IMU.", "Its latest reading in SENSE."
 		}
 		for axis, suffix := range suffixes {
 			name := sim.Identifier(part.ID) + "." + suffix

@@ -11,7 +11,7 @@ import (
 //go:embed *.yaml
 var builtIns embed.FS
 
-var shelf = yamlfile.Shelf{Kind: "world", Files: builtIns}
+var shelf = yamlfile.Shelf{Kind: "world", Files: builtIns, Extension: ".yaml"}
 
 // BuiltIn returns the text of a built-in world, named as "desk" or "desk.yaml".
 func BuiltIn(name string) ([]byte, bool) {

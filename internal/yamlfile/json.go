@@ -38,7 +38,7 @@ func (r *jsonReader) value() (*yaml.Node, error) {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: r.line}
 	switch token := token.(type) {
 	case string:
-		node.Tag, node.Value = "!!str", token
+		node.Tag, node.Value, node.Style = "!!str", token, yaml.DoubleQuotedStyle
 	case json.Number:
 		node.Tag, node.Value = "!!float", token.String()
 	case bool:

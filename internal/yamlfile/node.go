@@ -151,19 +151,29 @@ func (n *Node) Str() string {
 	return text
 }
 
+// The words for true and false, in any case.
+var (
+	TrueWords  = []string{"true", "yes", "on"}
+	FalseWords = []string{"false", "no", "off"}
+)
+
+// AsBool returns the truth that a scalar spells, quoted or not.
+func (n *Node) AsBool() (value, ok bool) {
+	word := strings.ToLower(strings.TrimSpace(n.Text))
+	value = slices.Contains(TrueWords, word)
+	return value, value || slices.Contains(FalseWords, word)
+}
+
 // Bool reads true or false, also written yes or no, on or off.
 func (n *Node) Bool() bool {
-	text, ok := n.scalar("true or false")
-	switch strings.ToLower(strings.TrimSpace(text)) {
-	case "true", "yes", "on":
-		return true
-	case "false", "no", "off":
-	default:
-		if ok {
-			n.Errorf("expected true or false, found %s", n.describe())
-		}
+	if _, ok := n.scalar("true or false"); !ok {
+		return false
 	}
-	return false
+	value, ok := n.AsBool()
+	if !ok {
+		n.Errorf("expected true or false, found %s", n.describe())
+	}
+	return value
 }
 
 // AsNumber returns the finite number that a scalar spells, quoted or not, in

@@ -37,19 +37,20 @@ func (s Source) Shown() string {
 // Shelf holds the built-in files of one kind, which stand in for files that a
 // user names but does not have.
 type Shelf struct {
-	Kind  string // such as "body", for errors
-	Files fs.FS  // with the .yaml files at its top
+	Kind      string // such as "body", for errors
+	Files     fs.FS  // with the files at its top
+	Extension string // of all of them, such as ".yaml"
 }
 
 // Names lists the built-ins by file name, in alphabetical order.
 func (s Shelf) Names() []string {
-	names, _ := fs.Glob(s.Files, "*.yaml") // only a bad pattern fails
+	names, _ := fs.Glob(s.Files, "*"+s.Extension) // only a bad pattern fails
 	return names
 }
 
-// BuiltIn returns a built-in, named with or without ".yaml".
+// BuiltIn returns a built-in, named with or without its extension.
 func (s Shelf) BuiltIn(name string) (Source, bool) {
-	file := strings.TrimSuffix(name, ".yaml") + ".yaml"
+	file := strings.TrimSuffix(name, s.Extension) + s.Extension
 	data, err := fs.ReadFile(s.Files, file)
 	return Source{file, data, true}, err == nil
 }

@@ -46,6 +46,10 @@ func (r *Reader) syntaxError(file string, data []byte, err error) {
 		r.Errorf(Pos{file, line}, "a tab indents this line; YAML needs spaces")
 		return
 	}
+	if line := blamedNoBreakSpace(data, at.Line); line > 0 {
+		r.Errorf(Pos{file, line}, noBreakSpaceProblem)
+		return
+	}
 	for _, known := range syntaxFixes {
 		if strings.Contains(cause, known.part) {
 			cause += "; " + known.fix

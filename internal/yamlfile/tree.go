@@ -61,6 +61,9 @@ func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
 		if node.Kind == Null && source.ShortTag() != "!!null" {
 			node.Kind = String
 		}
+		if source.Style == 0 && misplacesNoBreakSpace(source.Value) {
+			node.Errorf(noBreakSpaceProblem)
+		}
 		if tag := source.ShortTag(); source.Value == "" && !strings.HasPrefix(tag, "!!") {
 			node.Errorf("this reads as a YAML tag with no value; quote text that starts with !")
 		}
@@ -117,6 +120,8 @@ func (b *treeBuilder) fillMap(node *Node, source *yaml.Node, depth int) {
 			merged = append(merged, value.OneOrList()...)
 		case key.Kind == List || key.Kind == Map:
 			key.Errorf("a key must be plain text; quote a value that starts with { or [")
+		case source.Content[i].Style == 0 && strings.HasSuffix(key.Text, noBreakSpace):
+			key.Errorf(noBreakSpaceProblem)
 		case repeated:
 			key.Errorf("the key %q is already on line %d; keep one of them", key.Text, line)
 		default:

@@ -174,7 +174,7 @@ func (s Scope) readAxes(f *Fault, node *yamlfile.Node) {
 		}
 		return
 	}
-	for i, name := range framespec.Axes {
+	for i, name := range protocol.MotionAxes {
 		if strings.HasPrefix(name, f.Choice("axis")) {
 			f.Axes |= 1 << i
 		}

@@ -119,7 +119,7 @@ func (s Scope) fieldTests(node *yamlfile.Node, t protocol.Type, field *protocol.
 // "any", the sensor need only be in the frame.
 func (s Scope) readingTest(pair yamlfile.Field, field *protocol.Field) func(protocol.Message) bool {
 	sensor, axis := *pair.Key, 0
-	for i, name := range Axes {
+	for i, name := range protocol.MotionAxes {
 		if id, ok := strings.CutSuffix(sensor.Text, "."+name); ok {
 			sensor.Text, axis = id, i
 		}

@@ -22,9 +22,6 @@ type Scope struct {
 	Board int
 }
 
-// Axes names the six values of a motion reading, in order.
-var Axes = []string{"accel_x", "accel_y", "accel_z", "gyro_x", "gyro_y", "gyro_z"}
-
 // ReadType reads the name of a message type that the profile has.
 func ReadType(node *yamlfile.Node, profile *protocol.Profile) (protocol.Type, bool) {
 	names := protocol.TypeNames()

@@ -3,8 +3,6 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
@@ -51,7 +49,7 @@ func KindOf(path string) Kind {
 		return Scenario
 	case hasAny(protocol.ProfileKeys()...):
 		return Profile
-	case hasAny(slices.DeleteFunc(worlds.Keys(), func(key string) bool { return key == "name" })...):
+	case hasAny(worlds.Keys()...), root.Present() && root.Kind == yamlfile.Map && len(root.Fields) == 0:
 		return World
 	}
 	return Unknown

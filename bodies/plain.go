@@ -1,0 +1,77 @@
+package bodies
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/units"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+)
+
+// plainSpelling returns a copy of a map, or a list of maps, in which the values
+// of known keys are spelt one way, so that their spelling cannot change the hash.
+func plainSpelling(node *yamlfile.Node, known shape) *yamlfile.Node {
+	plain := *node
+	plain.Items, plain.Fields = slices.Clone(node.Items), slices.Clone(node.Fields)
+	for i, item := range plain.Items {
+		plain.Items[i] = plainSpelling(item, known)
+	}
+	for i, field := range plain.Fields {
+		inner, isOurs := known[anyID]
+		if !isOurs {
+			inner, isOurs = known[field.Key.Text]
+		}
+		if inner != nil {
+			plain.Fields[i].Value = plainSpelling(field.Value, inner)
+		} else if isOurs {
+			plain.Fields[i].Value = plainValue(field.Key.Text, field.Value)
+		}
+	}
+	return &plain
+}
+
+func plainValue(key string, value *yamlfile.Node) *yamlfile.Node {
+	plain := *value
+	plain.Items = slices.Clone(value.Items)
+	for i, item := range plain.Items {
+		plain.Items[i] = plainValue(key, item)
+	}
+	if value.Text == "" {
+		return &plain
+	}
+	switch key {
+	case "name", "id", "board", "peer":
+		plain.Kind = yamlfile.String
+	case "transport":
+		plain.Text = plainName(value.Text, Transports)
+	case "roles":
+		plain.Text = plainName(value.Text, BoardRoles)
+	case "kind":
+		plain.Text = plainName(value.Text, ActuatorKinds)
+	case "type":
+		plain.Text = plainName(value.Text, []string{"uart"})
+	case "role":
+		plain.Text = plainName(underscores.Replace(strings.ToLower(value.Text)), SensorClasses)
+	case "encoder", "reverse":
+		if truth, ok := value.AsBool(); ok {
+			plain.Kind, plain.Text = yamlfile.Bool, strconv.FormatBool(truth)
+		}
+	default: // the rest are numbers, of which only rate_hz can have a unit
+		if hertz, err := units.Parse(value.Text, "Hz"); err == nil {
+			plain.Text = strconv.FormatFloat(hertz, 'g', 15, 64)
+		}
+		plain.Kind = yamlfile.Number
+	}
+	return &plain
+}
+
+var underscores = strings.NewReplacer("-", "_", " ", "_")
+
+func plainName[S ~string](text string, known []S) string {
+	if name, ok := suggest.Match(text, known); ok {
+		return string(name)
+	}
+	return text
+}
