@@ -85,6 +85,20 @@ func calibrationShape() shape {
 	return sections
 }
 
+// CalibrationKeys lists the keys of each section of the calibration tree: those
+// that hold values, and those that hold such values for each actuator's id.
+func CalibrationKeys() (plain, byActuator map[string][]string) {
+	plain, byActuator = map[string][]string{}, map[string][]string{}
+	for name, section := range calibrationSections {
+		if keys := slices.Sorted(maps.Keys(section.values)); section.kinds == nil {
+			plain[name] = keys
+		} else {
+			byActuator[name] = keys
+		}
+	}
+	return plain, byActuator
+}
+
 func (l *loader) readCalibration(tree *yamlfile.Node) {
 	if tree != nil {
 		l.body.CalibrationAt = tree.Pos

@@ -38,7 +38,7 @@ func plainValue(key string, value *yamlfile.Node) *yamlfile.Node {
 	for i, item := range plain.Items {
 		plain.Items[i] = plainValue(key, item)
 	}
-	if value.Text == "" {
+	if !value.Present() || value.Text == "" {
 		return &plain
 	}
 	switch key {

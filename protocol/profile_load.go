@@ -174,13 +174,16 @@ func (p *Profile) loadKinds(entries []profileEntry) {
 			kind.count = cmp.Or(int(node.Get("count").Int(1, MaxValues)), kind.count)
 			kind.scale = readScale(node.Get("scale"), kind.count)
 		}
-		kind.scalar = scalars[yamlfile.Choice(wireType, "type", slices.Sorted(maps.Keys(scalars)))]
+		kind.scalar = scalars[yamlfile.Choice(wireType, "type", ScalarNames())]
 		for len(p.kinds) <= number {
 			p.kinds = append(p.kinds, senseKind{})
 		}
 		p.kinds[number] = kind
 	}
 }
+
+// ScalarNames lists the types that a SENSE kind can have on the wire.
+func ScalarNames() []string { return slices.Sorted(maps.Keys(scalars)) }
 
 func readScale(node *yamlfile.Node, count int) *[MaxValues]float64 {
 	steps := node.OneOrList()

@@ -5,14 +5,23 @@ import "github.com/isaac-tools/isaac-sim/sim"
 // StepDoc describes one kind of step.
 type StepDoc struct {
 	Key, Example, Doc string
+	Beside            []string // other keys that the step may have
 }
 
 // StepDocs lists the kinds of step.
 func StepDocs() (docs []StepDoc) {
 	for _, kind := range stepKinds() {
-		docs = append(docs, StepDoc{kind.key, kind.example, kind.doc})
+		docs = append(docs, StepDoc{kind.key, kind.example, kind.doc, kind.beside})
 	}
 	return docs
+}
+
+// FeatureNames lists what `needs` can ask a board to have, or not to have.
+func FeatureNames() (names []string) {
+	for _, f := range features() {
+		names = append(names, f.name)
+	}
+	return names
 }
 
 // HostValueDoc describes a value that the host has seen, as [sim.Value] does a true one.

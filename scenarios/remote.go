@@ -17,7 +17,7 @@ import (
 func Actions() (docs []StepDoc) {
 	for _, kind := range stepKinds() {
 		if kind.role == acts && kind.key != "exec" && kind.key != "host" {
-			docs = append(docs, StepDoc{kind.key, kind.example, kind.doc})
+			docs = append(docs, StepDoc{kind.key, kind.example, kind.doc, kind.beside})
 		}
 	}
 	return docs

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io/fs"
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -135,8 +136,15 @@ const (
 	OnMQTT = "mqtt"
 )
 
+var transportSpellings = map[string]string{OnUSB: OnUSB, OnMQTT: OnMQTT, "usb-serial": OnUSB, "pty": OnUSB, "tcp": OnUSB, "wifi-mqtt": OnMQTT}
+
+// TransportNames lists what `transport` can say.
+func TransportNames() []string {
+	return append(slices.Sorted(maps.Keys(transportSpellings)), sim.BLE.Name)
+}
+
 func (l *loader) readTransports() (named []string, links []sim.Link) {
-	spellings := map[string]string{OnUSB: OnUSB, OnMQTT: OnMQTT, "usb-serial": OnUSB, "pty": OnUSB, "tcp": OnUSB, "wifi-mqtt": OnMQTT}
+	spellings := maps.Clone(transportSpellings)
 	if l.options.Way == BuiltInHost {
 		spellings[sim.BLE.Name] = sim.BLE.Name
 	}

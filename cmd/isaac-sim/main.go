@@ -65,6 +65,7 @@ func newRootCommand() *cobra.Command {
 		newProfileCommand(profile), newReportCommand(), newExampleCommand(),
 	)
 	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile))
+	root.AddCommand(newSchemaCommand())
 	return root
 }
 

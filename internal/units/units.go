@@ -59,6 +59,14 @@ func spellingsOf(unit string) []spelling {
 	return []spelling{{unit, 1, 0}}
 }
 
+// Symbols lists the ways to write unit, an SI symbol.
+func Symbols(unit string) (symbols []string) {
+	for _, s := range spellingsOf(unit) {
+		symbols = append(symbols, s.symbol)
+	}
+	return symbols
+}
+
 var (
 	quantityPattern = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(.*)$`)
 	typography      = strings.NewReplacer("µ", "u", "μ", "u", "·", "*", "²", "^2", "−", "-")

@@ -52,7 +52,7 @@ func (s Scope) ReadPattern(node *yamlfile.Node, otherKeys ...string) *Pattern {
 		if p.Type, known = ReadType(node.Get("type"), s.Profile); !known {
 			return p
 		}
-		keys = append(keys, fieldKeys(p.Type)...)
+		keys = append(keys, FieldKeys(p.Type)...)
 		for _, field := range p.Type.Fields() {
 			p.fields = append(p.fields, s.fieldTests(node, p.Type, field)...)
 		}

@@ -115,8 +115,8 @@ func pairs(node *yamlfile.Node) []yamlfile.Field {
 // displayArgs are keys that spell CMD_DISPLAY's args by name.
 var displayArgs = []string{"expression", "event", "brightness", "text"}
 
-// fieldKeys lists the keys that describe a message of type t.
-func fieldKeys(t protocol.Type) (keys []string) {
+// FieldKeys lists the keys that describe a message of type t.
+func FieldKeys(t protocol.Type) (keys []string) {
 	for _, field := range t.Fields() {
 		keys = append(keys, field.Name)
 	}

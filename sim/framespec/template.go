@@ -55,7 +55,7 @@ func (s Scope) ReadTemplate(node *yamlfile.Node, otherKeys ...string) *Template 
 	if payload := node.Get("payload"); payload != nil || !t.Typed {
 		t.payload = ReadBytes(payload)
 	} else {
-		keys = append(keys, fieldKeys(t.Type)...)
+		keys = append(keys, FieldKeys(t.Type)...)
 		frame, err := s.Profile.Append(nil, 0, s.readMessage(node, t.Type))
 		if err != nil {
 			node.Errorf("this %s cannot be sent: %v", t.Type, err)

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/isaac-tools/isaac-sim/internal/fileschema"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
+)
+
+func newSchemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "schema " + strings.Join(fileschema.Kinds, "|"),
+		Short:     "Print the JSON Schema of a kind of file, for editors",
+		Example:   "  isaac-sim schema scenario > scenario.schema.json",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: fileschema.Kinds,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return fmt.Errorf("name a kind of file; use one of %s", suggest.Join(fileschema.Kinds))
+			}
+			kind, known := suggest.Match(args[0], fileschema.Kinds)
+			if !known {
+				return fmt.Errorf("there is no schema %q; %s", args[0], suggest.Fix(args[0], fileschema.Kinds))
+			}
+			text, err := fileschema.Text(kind)
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(text)
+			}
+			return broke(err)
+		},
+	}
+}
