@@ -63,9 +63,9 @@ func newRootCommand() *cobra.Command {
 	profile.register(root)
 	root.AddCommand(
 		newRunCommand(profile), newCtlCommand(), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
-		newProfileCommand(profile), newReportCommand(), newExampleCommand(),
+		newProfileCommand(profile), newReportCommand(), newExampleCommand(), newSchemaCommand(),
+		newDecodeCommand(profile), newReplayCommand(profile), newCPV1Command(),
 	)
-	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile), newCPV1Command())
 	return root
 }
 

@@ -52,7 +52,7 @@ func (s Scope) ReadPattern(node *yamlfile.Node, otherKeys ...string) *Pattern {
 		if p.Type, known = ReadType(node.Get("type"), s.Profile); !known {
 			return p
 		}
-		keys = append(keys, fieldKeys(p.Type)...)
+		keys = append(keys, FieldKeys(p.Type)...)
 		for _, field := range p.Type.Fields() {
 			p.fields = append(p.fields, s.fieldTests(node, p.Type, field)...)
 		}
@@ -119,7 +119,7 @@ func (s Scope) fieldTests(node *yamlfile.Node, t protocol.Type, field *protocol.
 // "any", the sensor need only be in the frame.
 func (s Scope) readingTest(pair yamlfile.Field, field *protocol.Field) func(protocol.Message) bool {
 	sensor, axis := *pair.Key, 0
-	for i, name := range Axes {
+	for i, name := range protocol.MotionAxes {
 		if id, ok := strings.CutSuffix(sensor.Text, "."+name); ok {
 			sensor.Text, axis = id, i
 		}

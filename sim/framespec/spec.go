@@ -22,9 +22,6 @@ type Scope struct {
 	Board int
 }
 
-// Axes names the six values of a motion reading, in order.
-var Axes = []string{"accel_x", "accel_y", "accel_z", "gyro_x", "gyro_y", "gyro_z"}
-
 // ReadType reads the name of a message type that the profile has.
 func ReadType(node *yamlfile.Node, profile *protocol.Profile) (protocol.Type, bool) {
 	names := protocol.TypeNames()
@@ -118,8 +115,8 @@ func pairs(node *yamlfile.Node) []yamlfile.Field {
 // displayArgs are keys that spell CMD_DISPLAY's args by name.
 var displayArgs = []string{"expression", "event", "brightness", "text"}
 
-// fieldKeys lists the keys that describe a message of type t.
-func fieldKeys(t protocol.Type) (keys []string) {
+// FieldKeys lists the keys that describe a message of type t.
+func FieldKeys(t protocol.Type) (keys []string) {
 	for _, field := range t.Fields() {
 		keys = append(keys, field.Name)
 	}
