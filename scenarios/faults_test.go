@@ -127,7 +127,7 @@ func TestEachFaultOnAndOff(t *testing.T) {
 	}
 	for _, kind := range faults.Kinds {
 		tested := func(e effect) bool { return strings.Contains(e.fault+",", "do: "+kind.Name+",") }
-		if !kind.Instant && !slices.ContainsFunc(slices.Concat(linkEffects, otherEffects), tested) {
+		if !kind.Instant && !slices.ContainsFunc(slices.Concat(linkEffects, otherEffects, bleEffects), tested) {
 			t.Errorf("%s has no entry in the tables of effects", kind.Name)
 		}
 	}

@@ -127,19 +127,20 @@ func (textFile) Close() error               { return nil }
 const (
 	OnUSB  = "usb"
 	OnMQTT = "mqtt"
+	OnBLE  = "ble"
 )
 
 func (l *loader) readLinks(first *bodies.Body) (links []sim.Link) {
-	spellings := map[string]string{OnUSB: OnUSB, OnMQTT: OnMQTT, "usb-serial": OnUSB, "pty": OnUSB, "tcp": OnUSB, "wifi-mqtt": OnMQTT}
+	spellings := map[string]string{OnUSB: OnUSB, OnMQTT: OnMQTT, OnBLE: OnBLE, "usb-serial": OnUSB, "pty": OnUSB, "tcp": OnUSB, "wifi-mqtt": OnMQTT}
 	var named []string
 	for _, node := range l.root.Get("transport").OneOrList() {
 		name, known := spellings[strings.ToLower(node.Str())]
 		if !known {
-			name = yamlfile.Choice(node, "transport", []string{OnUSB, OnMQTT})
+			name = yamlfile.Choice(node, "transport", []string{OnUSB, OnMQTT, OnBLE})
 		}
 		if name != "" && !slices.Contains(named, name) {
 			named = append(named, name)
-			links = append(links, map[string]sim.Link{OnUSB: sim.USB, OnMQTT: sim.MQTT}[name])
+			links = append(links, map[string]sim.Link{OnUSB: sim.USB, OnMQTT: sim.MQTT, OnBLE: sim.BLE}[name])
 		}
 	}
 	if l.options.Links != nil {

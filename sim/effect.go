@@ -12,7 +12,8 @@ type EffectKind uint8
 
 // The kinds of effect.
 const (
-	// Write sends Bytes to the host. On MQTT they are one message.
+	// Write sends Bytes to the host. On MQTT they are one message, and on BLE
+	// one notification.
 	Write EffectKind = iota
 	// Open, on MQTT, makes one attempt at a session under the robot's ID. The
 	// caller answers with LinkUp if it succeeds, and always in the end with

@@ -90,6 +90,10 @@ func (r *Robot) begin(injection *Injection) {
 	switch kind := injection.Kind; {
 	case kind.PerFrame:
 		r.eachWire(injection, func(w *wire) { w.addStage(injection) })
+	case kind == faults.OutOfRange:
+		injection.Hits++
+		r.eachWire(injection, func(w *wire) { w.addStage(injection) })
+		r.after(injection.Duration("timeout"), r.applyFaults)
 	case kind == faults.Inject, kind == faults.WrongHash, kind == faults.ProtoVer, injection.Class == faults.Sensor:
 		// These count their hits as they come.
 	default:
@@ -126,7 +130,7 @@ func (r *Robot) end(injection *Injection) {
 	}
 	r.record(Event{Kind: FaultEnded, Text: "fault ended: " + injection.String()})
 	switch kind := injection.Kind; {
-	case kind.PerFrame:
+	case kind.PerFrame, kind == faults.OutOfRange:
 		r.eachWire(injection, func(w *wire) { w.removeStage(injection) })
 	case kind == faults.Brownout:
 		r.nodes[injection.Index].quirks.BootWarning = brownoutWarning

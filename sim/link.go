@@ -22,10 +22,12 @@ var (
 	BLE  = Link{"ble", bodies.BLE}
 )
 
-// DefaultLink is USB, or MQTT for a body that has only that.
+// DefaultLink is USB, or for a body that lacks it MQTT, or else BLE.
 func DefaultLink(body *bodies.Body) Link {
-	if primary := &body.Boards[0]; !primary.Has(bodies.USBSerial) && primary.Has(bodies.WiFiMQTT) {
-		return MQTT
+	for _, link := range []Link{USB, MQTT, BLE} {
+		if body.Boards[0].Has(link.Transport) {
+			return link
+		}
 	}
 	return USB
 }
@@ -40,6 +42,7 @@ type link struct {
 	far             int
 	toHost, toBoard wire
 	session
+	radio
 	watches hostWatches
 	parser  *protocol.Parser // made when first needed
 }
@@ -62,6 +65,8 @@ func (r *Robot) initLinks() {
 		l.toBoard = wire{link: l, direction: protocol.ToBoard, baud: baud}
 		if l.dials() {
 			l.redial.due = r.config.BootAt
+		} else if l.isBLE() {
+			l.initRadio()
 		}
 	}
 }
@@ -100,7 +105,11 @@ func (l *link) deliver(direction protocol.Direction, data []byte) {
 	case l.up:
 		r.metrics.Counters[metrics.Written]++
 		r.tap(l.index, direction, data)
-		r.emit(Write, l.index, data)
+		if l.isBLE() {
+			l.notify(data)
+		} else {
+			r.emit(Write, l.index, data)
+		}
 	}
 }
 

@@ -98,15 +98,19 @@ func (w *wire) apply(i int, p parcel) {
 		return
 	case faults.Corrupt:
 		p.data = s.corrupted(p.data)
-	case faults.Truncate:
+	case faults.Truncate, faults.DisconnectMidFrame:
 		keep := s.Int("keep")
 		if keep == 0 {
 			keep = 1 + s.random.IntN(max(1, len(p.data)-1))
 		}
 		p.data = p.data[:min(keep, max(1, len(p.data)-1))]
+		p.thenDown = max(p.thenDown, s.Duration("down"))
+	case faults.OutOfRange:
+		w.hold(s, p, Never)
+		return
 	case faults.Garbage:
 		junk := p
-		junk.data, junk.typed, junk.madeUp = make([]byte, s.Int("size")), false, true
+		junk.data, junk.typed, junk.madeUp, junk.thenDown = make([]byte, s.Int("size")), false, true, 0
 		for at := range junk.data {
 			junk.data[at] = byte(s.random.Uint32())
 		}

@@ -72,6 +72,8 @@ type Config struct {
 	// OnHostBytes sees a host link as its host does: what the host sent, before
 	// any fault, and what reaches it, after them.
 	OnHostBytes func(at time.Duration, link int, direction protocol.Direction, data []byte)
+	// OnMTU gets the MTU of later BLE connections, whenever a fault changes it.
+	OnMTU func(mtu int)
 	// OnSpeaker gets the sound that the robot plays, at 16 kHz.
 	OnSpeaker func(samples []int16)
 	// OnChange is called after each physics step and each instant of activity.

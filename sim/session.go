@@ -23,6 +23,8 @@ type session struct {
 	held   bool          // a fault or a lack of power keeps the link closed
 	jitter time.Duration // of the first attempt once it is no longer held
 	muted  bool          // the link carries nothing, though nobody has been told
+	// closedUntil is the end of the outage that follows a disconnect in mid-frame.
+	closedUntil time.Duration
 
 	dialling bool // an Open has not yet had its LinkDown
 	closing  bool // nor has a Close since that Open

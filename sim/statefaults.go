@@ -109,7 +109,10 @@ func (l *link) applyFaults() {
 	}
 	primary := &l.robot.nodes[0]
 	offNetwork := primary.off() || l.robot.config.Unprovisioned && l.robot.memory.Config == nil
-	held := disconnect != nil || primary.unpowered() || offNetwork && l.dials()
+	held := disconnect != nil || primary.unpowered() || offNetwork && l.dials() || l.robot.now < l.closedUntil
+	if l.isBLE() && l.applyRadioFaults() {
+		held = true
+	}
 	if disconnect != nil {
 		l.jitter = disconnect.Duration("jitter")
 	} else if held {

@@ -58,7 +58,9 @@ func (c *Config) Values() []*Value {
 		} else {
 			l.of(target.On, "LINK")
 		}
-		l.addLinks(target.Links)
+		if l.addLinks(target.Links); target.On == BLE.Name && target.Links[0] < len(c.Links) {
+			l.addRadio(target.Links[0])
+		}
 	}
 	for i, board := range c.Body.Boards {
 		l.of(board.ID, "BOARD")

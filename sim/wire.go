@@ -35,8 +35,9 @@ type wire struct {
 }
 
 type packet struct {
-	due  time.Duration
-	data []byte
+	due      time.Duration
+	data     []byte
+	thenDown time.Duration // as in parcel
 }
 
 // parcel is a frame on its way, with what faults have decided for it so far.
@@ -53,6 +54,7 @@ type parcel struct {
 	buffer         int     // 0 for the line's own
 	pieceSize      int     // 0 for one piece
 	pieceGap       time.Duration
+	thenDown       time.Duration // how long the link closes for once it has arrived
 }
 
 // send takes one whole frame.
@@ -111,6 +113,9 @@ func (w *wire) transmit(p parcel) {
 		w.freeAt += took
 		w.enqueue(piece)
 	}
+	if p.thenDown > 0 {
+		w.queue[len(w.queue)-1].thenDown = p.thenDown
+	}
 }
 
 func (w *wire) lineTime(bytes int) time.Duration {
@@ -125,7 +130,7 @@ func (w *wire) enqueue(data []byte) {
 	if last := len(w.spare) - 1; last >= 0 {
 		buffer, w.spare = w.spare[last], w.spare[:last]
 	}
-	w.queue = append(w.queue, packet{w.freeAt, append(buffer, data...)})
+	w.queue = append(w.queue, packet{due: w.freeAt, data: append(buffer, data...)})
 	w.queued += len(data)
 }
 
@@ -158,7 +163,7 @@ func (w *wire) deliverDue() {
 		w.release(i, now)
 	}
 	for len(w.queue) > 0 && w.queue[0].due <= now {
-		data := w.queue[0].data
+		data, thenDown := w.queue[0].data, w.queue[0].thenDown
 		if len(w.queue) > shortQueue {
 			w.queue = w.queue[1:]
 		} else {
@@ -167,6 +172,9 @@ func (w *wire) deliverDue() {
 		w.queued -= len(data)
 		w.link.deliver(w.direction, data)
 		w.spare = append(w.spare, data[:0])
+		if thenDown > 0 {
+			w.link.closeFor(thenDown)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/bluez"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 )
@@ -22,6 +23,7 @@ func (t *transportFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&t.TCP, "tcp", "", "offer the serial byte stream on `ADDR`; further robots take the next ports")
 	t.mqtt.register(flags, "connect each robot to the broker at `URL` (tcp:// or ssl://)")
 	flags.StringVar(&t.Broker, "broker", "", "run an MQTT broker on `ADDR`, with the robots attached")
+	flags.BoolVar(&t.BLE, "ble", false, "offer each robot over Bluetooth, through a simulated BlueZ on a private D-Bus (Linux)")
 }
 
 func (t *transportFlags) resolve() (transports fleet.Transports, err error) {
@@ -30,6 +32,11 @@ func (t *transportFlags) resolve() (transports fleet.Transports, err error) {
 	for _, flag := range [][2]string{{"--tcp", t.TCP}, {"--broker", t.Broker}} {
 		if _, err := netaddr.Normalise(flag[1]); flag[1] != "" && err != nil {
 			return transports, fmt.Errorf("%s: %w", flag[0], err)
+		}
+	}
+	if t.BLE {
+		if err := bluez.Check(); err != nil {
+			return transports, fmt.Errorf("--ble: %w", err)
 		}
 	}
 	transports.MQTT, err = t.mqtt.target()

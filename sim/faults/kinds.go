@@ -83,10 +83,8 @@ var (
 			Choices: []string{InBody, InMagic, InLength, InType, InSeq, InPayload, InCRC, InAny},
 		},
 	}}
-	Truncate = &Kind{Name: "truncate", On: Link, PerFrame: true, silences: true, Doc: "Frames lose their end.", Params: []Param{
-		{Name: "keep", Unit: Whole, Min: 1, Max: 1031, Doc: "bytes that survive; random by default"},
-	}}
-	Garbage = &Kind{Name: "garbage", On: Link, PerFrame: true, Doc: "Random bytes come before frames.", Params: []Param{
+	Truncate = &Kind{Name: "truncate", On: Link, PerFrame: true, silences: true, Doc: "Frames lose their end.", Params: []Param{keep}}
+	Garbage  = &Kind{Name: "garbage", On: Link, PerFrame: true, Doc: "Random bytes come before frames.", Params: []Param{
 		{Name: "size", Unit: Whole, Min: 1, Max: 4096, Default: "16", Doc: "bytes each time"},
 	}}
 	Duplicate = &Kind{Name: "duplicate", On: Link, PerFrame: true, Doc: "Frames arrive more than once.", Params: []Param{
@@ -133,7 +131,7 @@ var (
 var (
 	Reboot = &Kind{
 		Name: "reboot", On: Board, Lasts: 200 * time.Millisecond, silences: true,
-		Doc: "The board is off for the time of `for`, and boots afresh. Its serial port stays; its MQTT session goes.",
+		Doc: "The board is off for the time of `for`, and boots afresh. Its serial port stays; its MQTT session and BLE connection go.",
 	}
 	Brownout = &Kind{
 		Name: "brownout", On: Board, Lasts: 500 * time.Millisecond, silences: true,
@@ -221,6 +219,7 @@ var (
 // Kinds lists every fault.
 var Kinds = []*Kind{
 	Drop, Corrupt, Truncate, Garbage, Duplicate, Reorder, Delay, Throttle, Split, Disconnect, HalfOpen, Inject,
+	DisconnectMidFrame, SmallMTU, OutOfRange,
 	Reboot, Brownout, Hang, ClockSkew, ClockWrap, StoreFailure, WrongHash, ProtoVer,
 	Noise, Bias, Drift, Stuck, Dropout, Spike,
 	Stall, Weak, Reversed, Disconnected, Slip, LostTicks,

@@ -68,6 +68,7 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 		s.readParam(f, node, param)
 	}
 	f.text = strings.Join(text, ", ")
+	s.checkLink(f, on)
 	switch {
 	case f.Kind.PerFrame:
 		s.readFilter(f, node)

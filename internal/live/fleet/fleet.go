@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/bluez"
 	"github.com/isaac-tools/isaac-sim/internal/live/broker"
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/live/pace"
@@ -43,6 +44,7 @@ type Fleet struct {
 	links   []transport.Link
 	hub     *ptyport.Hub
 	broker  *broker.Broker
+	adapter *bluez.Adapter
 	// clientPrefix keeps this run's MQTT client ids apart from any other's.
 	clientPrefix string
 }
@@ -70,13 +72,6 @@ func (f *Fleet) add(index int) error {
 	if f.options.Log != nil {
 		Watch(&config, f.options.Log, f.options.Trace)
 	}
-	robot, err := sim.New(config)
-	if err != nil {
-		return err
-	}
-	if f.options.Prepare != nil {
-		f.options.Prepare(index, robot)
-	}
 	entry := &f.Ready.Robots[index]
 	first := len(f.links)
 	for _, link := range config.Links {
@@ -84,7 +79,17 @@ func (f *Fleet) add(index int) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", entry.Name, err)
 		}
+		if device, ok := opened.(*bluez.Link); ok {
+			config.OnMTU = device.SetMTU
+		}
 		f.links = append(f.links, opened)
+	}
+	robot, err := sim.New(config)
+	if err != nil {
+		return err
+	}
+	if f.options.Prepare != nil {
+		f.options.Prepare(index, robot)
 	}
 	f.runners = append(f.runners, f.pool.Add(robot, f.links[first:]))
 	return nil
@@ -128,6 +133,9 @@ func (f *Fleet) closeTransports() error {
 	closing.Wait()
 	if f.hub != nil {
 		errs = append(errs, f.hub.Close())
+	}
+	if f.adapter != nil {
+		errs = append(errs, f.adapter.Close())
 	}
 	if f.broker != nil {
 		errs = append(errs, f.broker.Close())

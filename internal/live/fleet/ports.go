@@ -39,7 +39,7 @@ func (p *Ports) Summary() string {
 	robot := p.Ready.Robots[0]
 	for _, row := range [][2]string{
 		{"serial", robot.PTY}, {"tcp", robot.TCP}, {"mqtt up", robot.Up}, {"mqtt down", robot.Down},
-		{"broker", p.Ready.Broker}, {"dialling", p.Ready.MQTT},
+		{"broker", p.Ready.Broker}, {"dialling", p.Ready.MQTT}, {"ble", robot.BLEAddress}, {"ble bus", p.Ready.BLEBus},
 	} {
 		if row[1] != "" {
 			fmt.Fprintf(&text, "  %-10s %s\n", row[0], plaintext.Line(row[1]))

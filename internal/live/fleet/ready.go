@@ -9,20 +9,22 @@ import (
 // Ready is the content of the ready file.
 type Ready struct {
 	Seed   uint64       `json:"seed"`
-	Broker string       `json:"broker,omitempty"` // the one inside
-	MQTT   string       `json:"mqtt,omitempty"`   // the one that robots dial
+	Broker string       `json:"broker,omitempty"`  // the one inside
+	MQTT   string       `json:"mqtt,omitempty"`    // the one that robots dial
+	BLEBus string       `json:"ble_bus,omitempty"` // a D-Bus address
 	Robots []ReadyRobot `json:"robots"`
 }
 
 // ReadyRobot says where one robot is.
 type ReadyRobot struct {
-	Name     string `json:"name"`
-	BodyHash string `json:"body_hash"`
-	RobotID  string `json:"robot_id"`
-	PTY      string `json:"pty,omitempty"`
-	TCP      string `json:"tcp,omitempty"`
-	Up       string `json:"up,omitempty"`
-	Down     string `json:"down,omitempty"`
+	Name       string `json:"name"`
+	BodyHash   string `json:"body_hash"`
+	RobotID    string `json:"robot_id"`
+	PTY        string `json:"pty,omitempty"`
+	TCP        string `json:"tcp,omitempty"`
+	Up         string `json:"up,omitempty"`
+	Down       string `json:"down,omitempty"`
+	BLEAddress string `json:"ble_address,omitempty"`
 }
 
 // NewReady describes robots that are on no transport yet.

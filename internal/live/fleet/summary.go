@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/bluez"
 	"github.com/isaac-tools/isaac-sim/internal/live/ptyport"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -42,6 +43,7 @@ func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 			row("tcp", robot.TCP)
 			row("mqtt up", robot.Up)
 			row("mqtt down", robot.Down)
+			row("ble", robot.BLEAddress)
 		}
 		if count > maxListed {
 			fmt.Fprintf(&text, "… and %d more; --ready-file lists them all\n", count-maxListed)
@@ -53,7 +55,10 @@ func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 	row("dialling", f.Ready.MQTT)
 	row("profile", cmp.Or(profileFile, "the default, with assumed type ids and layouts: see `isaac-sim profile`"))
 	row("seed", fmt.Sprint(f.Ready.Seed))
-	fmt.Fprintf(&text, "\n%s\nCtrl-C stops the run.\n", f.nextStep(hostFlags))
+	if f.Ready.BLEBus != "" {
+		fmt.Fprintf(&text, "\nPoint your Bluetooth client at the simulated BlueZ:\n  export %s=%s", bluez.BusVariable, plaintext.ShellWord(f.Ready.BLEBus))
+	}
+	fmt.Fprintf(&text, "%s\nCtrl-C stops the run.\n", f.nextStep(hostFlags))
 	return plaintext.Lines(text.String())
 }
 
@@ -87,9 +92,11 @@ func (f *Fleet) nextStep(hostFlags []string) string {
 		}
 	case robot.TCP != "":
 		advice, args = "Connect your host to the TCP port", []string{"--tcp", robot.TCP}
+	case robot.Up == "": // BLE alone, which `isaac-sim host` does not speak
+		return ""
 	default:
 		advice, args = "Subscribe your host to "+protocol.UpTopic("+"), []string{"--mqtt", cmp.Or(f.Ready.Broker, f.Ready.MQTT)}
 	}
 	args = append(args, hostFlags...)
-	return advice + ", or drive with the arrow keys from another terminal:\n  isaac-sim host " + plaintext.ShellLine(args)
+	return "\n" + advice + ", or drive with the arrow keys from another terminal:\n  isaac-sim host " + plaintext.ShellLine(args)
 }

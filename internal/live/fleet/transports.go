@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/bluez"
 	"github.com/isaac-tools/isaac-sim/internal/live/broker"
 	"github.com/isaac-tools/isaac-sim/internal/live/mqttclient"
 	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
@@ -31,6 +32,7 @@ type Transports struct {
 	TCP    string
 	MQTT   *mqttclient.Target
 	Broker string // the address of the broker inside, or ""
+	BLE    bool
 }
 
 var (
@@ -51,6 +53,9 @@ func (t Transports) Links() (links []sim.Link) {
 	}
 	if t.Broker != "" {
 		links = append(links, brokerLink)
+	}
+	if t.BLE {
+		links = append(links, sim.BLE)
 	}
 	return links
 }
@@ -108,6 +113,12 @@ func (f *Fleet) openShared() (err error) {
 		}
 		f.Ready.Broker = f.broker.URL()
 	}
+	if t.BLE {
+		if f.adapter, err = bluez.Start(); err != nil {
+			return fmt.Errorf("--ble: %w", err)
+		}
+		f.Ready.BLEBus = f.adapter.BusAddress()
+	}
 	return nil
 }
 
@@ -118,6 +129,10 @@ func (f *Fleet) open(link sim.Link, index int, entry *ReadyRobot) (transport.Lin
 		return f.openPTY(entry)
 	case tcpLink:
 		return f.openTCP(index, entry)
+	case sim.BLE:
+		device := f.adapter.NewLink(entry.Name)
+		entry.BLEAddress = device.Address()
+		return device, nil
 	}
 	entry.Up, entry.Down = protocol.UpTopic(entry.RobotID), protocol.DownTopic(entry.RobotID)
 	switch {

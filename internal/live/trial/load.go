@@ -125,6 +125,7 @@ func withWanted(t fleet.Transports, wanted []string) fleet.Transports {
 	if slices.ContainsFunc(wanted, func(name string) bool { return strings.HasPrefix(name, scenarios.OnMQTT) }) && t.MQTT == nil && t.Broker == "" {
 		t.Broker = freePort
 	}
+	t.BLE = t.BLE || slices.Contains(wanted, scenarios.OnBLE) || slices.Contains(wanted, "ble_bus") || slices.Contains(wanted, "ble_address")
 	t.PTY = t.PTY || slices.Contains(wanted, "pty") || slices.Contains(wanted, scenarios.OnUSB) && t.TCP == "" || t.Links() == nil
 	return t
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/bluez"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/hostproc"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
@@ -56,6 +57,7 @@ func (p *Placeholders) values(robot int) (map[string]string, error) {
 	values := map[string]string{
 		"robot": entry.Name, "robot_id": entry.RobotID, "body_hash": entry.BodyHash,
 		"pty": entry.PTY, "tcp": entry.TCP, "mqtt": cmp.Or(p.Ready.MQTT, p.Ready.Broker),
+		"ble_bus": p.Ready.BLEBus, "ble_address": entry.BLEAddress,
 	}
 	if broker, err := url.Parse(values["mqtt"]); err == nil {
 		values["mqtt_host"], values["mqtt_port"] = broker.Hostname(), broker.Port()
@@ -122,6 +124,9 @@ func (p *Placeholders) fill(command scenarios.Command, robot int) (words, env []
 	}
 	for name, value := range values {
 		env = append(env, "ISAAC_SIM_"+strings.ToUpper(name)+"="+value)
+	}
+	if p.Ready.BLEBus != "" {
+		env = append(env, bluez.BusVariable+"="+p.Ready.BLEBus)
 	}
 	if command.Shell {
 		words = hostproc.Shell(words[0])

@@ -1,0 +1,113 @@
+package bluez
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/hostproc"
+)
+
+// BusVariable tells D-Bus clients where the system bus is.
+const BusVariable = "DBUS_SYSTEM_BUS_ADDRESS"
+
+const (
+	daemonProgram = "dbus-daemon"
+	daemonTimeout = 20 * time.Second
+	daemonPoll    = 5 * time.Millisecond
+	longestSocket = 99 // bytes of path that dbus-daemon accepts
+)
+
+// daemonConfig starts no services. bleak opens a connection for each device,
+// hence the limits.
+const daemonConfig = `<busconfig>
+  <listen>%s</listen>
+  <auth>EXTERNAL</auth>
+  <policy context="default">
+    <allow send_destination="*"/>
+    <allow receive_sender="*"/>
+    <allow own="*"/>
+  </policy>
+  <limit name="max_connections_per_user">10000</limit>
+  <limit name="max_completed_connections">10000</limit>
+  <limit name="max_incomplete_connections">10000</limit>
+  <limit name="max_match_rules_per_connection">50000</limit>
+</busconfig>
+`
+
+var printedAddress = regexp.MustCompile(`guid=[0-9a-f]+\n`)
+
+// Check fails if this machine cannot run the private bus.
+func Check() error {
+	if runtime.GOOS != "linux" {
+		return errors.New("only on Linux do Bluetooth clients use BlueZ; here, `isaac-sim test` runs scenarios with \"transport: ble\" on virtual time")
+	}
+	if _, err := exec.LookPath(daemonProgram); err != nil {
+		return errors.New("dbus-daemon is not on the PATH; install it with `sudo apt install dbus-daemon` (on other systems the package may be called dbus)")
+	}
+	return nil
+}
+
+// daemon is a private message bus, in a folder that only our user can enter.
+type daemon struct {
+	address string
+	folder  string
+	process *hostproc.Process
+}
+
+func startDaemon() (*daemon, error) {
+	if err := Check(); err != nil {
+		return nil, err
+	}
+	folder, err := os.MkdirTemp("", "isaac-sim-ble-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a folder for the bus: %w", err)
+	}
+	d := &daemon{folder: folder}
+	if err := d.launch(); err != nil {
+		return nil, errors.Join(err, d.stop())
+	}
+	return d, nil
+}
+
+func (d *daemon) launch() error {
+	socket, err := filepath.Abs(filepath.Join(d.folder, "bus"))
+	if err != nil {
+		return err
+	}
+	if len(socket) > longestSocket {
+		return fmt.Errorf("%s is too long a path for a socket; set TMPDIR to a shorter one", socket)
+	}
+	d.address = "unix:path=" + dbus.EscapeBusAddressValue(socket)
+	config := filepath.Join(d.folder, "bus.conf")
+	if err := os.WriteFile(config, fmt.Appendf(nil, daemonConfig, d.address), 0o600); err != nil {
+		return err
+	}
+	output := &hostproc.Output{}
+	words := []string{daemonProgram, "--config-file", config, "--nofork", "--nopidfile", "--nosyslog", "--print-address"}
+	if d.process, err = hostproc.Start(words, nil, output); err != nil {
+		return err
+	}
+	for giveUp := time.Now().Add(daemonTimeout); !output.Find(printedAddress); {
+		if exited, _ := d.process.Wait(daemonPoll); exited || time.Now().After(giveUp) {
+			d.process.Drain()
+			return fmt.Errorf("dbus-daemon did not start: %s", strings.Join(output.Tail(3), "; "))
+		}
+	}
+	return nil
+}
+
+func (d *daemon) stop() error {
+	if d.process != nil {
+		d.process.Stop()
+	}
+	return os.RemoveAll(d.folder)
+}

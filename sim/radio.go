@@ -1,0 +1,66 @@
+package sim
+
+import (
+	"slices"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim/faults"
+)
+
+// radio is what a BLE link has that others lack.
+type radio struct {
+	mtu           int
+	notifications int
+}
+
+func (l *link) isBLE() bool { return l.Transport == bodies.BLE }
+
+// initRadio keeps a robot that is switched on later off the air until then.
+func (l *link) initRadio() {
+	l.mtu = protocol.FullMTU
+	l.setHeld(l.robot.config.BootAt > 0, 0)
+}
+
+// notify sends bytes to the host in consecutive notifications (section 3.3).
+func (l *link) notify(data []byte) {
+	for piece := range slices.Chunk(data, l.mtu-protocol.ATTHeader) {
+		l.notifications++
+		l.robot.emit(Write, l.index, piece)
+	}
+}
+
+// applyRadioFaults sets the MTU, and reports whether the robot is off the air.
+func (l *link) applyRadioFaults() (offAir bool) {
+	r, mtu := l.robot, protocol.FullMTU
+	for _, fault := range r.active {
+		switch {
+		case !slices.Contains(fault.Links, l.index):
+		case fault.Kind == faults.SmallMTU:
+			mtu = min(mtu, fault.Int("mtu"))
+		case fault.Kind == faults.OutOfRange:
+			offAir = offAir || !l.up || r.now-fault.Began >= fault.Duration("timeout")
+		}
+	}
+	if mtu != l.mtu {
+		if l.mtu = mtu; r.config.OnMTU != nil {
+			r.config.OnMTU(mtu)
+		}
+		l.restartSession()
+	}
+	return offAir || r.nodes[0].off()
+}
+
+// closeFor closes a host link, and lets it open again after a time.
+func (l *link) closeFor(down time.Duration) {
+	l.closedUntil = l.robot.now + down
+	l.applyFaults()
+	l.robot.after(down, l.robot.applyFaults)
+}
+
+func (l *valueList) addRadio(index int) {
+	l.of(BLE.Name, BLE.Name)
+	l.add("mtu", Plain, "The MTU of its BLE connections, in bytes.", func(r *Robot) float64 { return float64(r.links[index].mtu) })
+	l.add("notifications", Plain, "How many it has sent on BLE.", func(r *Robot) float64 { return float64(r.links[index].notifications) })
+}

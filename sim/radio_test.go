@@ -1,0 +1,62 @@
+package sim_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// takeRadio lists the size of each write, with closed for a Close and opened for an Open.
+func takeRadio(robot *sim.Robot) (seen []int) {
+	for _, effect := range robot.TakeEffects() {
+		seen = append(seen, map[sim.EffectKind]int{sim.Write: len(effect.Bytes), sim.Close: radioClosed, sim.Open: radioOpened}[effect.Kind])
+	}
+	return seen
+}
+
+const radioClosed, radioOpened = -1, -2
+
+func TestWhatABLEHostIsSent(t *testing.T) {
+	const long = "{on: ble, do: garbage, size: 500}" // before a HELLO of 63 bytes
+	for name, test := range map[string]struct {
+		faults []string
+		want   []int
+	}{
+		"full MTU":  {[]string{long}, []int{244, 244, 12, 63}},
+		"small MTU": {[]string{"{on: ble, do: small_mtu}"}, []int{20, 20, 20, 3}},
+		"cut":       {[]string{"{on: ble, do: small_mtu}", "{on: ble, do: disconnect_mid_frame, keep: 30}"}, []int{20, 10, radioClosed, radioOpened}},
+	} {
+		robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.BLE}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, fault := range test.faults {
+			if _, err := robot.Inject(fault); err != nil {
+				t.Fatal(err)
+			}
+		}
+		robot.Advance(0)
+		robot.TakeEffects()
+		robot.LinkUp(0, 0, "a phone")
+		robot.Advance(900 * time.Millisecond)
+		if got := takeRadio(robot); !slices.Equal(got, test.want) {
+			t.Errorf("%s: got %v, want %v", name, got, test.want)
+		}
+	}
+}
+
+func TestARobotIsOffTheAirUntilItIsSwitchedOn(t *testing.T) {
+	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.BLE}, BootAt: time.Second})
+	if err != nil {
+		t.Fatal(err)
+	}
+	robot.Advance(time.Second - 1)
+	before := takeRadio(robot)
+	robot.Advance(time.Second)
+	if after := takeRadio(robot); !slices.Equal(before, []int{radioClosed}) || !slices.Equal(after, []int{radioOpened}) {
+		t.Errorf("got %v and then %v", before, after)
+	}
+}
