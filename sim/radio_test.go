@@ -60,3 +60,18 @@ func TestARobotIsOffTheAirUntilItIsSwitchedOn(t *testing.T) {
 		t.Errorf("got %v and then %v", before, after)
 	}
 }
+
+func TestARobotOutOfRangeTakesNoNewConnection(t *testing.T) {
+	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.BLE}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	robot.LinkUp(0, 0, "a phone")
+	if _, err := robot.Inject("{on: ble, do: out_of_range}"); err != nil {
+		t.Fatal(err)
+	}
+	robot.LinkDown(time.Millisecond, 0, nil)
+	if robot.LinkUp(2*time.Millisecond, 0, "a phone"); robot.IsUp(0) {
+		t.Error("a host connected within the last connection's timeout")
+	}
+}

@@ -86,6 +86,9 @@ func (r *Robot) LinkDown(at time.Duration, link int, cause error) {
 	default:
 		l.record(DialFailed, "%v; trying again in %v", cmp.Or(cause, errClosed), l.backOff(false))
 	}
+	if l.isBLE() && r.switchedOn {
+		l.applyFaults() // only its connection kept a robot that is out of range on the air
+	}
 	r.settle()
 }
 

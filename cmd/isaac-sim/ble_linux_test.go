@@ -96,22 +96,23 @@ func TestBluetoothctlListsTheRobots(t *testing.T) {
 func TestAHostUnderTestGetsTheBusAndItsFaults(t *testing.T) {
 	t.Parallel()
 	find(t, "dbus-daemon", []string{"dbus-daemon"})
-	for name, test := range map[string]struct{ fault, output string }{
-		"small MTU": {"do: small_mtu, mtu: 23", `writes of up to 20\\s+provisioned[^$]*paired as`},
-		"mid-frame": {"do: disconnect_mid_frame, type: PROVISION_ACK, keep: 4", "the connection was lost"},
-		"range":     {"do: out_of_range, for: 1s", "paired as"},
+	const challenged, lost = `expect: {frame: PAIR_CHALLENGE, within: 25s}`, `expect: {host_output: the connection was lost, within: 25s}`
+	for name, script := range map[string]string{
+		"small MTU": "faults: [{on: ble, do: small_mtu}]\nsteps: [" + challenged + ", press: talk, " +
+			`expect: {host_output: "writes of up to 20", within: 25s}, expect: {host_output: paired as, within: 25s}]`,
+		"mid-frame": "faults: [{on: ble, do: disconnect_mid_frame, type: PROVISION_ACK, keep: 4}]\nsteps: [" + lost + "]",
+		"range":     "steps: [" + challenged + ", fault: {on: ble, do: out_of_range, timeout: 200ms}, " + lost + "]",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			file := filepath.Join(t.TempDir(), "ble.yaml")
-			scenario := fmt.Sprintf("body: isaac\ntransport: ble\nstart: boot\nfaults: [{on: ble, %s}]\n"+
-				"steps: [expect: {host_output: \"%s\", within: 25s}]\n", test.fault, test.output)
+			scenario := "body: isaac\ntransport: ble\nstart: boot\n" + script
 			if err := os.WriteFile(file, []byte(scenario), 0o600); err != nil {
 				t.Fatal(err)
 			}
 			// The host must outlive the scenario, and never runs without the private bus.
 			const host = `test "${DBUS_SYSTEM_BUS_ADDRESS:?}" = "$ISAAC_SIM_BLE_BUS" || exit; "$@"; sleep 60`
-			args := append([]string{"test", file, "--auto-consent", "--max-lag", "1m", "--", "sh", "-c", host, "sh"}, bleakExample(t, "{robot}")...)
+			args := append([]string{"test", file, "--max-lag", "1m", "--", "sh", "-c", host, "sh"}, bleakExample(t, "{robot}")...)
 			start(t, exec.Command("isaac-sim", args...)).wantExit(0)
 		})
 	}

@@ -113,6 +113,9 @@ func (p *page) values() error {
 			return err
 		}
 		config := sim.Config{Body: body, Profile: protocol.DefaultProfile(), Links: []sim.Link{sim.DefaultLink(body)}}
+		if body.Boards[0].Has(bodies.BLE) {
+			config.Links = append(config.Links, sim.BLE)
+		}
 		for _, value := range config.Values() {
 			truth.add(value.Form, value.Unit, value.Doc+map[bool]string{true: " **Settable.**"}[value.Set != nil])
 		}
@@ -121,7 +124,7 @@ func (p *page) values() error {
 		}
 	}
 	p.paragraph("## Values")
-	p.paragraph("A word in capitals stands for an id from the body, and `LINK` for `usb`, `mqtt` or a bus. " +
+	p.paragraph("A word in capitals stands for an id from the body, and `LINK` for `usb`, `mqtt`, `ble` or a bus. " +
 		"Without its first part, a value of a board is the primary's, and one of a link holds if it does on any host link.")
 	p.valueTable(truth)
 	p.paragraph("### What the host has seen")

@@ -56,7 +56,7 @@ func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 	row("profile", cmp.Or(profileFile, "the default, with assumed type ids and layouts: see `isaac-sim profile`"))
 	row("seed", fmt.Sprint(f.Ready.Seed))
 	if f.Ready.BLEBus != "" {
-		fmt.Fprintf(&text, "\nPoint your Bluetooth client at the simulated BlueZ:\n  export %s=%s", bluez.BusVariable, plaintext.ShellWord(f.Ready.BLEBus))
+		fmt.Fprintf(&text, "\nPoint your Bluetooth client at the simulated BlueZ:\n  export %s=%s\n", bluez.BusVariable, plaintext.ShellWord(f.Ready.BLEBus))
 	}
 	fmt.Fprintf(&text, "%s\nCtrl-C stops the run.\n", f.nextStep(hostFlags))
 	return plaintext.Lines(text.String())
