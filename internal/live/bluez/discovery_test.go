@@ -107,3 +107,18 @@ func TestIntrospectionLeadsFromTheRootToTheCharacteristics(t *testing.T) {
 		t.Errorf("found %v", uuids)
 	}
 }
+
+func TestARobotThatLeavesIsNotHeardAgain(t *testing.T) {
+	a := startAdapter(t)
+	r, c := addRobot(t, a, "isaac-0"), dial(t, a)
+	c.subscribe(r)
+	if err := r.link.Close(); err != nil {
+		t.Fatal(err)
+	}
+	c.must(adapterPath, "StartDiscovery")
+	for path := range c.objects() {
+		if strings.HasPrefix(string(path), string(r.path())) {
+			t.Errorf("%s is left", path)
+		}
+	}
+}

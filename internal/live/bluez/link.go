@@ -2,6 +2,7 @@ package bluez
 
 import (
 	"bytes"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -90,8 +91,8 @@ func (l *Link) Dropped() uint64 { return l.dropped.Load() }
 func (l *Link) Close() error {
 	done := make(chan struct{})
 	l.adapter.post(func() {
-		l.device.onAir = false
 		l.device.remove()
+		l.adapter.devices = slices.DeleteFunc(l.adapter.devices, func(d *device) bool { return d == l.device })
 		close(done)
 	})
 	select {

@@ -1,0 +1,276 @@
+openapi: 3.0.3
+info:
+  title: isaac-sim control API
+  version: "1"
+  description: >
+    Served by `isaac-sim run --http ADDR`. Requests are JSON or YAML, of at most 256 KiB.
+    Times are simulated seconds, lengths metres and angles radians.
+security: [{}, {token: []}]
+paths:
+  /api/status:
+    get:
+      summary: The clock, and the totals of the run so far.
+      responses:
+        "200": {description: The status., content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: &problem {$ref: "#/components/responses/Problem"}
+  /api/robots:
+    get:
+      summary: List the robots.
+      responses:
+        "200": {description: Oldest first., content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Brief"}}}}}
+        default: *problem
+    post:
+      summary: Add robots, on the run's transports.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                body: {type: string, description: "The name of one of the run's bodies, or a built-in; never a file. By default the run's first."}
+                count: {type: integer, minimum: 1, maximum: 10000, default: 1}
+      responses:
+        "200": {description: Where the new robots are., content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Place"}}}}}
+        default: *problem
+  /api/robots/{name}:
+    parameters: [&name {$ref: "#/components/parameters/Name"}]
+    get:
+      summary: The truth about one robot, at one instant.
+      responses:
+        "200": {description: Its state., content: {application/json: {schema: {$ref: "#/components/schemas/State"}}}}
+        default: *problem
+    delete:
+      summary: Remove a robot, and close its ports.
+      responses: &clock
+        "200": {description: It is done., content: {application/json: {schema: {$ref: "#/components/schemas/Clock"}}}}
+        default: *problem
+  /api/robots/{name}/body:
+    parameters: [*name]
+    get:
+      summary: What does not change about a robot, its world included.
+      responses:
+        "200": {description: Its body., content: {application/json: {schema: {$ref: "#/components/schemas/Body"}}}}
+        default: *problem
+  /api/actions:
+    parameters: [&robot {$ref: "#/components/parameters/Robot"}]
+    post:
+      summary: Do one step of a scenario, or a list of them.
+      description: >
+        Any step that takes no time and runs no program. All are checked before any is done.
+        Those that send frames do so as if from the attached host, and get 409 if there is none.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {oneOf: [{type: object}, {type: array, items: {type: object}}]}
+            example: {press: talk}
+      responses: *clock
+  /api/faults:
+    parameters: [*robot]
+    get:
+      summary: List the faults in force.
+      responses: &faults
+        "200": {description: The faults now in force., content: {application/json: {schema: {$ref: "#/components/schemas/Faults"}}}}
+        default: *problem
+    post:
+      summary: Begin a fault, written as in a scenario.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: ["on", do]}
+            example: {"on": usb, do: drop, for: 2s}
+      responses: *faults
+    delete:
+      summary: End faults.
+      parameters:
+        - {name: name, in: query, schema: {type: string, default: all}, description: "Their `name`, `on` or `do`."}
+      responses: *faults
+  /api/pause:
+    post:
+      summary: Halt the clock. Boards still answer their hosts.
+      responses: *clock
+  /api/resume:
+    post:
+      summary: Let the clock run.
+      responses: *clock
+  /api/step:
+    post:
+      summary: Run for a time, at the usual pace, and pause. The answer comes then.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {for: {type: string, default: 20ms, description: At most 60s.}}}
+      responses: *clock
+  /api/events:
+    parameters: [*robot]
+    get:
+      summary: Stream events, and on request frames, one JSON object a line.
+      description: All that happens after the headers arrive is in the stream, or counted by an entry of the kind `dropped`.
+      parameters:
+        - {name: frames, in: query, schema: {type: boolean, default: false}}
+      responses:
+        "200": {description: It ends with the run., content: {application/x-ndjson: {schema: {$ref: "#/components/schemas/Entry"}}}}
+        default: *problem
+  /api/openapi.yaml:
+    get:
+      summary: This file.
+      responses:
+        "200": {description: OpenAPI 3., content: {application/yaml: {}}}
+        default: *problem
+  /metrics:
+    get:
+      summary: The totals, for Prometheus.
+      responses:
+        "200": {description: The text format., content: {text/plain: {}}}
+        default: *problem
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: Needed if the simulator has ISAAC_SIM_HTTP_TOKEN set.}
+  parameters:
+    Name: {name: name, in: path, required: true, schema: {type: string}, example: isaac-0}
+    Robot: {name: robot, in: query, schema: {type: array, items: {type: string}}, description: Only these robots; by default all.}
+  responses:
+    Problem:
+      description: >
+        400 for a mistake in the request, 401 without the token, 403 for another site, 404 for an unknown robot,
+        409 for what this run cannot do now, 413 for too large a request, and 429 past 64 streams.
+      content: {application/json: {schema: {type: object, required: [error], properties: {error: &text {type: string}}}}}
+  schemas:
+    Clock:
+      type: object
+      required: [time, paused]
+      properties: &clockFields
+        time: &number {type: number}
+        paused: &flag {type: boolean}
+    Status:
+      type: object
+      additionalProperties: false
+      properties:
+        <<: *clockFields
+        seed: &count {type: integer}
+        intended: {type: integer, description: Frames that hosts should have had.}
+        achieved: {type: integer, description: Frames that left for hosts.}
+        figures: {type: object, additionalProperties: *number, description: "Named as in thresholds, like the next two."}
+        counters: {type: object, additionalProperties: *count}
+        timings:
+          type: object
+          description: In ms. One with no samples is left out.
+          additionalProperties:
+            type: object
+            additionalProperties: false
+            properties: {count: *count, min: *number, p50: *number, p95: *number, p99: *number, max: *number}
+    Brief:
+      type: object
+      additionalProperties: false
+      properties:
+        name: *text
+        connected: *flag
+        acknowledged: *flag
+        mode: {type: string, description: "The primary's, or `off`."}
+        soc: {type: number, description: From 0 to 1.}
+        speed: *number
+        faults: *count
+    Place:
+      type: object
+      description: As in the ready file.
+      additionalProperties: false
+      properties: &placeFields {name: *text, body_hash: *text, robot_id: *text, pty: *text, tcp: *text, up: *text, down: *text}
+    State:
+      type: object
+      additionalProperties: false
+      properties:
+        <<: [*placeFields, *clockFields]
+        values:
+          type: object
+          description: Named as in scenarios. Each is a number, a flag or a name; null while unknown.
+          additionalProperties: {nullable: true}
+        display_text: *text
+        boards:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            properties:
+              id: *text
+              mode: *text
+              safety_ms: {type: integer, nullable: true, description: "Left before a safety stop, if that timer is running."}
+        faults: {$ref: "#/components/schemas/Faults"}
+    Faults:
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        properties:
+          robot: *text
+          fault: {type: string, description: As a scenario would write it.}
+          "on": *text
+          do: *text
+          name: *text
+          since: *number
+          hits: {type: integer, description: Frames or readings that it has changed.}
+    Entry:
+      type: object
+      additionalProperties: false
+      required: [time, kind, text]
+      properties:
+        time: *number
+        robot: *text
+        kind: {type: string, description: "`frame`, `dropped`, or an event's, such as `safety_stop`."}
+        board: *text
+        link: *text
+        text: *text
+        dir: {type: string, enum: [to_host, to_board]}
+        type: *text
+        hex: {type: string, description: The whole frame. Left out if it may hold a secret.}
+        why: {type: string, description: The cause of an ERR or a NACK.}
+    Body:
+      type: object
+      description: A part's `id` is for steps and faults, and its `key` for the names of values.
+      additionalProperties: false
+      properties:
+        name: *text
+        radius: *number
+        track: *number
+        links: &texts {type: array, items: *text}
+        boards:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            properties: {id: *text, key: *text, firmware: *text, roles: *texts, bus: {type: object, nullable: true, properties: {id: *text, key: *text}}}
+        actuators:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            properties:
+              {id: *text, key: *text, kind: *text, min: *count, max: *count, full_rpm: {type: number, description: "Rated, unloaded, at `max`; 0 for a servo."}}
+        sensors:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            properties:
+              {id: *text, key: *text, class: *text, x: *number, "y": *number, yaw: *number, ray: {type: boolean, description: A range finder that looks level.}}
+        units: {type: object, additionalProperties: *text, description: Of the values that have one.}
+        faults:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            properties:
+              do: *text
+              doc: *text
+              "on": *texts
+              instant: *flag
+              settings: {type: array, items: {type: object, additionalProperties: false, properties: {name: *text, doc: *text, default: *text, choices: *texts}}}
+        world:
+          type: object
+          additionalProperties: false
+          properties:
+            table: &points {type: array, items: &point {type: array, items: *number, minItems: 2, maxItems: 2}}
+            walls: {type: array, items: *points}
+            lines: {type: array, items: {type: object, properties: {points: *points, closed: *flag, width: *number}}}
+            lamps: *points
+            dock: {type: object, nullable: true, properties: {at: *point, heading: *number, reach: *number}}
