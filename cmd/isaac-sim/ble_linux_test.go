@@ -98,8 +98,8 @@ func TestAHostUnderTestGetsTheBusAndItsFaults(t *testing.T) {
 	find(t, "dbus-daemon", []string{"dbus-daemon"})
 	const challenged, lost = `expect: {frame: PAIR_CHALLENGE, within: 25s}`, `expect: {host_output: the connection was lost, within: 25s}`
 	for name, script := range map[string]string{
-		"small MTU": "faults: [{on: ble, do: small_mtu}]\nsteps: [" + challenged + ", press: talk, " +
-			`expect: {host_output: "writes of up to 20", within: 25s}, expect: {host_output: paired as, within: 25s}]`,
+		"small MTU": "faults: [{on: ble, do: small_mtu}]\nsteps: [" + challenged +
+			`, expect: {host_output: "writes of up to 20", within: 25s}, press: talk, expect: {host_output: paired as, within: 25s}]`,
 		"mid-frame": "faults: [{on: ble, do: disconnect_mid_frame, type: PROVISION_ACK, keep: 4}]\nsteps: [" + lost + "]",
 		"range":     "steps: [" + challenged + ", fault: {on: ble, do: out_of_range, timeout: 200ms}, " + lost + "]",
 	} {
