@@ -36,6 +36,9 @@ func (l *loader) readRobots() (err error) {
 	if l.Count() > 0 || err != nil {
 		return err
 	}
+	if err := l.readNeeds(roster, override); err != nil {
+		return err
+	}
 	shared.Links = l.readLinks(roster.Bodies[0])
 	castByBody := map[*bodies.Body]*cast{}
 	for i, body := range roster.Bodies {
@@ -133,9 +136,8 @@ const (
 	OnBLE  = "ble"
 )
 
-func (l *loader) readLinks(first *bodies.Body) (links []sim.Link) {
+func (l *loader) readTransports() (named []string, links []sim.Link) {
 	spellings := map[string]string{OnUSB: OnUSB, OnMQTT: OnMQTT, OnBLE: OnBLE, "usb-serial": OnUSB, "pty": OnUSB, "tcp": OnUSB, "wifi-mqtt": OnMQTT}
-	var named []string
 	for _, node := range l.root.Get("transport").OneOrList() {
 		name, known := spellings[strings.ToLower(node.Str())]
 		if !known {
@@ -146,6 +148,11 @@ func (l *loader) readLinks(first *bodies.Body) (links []sim.Link) {
 			links = append(links, map[string]sim.Link{OnUSB: sim.USB, OnMQTT: sim.MQTT, OnBLE: sim.BLE}[name])
 		}
 	}
+	return named, links
+}
+
+func (l *loader) readLinks(first *bodies.Body) []sim.Link {
+	named, links := l.readTransports()
 	if l.options.Links != nil {
 		return l.options.Links(named)
 	}
