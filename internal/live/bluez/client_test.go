@@ -109,12 +109,17 @@ func (c *client) notification(r robot) []byte {
 // change waits for a property's next value.
 func (c *client) change(path dbus.ObjectPath, name string) dbus.Variant {
 	c.t.Helper()
+	return c.signalOf(path, name).Body[1].(properties)[name]
+}
+
+func (c *client) signalOf(path dbus.ObjectPath, name string) *dbus.Signal {
+	c.t.Helper()
 	for giveUp := time.After(transporttest.Patience); ; {
 		select {
 		case signal := <-c.signals:
 			if signal.Path == path && signal.Name == propertiesInterface+".PropertiesChanged" {
-				if value, ok := signal.Body[1].(properties)[name]; ok {
-					return value
+				if _, ok := signal.Body[1].(properties)[name]; ok {
+					return signal
 				}
 			}
 		case <-giveUp:

@@ -109,8 +109,10 @@ func (d *device) abandonConnect() {
 
 func (d *device) onDisconnect(c call) {
 	d.abandonConnect()
-	d.disconnect(nil)
+	d.endSession(nil)
+	// The reply goes first: bleak leaves the bus on seeing Connected fall.
 	c.reply()
+	d.disconnect(nil)
 }
 
 func (d *device) disconnect(cause error) {

@@ -140,3 +140,13 @@ func BenchmarkEchoOfAFullWrite(b *testing.B) {
 		c.notification(r)
 	}
 }
+
+func TestDisconnectIsAnsweredBeforeItIsSignalled(t *testing.T) {
+	a := startAdapter(t)
+	r, c := addRobot(t, a, "isaac-0"), dial(t, a)
+	c.subscribe(r)
+	answered := c.must(r.path(), "Disconnect").ResponseSequence
+	if signalled := c.signalOf(r.path(), "Connected").Sequence; signalled < answered {
+		t.Errorf("the signal is message %d, and the reply %d", signalled, answered)
+	}
+}
