@@ -72,6 +72,15 @@ func Start() (*Adapter, error) {
 // BusAddress is the value of BusVariable for clients.
 func (a *Adapter) BusAddress() string { return a.daemon.address }
 
+// Settle waits until the bus has passed on the news of every started link.
+// bluetoothctl loses a device that it hears of before it knows the adapter.
+func (a *Adapter) Settle() {
+	announced := make(chan struct{})
+	a.post(func() { close(announced) })
+	<-announced
+	a.conn.BusObject().Call(peerInterface+".Ping", 0) // serve notices a lost bus
+}
+
 // Close stops the bus. The links are closed first.
 func (a *Adapter) Close() error {
 	close(a.stop)

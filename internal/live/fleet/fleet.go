@@ -66,6 +66,9 @@ func Start(options Options) (*Fleet, error) {
 		return nil, errors.Join(err, f.closeTransports())
 	}
 	f.pool.Start()
+	if f.adapter != nil {
+		f.adapter.Settle()
+	}
 	return f, nil
 }
 
