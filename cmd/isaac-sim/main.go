@@ -36,6 +36,7 @@ func broke(err error) error {
 }
 
 func main() {
+	runIfInstalledHelper()
 	err := newRootCommand().Execute()
 	if err == nil {
 		return
@@ -53,7 +54,7 @@ func main() {
 func newRootCommand() *cobra.Command {
 	profile := new(profileFlag)
 	root := newRunCommand(profile)
-	root.Use = "isaac-sim"
+	root.Use, root.Version = "isaac-sim", buildVersion()
 	root.Short = "Virtual robots that speak the Isaac protocol"
 	root.Long = "isaac-sim runs virtual robots that speak the Isaac protocol on serial ports, TCP and MQTT.\n" +
 		"With no command it does what `isaac-sim run` does."
@@ -64,7 +65,7 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(profile), newCtlCommand(), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
 		newProfileCommand(profile), newReportCommand(), newExampleCommand(),
 	)
-	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile))
+	root.AddCommand(newDecodeCommand(profile), newReplayCommand(profile), newCPV1Command())
 	return root
 }
 

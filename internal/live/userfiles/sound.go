@@ -11,7 +11,10 @@ import (
 )
 
 // Sound reads a WAV file as the protocol's audio: mono, at 16 kHz.
-func Sound(path string) ([]int16, error) {
+func Sound(path string) ([]int16, error) { return SoundAt(path, protocol.SampleRate) }
+
+// SoundAt is Sound at any rate.
+func SoundAt(path string, rate int) ([]int16, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, Explain(path, err)
@@ -21,7 +24,7 @@ func Sound(path string) ([]int16, error) {
 	if err != nil {
 		return nil, Explain(path, err)
 	}
-	return clip.Mono16(protocol.SampleRate), nil
+	return clip.Mono16(rate), nil
 }
 
 // CheckWAVPath fails if writing a sound to path would replace anything but an
@@ -51,6 +54,11 @@ func WriteWAV(path string, samples []int16) error {
 // CreateWAV starts a file of the protocol's audio, if CheckWAVPath allows it.
 // The caller closes the file.
 func CreateWAV(path string) (*os.File, *audio.Writer, error) {
+	return CreateWAVOf(path, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16})
+}
+
+// CreateWAVOf is CreateWAV for any format.
+func CreateWAVOf(path string, format audio.Format) (*os.File, *audio.Writer, error) {
 	if err := CheckWAVPath(path); err != nil {
 		return nil, nil, err
 	}
@@ -59,7 +67,7 @@ func CreateWAV(path string) (*os.File, *audio.Writer, error) {
 	if err != nil {
 		return nil, nil, Explain(path, err)
 	}
-	writer, err := audio.NewWriter(file, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16})
+	writer, err := audio.NewWriter(file, format)
 	if err != nil {
 		file.Close()
 	}
