@@ -136,28 +136,23 @@ func (textFile) Close() error               { return nil }
 const (
 	OnUSB  = "usb"
 	OnMQTT = "mqtt"
+	OnBLE  = "ble"
 )
 
-var transportSpellings = map[string]string{OnUSB: OnUSB, OnMQTT: OnMQTT, "usb-serial": OnUSB, "pty": OnUSB, "tcp": OnUSB, "wifi-mqtt": OnMQTT}
+var transportSpellings = map[string]string{OnUSB: OnUSB, OnMQTT: OnMQTT, OnBLE: OnBLE, "usb-serial": OnUSB, "pty": OnUSB, "tcp": OnUSB, "wifi-mqtt": OnMQTT}
 
 // TransportNames lists what `transport` can say.
-func TransportNames() []string {
-	return append(slices.Sorted(maps.Keys(transportSpellings)), sim.BLE.Name)
-}
+func TransportNames() []string { return slices.Sorted(maps.Keys(transportSpellings)) }
 
 func (l *loader) readTransports() (named []string, links []sim.Link) {
-	spellings := maps.Clone(transportSpellings)
-	if l.options.Way == BuiltInHost {
-		spellings[sim.BLE.Name] = sim.BLE.Name
-	}
 	for _, node := range l.root.Get("transport").OneOrList() {
-		name, known := spellings[strings.ToLower(node.Str())]
+		name, known := transportSpellings[strings.ToLower(node.Str())]
 		if !known {
-			name = yamlfile.Choice(node, "transport", []string{OnUSB, OnMQTT})
+			name = yamlfile.Choice(node, "transport", []string{OnUSB, OnMQTT, OnBLE})
 		}
 		if name != "" && !slices.Contains(named, name) {
 			named = append(named, name)
-			links = append(links, map[string]sim.Link{OnUSB: sim.USB, OnMQTT: sim.MQTT, sim.BLE.Name: sim.BLE}[name])
+			links = append(links, map[string]sim.Link{OnUSB: sim.USB, OnMQTT: sim.MQTT, OnBLE: sim.BLE}[name])
 		}
 	}
 	return named, links

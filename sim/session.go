@@ -23,6 +23,8 @@ type session struct {
 	held   bool          // a fault or a lack of power keeps the link closed
 	jitter time.Duration // of the first attempt once it is no longer held
 	muted  bool          // the link carries nothing, though nobody has been told
+	// closedUntil is the end of the outage that follows a disconnect in mid-frame.
+	closedUntil time.Duration
 
 	dialling bool // an Open has not yet had its LinkDown
 	closing  bool // nor has a Close since that Open
@@ -83,6 +85,9 @@ func (r *Robot) LinkDown(at time.Duration, link int, cause error) {
 		l.record(Detached, "%v; trying again in %v", cmp.Or(cause, errClosed), l.backOff(true))
 	default:
 		l.record(DialFailed, "%v; trying again in %v", cmp.Or(cause, errClosed), l.backOff(false))
+	}
+	if l.isBLE() && r.switchedOn {
+		l.applyFaults() // only its connection kept a robot that is out of range on the air
 	}
 	r.settle()
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/bluez"
 	"github.com/isaac-tools/isaac-sim/internal/live/broker"
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/live/pace"
@@ -43,6 +44,7 @@ type Fleet struct {
 	links   []transport.Link
 	hub     *ptyport.Hub
 	broker  *broker.Broker
+	adapter *bluez.Adapter
 	// clientPrefix keeps this run's MQTT client ids apart from any other's.
 	clientPrefix string
 }
@@ -64,6 +66,9 @@ func Start(options Options) (*Fleet, error) {
 		return nil, errors.Join(err, f.closeTransports())
 	}
 	f.pool.Start()
+	if f.adapter != nil {
+		f.adapter.Settle()
+	}
 	return f, nil
 }
 
@@ -99,6 +104,9 @@ func (f *Fleet) closeTransports() error {
 	errs := []error{closeLinks(f.links)}
 	if f.hub != nil {
 		errs = append(errs, f.hub.Close())
+	}
+	if f.adapter != nil {
+		errs = append(errs, f.adapter.Close())
 	}
 	if f.broker != nil {
 		errs = append(errs, f.broker.Close())

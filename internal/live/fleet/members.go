@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/bluez"
 	"github.com/isaac-tools/isaac-sim/internal/live/pace"
 	"github.com/isaac-tools/isaac-sim/internal/live/transport"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -61,20 +62,23 @@ func (f *Fleet) join(config sim.Config, index int, entry *ReadyRobot) (*Member, 
 	if f.options.Log != nil {
 		Watch(&config, f.options.Log, f.options.Trace)
 	}
-	robot, err := sim.New(config)
-	if err != nil {
-		return nil, err
-	}
-	if f.options.Prepare != nil && index < len(f.options.Robots) {
-		f.options.Prepare(index, robot)
-	}
 	member := &Member{Config: config}
 	for _, link := range config.Links {
 		opened, err := f.open(link, index, entry)
 		if err != nil {
 			return nil, errors.Join(fmt.Errorf("%s: %w", entry.Name, err), closeLinks(member.links))
 		}
+		if device, ok := opened.(*bluez.Link); ok {
+			config.OnMTU = device.SetMTU
+		}
 		member.links = append(member.links, opened)
+	}
+	robot, err := sim.New(config)
+	if err != nil {
+		return nil, errors.Join(err, closeLinks(member.links))
+	}
+	if f.options.Prepare != nil && index < len(f.options.Robots) {
+		f.options.Prepare(index, robot)
 	}
 	member.ReadyRobot, member.runner = *entry, f.pool.Add(robot, member.links)
 	f.links, f.roll.joined = append(f.links, member.links...), index+1
