@@ -7,7 +7,9 @@ const [hello, sense, enc] = process.argv.slice(2, 5).map((text) => Buffer.from(t
 const [url, robots] = [process.argv[5], Number(process.argv[6])];
 const [TYPE_AT, PING, PONG, SLOTS] = [4, 0x03, 0x04, 20];
 
+/** @type {((frame: Buffer) => void)[][]} */
 const slots = Array.from({ length: SLOTS }, () => []);
+/** @type {import("mqtt").MqttClient[]} */
 const clients = [];
 let sent = 0;
 
@@ -15,6 +17,7 @@ for (let i = 0; i < robots; i++) {
   const client = mqtt.connect(url, { clientId: `js${i}`, reconnectPeriod: 0 });
   const topic = `isaac/0x${i.toString(16).padStart(64, "0")}`;
   const up = `${topic}/up`;
+  /** @param {Buffer} frame */
   const publish = (frame) => {
     sent++;
     client.publish(up, frame);
@@ -27,7 +30,7 @@ for (let i = 0; i < robots; i++) {
     }
   });
   client.on("connect", () => {
-    client.stream.setNoDelay(true);
+    /** @type {import("node:net").Socket} */ (client.stream).setNoDelay(true);
     client.subscribe(`${topic}/down`, () => {
       publish(hello);
       slots[i % SLOTS].push(publish);

@@ -13,16 +13,17 @@ import (
 
 // Body is what does not change about a robot. Lengths are in m, and angles in rad.
 type Body struct {
-	Name      string            `json:"name"`
-	Radius    float64           `json:"radius"`
-	Track     float64           `json:"track"`
-	Links     []string          `json:"links"`
-	Boards    []Board           `json:"boards"`
-	Actuators []Actuator        `json:"actuators"`
-	Sensors   []Sensor          `json:"sensors"`
-	Units     map[string]string `json:"units"`
-	Faults    []FaultKind       `json:"faults"`
-	World     World             `json:"world"`
+	Name       string            `json:"name"`
+	Radius     float64           `json:"radius"`
+	Track      float64           `json:"track"`
+	Links      []string          `json:"links"`
+	Transports []string          `json:"transports"` // its host links, as named in faults and values
+	Boards     []Board           `json:"boards"`
+	Actuators  []Actuator        `json:"actuators"`
+	Sensors    []Sensor          `json:"sensors"`
+	Units      map[string]string `json:"units"`
+	Faults     []FaultKind       `json:"faults"`
+	World      World             `json:"world"`
 }
 
 // Part is named ID in steps and faults, and Key in the names of values.
@@ -49,6 +50,8 @@ type Actuator struct {
 	Max  int    `json:"max"`
 	// FullRPM is the unloaded speed at a command of Max, as rated; 0 for a servo.
 	FullRPM float64 `json:"full_rpm"`
+	// RadPerUs is how far a servo turns for each µs of pulse; 0 for any other kind.
+	RadPerUs float64 `json:"rad_per_us"`
 }
 
 // Sensor is a part and its mount. Ray marks a range finder that looks level.
@@ -151,6 +154,19 @@ func fullRPM(actuator bodies.Actuator, spec *physics.ActuatorSpec) float64 {
 	return 0
 }
 
+func radPerUs(actuator bodies.Actuator, spec *physics.ActuatorSpec) float64 {
+	if actuator.Kind != bodies.Servo {
+		return 0
+	}
+	return spec.Servo.Travel / spec.Servo.PulseSpan / 1e6
+}
+
+func transportsOf(links []sim.Link) []string {
+	names := each(links, func(l sim.Link) string { return faults.LinkNames[l.Transport] })
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 func (s *Server) robotBody(r request) (Body, error) {
 	member, err := s.member(r.PathValue("name"))
 	if err != nil {
@@ -159,7 +175,7 @@ func (s *Server) robotBody(r request) (Body, error) {
 	config := &member.Config
 	spec := config.Body.Physics
 	body := Body{
-		Name: config.Body.Name, Radius: spec.Chassis.Radius, Track: spec.Chassis.Track,
+		Name: config.Body.Name, Radius: spec.Chassis.Radius, Track: spec.Chassis.Track, Transports: transportsOf(config.Links),
 		Links: each(config.Links, func(l sim.Link) string { return l.Name }), Actuators: []Actuator{}, Sensors: []Sensor{},
 		Units: map[string]string{}, Faults: faultKindsOf(config.FaultScope()), World: worldOf(cmp.Or(config.World, physics.DefaultWorld())),
 	}
@@ -171,7 +187,7 @@ func (s *Server) robotBody(r request) (Body, error) {
 		body.Boards = append(body.Boards, board)
 	}
 	for i, a := range config.Body.Actuators {
-		body.Actuators = append(body.Actuators, Actuator{partOf(a.ID), string(a.Kind), a.Min, a.Max, fullRPM(a, &spec.Actuators[i])})
+		body.Actuators = append(body.Actuators, Actuator{partOf(a.ID), string(a.Kind), a.Min, a.Max, fullRPM(a, &spec.Actuators[i]), radPerUs(a, &spec.Actuators[i])})
 	}
 	for i, sensor := range config.Body.Sensors {
 		mount := &spec.Sensors[i]

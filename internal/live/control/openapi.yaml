@@ -233,6 +233,7 @@ components:
         radius: *number
         track: *number
         links: &texts {type: array, items: *text}
+        transports: {type: array, items: *text, description: "Its host links, as named in faults and values."}
         boards:
           type: array
           items:
@@ -245,7 +246,13 @@ components:
             type: object
             additionalProperties: false
             properties:
-              {id: *text, key: *text, kind: *text, min: *count, max: *count, full_rpm: {type: number, description: "Rated, unloaded, at `max`; 0 for a servo."}}
+              id: *text
+              key: *text
+              kind: *text
+              min: *count
+              max: *count
+              full_rpm: {type: number, description: "Rated, unloaded, at `max`; 0 for a servo."}
+              rad_per_us: {type: number, description: How far a servo turns for each µs of pulse; 0 for any other kind.}
         sensors:
           type: array
           items:

@@ -1,0 +1,64 @@
+// Each board with its links: mode, handshake and safety timer.
+import { button, card, element, setOn, setPill, setText, toggle } from "./dom.js";
+import { flag } from "./values.js";
+
+/** @typedef {import("./api.js").Remote} Remote */
+
+const SAFETY_MS = 500;
+
+/** @param {Part} link @param {Remote} remote @returns {Panel} */
+function linkRow({ id, key }, remote) {
+  const name = `cable-${id}`;
+  const handshake = element("span", { class: "pill", "data-link": id });
+  const address = element("small", { class: "mono address" });
+  const cable = toggle("Unplug", (out) => (out ? remote.addFault({ on: id, do: "disconnect", name }) : remote.clearFaults(name)),
+    { "aria-label": `Unplug ${id}` });
+  return {
+    root: element("div", { class: "row link" }, element("span", {}, id), handshake, address, cable),
+    update(state) {
+      const unplugged = state.faults.some((fault) => fault.name === name);
+      setOn(cable, unplugged);
+      if (unplugged) setPill(handshake, "unplugged", "bad");
+      else if (!flag(state, `${key}.connected`)) setPill(handshake, "down", "");
+      else if (flag(state, `${key}.acknowledged`)) setPill(handshake, "acknowledged", "good");
+      else setPill(handshake, "awaits HELLO_ACK", "warn");
+      setText(address, (id === "usb" && (state.pty ?? state.tcp)) || (id === "mqtt" && state.up) || "");
+    },
+  };
+}
+
+/** @param {Board} board @param {number} index @param {Part[]} links @param {Remote} remote @returns {Panel} */
+function boardBlock(board, index, links, remote) {
+  const mode = element("span", { class: "pill", "data-mode": board.id });
+  const timer = element("progress", { max: String(SAFETY_MS), "aria-label": `Safety timer of ${board.id}` });
+  const left = element("small", { class: "timer" });
+  const rows = links.map((link) => linkRow(link, remote));
+  const reboot = button("Reboot", () => remote.addFault({ on: board.id, do: "reboot" }), { "aria-label": `Reboot ${board.id}` });
+  return {
+    root: element("div", { class: "board" },
+      element("div", { class: "row" }, element("h3", {}, board.id), mode, element("small", { class: "address" }, board.firmware), reboot),
+      ...rows.map((row) => row.root),
+      element("div", { class: "row link" }, element("span", {}, "safety"), timer, left)),
+    update(state) {
+      const now = state.boards[index];
+      setPill(mode, now.mode, now.mode === "off" ? "bad" : now.mode === "idle" ? "" : "busy");
+      timer.value = now.safety_ms ?? 0;
+      setText(left, now.safety_ms === null ? "not running" : `${now.safety_ms} ms left`);
+      for (const row of rows) row.update(state);
+    },
+  };
+}
+
+/** @param {RobotBody} body @param {Remote} remote @returns {Panel} */
+export function boardsPanel(body, remote) {
+  const hostLinks = body.transports.map((id) => ({ id, key: id }));
+  const blocks = body.boards.map((board, i) => boardBlock(board, i, board.bus ? [board.bus] : hostLinks, remote));
+  const summary = element("small");
+  return {
+    root: card("boards", "Boards", [summary], ...blocks.map((block) => block.root)),
+    update(state) {
+      setText(summary, `body ${body.name} · safety stops ${state.values.safety_stops}`);
+      for (const block of blocks) block.update(state);
+    },
+  };
+}

@@ -1,0 +1,62 @@
+// What a hand can do to the robot: buttons, the charger, a knock and a lift.
+import { button, card, element, setOn, setText, toggle } from "./dom.js";
+import { fixed, flag, number } from "./values.js";
+
+/** @typedef {import("./api.js").Remote} Remote */
+
+const HOLD_AFTER_MS = 250;
+
+/** A click presses it, and a pointer that stays down holds it. @param {string} id @param {Remote} remote */
+function pushButton(id, remote) {
+  let timer = 0;
+  let held = false;
+  const control = element("button", { type: "button", "data-press": id }, id);
+  control.addEventListener("click", (event) => {
+    const byKeyboard = event.detail === 0;
+    if (byKeyboard || !held) remote.act({ press: id });
+  });
+  control.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    control.setPointerCapture(event.pointerId);
+    held = false;
+    timer = setTimeout(() => {
+      held = true;
+      remote.act({ hold: id });
+    }, HOLD_AFTER_MS);
+  });
+  control.addEventListener("lostpointercapture", () => {
+    clearTimeout(timer);
+    if (held) remote.act({ release: id });
+  });
+  return control;
+}
+
+/** @param {State} state */
+function chargerText(state) {
+  return ["fault", "charged", "charging"].find((name) => flag(state, `charger.${name}`)) ?? "on battery";
+}
+
+/** @param {RobotBody} body @param {Remote} remote @returns {Panel} */
+export function controlsPanel(body, remote) {
+  const latches = body.sensors.filter((sensor) => ["button", "touch"].includes(sensor.class)).map(({ id, key }) => ({
+    id, key, latch: toggle("Hold", (on) => remote.act(on ? { hold: id } : { release: id }), { "aria-label": `Hold ${id}` }),
+  }));
+  const charger = toggle("Charger", (on) => remote.act(on ? { plug: "charger" } : { unplug: "charger" }), { id: "charger" });
+  const lift = toggle("Lift", (on) => remote.act({ set: { "chassis.lifted": on } }));
+  const charge = element("progress", { "aria-label": "State of charge" });
+  const cell = element("small");
+  return {
+    root: card("controls", "Controls", [],
+      element("div", { class: "row buttons" }, ...latches.map(({ id, latch }) => element("div", { class: "pair" }, pushButton(id, remote), latch))),
+      element("div", { class: "row buttons" }, charger, lift, button("Tap", () => remote.act({ tap: "chassis" }))),
+      element("div", { class: "row" }, charge, cell)),
+    update(state) {
+      for (const { key, latch } of latches) setOn(latch, flag(state, `${key}.pressed`));
+      setOn(charger, flag(state, "charger.plugged"));
+      setOn(lift, flag(state, "chassis.lifted"));
+      const soc = number(state, "cell.soc");
+      charge.value = soc || 0;
+      setText(cell, `${fixed(100 * soc, 0)}% · ${fixed(number(state, "cell.temperature"), 1)} °C · ${chargerText(state)}`);
+    },
+  };
+}

@@ -1,0 +1,36 @@
+// The view of one robot.
+import { getBody, getState, Remote } from "./api.js";
+import { boardsPanel } from "./boards.js";
+import { showClock } from "./clock.js";
+import { controlsPanel } from "./controls.js";
+import { element } from "./dom.js";
+import { facePanel } from "./face.js";
+import { faultsPanel } from "./faults.js";
+import { inspector } from "./inspector.js";
+import { poll } from "./poll.js";
+import { signalsPanel } from "./signals.js";
+import { worldPanel } from "./world.js";
+
+const PERIOD_MS = 50;
+
+/** @param {Panel[]} panels */
+const column = (panels) => element("div", { class: "column" }, ...panels.map((panel) => panel.root));
+
+/**
+ * Runs until the signal ends it, or a request fails.
+ * @param {string} name @param {(title: string, content: HTMLElement) => void} mount @param {AbortSignal} signal
+ */
+export async function runRobotView(name, mount, signal) {
+  const body = await getBody(name, signal);
+  const remote = new Remote(name);
+  const [world, signals, frames] = [worldPanel(body), signalsPanel(body), inspector(name, signal)];
+  const [controls, boards, faults] = [controlsPanel(body, remote), boardsPanel(body, remote), faultsPanel(body, remote)];
+  const hasFace = body.boards.some((board) => board.roles.includes("display"));
+  const [middle, right] = hasFace ? [[facePanel(), controls], [boards, faults]] : [[controls, faults], [boards]];
+  mount(name, element("div", { class: "robot" }, world.root, column(middle), column(right), signals.root, frames.root));
+  await Promise.all([frames.run(), poll(PERIOD_MS, signal, async () => {
+    const state = await getState(name, signal);
+    showClock(state);
+    for (const panel of [world, ...middle, ...right, signals]) panel.update(state);
+  })]);
+}

@@ -1,0 +1,61 @@
+// Chooses the plots for a body.
+import { card, element } from "./dom.js";
+import { Plot } from "./plot.js";
+import { DEGREES_PER_RADIAN, number } from "./values.js";
+
+const SECONDS = 10;
+
+/** @typedef {import("./plot.js").PlotSpec & {read: (state: State) => number[]}} Signal */
+
+/** @param {Actuator} actuator @returns {Signal} */
+function actuatorSignal({ id, key, kind, max, full_rpm, rad_per_us }) {
+  const series = [{ name: "commanded", colour: "muted", dashed: true }, { name: "actual", colour: "accent" }];
+  if (kind !== "servo") {
+    return {
+      title: `${id} speed`, unit: "rpm", decimals: 0, leastRange: Math.max(1, full_rpm / 5), series,
+      read: (state) => [(number(state, `${key}.command`) / max) * full_rpm, number(state, `${key}.rpm`)],
+    };
+  }
+  return {
+    title: `${id} angle`, unit: "°", decimals: 0, leastRange: 20, series,
+    read(state) {
+      const pulse = number(state, `${key}.command`) || NaN; // with no pulse, no angle is asked for
+      return [(pulse - number(state, `${key}.center_us`)) * rad_per_us, number(state, `${key}.angle`)].map((angle) => angle * DEGREES_PER_RADIAN);
+    },
+  };
+}
+
+/** @param {Sensor} sensor @returns {Signal[]} */
+function motionSignals({ id, key }) {
+  const series = [{ name: "x", colour: "orange" }, { name: "y", colour: "accent" }, { name: "z", colour: "violet" }];
+  /** @param {string} quantity @returns {Signal["read"]} */
+  const reader = (quantity) => (state) => series.map(({ name }) => number(state, `${key}.${quantity}_${name}`));
+  return [
+    { title: `${id} acceleration`, unit: "m/s²", decimals: 1, leastRange: 2, series, read: reader("accel") },
+    { title: `${id} rotation`, unit: "rad/s", decimals: 2, leastRange: 1, series, read: reader("gyro") },
+  ];
+}
+
+/** @type {Signal[]} */
+const CELL_SIGNALS = [
+  {
+    title: "Cell voltage", unit: "V", decimals: 3, leastRange: 0.05,
+    series: [{ name: "terminals", colour: "violet" }], read: (state) => [number(state, "cell.voltage")],
+  },
+  {
+    title: "Cell current", unit: "A", decimals: 3, leastRange: 0.2,
+    series: [{ name: "discharge", colour: "orange" }], read: (state) => [number(state, "cell.current")],
+  },
+];
+
+/** @param {RobotBody} body @returns {Panel} */
+export function signalsPanel(body) {
+  const imus = body.sensors.filter((sensor) => sensor.class === "motion");
+  const signals = [...body.actuators.map(actuatorSignal), ...imus.flatMap(motionSignals), ...CELL_SIGNALS];
+  const plots = signals.map((signal) => new Plot(signal, SECONDS));
+  return {
+    root: card("signals", "Signals", [element("small", {}, `True values, last ${SECONDS} s`)],
+      element("div", { class: "plots" }, ...plots.map((plot) => plot.root))),
+    update: (state) => plots.forEach((plot, i) => plot.add(state.time, signals[i].read(state))),
+  };
+}
