@@ -132,6 +132,16 @@ func TestDashboardTalkSignsAHostsChallenge(t *testing.T) {
 	p.await(node("#prompt") + ".innerText === ''")
 }
 
+func TestDashboardHoldsAButtonWhileThePointerIsDown(t *testing.T) {
+	p, _ := openWithHost(t, "isaac")
+	at := evaluate[[]float64](p, "(({x, y}) => [x + 9, y + 9])("+node("[data-press=talk]")+".getBoundingClientRect())")
+	p.do(chromedp.MouseEvent(chromedp.MousePressed, at[0], at[1], chromedp.Button("left"), chromedp.ClickCount(1)))
+	p.awaitText("#frame-list", "talk_start")
+	p.await(node("[aria-label='Hold talk'][aria-pressed=true]"))
+	p.do(chromedp.MouseEvent(chromedp.MouseReleased, at[0], at[1], chromedp.Button("left"), chromedp.ClickCount(1)))
+	p.awaitText("#frame-list", "talk_end")
+}
+
 func TestDashboardShowsTheRobotMoveWhenAHostDrives(t *testing.T) {
 	p, _, ready := openDashboard(t, "--body", "isaac", "--pty", "--world", "room")
 	// The mean column of the pixels that have the robot's colour.
@@ -205,7 +215,7 @@ func TestDashboardExplainsFiltersAndPausesFrames(t *testing.T) {
 func TestDashboardBeginsAndEndsFaults(t *testing.T) {
 	p, sim, _ := openDashboard(t, "--body", "isaac", "--broker", ":0")
 	p.write("#faults [name=rate]", "lots\r")
-	p.awaitText("#refusal", "rate")
+	p.awaitText("#refusal", `"lots" is not a number`)
 	p.choose("#fault-do", "weak")
 	p.choose("#fault-on", "right")
 	p.write("#faults [name=by]", "30%")
@@ -254,7 +264,7 @@ func TestDashboardSaysThatTheSimulatorHasGoneAndFindsTheNext(t *testing.T) {
 }
 
 func TestDashboardLeadsFromTheFleetToEachBuiltInBody(t *testing.T) {
-	p, _, ready := openDashboard(t, "--body", "isaac", "--body", "rover", "--body", "arm", "--body", "line-follower", "--broker", ":0")
+	p, _, ready := openDashboard(t, "--body", "isaac", "--body", "rover", "--body", "arm", "--body", "line-follower", "--pty")
 	for _, robot := range ready.Robots {
 		p.click("#grid a[href='#robot=" + robot.Name + "']")
 		p.awaitText("#title", robot.Name)

@@ -21,7 +21,7 @@ async function request(path, init) {
     }).finally(() => clearTimeout(timer));
     if (response.ok) return response;
     const problem = /** @type {{error: string}} */ (await response.json());
-    if (response.status !== 401) throw new Refusal(problem.error);
+    if (response.status !== 401) throw new Refusal(problem.error.replace(/^request:\d+: /gm, ""));
     if (token() === sent || token() === null) await askForToken();
   }
 }

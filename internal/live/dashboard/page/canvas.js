@@ -55,6 +55,10 @@ export function label(pen, text, [x, y], align) {
   pen.fillStyle = colour("muted");
   pen.textAlign = align;
   pen.textBaseline = "middle";
+  pen.strokeStyle = colour("card");
+  pen.lineWidth = 4;
+  pen.setLineDash([]);
+  pen.strokeText(text, x, y);
   pen.fillText(text, x, y);
 }
 

@@ -1,4 +1,4 @@
-// What a hand can do to the robot: buttons, the charger, a knock and a lift.
+// What a hand can do to the robot: buttons, the charger, the dock, a knock and a lift.
 import { button, card, element, setOn, setText, toggle } from "./dom.js";
 import { fixed, flag, number } from "./values.js";
 
@@ -43,16 +43,19 @@ export function controlsPanel(body, remote) {
   }));
   const charger = toggle("Charger", (on) => remote.act(on ? { plug: "charger" } : { unplug: "charger" }), { id: "charger" });
   const lift = toggle("Lift", (on) => remote.act({ set: { "chassis.lifted": on } }));
+  const dock = toggle("Dock", (on) => remote.act({ set: { "chassis.docked": on } }), { title: "Carry it to the dock, or back to its start" });
+  dock.hidden = body.world.dock === null;
   const charge = element("progress", { "aria-label": "State of charge" });
   const cell = element("small");
   return {
     root: card("controls", "Controls", [],
       element("div", { class: "row buttons" }, ...latches.map(({ id, latch }) => element("div", { class: "pair" }, pushButton(id, remote), latch))),
-      element("div", { class: "row buttons" }, charger, lift, button("Tap", () => remote.act({ tap: "chassis" }))),
+      element("div", { class: "row buttons" }, charger, dock, lift, button("Tap", () => remote.act({ tap: "chassis" }))),
       element("div", { class: "row" }, charge, cell)),
     update(state) {
       for (const { key, latch } of latches) setOn(latch, flag(state, `${key}.pressed`));
       setOn(charger, flag(state, "charger.plugged"));
+      setOn(dock, flag(state, "chassis.docked"));
       setOn(lift, flag(state, "chassis.lifted"));
       const soc = number(state, "cell.soc");
       charge.value = soc || 0;

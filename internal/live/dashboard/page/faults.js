@@ -4,7 +4,7 @@ import { button, card, element, options, setText } from "./dom.js";
 /** @typedef {import("./api.js").Remote} Remote */
 
 /** @type {Setting} */
-const DURATION = { name: "for", doc: "how long it lasts, such as 2s", default: "" };
+const DURATION = { name: "for", doc: "how long it lasts, such as 2s; if empty, until it is ended (a reboot or brownout is brief)", default: "" };
 /** Filters that are rarely needed, and so folded away. */
 const RARE = ["dir", "type", "burst", "nth", "every"];
 

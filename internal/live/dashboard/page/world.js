@@ -37,8 +37,8 @@ function drawGrid(pen, { x, y, width, height }, step, pixel) {
 /** @param {Pen} pen @param {World} world @param {number} pixel */
 function drawGround(pen, world, pixel) {
   trace(pen, world.table, true);
-  fill(pen, "orange", 0.08);
-  stroke(pen, "orange", 1.5 * pixel);
+  fill(pen, "wall", 0.1);
+  stroke(pen, "muted", 1.5 * pixel);
   for (const line of world.lines) {
     trace(pen, line.points, line.closed);
     stroke(pen, "muted", Math.max(line.width, pixel));
@@ -126,7 +126,7 @@ export function worldPanel(body) {
     pen.rotate(number(state, "pose.heading"));
     drawRobot(pen, body, state, pixel);
     pen.restore();
-    if (dock) label(pen, "dock", [width / 2 + (dock.at[0] - shown.x) / pixel, height / 2 - (dock.at[1] - dock.reach - shown.y) / pixel + 9], "center");
+    if (dock) label(pen, "dock", [width / 2 + (dock.at[0] - shown.x) / pixel, height / 2 - (dock.at[1] - shown.y) / pixel + 14], "center");
     label(pen, `grid ${Number(step.toPrecision(1))} m`, [8, height - 10], "left");
   }
 
@@ -140,7 +140,7 @@ export function worldPanel(body) {
       const [name, tone] = CONDITIONS.find(([candidate]) => flag(state, `chassis.${candidate}`)) ?? ["", ""];
       setPill(condition, name, tone);
       const heading = fixed(number(state, "pose.heading") * DEGREES_PER_RADIAN, 0);
-      setText(pose, `x ${fixed(at[0], 2)} m · y ${fixed(at[1], 2)} m · heading ${heading}° · ${fixed(number(state, "chassis.speed"), 2)} m/s`);
+      setText(pose, `x ${fixed(at[0], 2)} · y ${fixed(at[1], 2)} m · ${heading}° · ${fixed(number(state, "chassis.speed"), 2)} m/s`);
     },
   };
 }
