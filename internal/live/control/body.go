@@ -16,6 +16,7 @@ type Body struct {
 	Name       string            `json:"name"`
 	Radius     float64           `json:"radius"`
 	Track      float64           `json:"track"`
+	Wheeled    bool              `json:"wheeled"`
 	Links      []string          `json:"links"`
 	Transports []string          `json:"transports"` // its host links, as named in faults and values
 	Boards     []Board           `json:"boards"`
@@ -187,6 +188,7 @@ func (s *Server) robotBody(r request) (Body, error) {
 		body.Boards = append(body.Boards, board)
 	}
 	for i, a := range config.Body.Actuators {
+		body.Wheeled = body.Wheeled || spec.Actuators[i].Wheel != physics.NoWheel
 		body.Actuators = append(body.Actuators, Actuator{partOf(a.ID), string(a.Kind), a.Min, a.Max, fullRPM(a, &spec.Actuators[i]), radPerUs(a, &spec.Actuators[i])})
 	}
 	for i, sensor := range config.Body.Sensors {

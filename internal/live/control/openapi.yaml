@@ -232,6 +232,7 @@ components:
         name: *text
         radius: *number
         track: *number
+        wheeled: *flag
         links: &texts {type: array, items: *text}
         transports: {type: array, items: *text, description: "Its host links, as named in faults and values."}
         boards:

@@ -39,7 +39,7 @@ interface World {
 interface RobotBody {
   name: string;
   radius: number;
-  track: number;
+  wheeled: boolean;
   transports: string[];
   boards: Board[];
   actuators: Actuator[];

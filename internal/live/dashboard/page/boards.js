@@ -10,11 +10,11 @@ const SAFETY_MS = 500;
 function linkRow({ id, key }, remote) {
   const name = `cable-${id}`;
   const handshake = element("span", { class: "pill", "data-link": id });
-  const address = element("small", { class: "mono address" });
+  const address = element("small", { class: "mono place" });
   const cable = toggle("Unplug", (out) => (out ? remote.addFault({ on: id, do: "disconnect", name }) : remote.clearFaults(name)),
     { "aria-label": `Unplug ${id}` });
   return {
-    root: element("div", { class: "row link" }, element("span", {}, id), handshake, address, cable),
+    root: element("div", { class: "row link" }, element("span", {}, id), handshake, cable, address),
     update(state) {
       const unplugged = state.faults.some((fault) => fault.name === name);
       setOn(cable, unplugged);

@@ -3,7 +3,7 @@ import { card, element, setText } from "./dom.js";
 import { fixed, whole } from "./values.js";
 
 const MOST_LABELLED = 96;
-const CONDITIONS = { good: "acknowledged", busy: "active", warn: "awaits HELLO_ACK", bad: "faulted or off", down: "no host" };
+const CONDITIONS = { good: "idle", busy: "active", warn: "awaits HELLO_ACK", bad: "faulted or off", down: "no host" };
 const HINT = "Point at a robot, or use the arrow keys. Its fill is its charge.";
 
 /** @param {Brief} robot @returns {keyof typeof CONDITIONS} */
@@ -39,7 +39,7 @@ class Tile {
 
   describe() {
     const { name, mode, soc, speed, faults } = this.robot;
-    return `${name} · ${CONDITIONS[conditionOf(this.robot)]} · ${mode} · ${fixed(100 * soc, 0)}% · ${fixed(speed, 2)} m/s · faults ${faults}`;
+    return `${name} · ${CONDITIONS[conditionOf(this.robot)]} · mode ${mode} · ${fixed(100 * soc, 0)}% · ${fixed(speed, 2)} m/s · faults ${faults}`;
   }
 }
 
@@ -60,7 +60,7 @@ export function robotGrid() {
   /** @type {Tile | undefined} */
   let current;
   const grid = element("div", { id: "grid" });
-  const detail = element("p", { class: "mono detail" }, HINT);
+  const detail = element("p", { class: "detail" }, HINT);
   const filter = element("input", { id: "robot-filter", type: "search", placeholder: "Find by name or state", "aria-label": "Find robots" });
   const legend = Object.entries(CONDITIONS).map(([tone, text]) => ({ tone, text, pill: element("span", { class: "pill", "data-tone": tone }) }));
 

@@ -25,8 +25,9 @@ export async function runRobotView(name, mount, signal) {
   const remote = new Remote(name);
   const [world, signals, frames] = [worldPanel(body), signalsPanel(body), inspector(name, signal)];
   const [controls, boards, faults] = [controlsPanel(body, remote), boardsPanel(body, remote), faultsPanel(body, remote)];
-  const hasFace = body.boards.some((board) => board.roles.includes("display"));
-  const [middle, right] = hasFace ? [[facePanel(), controls], [boards, faults]] : [[controls, faults], [boards]];
+  let [middle, right] = [[faults], [boards, controls]];
+  if (body.boards.some((board) => board.roles.includes("display"))) [middle, right] = [[facePanel(), controls], [boards, faults]];
+  else if (body.boards.length > 1) [middle, right] = [[controls, faults], [boards]];
   mount(name, element("div", { class: "robot" }, world.root, column(middle), column(right), signals.root, frames.root));
   await Promise.all([frames.run(), poll(PERIOD_MS, signal, async () => {
     const state = await getState(name, signal);

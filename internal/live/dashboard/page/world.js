@@ -72,7 +72,7 @@ function drawRobot(pen, body, state, pixel) {
     fill(pen, "orange");
   }
   const radius = Math.max(body.radius, 7 * pixel);
-  for (const side of body.track > 0 ? [-radius, radius] : []) {
+  for (const side of body.wheeled ? [-radius, radius] : []) {
     trace(pen, [[-0.35 * radius, side], [0.35 * radius, side]]);
     stroke(pen, "ink", 0.35 * radius);
   }
