@@ -215,7 +215,7 @@ func TestDashboardExplainsFiltersAndPausesFrames(t *testing.T) {
 func TestDashboardBeginsAndEndsFaults(t *testing.T) {
 	p, sim, _ := openDashboard(t, "--body", "isaac", "--broker", ":0")
 	p.write("#faults [name=rate]", "lots\r")
-	p.awaitText("#refusal", `"lots" is not a number`)
+	p.await(node("#refusal") + `.textContent.includes("is not a number")`) // which stays after it is hidden
 	p.choose("#fault-do", "weak")
 	p.choose("#fault-on", "right")
 	p.write("#faults [name=by]", "30%")
