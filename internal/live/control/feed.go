@@ -122,7 +122,7 @@ func frameEntry(robot string, t sim.Traffic, profile *protocol.Profile, names pr
 	entry.Hex = fmt.Sprintf("% x", []byte(t.Frame))
 	switch m, _ := profile.NewParser().Parse(t.Frame); m := m.(type) {
 	case *protocol.Nack:
-		entry.Why = fmt.Sprintf("frame #%d reached the sender of this with a bad CRC", m.Seq)
+		entry.Why = fmt.Sprintf("frame #%d arrived with a bad CRC", m.Seq)
 	case *protocol.Err:
 		entry.Why = fmt.Sprintf("%s: %s", profile.Errors.Name(m.Code), m.Text)
 	}

@@ -33,9 +33,7 @@ func (s *Server) collect(out chan<- prometheus.Metric) {
 	gauge("time_seconds", "Simulated time.", s.clock().Time)
 	out <- prometheus.MustNewConstMetric(describe("skipped_seconds_total", "Time left out because the simulator fell behind."), prometheus.CounterValue, totals.Skipped)
 	for i, counter := range metrics.Counters {
-		if metrics.Counter(i) != metrics.LagDrops { // an estimate, which can fall
-			out <- prometheus.MustNewConstMetric(describe(counter.Name+"_total", counter.Doc), prometheus.CounterValue, float64(totals.Counters[i]))
-		}
+		out <- prometheus.MustNewConstMetric(describe(counter.Name+"_total", counter.Doc), prometheus.CounterValue, float64(totals.Counters[i]))
 	}
 	for i, timing := range metrics.Timings {
 		histogram, buckets, sum := &totals.Timings[i], map[float64]uint64{}, 0.0

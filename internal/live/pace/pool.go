@@ -39,6 +39,7 @@ type Pool struct {
 	clock atomic.Pointer[clock]
 	// pooled is the timings taken from robots, and the counts of removed ones.
 	pooled      metrics.Set
+	skipCounted float64 // s of skipped time whose frames are in pooled
 	pooledMutex sync.Mutex
 
 	stop chan struct{}

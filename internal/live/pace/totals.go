@@ -38,11 +38,12 @@ func (p *Pool) Totals() *metrics.Totals {
 			totals.Counters[metrics.QueueDrops] += link.Dropped()
 		}
 	}
-	totals.Set.Merge(&p.pooled)
 	if totals.Seconds = now.Seconds() + totals.Skipped; now > 0 {
-		// What the skipped time would have brought, at the rate of the rest.
-		totals.Counters[metrics.LagDrops] = uint64(float64(totals.Intended()) * totals.Skipped / now.Seconds())
+		// What newly skipped time would have brought, at the mean rate so far.
+		p.pooled.Counters[metrics.LagDrops] += uint64(float64(totals.Intended()) * (totals.Skipped - p.skipCounted) / now.Seconds())
+		p.skipCounted = totals.Skipped
 	}
+	totals.Set.Merge(&p.pooled)
 	return totals
 }
 
