@@ -57,14 +57,19 @@ func benchFleet(args []string) error {
 func (l load) toSink(name string, command func(url string) []string) (result, error) {
 	h := newHost()
 	defer h.close()
-	sink, err := mqttsink.Listen("127.0.0.1:0", func(session *mqttsink.Session) func([]byte) {
-		return h.serve(func(frame []byte) { session.Publish(frame) })
-	})
+	sink, err := h.listen()
 	if err != nil {
 		return result{}, err
 	}
 	defer sink.Close()
 	return l.measure(name, h, command(sink.URL()), nil)
+}
+
+// listen makes the host a sink that robots dial.
+func (h *host) listen() (*mqttsink.Sink, error) {
+	return mqttsink.Listen("127.0.0.1:0", func(session *mqttsink.Session) func([]byte) {
+		return h.serve(func(frame []byte) { session.Publish(frame) })
+	})
 }
 
 func installMQTTJS(folder string) (script string, err error) {

@@ -8,6 +8,7 @@
 //	go run ./internal/bench mosquitto   # through Mosquitto to one subscriber
 //	go run ./internal/bench broker      # through --broker to one subscriber
 //	go run ./internal/bench ptys        # a serial port each
+//	go run ./internal/bench dashboard   # what an open dashboard costs
 package main
 
 import (
@@ -18,11 +19,11 @@ import (
 
 func main() {
 	commands := map[string]func(args []string) error{
-		"pty": benchPTY, "fleet": benchFleet, "mosquitto": benchMosquitto, "broker": benchBroker, "ptys": benchPTYs,
+		"pty": benchPTY, "fleet": benchFleet, "mosquitto": benchMosquitto, "broker": benchBroker, "ptys": benchPTYs, "dashboard": benchDashboard,
 		// These are the baselines, which the others start.
 		"echo": serveEcho, "paho": runPaho, "bare": runBare,
 	}
-	err := errors.New("usage: bench pty|fleet|mosquitto|broker|ptys [flags]")
+	err := errors.New("usage: bench pty|fleet|mosquitto|broker|ptys|dashboard [flags]")
 	if len(os.Args) > 1 && commands[os.Args[1]] != nil {
 		err = commands[os.Args[1]](os.Args[2:])
 	}
