@@ -50,7 +50,7 @@ func (t *helperTasks) fit(helpers Helpers, robots []sim.Config) error {
 	}
 	if helpers.Output != nil {
 		need(bodies.Speaker)
-		t.speaker = &helperSpeaker{program: *helpers.Output, wake: make(chan struct{}, 1)}
+		t.speaker = newHelperSpeaker(*helpers.Output)
 		robot.OnSpeaker = t.speaker.play
 	}
 	return nil

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/audio"
+	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/host"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
@@ -20,20 +22,33 @@ const (
 	lastWrite = 5 * time.Second
 )
 
+var errBehind = errors.New("the helper fell a minute behind")
+
 // helperSpeaker plays a robot's speaker through a CPV1 output helper.
 type helperSpeaker struct {
 	program host.Program
 	wake    chan struct{}
+	// overrun ends once too much sound is waiting.
+	overrun context.Context
+	giveUp  context.CancelFunc
+	// ranDry is set when the helper begins to fill its prebuffer again.
+	ranDry atomic.Bool
 
 	mutex    sync.Mutex
 	unplayed []float32
-	overrun  bool
+}
+
+func newHelperSpeaker(program host.Program) *helperSpeaker {
+	s := &helperSpeaker{program: program, wake: make(chan struct{}, 1)}
+	s.overrun, s.giveUp = context.WithCancel(context.Background())
+	return s
 }
 
 func (s *helperSpeaker) play(samples []int16) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.overrun = s.overrun || len(s.unplayed) > maxUnwritten; s.overrun {
+	if len(s.unplayed) > maxUnwritten {
+		s.giveUp()
 		return
 	}
 	for _, sample := range samples {
@@ -46,17 +61,21 @@ func (s *helperSpeaker) play(samples []int16) {
 }
 
 // take exchanges an empty buffer for the sound that is waiting.
-func (s *helperSpeaker) take(empty []float32) (samples []float32, err error) {
+func (s *helperSpeaker) take(empty []float32) (samples []float32) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if samples, s.unplayed = s.unplayed, empty; s.overrun {
-		err = errors.New("the helper fell a minute behind")
-	}
-	return samples, err
+	samples, s.unplayed = s.unplayed, empty
+	return samples
 }
 
 func (s *helperSpeaker) run(ctx context.Context, log func(string, ...any)) error {
-	output, err := host.OpenOutput(ctx, s.program, func(status cpv1.Message) { log("speaker: the helper is %s", status.Text("state")) })
+	output, err := host.OpenOutput(ctx, s.program, func(status cpv1.Message) {
+		state := status.Text("state")
+		if state == contract.Rebuffering {
+			s.ranDry.Store(true)
+		}
+		log("speaker: the helper is %s", state)
+	})
 	if err != nil {
 		return err
 	}
@@ -68,7 +87,11 @@ func (s *helperSpeaker) run(ctx context.Context, log func(string, ...any)) error
 	limit.Stop()
 	defer limit.Stop()
 	defer context.AfterFunc(ctx, func() { limit.Reset(lastWrite) })()
-	err = s.forward(ctx, output)
+	defer context.AfterFunc(s.overrun, output.Abandon)()
+	if err = s.forward(ctx, output); s.overrun.Err() != nil {
+		_ = output.Close() // its errors follow from being abandoned
+		return errBehind
+	}
 	return cmp.Or(output.Close(), err)
 }
 
@@ -78,7 +101,8 @@ func (s *helperSpeaker) forward(ctx context.Context, output *host.Output) (err e
 	prebuffer := format.SamplesIn(output.Bounds(output.Request).Prebuffer)
 	var taken, resampled []float32
 	pause := time.NewTimer(clipEnd)
-	for clip, stopped := 0, false; err == nil && !stopped; {
+	// primed counts the samples of this clip that are sure to be towards the prebuffer.
+	for primed, inClip, stopped := 0, false, false; err == nil && !stopped; {
 		paused := false
 		select {
 		case <-output.Failed:
@@ -89,19 +113,23 @@ func (s *helperSpeaker) forward(ctx context.Context, output *host.Output) (err e
 			paused = true
 		case <-s.wake:
 		}
-		if taken, err = s.take(taken[:0]); len(taken) > 0 {
-			paused = false
+		if taken = s.take(taken[:0]); len(taken) > 0 {
+			paused, inClip = false, true
 			pause.Reset(clipEnd)
 		}
 		resampled = resampler.Process(resampled[:0], taken)
 		if paused || stopped {
 			resampled = resampler.Flush(resampled)
 		}
-		if clip += len(resampled); paused && clip > 0 {
-			// A short clip would otherwise wait in the prebuffer for the next.
-			resampled, clip = append(resampled, make([]float32, max(0, prebuffer-clip))...), 0
+		if s.ranDry.Swap(false) {
+			primed = 0
 		}
-		err = cmp.Or(err, output.Write(resampled))
+		if primed += len(resampled); paused && inClip {
+			// A short clip, or what follows an underrun, would otherwise wait for the next clip.
+			resampled = append(resampled, make([]float32, max(0, prebuffer-primed))...)
+			primed, inClip = 0, false
+		}
+		err = output.Write(resampled)
 	}
 	return err
 }
