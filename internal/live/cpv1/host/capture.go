@@ -144,6 +144,9 @@ func (c *capture) close() (err error) {
 	}
 	if c.route != nil {
 		err = c.route.close()
+		if _, reported := errors.AsType[HelperError](err); c.engaged && !reported {
+			err = held(err)
+		}
 	}
 	return err
 }

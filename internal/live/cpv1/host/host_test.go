@@ -183,3 +183,30 @@ func TestCheckPassesSoundHelpersAndNoOthers(t *testing.T) {
 		}
 	})
 }
+
+// failsAtExit is a process whose status is never 0.
+type failsAtExit struct{ Process }
+
+func (p failsAtExit) Wait(limit time.Duration) (bool, error) {
+	exited, _ := p.Process.Wait(limit)
+	return exited, errors.New("exit status 3")
+}
+
+func TestARouteThatFailsToStopMayHoldSuppression(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rig := newRig(t, "")
+		route := Program{Start: func(args []string) (*Child, error) {
+			child, err := rig.program(contract.Win32Route).Start(args)
+			if args[0] != "--self-test" {
+				child.Process = failsAtExit{child.Process}
+			}
+			return child, err
+		}}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		err := Capture(ctx, rig.program(contract.Win32Capture), &route, Listener{func(contract.Helper, string) {}, func(cpv1.Audio) {}})
+		if !errors.Is(err, ErrHeld) {
+			t.Errorf("got %v", err)
+		}
+	})
+}
