@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
@@ -148,7 +149,7 @@ func (r *Request) set(flag, value string) (err error) {
 		}
 		return value
 	}
-	if value == "" || len(value) > maxNameLength {
+	if value == "" || utf8.RuneCountInString(value) > maxNameLength {
 		return fmt.Errorf("give 1 to %d characters", maxNameLength)
 	}
 	switch flag {

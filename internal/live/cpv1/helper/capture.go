@@ -32,6 +32,7 @@ func (r *run) capture(ctx context.Context, ready cpv1.Message) (err error) {
 		code := r.code("capture_initialization_failed", "pipewire_unavailable", "wasapi_process_loopback_initialization_failed")
 		return failure{code: code, message: err.Error()}
 	}
+	c.renumber()
 	if !r.begin(ctx, ready) {
 		return nil
 	}
@@ -51,6 +52,13 @@ func (r *run) capture(ctx context.Context, ready cpv1.Message) (err error) {
 	return err
 }
 
+// renumber starts the next tap afresh, as the native macOS helper does.
+func (c *capturer) renumber() {
+	if c.Upstream && c.Platform == contract.Darwin {
+		c.frame.Sequence = firstOfTap
+	}
+}
+
 func (c *capturer) restore() error {
 	if c.engaged && c.faults.has(failedRestoration) {
 		return errNotRestored
@@ -68,9 +76,7 @@ func (c *capturer) step() error {
 			return err
 		}
 		if !c.engaged {
-			if c.Upstream && c.Platform == contract.Darwin {
-				c.frame.Sequence = firstOfTap
-			}
+			c.renumber()
 			return nil
 		}
 	}

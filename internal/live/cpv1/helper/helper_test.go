@@ -220,3 +220,25 @@ func TestBadScenariosNameTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestADeviceNameIsLimitedInCharacters(t *testing.T) {
+	for extra := range 2 {
+		synctest.Test(t, func(t *testing.T) {
+			c := launch(t, "darwin output", "--self-test --device-uid "+strings.Repeat("é", 4096+extra))
+			if messages, _ := c.rest(); <-c.status != extra {
+				t.Errorf("%d characters: %.80v", 4096+extra, messages)
+			}
+		})
+	}
+}
+
+func TestUpstreamNumbersATapFromTwoEvenIfItEngagesAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := launch(t, "darwin capture", "--root-pid 1", "UPSTREAM=1", "ENGAGE_AFTER=0s")
+		_, _ = c.stdout.Next()
+		_, _ = c.stdout.Next()
+		if frame, err := c.stdout.Next(); frame.Audio.Sequence != 2 {
+			t.Errorf("the first frame is %d, %v", frame.Audio.Sequence, err)
+		}
+	})
+}
