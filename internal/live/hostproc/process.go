@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -42,11 +43,16 @@ type Process struct {
 
 // Start runs a program with env added to ours, and its stdout and stderr in output.
 func Start(words, env []string, output io.Writer) (*Process, error) {
-	return StartPiped(words, env, nil, nil, output)
+	return start(words, env, nil, nil, output, syscall.SIGKILL)
 }
 
-// StartPiped is Start with the program's own stdin and stdout, where not nil.
-func StartPiped(words, env []string, stdin, stdout *os.File, output io.Writer) (*Process, error) {
+// StartPiped is Start for an audio helper, which has its own stdin and stdout.
+// If we are killed it is only asked to end, since it may have a route to restore.
+func StartPiped(words []string, stdin, stdout *os.File, output io.Writer) (*Process, error) {
+	return start(words, nil, stdin, stdout, output, syscall.SIGTERM)
+}
+
+func start(words, env []string, stdin, stdout *os.File, output io.Writer, ifOrphaned syscall.Signal) (*Process, error) {
 	p := &Process{
 		cmd: exec.Command(words[0], words[1:]...), family: familyVariable + "=" + rand.Text(),
 		exited: make(chan struct{}), drained: make(chan struct{}),
@@ -58,7 +64,7 @@ func StartPiped(words, env []string, stdin, stdout *os.File, output io.Writer) (
 		return nil, err
 	}
 	defer writer.Close()
-	p.reader, p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = reader, writer, writer, ownGroup()
+	p.reader, p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = reader, writer, writer, ownGroup(ifOrphaned)
 	if stdin != nil {
 		p.cmd.Stdin = stdin
 	}

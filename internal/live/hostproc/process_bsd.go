@@ -4,7 +4,7 @@ package hostproc
 
 import "syscall"
 
-func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+func ownGroup(syscall.Signal) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
 // killFamily does nothing here: without /proc, only the process group is known.
 func killFamily(string) {}

@@ -7,8 +7,9 @@ import (
 	"syscall"
 )
 
-func ownGroup() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+// ownGroup has the program sent ifOrphaned, should we be killed.
+func ownGroup(ifOrphaned syscall.Signal) *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: ifOrphaned}
 }
 
 // killFamily kills each process that has mark in its environment, until a

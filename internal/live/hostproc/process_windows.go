@@ -16,7 +16,7 @@ func Shell(line string) []string { return []string{"powershell", "-NoProfile", "
 // Quote makes a word safe inside a line for Shell.
 func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", "''") + "'" }
 
-func ownGroup() *syscall.SysProcAttr {
+func ownGroup(syscall.Signal) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 

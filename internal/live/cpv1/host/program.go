@@ -66,7 +66,7 @@ func startProcess(words []string) (*Child, error) {
 	stderr := new(hostproc.Output)
 	err := cmp.Or(inErr, outErr)
 	if err == nil {
-		process, err = hostproc.StartPiped(words, nil, theirIn, theirOut, stderr)
+		process, err = hostproc.StartPiped(words, theirIn, theirOut, stderr)
 	}
 	if err != nil {
 		ourIn.Close()
