@@ -13,7 +13,7 @@ type EffectKind uint8
 // The kinds of effect.
 const (
 	// Write sends Bytes to the host. On MQTT they are one message, and on BLE
-	// one notification.
+	// one notification, unless [Config.OnMTU] is set.
 	Write EffectKind = iota
 	// Open, on MQTT, makes one attempt at a session under the robot's ID. The
 	// caller answers with LinkUp if it succeeds, and always in the end with

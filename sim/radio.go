@@ -25,8 +25,13 @@ func (l *link) initRadio() {
 
 // notify sends bytes to the host in consecutive notifications (section 3.3).
 func (l *link) notify(data []byte) {
-	for piece := range slices.Chunk(data, l.mtu-protocol.ATTHeader) {
-		l.notifications++
+	size := l.mtu - protocol.ATTHeader
+	l.notifications += (len(data) + size - 1) / size
+	if l.robot.config.OnMTU != nil { // the driver splits it
+		l.robot.emit(Write, l.index, data)
+		return
+	}
+	for piece := range slices.Chunk(data, size) {
 		l.robot.emit(Write, l.index, piece)
 	}
 }

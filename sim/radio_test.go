@@ -75,3 +75,21 @@ func TestARobotOutOfRangeTakesNoNewConnection(t *testing.T) {
 		t.Error("a host connected within the last connection's timeout")
 	}
 }
+
+func TestADriverThatKnowsTheMTUGetsWholeFrames(t *testing.T) {
+	mtu := 0
+	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.BLE}, OnMTU: func(n int) { mtu = n }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := robot.Inject("{on: ble, do: small_mtu}"); err != nil {
+		t.Fatal(err)
+	}
+	robot.Advance(0)
+	robot.TakeEffects()
+	robot.LinkUp(0, 0, "a phone")
+	robot.Advance(900 * time.Millisecond)
+	if got := takeRadio(robot); mtu != 23 || !slices.Equal(got, []int{63}) {
+		t.Errorf("got %v at an MTU of %d, want one HELLO of 63 bytes", got, mtu)
+	}
+}

@@ -79,6 +79,7 @@ type Config struct {
 	// any fault, and what reaches it, after them.
 	OnHostBytes func(at time.Duration, link int, direction protocol.Direction, data []byte)
 	// OnMTU gets the MTU of later BLE connections, whenever a fault changes it.
+	// A driver that sets it is given whole frames, and splits them itself.
 	OnMTU func(mtu int)
 	// OnSpeaker gets the sound that the robot plays, at 16 kHz.
 	OnSpeaker func(samples []int16)

@@ -78,8 +78,11 @@ func (a *Adapter) Settle() {
 	announced := make(chan struct{})
 	a.post(func() { close(announced) })
 	<-announced
-	a.conn.BusObject().Call(peerInterface+".Ping", 0) // serve notices a lost bus
+	a.ping()
 }
+
+// ping waits for the daemon to answer, or for the bus to be lost, which serve notices.
+func (a *Adapter) ping() { a.conn.BusObject().Call(peerInterface+".Ping", 0) }
 
 // Close stops the bus. The links are closed first.
 func (a *Adapter) Close() error {

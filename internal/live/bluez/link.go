@@ -44,27 +44,26 @@ func (l *Link) Start(robot transport.Robot) {
 // SetMTU sets the MTU of later connections. It never waits.
 func (l *Link) SetMTU(mtu int) { l.adapter.post(func() { l.device.nextMTU = mtu }) }
 
-// Send queues a frame, or a piece of one.
-func (l *Link) Send(frame []byte) { l.unflushed = append(l.unflushed, bytes.Clone(frame)) }
-
-// Flush passes on all that Send has queued or drops it all, so that no frame
-// loses a piece.
-func (l *Link) Flush() {
-	pieces, size := l.unflushed, int64(0)
-	l.unflushed = nil
-	for _, piece := range pieces {
-		size += int64(len(piece))
-	}
+// Send queues a whole frame, or drops it if the queue is full.
+func (l *Link) Send(frame []byte) {
+	size := int64(len(frame))
 	if l.queued.Load()+size > queueBytes {
-		l.dropped.Add(uint64(len(pieces)))
+		l.dropped.Add(1)
 		return
 	}
 	l.queued.Add(size)
+	l.unflushed = append(l.unflushed, bytes.Clone(frame))
+}
+
+// Flush passes on what Send has queued.
+func (l *Link) Flush() {
+	frames := l.unflushed
+	l.unflushed = nil
 	l.adapter.post(func() {
-		for _, piece := range pieces {
-			l.device.notify(piece)
+		for _, frame := range frames {
+			l.device.notify(frame)
+			l.queued.Add(-int64(len(frame)))
 		}
-		l.queued.Add(-size)
 	})
 }
 
@@ -84,7 +83,7 @@ func (l *Link) Hangup() {
 	})
 }
 
-// Dropped counts what Send was given and a full queue lost.
+// Dropped counts frames lost to a full queue.
 func (l *Link) Dropped() uint64 { return l.dropped.Load() }
 
 // Close ends the connection, and withdraws the device.
@@ -95,11 +94,25 @@ func (l *Link) Close() error {
 		l.adapter.devices = slices.DeleteFunc(l.adapter.devices, func(d *device) bool { return d == l.device })
 		close(done)
 	})
-	select {
-	case <-done:
-	case <-time.After(closeWait):
-		_ = l.adapter.conn.Close() // which ends the write that the goroutine is stuck in
-		<-done
+	for !closesInTime(done) {
+		// A busy adapter is waited for, since the other robots still need the bus.
+		answered := make(chan struct{})
+		go func() {
+			l.adapter.ping()
+			close(answered)
+		}()
+		if !closesInTime(answered) {
+			_ = l.adapter.conn.Close() // which ends the write that the goroutine is stuck in
+		}
 	}
 	return nil
+}
+
+func closesInTime(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(closeWait):
+		return false
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -108,16 +109,25 @@ func TestAFullQueueLosesWholeFrames(t *testing.T) {
 	})
 	<-stalled
 	r.Send(make([]byte, queueBytes-4))
-	r.Send([]byte("lo"), []byte("st!"))
-	r.Send([]byte("kept"))
+	r.Send(bytes.Repeat([]byte("lost"), 250), []byte("kept"))
 	close(resume)
 	got := c.notification(r)
 	for got[0] == 0 {
 		got = c.notification(r)
 	}
-	if string(got) != "kept" || r.link.Dropped() != 2 {
+	if string(got) != "kept" || r.link.Dropped() != 1 {
 		t.Errorf("got %q, with %d dropped", got, r.link.Dropped())
 	}
+}
+
+func TestARobotThatLeavesABusyAdapterSparesTheOthers(t *testing.T) {
+	a := startAdapter(t)
+	stays, c := addRobot(t, a, "isaac-0"), dial(t, a)
+	a.post(func() { time.Sleep(closeWait * 5 / 4) })
+	if err := a.NewLink("isaac-1").Close(); err != nil {
+		t.Fatal(err)
+	}
+	c.subscribe(stays)
 }
 
 func TestALostDaemonEndsTheSessionWithItsCause(t *testing.T) {
