@@ -263,6 +263,21 @@ func TestDashboardSaysThatTheSimulatorHasGoneAndFindsTheNext(t *testing.T) {
 	p.await(node("#notice") + ".hidden")
 }
 
+func TestDashboardFindsASimulatorThatCameWhileItWasHidden(t *testing.T) {
+	address := freeAddress(t)
+	sim, ready := simulator(t, "--body", "isaac", "--broker", ":0", "--http", address)
+	p := openPage(t, ready.HTTP)
+	p.awaitText("#frame-status", "Listening")
+	const setHidden = `Object.defineProperty(document, "hidden", {value: %t, configurable: true}), document.dispatchEvent(new Event("visibilitychange"))`
+	evaluate[bool](p, "window.firstWorld = "+node("#world")+", "+fmt.Sprintf(setHidden, true))
+	p.awaitText("#frame-status", "Not listening")
+	sim.signal(os.Kill)
+	sim.wantExit(-1)
+	simulator(t, "--body", "isaac", "--world", "maze", "--broker", ":0", "--http", address)
+	evaluate[bool](p, fmt.Sprintf(setHidden, false))
+	p.await(node("#world") + " !== firstWorld && " + node("#notice") + ".hidden")
+}
+
 func TestDashboardLeadsFromTheFleetToEachBuiltInBody(t *testing.T) {
 	p, _, ready := openDashboard(t, "--body", "isaac", "--body", "rover", "--body", "arm", "--body", "line-follower", "--pty")
 	for _, robot := range ready.Robots {

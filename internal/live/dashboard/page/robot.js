@@ -22,6 +22,7 @@ const column = (panels) => element("div", { class: "column" }, ...panels.map((pa
  */
 export async function runRobotView(name, mount, signal) {
   const body = await getBody(name, signal);
+  const described = JSON.stringify(body);
   const remote = new Remote(name);
   const [world, signals, frames] = [worldPanel(body), signalsPanel(body), inspector(name, signal)];
   const [controls, boards, faults] = [controlsPanel(body, remote), boardsPanel(body, remote), faultsPanel(body, remote)];
@@ -29,8 +30,17 @@ export async function runRobotView(name, mount, signal) {
   if (body.boards.some((board) => board.roles.includes("display"))) [middle, right] = [[facePanel(), controls], [boards, faults]];
   else if (body.boards.length > 1) [middle, right] = [[controls, faults], [boards]];
   mount(name, element("div", { class: "robot" }, world.root, column(middle), column(right), signals.root, frames.root));
+  // A hidden tab does not see one simulator give way to another.
+  let lookedAway = document.hidden;
+  let time = 0;
+  document.addEventListener("visibilitychange", () => (lookedAway = true), { signal });
   await Promise.all([frames.run(), poll(PERIOD_MS, signal, async () => {
+    const inDoubt = lookedAway;
+    lookedAway = false;
+    const otherBody = inDoubt && JSON.stringify(await getBody(name, signal)) !== described;
     const state = await getState(name, signal);
+    if (otherBody || state.time < time) throw new Error("another simulator has taken this address");
+    time = state.time;
     showClock(state);
     for (const panel of [world, ...middle, ...right, signals]) panel.update(state);
   })]);
