@@ -67,7 +67,7 @@ func (b *Board) wireIndex(global, local int) int {
 
 func (b *Board) initStreams() {
 	tick := periodOf(b.Profile.StreamHz)
-	b.streams = streams{streamDue: tick, encDue: Never, encPeriod: tick}
+	b.streams = streams{streamDue: tick, encDue: Never, encPeriod: tick, sensors: make([]sensorStream, 0, len(b.spec.Sensors))}
 	for local, global := range b.spec.Sensors {
 		sensor := &b.Body.Sensors[global]
 		role, reported := b.Profile.SenseRoles[string(sensor.Class)]

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -157,6 +158,10 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	}
 	if err := r.report.check(cmd); err != nil {
 		return err
+	}
+	if os.Getenv("GOGC") == "" {
+		// Running robots make next to no garbage, so a tight heap costs no time.
+		debug.SetGCPercent(25)
 	}
 	token := os.Getenv(control.TokenVariable)
 	if r.http != "" {

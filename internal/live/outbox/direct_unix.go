@@ -3,6 +3,8 @@
 package outbox
 
 import (
+	"errors"
+	"io"
 	"net"
 	"syscall"
 )
@@ -27,7 +29,7 @@ func newDirectWriter(conn net.Conn) *directWriter {
 		return nil
 	}
 	w := &directWriter{socket: socket}
-	w.attempt = func(fd uintptr) { w.written = writeNow(fd, w.data) }
+	w.attempt = func(fd uintptr) { w.written, _ = writeNow(fd, w.data) }
 	return w
 }
 
@@ -38,4 +40,40 @@ func (w *directWriter) write(data []byte) int {
 	_ = w.socket.Control(w.attempt)
 	w.data = nil
 	return max(w.written, 0)
+}
+
+// directReader reads a socket as its net.Conn would, deadlines included.
+type directReader struct {
+	socket  syscall.RawConn
+	attempt func(fd uintptr) (done bool)
+	into    []byte
+	count   int
+	err     error
+}
+
+// readerOf returns conn itself, unless it is a plain TCP socket.
+func readerOf(conn net.Conn) io.Reader {
+	w := newDirectWriter(conn)
+	if w == nil {
+		return conn
+	}
+	r := &directReader{socket: w.socket}
+	r.attempt = func(fd uintptr) bool {
+		r.count, r.err = readNow(fd, r.into)
+		return !errors.Is(r.err, syscall.EAGAIN)
+	}
+	return r
+}
+
+func (r *directReader) Read(into []byte) (int, error) {
+	r.into = into
+	switch err := r.socket.Read(r.attempt); {
+	case err != nil:
+		return 0, err
+	case r.err != nil:
+		return 0, r.err
+	case r.count == 0 && len(into) > 0:
+		return 0, io.EOF
+	}
+	return r.count, nil
 }

@@ -23,7 +23,7 @@ func (c *Conn) Read(p []byte) (int, error) {
 	if c.interrupted.Load() {
 		return 0, ErrInterrupted
 	}
-	n, err := c.conn.Read(p)
+	n, err := c.reader.Read(p)
 	if err != nil && c.interrupted.Load() {
 		err = ErrInterrupted
 	}

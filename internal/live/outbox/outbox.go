@@ -3,6 +3,7 @@
 package outbox
 
 import (
+	"io"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -22,6 +23,7 @@ const (
 // reads it and in the end closes it; the other methods are safe from any.
 type Conn struct {
 	conn        net.Conn
+	reader      io.Reader
 	limit       int           // bytes
 	gather      time.Duration // pause after each write of the drain goroutine
 	direct      *directWriter // nil if only the drain goroutine writes
@@ -47,7 +49,7 @@ func New(conn net.Conn, limit int) *Conn {
 // NewGathering is New for a connection that many senders share. Writes happen
 // in the background and at least gather apart, so each carries many flushes.
 func NewGathering(conn net.Conn, limit int, gather time.Duration) *Conn {
-	c := &Conn{conn: conn, limit: limit, gather: gather}
+	c := &Conn{conn: conn, reader: readerOf(conn), limit: limit, gather: gather}
 	c.drained.L = &c.mu
 	return c
 }

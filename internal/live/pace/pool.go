@@ -22,7 +22,7 @@ const (
 	// a safety stop that it did not earn.
 	maxCatchUp = 100 * time.Millisecond
 	// robotsPerWorker is how many robots are worth another goroutine.
-	robotsPerWorker = 250
+	robotsPerWorker = 800
 )
 
 // Pool is the clock and the workers of one run.

@@ -13,9 +13,13 @@ const (
 	onTime = 5 * time.Millisecond
 	// stallLag is the lateness at which a worker first steps aside for
 	// inputGrace, so that what hosts sent meanwhile is read before timers run.
-	stallLag      = 20 * time.Millisecond
-	inputGrace    = 2 * time.Millisecond
-	longestNap    = time.Hour
+	stallLag   = 20 * time.Millisecond
+	inputGrace = 2 * time.Millisecond
+	longestNap = time.Hour
+	// A worker with a crowd of robots wakes at most once in gather, since a
+	// wake-up costs more than a tick.
+	crowd         = 100
+	gather        = 3 * time.Millisecond
 	lagResolution = 100 * time.Microsecond
 )
 
@@ -62,7 +66,7 @@ func (w *worker) runDue() time.Duration {
 		return longestNap
 	}
 	now, clock := w.pool.read()
-	lag := now - w.queue[0].due
+	lag, began := now-w.queue[0].due, now
 	if lag >= 0 {
 		w.lag.Add(float64(lag.Round(lagResolution)) / float64(time.Millisecond))
 		w.recentLag = max(w.recentLag, lag)
@@ -86,7 +90,11 @@ func (w *worker) runDue() time.Duration {
 	if now, clock = w.pool.read(); len(w.queue) == 0 || w.queue[0].due > clock.limit {
 		return longestNap
 	}
-	return w.queue[0].due - now
+	next := w.queue[0].due
+	if len(w.queue) >= crowd {
+		next = max(next, began+gather)
+	}
+	return next - now
 }
 
 // dueQueue is a heap of robots, the soonest due first.
