@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/eclipse/paho.mqtt.golang/packets"
@@ -82,15 +83,19 @@ func (h *host) subscribe(addr string) error {
 	}
 	request := packets.NewControlPacket(packets.Subscribe).(*packets.SubscribePacket)
 	request.MessageID, request.Topics, request.Qoss = 1, []string{protocol.UpTopic("+")}, []byte{0}
-	if err = request.Write(conn); err == nil {
-		_, err = packets.ReadPacket(conn)
+	if err := request.Write(conn); err != nil {
+		return err
 	}
-	go h.route(conn)
-	return err
+	subscribed := make(chan struct{})
+	go h.route(conn, sync.OnceFunc(func() { close(subscribed) }))
+	<-subscribed
+	return nil
 }
 
 // route gives each message to its robot's handler, until the connection ends.
-func (h *host) route(conn net.Conn) {
+// Messages may overtake the SUBACK, so it also reports that.
+func (h *host) route(conn net.Conn, subscribed func()) {
+	defer subscribed()
 	input, output := bufio.NewReaderSize(conn, 256<<10), outbox.NewGathering(conn, 4<<20, 0)
 	handlers, buffer := map[string]func([]byte){}, make([]byte, 2*protocol.MaxFrame)
 	for {
@@ -103,6 +108,7 @@ func (h *host) route(conn net.Conn) {
 			return
 		}
 		if header>>4 != packets.Publish {
+			subscribed()
 			continue
 		}
 		topicEnd := 2 + int(binary.BigEndian.Uint16(buffer))

@@ -13,12 +13,13 @@ const longestIdle = 50 * time.Millisecond
 
 // Runner is one robot in a pool.
 type Runner struct {
-	due      time.Duration
-	position int // in the worker's queue
-	removed  bool
-	worker   *worker
-	robot    *sim.Robot
-	links    []transport.Link
+	due       time.Duration
+	position  int // in the worker's queue
+	removed   bool
+	unflushed uint8 // a bit for each link
+	worker    *worker
+	robot     *sim.Robot
+	links     []transport.Link
 }
 
 // Add puts a robot in a pool. links[i] carries its link i.
@@ -52,6 +53,7 @@ func (r *Runner) Remove() {
 	defer w.Unlock()
 	heap.Remove(&w.queue, r.position)
 	r.removed = true
+	r.flush()
 	w.pool.pooled.Merge(r.robot.Metrics())
 	for _, link := range r.links {
 		w.pool.pooled.Counters[metrics.QueueDrops] += link.Dropped()
@@ -86,31 +88,37 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 	firstDue := w.queue[0].due
 	act(r.robot, now)
 	r.settle()
+	r.flush()
 	if r.due < firstDue {
 		w.rouse()
 	}
 }
 
-// settle carries out the robot's effects, and files it under its next due time.
+// flush writes what settle has queued.
+func (r *Runner) flush() {
+	for i, link := range r.links {
+		if r.unflushed&(1<<i) != 0 {
+			link.Flush()
+		}
+	}
+	r.unflushed = 0
+}
+
+// settle carries out the robot's effects, but for the flush, and files it under
+// its next due time.
 func (r *Runner) settle() {
-	var written uint64 // a bit for each link
 	for _, effect := range r.robot.TakeEffects() {
 		switch link := r.links[effect.Link]; effect.Kind {
 		case sim.Persist, sim.CallVoice:
 			r.worker.pool.Serve(r, r.robot, effect)
 		case sim.Write:
 			link.Send(effect.Bytes)
-			written |= 1 << effect.Link
+			r.unflushed |= 1 << effect.Link
 		case sim.Open:
 			link.Open(r.robot.ID())
 		case sim.Close:
 			link.Flush()
 			link.Hangup()
-		}
-	}
-	for i, link := range r.links {
-		if written&(1<<i) != 0 {
-			link.Flush()
 		}
 	}
 	if due := r.nextDue(); due != r.due {

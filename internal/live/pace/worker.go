@@ -28,6 +28,7 @@ type worker struct {
 	sync.Mutex
 	pool      *Pool
 	queue     dueQueue
+	written   []*Runner // in this wake-up
 	stopped   bool
 	stoppedAt time.Duration
 	behind    bool
@@ -82,11 +83,18 @@ func (w *worker) runDue() time.Duration {
 	for len(w.queue) > 0 && w.queue[0].due <= now {
 		r := w.queue[0]
 		r.robot.Advance(r.due)
-		r.settle()
-		// Let input in between robots.
-		w.Unlock()
-		w.Lock()
+		if r.settle(); r.unflushed != 0 {
+			w.written = append(w.written, r)
+		}
+		w.admitInput()
 	}
+	// Writes that come back to back wake their reader once, and not each time.
+	for _, r := range w.written {
+		r.flush()
+		w.admitInput()
+	}
+	clear(w.written)
+	w.written = w.written[:0]
 	if now, clock = w.pool.read(); len(w.queue) == 0 || w.queue[0].due > clock.limit {
 		return longestNap
 	}
@@ -95,6 +103,12 @@ func (w *worker) runDue() time.Duration {
 		next = max(next, began+gather)
 	}
 	return next - now
+}
+
+// admitInput lets go of the lock for a moment, so that input need not wait for every robot.
+func (w *worker) admitInput() {
+	w.Unlock()
+	w.Lock()
 }
 
 // dueQueue is a heap of robots, the soonest due first.
