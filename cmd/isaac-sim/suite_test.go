@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 	"github.com/isaac-tools/isaac-sim/internal/suites"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
@@ -17,18 +18,45 @@ const (
 	onMQTT = " --mqtt {mqtt}"
 )
 
-// grade runs the host suite, and returns the names of its checks by verdict.
-// command is what follows the suite's flags.
-func grade(t *testing.T, status int, command string) map[scenarios.Status][]string {
+func checkName(run verdicts.Run) string {
+	return strings.TrimSuffix(run.File[len("host/00-"):], ".yaml")
+}
+
+func runSuite(t *testing.T, command string, more ...string) []verdicts.Run {
 	t.Helper()
-	flags := []string{"--suite", "host", "--jobs", "6", "--host-timeout", "8s", "--teleop-cmd", askForTeleop}
-	runs := startTest(t, t.TempDir(), append(flags, strings.Fields(command)...)...).runs(status)
+	flags := append([]string{"--suite", "host", "--jobs", "6", "--host-timeout", "8s", "--teleop-cmd", askForTeleop}, more...)
+	p := startTest(t, t.TempDir(), append(flags, strings.Fields(command)...)...)
+	<-p.exited
+	runs := p.runs(min(p.ProcessState.ExitCode(), 1))
+	failed := slices.ContainsFunc(runs, func(run verdicts.Run) bool { return run.Status == scenarios.Failed })
+	if len(runs) > 1 && failed != (p.ProcessState.ExitCode() == 1) {
+		t.Errorf("exit status %d does not match the verdicts", p.ProcessState.ExitCode())
+	}
+	return runs
+}
+
+// grade runs the host suite, and returns the names of its checks by verdict.
+// command is what follows the suite's flags, and only the check `failing`, if
+// not "", may fail. A surprise in a run that lag would have voided is run again.
+func grade(t *testing.T, failing, command string) map[scenarios.Status][]string {
+	t.Helper()
+	const voidLagMs, retries = 100, 4
+	runs := runSuite(t, command)
+	for i := range runs {
+		surprises := func() bool { return (runs[i].Status == scenarios.Failed) != (checkName(runs[i]) == failing) }
+		for try := 0; try < retries && surprises() && runs[i].Timings["lag_ms"].Max > voidLagMs; try++ {
+			runs[i] = runSuite(t, command, "--only", runs[i].File)[0]
+		}
+		if surprises() {
+			t.Errorf("%s %s", runs[i].File, runs[i].Status)
+		}
+	}
 	if len(runs) != len(suites.Checks(suites.Host)) {
 		t.Errorf("%d checks ran", len(runs))
 	}
 	checks := map[scenarios.Status][]string{}
 	for _, run := range runs {
-		checks[run.Status] = append(checks[run.Status], strings.TrimSuffix(run.File[len("host/00-"):], ".yaml"))
+		checks[run.Status] = append(checks[run.Status], checkName(run))
 	}
 	return checks
 }
@@ -42,7 +70,7 @@ func TestCorrectHostsPassTheWholeSuite(t *testing.T) {
 	for _, command := range commands {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
-			if skipped := grade(t, 0, command)[scenarios.Skipped]; skipped != nil {
+			if skipped := grade(t, "", command)[scenarios.Skipped]; skipped != nil {
 				t.Errorf("skipped %v", skipped)
 			}
 		})
@@ -52,14 +80,14 @@ func TestCorrectHostsPassTheWholeSuite(t *testing.T) {
 func TestAHostWithItsOwnBrokerPassesTheWholeSuite(t *testing.T) {
 	t.Parallel()
 	addr := freeAddress(t)
-	if skipped := grade(t, 0, "--jobs 1 --mqtt tcp://"+addr+" -- testhost --serve "+addr)[scenarios.Skipped]; skipped != nil {
+	if skipped := grade(t, "", "--jobs 1 --mqtt tcp://"+addr+" -- testhost --serve "+addr)[scenarios.Skipped]; skipped != nil {
 		t.Errorf("skipped %v", skipped)
 	}
 }
 
 func TestAHostThatIsNeverInTeleopSkipsTheHashCheck(t *testing.T) {
 	t.Parallel()
-	if skipped := grade(t, 0, "--teleop-cmd= -- isaac-sim host"+onPTY)[scenarios.Skipped]; !slices.Equal(skipped, []string{"wrong-body"}) {
+	if skipped := grade(t, "", "--teleop-cmd= -- isaac-sim host"+onPTY)[scenarios.Skipped]; !slices.Equal(skipped, []string{"wrong-body"}) {
 		t.Errorf("skipped %v", skipped)
 	}
 }
@@ -95,9 +123,9 @@ func TestEachDefectFailsJustItsOwnCheck(t *testing.T) {
 	} {
 		t.Run(string(test.defect), func(t *testing.T) {
 			t.Parallel()
-			checks := grade(t, 1, "-- testhost --defect "+string(test.defect)+test.link)
-			if failed := checks[scenarios.Failed]; !slices.Equal(failed, []string{test.check}) {
-				t.Errorf("failed %v, want just %s", failed, test.check)
+			checks := grade(t, test.check, "-- testhost --defect "+string(test.defect)+test.link)
+			if checks[scenarios.Failed] == nil {
+				t.Errorf("no check is called %s", test.check)
 			}
 			for _, check := range test.unseen {
 				if !slices.Contains(checks[scenarios.Skipped], check) {
