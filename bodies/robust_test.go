@@ -60,7 +60,7 @@ func TestCostGrowsLinearly(t *testing.T) {
 
 func TestAnOversizedFileIsRefused(t *testing.T) {
 	_, err := loadText(oneBoard + "#" + strings.Repeat("x", yamlfile.MaxBytes))
-	checkReport(t, fmt.Sprint(err), "robot.yaml: ", "larger than the limit", "4 MiB")
+	checkReport(t, fmt.Sprint(err), "robot.yaml: ", "larger than the limit", "1 MiB")
 }
 
 func BenchmarkLoad(b *testing.B) {

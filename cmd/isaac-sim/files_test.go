@@ -180,7 +180,7 @@ func TestMistakesGiveFileLineAndCause(t *testing.T) {
 				atEnd("more:\n\u00a0\u00a0key: 1", fmt.Sprintf("%d: .*no-break space", last+1)),
 				atEnd("more: "+strings.Repeat("[", 65)+strings.Repeat("]", 65), fmt.Sprintf("%d: .*limit of 64 levels", last)),
 				atEnd(aliases, `\d+: .*limit of 1000000 values`),
-				atEnd(strings.Repeat("#", yamlfile.MaxBytes), " .*limit of 4 MiB"),
+				atEnd(strings.Repeat("#", yamlfile.MaxBytes), " .*limit of 1 MiB"),
 			}, file.mistakes...) {
 				output, err := file.output(t, strings.Replace(file.clean, mistake.old, mistake.new, 1))
 				if said := fmt.Sprint(output, err); err == nil || !regexp.MustCompile(`a file\.yaml:`+mistake.want).MatchString(said) {

@@ -12,12 +12,13 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// Limits on one file, far above real use.
+// Limits on one file, far above real use. The parser reads a whole file before
+// the others can be checked, so MaxBytes is what keeps every refusal quick.
 const (
-	MaxBytes  = 4 << 20
-	MaxDepth  = 64
-	MaxValues = 1_000_000    // with aliases expanded
-	MaxText   = 4 * MaxBytes // bytes of keys and values, with aliases expanded
+	MaxBytes  = 1 << 20
+	maxDepth  = 64
+	maxValues = 1_000_000 // with aliases expanded
+	maxText   = 16 << 20  // bytes of keys and values, with aliases expanded
 )
 
 // ReadFile reads a file, but no more of it than Parse needs to refuse it.

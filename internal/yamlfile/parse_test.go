@@ -75,9 +75,9 @@ func TestParseRefuses(t *testing.T) {
 		{"a: 1\n---\nb: 2", "f:3", "a second document"},
 		{"a: &a [*a]", "f:1", "inside the value that it names"},
 
-		{strings.Repeat("#", MaxBytes+1), "f", "limit of 4 MiB"},
-		{nested(MaxDepth+1, "1"), "f:1", "limit of 64 levels"},
-		{nested(1<<20, "x"), "f:1", "limit of 64 levels"},
+		{strings.Repeat("#", MaxBytes+1), "f", "limit of 1 MiB"},
+		{nested(maxDepth+1, "1"), "f:1", "limit of 64 levels"},
+		{nested(1<<18, "x"), "f:1", "limit of 64 levels"},
 		{"- &a " + nested(40, "x") + "\n- " + nested(40, "*a"), "f:2", "limit of 64 levels"},
 		{doubling("x", 50), "f:19", "limit of 1000000 values"},
 		{doubling(strings.Repeat("x", 1<<16), 10), "f:9", "limit of 16 MiB of text"},

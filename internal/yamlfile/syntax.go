@@ -63,7 +63,7 @@ func (r *Reader) syntaxError(file string, data []byte, err error) {
 		at.Line = locate(data, cause)
 	}
 	if strings.Contains(cause, "exceeded max depth") {
-		r.Errorf(at, tooDeep, MaxDepth)
+		r.Errorf(at, tooDeep, maxDepth)
 		return
 	}
 	// The name is left out: it may be a password that starts with *.

@@ -94,12 +94,12 @@ func (b *treeBuilder) admit(at *Node, more size, depth int) bool {
 	b.size.text += more.text
 	b.deepest = max(b.deepest, depth)
 	switch {
-	case depth > MaxDepth:
-		at.Errorf(tooDeep, MaxDepth)
-	case b.size.values > MaxValues:
-		at.Errorf("more than the limit of %d values, with aliases expanded", MaxValues)
-	case b.size.text > MaxText:
-		at.Errorf("more than the limit of %d MiB of text, with aliases expanded", MaxText>>20)
+	case depth > maxDepth:
+		at.Errorf(tooDeep, maxDepth)
+	case b.size.values > maxValues:
+		at.Errorf("more than the limit of %d values, with aliases expanded", maxValues)
+	case b.size.text > maxText:
+		at.Errorf("more than the limit of %d MiB of text, with aliases expanded", maxText>>20)
 	default:
 		return true
 	}
