@@ -36,3 +36,15 @@ func (r *Robot) Plug(plugged bool) {
 	r.physics.SetPlugged(plugged)
 	r.settle()
 }
+
+// consentDelay is how long AutoConsent leaves the prompt showing.
+const consentDelay = 200 * time.Millisecond
+
+func (r *Robot) consentSoon() {
+	r.after(consentDelay, func() {
+		talk := r.config.Body.SensorIndex("talk")
+		if board := r.nodes[0].board; talk >= 0 && board != nil && board.AwaitsConsent() {
+			r.Press(talk, PressTime)
+		}
+	})
+}

@@ -63,9 +63,3 @@ func (l *link) closeFor(down time.Duration) {
 	l.applyFaults()
 	l.robot.after(down, l.robot.applyFaults)
 }
-
-func (l *valueList) addRadio(index int) {
-	l.of(BLE.Name, BLE.Name)
-	l.add("mtu", Plain, "The MTU of its BLE connections, in bytes.", func(r *Robot) float64 { return float64(r.links[index].mtu) })
-	l.add("notifications", Plain, "How many it has sent on BLE.", func(r *Robot) float64 { return float64(r.links[index].notifications) })
-}

@@ -248,6 +248,23 @@ func (r *Robot) Advance(to time.Duration) {
 	}
 }
 
+// stepPhysics moves the clock to the end of the next physics step. In an
+// arena, the first robot to get there takes the step for all.
+func (r *Robot) stepPhysics() {
+	r.now, r.nextStep = r.nextStep, r.nextStep+r.step
+	if arena := r.config.Arena; arena == nil {
+		r.physics.Step()
+	} else if arena.steppedTo < r.now {
+		arena.steppedTo = r.now
+		arena.physics.Step()
+	}
+	r.watchSupply()
+	// A step that falls on an event is seen once that has been handled.
+	if r.config.OnChange != nil && r.now < r.nextDue {
+		r.config.OnChange()
+	}
+}
+
 // MaxBatterySpeed is the most that charge and heat can be hastened.
 const MaxBatterySpeed = 1e5
 

@@ -91,6 +91,22 @@ func tickPhase(place int, hertz float64) time.Duration {
 	return time.Duration(share / hertz * float64(time.Second)).Truncate(time.Millisecond)
 }
 
+// How robots of one fleet differ, beside their parts' tolerances.
+const (
+	chargeSpread = 0.2   // of the body's charge, either way
+	clockSpread  = 30e-6 // a crystal's error, either way
+)
+
+// vary gives a robot with Config.Varied its own charge and clocks.
+func (r *Robot) vary() {
+	random := r.streams("variety")
+	either := func(spread float64) float64 { return 1 + spread*(2*random.Float64()-1) }
+	r.physics.SetSoC(r.physics.Cell().SoC * either(chargeSpread))
+	for i := range r.nodes {
+		r.nodes[i].crystal = either(clockSpread)
+	}
+}
+
 // Sibling describes another robot of the same run, with its own number. It has
 // nothing stored, and nothing watches it.
 func (c Config) Sibling(number int) Config {

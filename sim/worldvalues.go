@@ -6,15 +6,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
-// truth adds a value that physics gives as it is.
-func (l *valueList) truth(name string, unit Unit, doc string, get func(*physics.Robot) float64) *Value {
-	return l.add(name, unit, doc, func(r *Robot) float64 { return get(r.physics) })
-}
-
-func (l *valueList) trueFlag(name, doc string, get func(*physics.Robot) bool) *Value {
-	return l.flag(name, doc, func(r *Robot) bool { return get(r.physics) })
-}
-
 func (l *valueList) addPose() {
 	const far = 1000 // m
 	l.of("pose", "pose")

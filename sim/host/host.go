@@ -63,7 +63,7 @@ func New(config Config) *Host {
 func (h *Host) LinkUp(at time.Duration) {
 	h.now, h.up, h.pingDue = at, true, at+protocol.PingInterval
 	h.decoder.Reset()
-	h.newSession()
+	h.Hello = nil
 }
 
 // LinkDown ends the session.

@@ -59,8 +59,6 @@ func store[T any](values *[]latest[T], index int, value *T, timeMs uint32) {
 	slot.value, slot.timeMs, slot.known = *value, timeMs, true
 }
 
-func (s *Seen) newSession() { s.Hello = nil }
-
 func (s *Seen) add(m protocol.Message) {
 	switch m := m.(type) {
 	case nil:

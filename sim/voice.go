@@ -26,22 +26,6 @@ func (c *Clip) Listen(samples []int16, firstOfCapture bool) {
 	c.next += copy(samples, c.Samples[c.next:])
 }
 
-// Memory is what the primary board has stored.
-func (r *Robot) Memory() boards.Memory { return r.memory }
-
-// Stored ends a Persist effect. The robot has at most one under way.
-func (r *Robot) Stored(at time.Duration, err error) {
-	r.Advance(at)
-	if err == nil {
-		r.memory = *r.writing
-	}
-	r.writing = nil
-	primary := &r.nodes[0]
-	primary.tell(func(board *boards.Board) { board.Stored(primary.now(), err) })
-	r.applyFaults() // a board that lost power meanwhile has waited for this to boot again
-	r.settle()
-}
-
 // VoiceReply ends a CallVoice effect with the reply to play, or an error that
 // holds no secret. A board that has rebooted since does not get it.
 func (r *Robot) VoiceReply(at time.Duration, request *boards.VoiceRequest, reply []int16, err error) {
@@ -50,16 +34,4 @@ func (r *Robot) VoiceReply(at time.Duration, request *boards.VoiceRequest, reply
 		primary.tell(func(board *boards.Board) { board.VoiceReply(primary.now(), reply, err) })
 		r.settle()
 	}
-}
-
-// consentDelay is how long AutoConsent leaves the prompt showing.
-const consentDelay = 200 * time.Millisecond
-
-func (r *Robot) consentSoon() {
-	r.after(consentDelay, func() {
-		talk := r.config.Body.SensorIndex("talk")
-		if board := r.nodes[0].board; talk >= 0 && board != nil && board.AwaitsConsent() {
-			r.Press(talk, PressTime)
-		}
-	})
 }

@@ -1,0 +1,23 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/boards"
+)
+
+// Memory is what the primary board has stored.
+func (r *Robot) Memory() boards.Memory { return r.memory }
+
+// Stored ends a Persist effect. The robot has at most one under way.
+func (r *Robot) Stored(at time.Duration, err error) {
+	r.Advance(at)
+	if err == nil {
+		r.memory = *r.writing
+	}
+	r.writing = nil
+	primary := &r.nodes[0]
+	primary.tell(func(board *boards.Board) { board.Stored(primary.now(), err) })
+	r.applyFaults() // a board that lost power meanwhile has waited for this to boot again
+	r.settle()
+}
