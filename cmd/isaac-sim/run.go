@@ -206,7 +206,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	fitted.Start(end)
 	if server != nil {
 		robots.Ready.HTTP = server.URL()
-		server.Serve(control.Run{Fleet: robots, Fit: fitted.FitLate, Shard: r.shard})
+		server.Serve(control.Run{Fleet: robots, Fit: fitted.Connect, Shard: r.shard})
 	}
 	fmt.Fprint(cmd.OutOrStdout(), robots.Summary(r.profile.path(), r.hostFlags(cmd, options.Robots[0].Body)))
 	if restore := keyboard.Listen(os.Stdin, robots.Each, func(line string) { options.Log.Printf("%s", line) }, end); restore != nil {

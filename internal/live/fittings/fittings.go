@@ -52,18 +52,27 @@ func Fit(options Options, robots []sim.Config) (*Fittings, error) {
 		f.state, err = statedir.Open(options.StateDir)
 	}
 	// All state is read before any earlier recording is replaced.
-	for i := 0; i < len(robots) && f.state != nil && err == nil; i++ {
-		robots[i].Persists = true
-		robots[i].Memory, err = f.state.Load(robots[i].Name())
+	for i := 0; i < len(robots) && err == nil; i++ {
+		err = f.Connect(&robots[i])
 	}
 	for i := 0; i < len(robots) && err == nil; i++ {
-		robots[i].Voice = f.voice != nil
 		err = f.addFiles(options, &robots[i], len(robots) > 1)
 	}
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
+}
+
+// Connect gives a robot its stored state and the voice service. That is all
+// that one gets if it joins a running fleet.
+func (f *Fittings) Connect(robot *sim.Config) (err error) {
+	robot.Voice = f.voice != nil
+	if f.state != nil {
+		robot.Persists = true
+		robot.Memory, err = f.state.Load(robot.Name())
+	}
+	return err
 }
 
 func (f *Fittings) addFiles(options Options, robot *sim.Config, inFolders bool) error {
