@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"net/http"
+	"slices"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -31,7 +35,7 @@ func appendFaults(list []Fault, robot *sim.Robot) []Fault {
 
 // play has one of the scenario package's remote calls act on the chosen robots.
 func (s *Server) play(r request, call func([]byte, []scenarios.Remote) error, text []byte) error {
-	members, err := s.chosen(r.Request)
+	members, err := s.chosen(r)
 	if err != nil {
 		return err
 	}
@@ -48,7 +52,7 @@ func (s *Server) act(r request) (Clock, error) {
 }
 
 func (s *Server) listFaults(r request) ([]Fault, error) {
-	members, err := s.chosen(r.Request)
+	members, err := s.chosen(r)
 	list := []Fault{}
 	for _, member := range members {
 		member.Do(func(robot *sim.Robot) { list = appendFaults(list, robot) })
@@ -64,7 +68,19 @@ func (s *Server) addFault(r request) ([]Fault, error) {
 }
 
 func (s *Server) clearFaults(r request) ([]Fault, error) {
-	step, _ := json.Marshal(map[string]string{"clear": cmp.Or(r.URL.Query().Get("name"), "all")}) // strings cannot fail
+	inForce, err := s.listFaults(r)
+	if err != nil {
+		return nil, err
+	}
+	name, known := cmp.Or(r.query.Get("name"), "all"), []string{"all"}
+	for _, f := range inForce {
+		known = append(known, f.On, f.Do, cmp.Or(f.Name, f.On))
+	}
+	slices.Sort(known)
+	if !slices.Contains(known, name) {
+		return nil, statusError{http.StatusNotFound, fmt.Errorf("no fault in force goes by %q; %s", name, suggest.Fix(name, slices.Compact(known)))}
+	}
+	step, _ := json.Marshal(map[string]string{"clear": name}) // strings cannot fail
 	if err := s.play(r, scenarios.Act, step); err != nil {
 		return nil, err
 	}

@@ -196,7 +196,7 @@ func (s *Server) robotBody(r request) (Body, error) {
 		isRay := sensor.Class == bodies.Distance && mount.Distance.Gaze == physics.Level
 		body.Sensors = append(body.Sensors, Sensor{partOf(sensor.ID), string(sensor.Class), mount.X, mount.Y, mount.Yaw, isRay})
 	}
-	for _, value := range s.valuesOf(config) {
+	for _, value := range config.Values() {
 		if value.Unit.Symbol != "" {
 			body.Units[value.Name] = value.Unit.Symbol
 		}

@@ -158,8 +158,10 @@ func TestActionsAndFaultsChangeTheTruth(t *testing.T) {
 	a.want("GET /api/robots/isaac-0", "", http.StatusOK, `"mode":"teleop"`, `"a.pressed":true`)
 	a.want("POST /api/faults", `{"on": "left", "do": "stall", "robots": "rover-0"}`, http.StatusOK, `[{"robot":"rover-0","fault":"{on: left, do: stall}"`)
 	a.want("GET /api/faults?robot=isaac-0", "", http.StatusOK, "[]")
-	a.want("DELETE /api/faults?name=drop", "", http.StatusOK, "stall")
+	a.want("DELETE /api/faults?name=stal", "", http.StatusNotFound, `did you mean "stall"`)
+	a.want("DELETE /api/faults?name=stall&robot=isaac-0", "", http.StatusNotFound, "no fault in force")
 	a.want("DELETE /api/faults?name=stall", "", http.StatusOK, "[]")
+	a.want("DELETE /api/faults", "", http.StatusOK, "[]")
 	a.await("GET /api/status", `"safety_stops":1`)
 }
 
@@ -178,10 +180,18 @@ func TestAMistakeChangesNothingAndNamesItsCause(t *testing.T) {
 		{"POST /api/robots", "body: ../../../bodies/rover.yaml", "neither a body of this run nor a built-in"},
 		{"POST /api/robots", "count: 0", "request:1"},
 		{"POST /api/step", "for: 2h", "request:1"},
+		{"POST /api/pause?robot=isaac-0", "", "POST /api/pause takes none"},
+		{"POST /api/resume?robot=isaac-0", "", "takes none"},
+		{"POST /api/step?for=1s", "", "takes none"},
+		{"POST /api/actions?name=isaac-0", "hold: a", `unknown parameter "name"`},
+		{"GET /api/events?frame=true", "", `did you mean "frames"`},
 	} {
 		a.want(mistake[0], mistake[1], http.StatusBadRequest, mistake[2])
 	}
 	a.want("GET /api/robots/isaac-1", "", http.StatusNotFound, "no robot")
+	a.want("GET /api/robot", "", http.StatusNotFound, "no route GET /api/robot")
+	a.want("GET /status", "", http.StatusNotFound, "no route GET /status")
+	a.want("PUT /api/faults", "", http.StatusMethodNotAllowed, "takes DELETE, GET, POST, and not PUT")
 	a.want("POST /api/actions", strings.Repeat(" ", maxRequestBytes+1), http.StatusRequestEntityTooLarge, "256 KiB")
 	a.want("GET /api/robots/isaac-0", "", http.StatusOK, `"a.pressed":false`, `"paused":false`)
 }

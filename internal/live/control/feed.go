@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/framespec"
@@ -129,20 +128,23 @@ func frameEntry(robot string, t sim.Traffic, profile *protocol.Profile, names pr
 	return entry
 }
 
-func (s *Server) subscribe(r *http.Request) (*reader, error) {
-	query := r.URL.Query()
-	subscriber := &reader{frames: query.Get("frames") == "true", queue: make(chan func() Entry, backlog)}
-	if !slices.Contains([]string{"", "true", "false"}, query.Get("frames")) {
+func (s *Server) subscribe(raw *http.Request) (*reader, error) {
+	r, err := readRequest(raw, "robot", "frames")
+	if err != nil {
+		return nil, err
+	}
+	subscriber := &reader{frames: r.query.Get("frames") == "true", queue: make(chan func() Entry, backlog)}
+	if !slices.Contains([]string{"", "true", "false"}, r.query.Get("frames")) {
 		return nil, errors.New("frames is true or false")
 	}
 	members, err := s.chosen(r)
 	if err != nil {
 		return nil, err
 	}
-	if query.Has("robot") {
+	if r.query.Has("robot") {
 		subscriber.robots = map[string]bool{}
-		for _, name := range each(members, func(m *fleet.Member) string { return m.Name }) {
-			subscriber.robots[name] = true
+		for _, member := range members {
+			subscriber.robots[member.Name] = true
 		}
 	}
 	s.feed.change(func(readers []*reader) []*reader {

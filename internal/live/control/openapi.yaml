@@ -85,7 +85,7 @@ paths:
     delete:
       summary: End faults.
       parameters:
-        - {name: name, in: query, schema: {type: string, default: all}, description: "Their `name`, `on` or `do`."}
+        - {name: name, in: query, schema: {type: string, default: all}, description: "Their `name`, `on` or `do`; 404 if none in force has it."}
       responses: *faults
   /api/pause:
     post:
@@ -134,8 +134,8 @@ components:
   responses:
     Problem:
       description: >
-        400 for a mistake in the request, 401 without the token, 403 for another site, 404 for an unknown robot,
-        409 for what this run cannot do now, 413 for too large a request, and 429 past 64 streams.
+        400 for a mistake in the request or its query, 401 without the token, 403 for another site, 404 for an unknown route, robot or fault,
+        405 for the wrong method, 409 for what this run cannot do now, 413 for too large a request, and 429 past 64 streams.
       content: {application/json: {schema: {type: object, required: [error], properties: {error: &text {type: string}}}}}
   schemas:
     Clock:
@@ -176,7 +176,7 @@ components:
       type: object
       description: As in the ready file.
       additionalProperties: false
-      properties: &placeFields {name: *text, body_hash: *text, robot_id: *text, pty: *text, tcp: *text, up: *text, down: *text}
+      properties: &placeFields {name: *text, body_hash: *text, robot_id: *text, pty: *text, tcp: *text, up: *text, down: *text, ble_address: *text}
     State:
       type: object
       additionalProperties: false

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"net/url"
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -29,7 +28,7 @@ type Brief struct {
 }
 
 func (s *Server) listRobots(r request) ([]Brief, error) {
-	members, err := s.chosen(r.Request)
+	members, err := s.chosen(r)
 	list := make([]Brief, 0, len(members))
 	hundredths := func(x float64) float64 { return math.Round(x*100) / 100 }
 	for _, member := range members {
@@ -53,19 +52,8 @@ func (s *Server) member(name string) (*fleet.Member, error) {
 }
 
 // chosen is the robots that the query names, or all.
-func (s *Server) chosen(r *http.Request) (members []*fleet.Member, err error) {
-	// A query that was passed over would leave all robots chosen.
-	query, err := url.ParseQuery(r.URL.RawQuery)
-	if err != nil {
-		return nil, fmt.Errorf("the query cannot be read: %w", err)
-	}
-	known := []string{"robot", "name", "frames"}
-	for key := range query {
-		if !slices.Contains(known, key) {
-			return nil, fmt.Errorf("unknown parameter %q; %s", key, suggest.Fix(key, known))
-		}
-	}
-	names := query["robot"]
+func (s *Server) chosen(r request) (members []*fleet.Member, err error) {
+	names := r.query["robot"]
 	if names == nil {
 		return s.Fleet.Members(), nil
 	}
@@ -97,6 +85,7 @@ func (s *Server) freeNumber(body *bodies.Body) int {
 }
 
 // pattern returns the config that robots of a body follow: a body of this run, or a built-in.
+// The caller holds s.adding.
 func (s *Server) pattern(name string) (sim.Config, error) {
 	first := s.Fleet.First()
 	known := bodies.BuiltInNames()
@@ -111,9 +100,16 @@ func (s *Server) pattern(name string) (sim.Config, error) {
 	if _, isBuiltIn := bodies.BuiltIn(name); !isBuiltIn {
 		return config, fmt.Errorf("%q is neither a body of this run nor a built-in; %s", name, suggest.Fix(name, known))
 	}
-	var err error
-	config.Body, err = bodies.Load(nil, name, bodies.Options{})
-	return config, err
+	stem := yamlfile.Stem(name)
+	if s.builtIns[stem] == nil {
+		body, err := bodies.Load(nil, name, bodies.Options{})
+		if err != nil {
+			return config, err
+		}
+		s.builtIns[stem] = body
+	}
+	config.Body = s.builtIns[stem]
+	return config, nil
 }
 
 func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
@@ -125,12 +121,12 @@ func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
 	}); err != nil {
 		return nil, err
 	}
+	s.adding.Lock()
+	defer s.adding.Unlock()
 	pattern, err := s.pattern(name)
 	if err != nil {
 		return nil, err
 	}
-	s.adding.Lock()
-	defer s.adding.Unlock()
 	for range cmp.Or(count, 1) {
 		config := pattern.Sibling(s.freeNumber(pattern.Body))
 		s.Watch(&config)

@@ -37,3 +37,12 @@ func TestARobotJoinsAtThePresent(t *testing.T) {
 		t.Errorf("it joined at %v, and the fleet is at %v", epoch, a.Fleet.Now())
 	}
 }
+
+func TestRobotsThatJoinShareTheirBuiltInBody(t *testing.T) {
+	a := serve(t, "", "maze.yaml", "isaac.yaml")
+	a.want("POST /api/robots", "body: rover", http.StatusOK, "rover-0")
+	a.want("POST /api/robots", "body: rover.yaml", http.StatusOK, "rover-1")
+	if members := a.Fleet.Members(); members[1].Config.Body != members[2].Config.Body {
+		t.Error("the body was loaded again")
+	}
+}

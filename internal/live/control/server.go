@@ -4,16 +4,17 @@ package control
 
 import (
 	_ "embed" // for the API's description
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log"
 	"net"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/dashboard"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
@@ -35,9 +36,10 @@ type Server struct {
 	feed     feed
 
 	Run
+
 	adding     sync.Mutex
-	nextNumber map[string]int // by each of numberKeys
-	values     sync.Map       // *bodies.Body to its []*sim.Value
+	nextNumber map[string]int          // by each of numberKeys
+	builtIns   map[string]*bodies.Body // those that robots have joined with, by stem
 }
 
 // Run is what a server shows and steers.
@@ -59,7 +61,7 @@ func Listen(addr, token string) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--http: %w", err)
 	}
-	return &Server{listener: listener, token: token, nextNumber: map[string]int{}}, nil
+	return &Server{listener: listener, token: token, nextNumber: map[string]int{}, builtIns: map[string]*bodies.Body{}}, nil
 }
 
 // URL is where a browser on this machine finds the dashboard.
@@ -71,14 +73,8 @@ func (s *Server) Serve(run Run) {
 	for _, member := range run.Fleet.Members() {
 		s.noteNumber(&member.Config)
 	}
-	mux := http.NewServeMux()
-	for pattern, handler := range s.routes() {
-		mux.Handle(pattern, s.requireToken(handler))
-	}
-	mux.Handle("GET /{file}", dashboard.Handler())
-	mux.Handle("GET /{$}", dashboard.Handler())
 	s.http = &http.Server{
-		Handler:           s.guard(http.MaxBytesHandler(mux, maxRequestBytes)),
+		Handler:           s.guard(http.MaxBytesHandler(s.newMux(), maxRequestBytes)),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
@@ -96,18 +92,41 @@ func (s *Server) Close() {
 	_ = s.listener.Close()
 }
 
+// newMux serves the routes and the dashboard, and refuses all else in JSON.
+func (s *Server) newMux() *http.ServeMux {
+	mux, methodsOf := http.NewServeMux(), map[string][]string{}
+	for pattern, handler := range s.routes() {
+		mux.Handle(pattern, s.requireToken(handler))
+		method, path, _ := strings.Cut(pattern, " ")
+		methodsOf[path] = append(methodsOf[path], method)
+	}
+	dashboard.Register(mux)
+	for path, methods := range methodsOf {
+		slices.Sort(methods)
+		allowed := strings.Join(methods, ", ")
+		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Allow", allowed)
+			refuse(w, statusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s, and not %s", path, allowed, r.Method)})
+		})
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		refuse(w, statusError{http.StatusNotFound, fmt.Errorf("there is no route %s %s; GET /api/openapi.yaml lists them", r.Method, r.URL.Path)})
+	})
+	return mux
+}
+
 func (s *Server) routes() map[string]http.Handler {
 	return map[string]http.Handler{
 		"GET /api/status":             answer(s.status),
-		"GET /api/robots":             answer(s.listRobots),
+		"GET /api/robots":             answer(s.listRobots, "robot"),
 		"POST /api/robots":            answer(s.addRobots),
 		"GET /api/robots/{name}":      answer(s.robotState),
 		"DELETE /api/robots/{name}":   answer(s.removeRobot),
 		"GET /api/robots/{name}/body": answer(s.robotBody),
-		"POST /api/actions":           answer(s.act),
-		"GET /api/faults":             answer(s.listFaults),
-		"POST /api/faults":            answer(s.addFault),
-		"DELETE /api/faults":          answer(s.clearFaults),
+		"POST /api/actions":           answer(s.act, "robot"),
+		"GET /api/faults":             answer(s.listFaults, "robot"),
+		"POST /api/faults":            answer(s.addFault, "robot"),
+		"DELETE /api/faults":          answer(s.clearFaults, "robot", "name"),
 		"POST /api/pause":             answer(s.pause),
 		"POST /api/resume":            answer(s.resume),
 		"POST /api/step":              answer(s.step),
@@ -118,60 +137,4 @@ func (s *Server) routes() map[string]http.Handler {
 			_, _ = w.Write(openAPI)
 		}),
 	}
-}
-
-// Problem is the body of every refusal.
-type Problem struct {
-	Error string `json:"error"`
-}
-
-// statusError is an error with its HTTP status. Any other is a bad request.
-type statusError struct {
-	status int
-	error
-}
-
-// conflict marks a request that is well formed, but that the run cannot meet. err may be nil.
-func conflict(err error) error {
-	if err == nil {
-		return nil
-	}
-	return statusError{http.StatusConflict, err}
-}
-
-func refuse(w http.ResponseWriter, err error) {
-	status := http.StatusBadRequest
-	if known, ok := errors.AsType[statusError](err); ok {
-		status = known.status
-	} else if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		status, err = http.StatusRequestEntityTooLarge, fmt.Errorf("the request is over the limit of %d KiB", maxRequestBytes>>10)
-	}
-	writeJSON(w, status, Problem{err.Error()})
-}
-
-func writeJSON[T any](w http.ResponseWriter, status int, body T) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // it fails only if the client has gone
-}
-
-// request is an HTTP request whose body has been read.
-type request struct {
-	*http.Request
-	body []byte
-}
-
-func answer[T any](handle func(request) (T, error)) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var result T
-		body, err := io.ReadAll(r.Body)
-		if err == nil {
-			result, err = handle(request{r, body})
-		}
-		if err != nil {
-			refuse(w, err)
-			return
-		}
-		writeJSON(w, http.StatusOK, result)
-	})
 }

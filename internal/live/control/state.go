@@ -53,20 +53,12 @@ func modeOf(robot *sim.Robot, board int) string {
 	return "off"
 }
 
-func (s *Server) valuesOf(config *sim.Config) []*sim.Value {
-	values, known := s.values.Load(config.Body)
-	if !known {
-		values, _ = s.values.LoadOrStore(config.Body, config.Values())
-	}
-	return values.([]*sim.Value)
-}
-
 func (s *Server) robotState(r request) (state State, err error) {
 	member, err := s.member(r.PathValue("name"))
 	if err != nil {
 		return state, err
 	}
-	values := s.valuesOf(&member.Config)
+	values := member.Config.Values()
 	state = State{ReadyRobot: member.ReadyRobot, Clock: s.clock(), Values: make(map[string]Value, len(values))}
 	member.Do(func(robot *sim.Robot) {
 		state.Time, state.Faults = robot.Now().Seconds(), appendFaults([]Fault{}, robot)

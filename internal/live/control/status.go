@@ -59,14 +59,3 @@ func (s *Server) step(r request) (Clock, error) {
 	}
 	return s.clock(), err
 }
-
-// read passes the request's JSON or YAML, if it has any, to a reader of its fields.
-func (r request) read(fields func(root *yamlfile.Node)) error {
-	var reader yamlfile.Reader
-	if len(r.body) > 0 {
-		if root := reader.Parse("request", r.body); root != nil {
-			fields(root)
-		}
-	}
-	return reader.Err()
-}

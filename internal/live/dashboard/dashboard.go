@@ -11,8 +11,13 @@ import (
 //go:embed page
 var files embed.FS
 
-// Handler serves the page's files, which are all in one folder.
-func Handler() http.Handler {
-	page, _ := fs.Sub(files, "page") // the name is valid
-	return http.FileServerFS(page)
+// Register serves the page at the root of mux, and takes no path but those of its files.
+func Register(mux *http.ServeMux) {
+	page, _ := fs.Sub(files, "page") // the folder is embedded, so neither can fail
+	entries, _ := fs.ReadDir(page, ".")
+	server := http.FileServerFS(page)
+	mux.Handle("GET /{$}", server)
+	for _, entry := range entries {
+		mux.Handle("GET /"+entry.Name(), server)
+	}
 }
