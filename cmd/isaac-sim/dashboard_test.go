@@ -6,10 +6,12 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/control"
+	"github.com/isaac-tools/isaac-sim/internal/live/dashboard"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
 )
@@ -261,6 +264,27 @@ func TestDashboardSaysThatTheSimulatorHasGoneAndFindsTheNext(t *testing.T) {
 	simulator(t, "--body", "rover", "--broker", ":0", "--http", address)
 	p.awaitText("#title", "rover-0")
 	p.await(node("#notice") + ".hidden")
+}
+
+func TestDashboardTellsAProxysRefusalFromAnAnswerThatStalls(t *testing.T) {
+	var stall atomic.Bool
+	mux := http.NewServeMux()
+	dashboard.Register(mux)
+	mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
+		if !stall.Load() {
+			http.Error(w, "<h1>No</h1>", http.StatusForbidden)
+			return
+		}
+		fmt.Fprint(w, "[")
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	proxy := httptest.NewServer(mux)
+	t.Cleanup(proxy.Close)
+	p := openPage(t, proxy.URL)
+	p.awaitText("#notice", "The server answered 403 Forbidden")
+	stall.Store(true)
+	p.awaitText("#notice", "The simulator has gone")
 }
 
 func TestDashboardFindsASimulatorThatCameWhileItWasHidden(t *testing.T) {

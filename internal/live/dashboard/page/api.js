@@ -5,29 +5,45 @@ import { askForToken, token } from "./token.js";
 const PATIENCE_MS = 10000;
 const REFUSAL_SHOWN_MS = 6000;
 
-/** The simulator answered, and said no. */
+/** The simulator, or a proxy before it, answered and said no. */
 export class Refusal extends Error {}
 
-/** Resolves at the headers. @param {string} path @param {RequestInit} init @returns {Promise<Response>} */
-async function request(path, init) {
+/** @param {Response} response */
+async function refusalOf(response) {
+  const problem = /** @type {{error?: unknown} | null} */ (await response.json().catch(() => null));
+  const text = typeof problem?.error === "string" ? problem.error : `The server answered ${response.status} ${response.statusText}`;
+  return new Refusal(text.replace(/^request:\d+: /gm, ""));
+}
+
+/**
+ * Gives up unless `read` has finished within PATIENCE_MS. Time spent asking for the token does not count.
+ * @template Answer
+ * @param {string} path @param {RequestInit} init @param {(response: Response) => Answer | Promise<Answer>} read
+ * @returns {Promise<Answer>}
+ */
+async function request(path, init, read) {
   for (;;) {
     const sent = token();
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), PATIENCE_MS);
-    const response = await fetch(`api/${path}`, {
-      ...init,
-      headers: sent === null ? {} : { Authorization: `Bearer ${sent}` },
-      signal: init.signal ? AbortSignal.any([init.signal, late.signal]) : late.signal,
-    }).finally(() => clearTimeout(timer));
-    if (response.ok) return response;
-    const problem = /** @type {{error: string}} */ (await response.json());
-    if (response.status !== 401) throw new Refusal(problem.error.replace(/^request:\d+: /gm, ""));
+    try {
+      const response = await fetch(`api/${path}`, {
+        ...init,
+        headers: sent === null ? {} : { Authorization: `Bearer ${sent}` },
+        signal: init.signal ? AbortSignal.any([init.signal, late.signal]) : late.signal,
+      });
+      if (response.ok) return await read(response);
+      const refusal = await refusalOf(response);
+      if (response.status !== 401) throw refusal;
+    } finally {
+      clearTimeout(timer);
+    }
     if (token() === sent || token() === null) await askForToken();
   }
 }
 
 /** @template Answer @param {string} path @param {AbortSignal} signal @returns {Promise<Answer>} */
-const get = async (path, signal) => (await request(path, { signal })).json();
+const get = (path, signal) => request(path, { signal }, (response) => response.json());
 
 /** @type {(signal: AbortSignal) => Promise<Status>} */
 export const getStatus = (signal) => get("status", signal);
@@ -50,7 +66,8 @@ export function command(method, path, content) {
   commands = commands.then(async () => {
     clearTimeout(refusalTimer);
     try {
-      await (await request(path, { method, body: typeof content === "object" ? JSON.stringify(content) : content })).text();
+      const body = typeof content === "object" ? JSON.stringify(content) : content;
+      await request(path, { method, body }, (response) => response.text());
       refusal.hidden = true;
     } catch (error) {
       refusal.textContent = error instanceof Refusal ? error.message : "The simulator did not answer.";
@@ -90,10 +107,10 @@ export class Remote {
  * @param {string} name @param {AbortSignal} signal @param {() => void} onOpen @param {(entry: Entry) => void} onEntry
  */
 export async function readEvents(name, signal, onOpen, onEntry) {
-  const response = await request(`events?robot=${encodeURIComponent(name)}&frames=true`, { signal });
-  if (!response.body) return;
+  const stream = await request(`events?robot=${encodeURIComponent(name)}&frames=true`, { signal }, (response) => response.body);
+  if (!stream) return;
   onOpen();
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const lines = (unfinished + chunk.value).split("\n");
