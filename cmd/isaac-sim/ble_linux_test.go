@@ -82,6 +82,14 @@ func TestBleakProvisionsAndPairsOneRobotOfTwenty(t *testing.T) {
 	}
 }
 
+func TestCtlAddPrintsTheBluetoothAddress(t *testing.T) {
+	t.Parallel()
+	_, ready := bleSimulator(t, "--http", ":0")
+	add := startIn(t, "", "isaac-sim", "ctl", "add", "--http", ready.HTTP)
+	add.wantExit(0)
+	add.await(`^isaac-1 +(\w\w:){5}\w\w\n$`)
+}
+
 func TestBluetoothctlListsTheRobots(t *testing.T) {
 	t.Parallel()
 	program := find(t, "bluez", []string{"bluetoothctl"})

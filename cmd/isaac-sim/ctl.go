@@ -8,12 +8,14 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/control"
+	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
@@ -26,6 +28,9 @@ type ctl struct {
 	cmd    *cobra.Command
 	client *control.Client
 }
+
+// liveWording drops what a step's description says only of scenario files.
+var liveWording = strings.NewReplacer("The built-in host", "The host", "a file, ", "", ", and goes on at once", "")
 
 func newCtlCommand() *cobra.Command {
 	c := &ctl{}
@@ -47,7 +52,7 @@ func newCtlCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVar(&c.where, "http", "", "the simulator's `ADDR` (default: ISAAC_SIM_HTTP, or else :8080)")
 	flags.StringArrayVar(&c.robots, "robot", nil, "only the robot with this `NAME` (repeatable)")
-	flags.BoolVar(&c.asJSON, "json", false, "print the API's own answer")
+	flags.BoolVar(&c.asJSON, "json", false, "print the API's answer, as JSON")
 	root.AddGroup(&cobra.Group{ID: "look", Title: "Look:"}, &cobra.Group{ID: "act", Title: "Act, as a scenario's steps do:"}, &cobra.Group{ID: "run", Title: "Steer the run:"})
 	add := func(group, use, short string, count cobra.PositionalArgs, run func(args []string) error) *cobra.Command {
 		cmd := &cobra.Command{GroupID: group, Use: use, Short: short, Args: count, RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd, args, run) }}
@@ -62,8 +67,12 @@ func newCtlCommand() *cobra.Command {
 	add("look", "frames", "Print events and decoded frames as they happen", cobra.NoArgs, func([]string) error { return c.stream(true) })
 	for _, action := range scenarios.Actions() {
 		short, _, _ := strings.Cut(action.Doc+" ", ". ")
-		cmd := add("act", action.Key+" VALUE…|KEY=VALUE…", strings.NewReplacer("The built-in host", "The host", "a file, ", "", ", and goes on at once", "").Replace(short), cobra.MinimumNArgs(1),
-			func(args []string) error { return c.post("/api/actions"+c.query(), stepText(action.Key, args)) })
+		words, count := " VALUE…|KEY=VALUE…", cobra.MinimumNArgs(1)
+		act := func(args []string) error { return c.post("/api/actions"+c.query(), stepText(action.Key, args)) }
+		if action.Key == "clear" {
+			words, count, act = " NAME", cobra.ExactArgs(1), c.clear
+		}
+		cmd := add("act", action.Key+words, liveWording.Replace(short), count, act)
 		cmd.Example = fmt.Sprintf("  isaac-sim ctl %s '%s'", action.Key, strings.TrimPrefix(action.Example, action.Key+": "))
 	}
 	add("run", "pause", "Halt the clock", cobra.NoArgs, func([]string) error { return c.post("/api/pause", "") })
@@ -138,13 +147,34 @@ func call[T any](c *ctl, method, path, body string, show func(T) error) error {
 	return show(result)
 }
 
-func quietly(control.Clock) error { return nil }
+func quietly[T any](T) error { return nil }
 
-func (c *ctl) post(path, body string) error { return call(c, http.MethodPost, path, body, quietly) }
+func (c *ctl) post(path, body string) error {
+	return call(c, http.MethodPost, path, body, quietly[control.Clock])
+}
+
+func (c *ctl) add(args []string) error {
+	args = append(args, "", "")
+	return call(c, http.MethodPost, "/api/robots", fmt.Sprintf("{body: %q, count: %q}", args[0], cmp.Or(args[1], "1")), func(added []fleet.ReadyRobot) error {
+		var rows [][]string
+		for _, r := range added {
+			rows = append(rows, slices.DeleteFunc([]string{r.Name, r.PTY, r.TCP, r.Up, r.BLEAddress}, func(cell string) bool { return cell == "" }))
+		}
+		return c.table(rows)
+	})
+}
+
+// clear, unlike the step, fails for a name that no fault in force has.
+func (c *ctl) clear(args []string) error {
+	if args[0] == "" { // which the API would take for all
+		return misused("name the faults to end, or all")
+	}
+	return call(c, http.MethodDelete, "/api/faults"+c.query()+"&name="+url.QueryEscape(args[0]), "", quietly[[]control.Fault])
+}
 
 func (c *ctl) remove(names []string) error {
 	for _, name := range names {
-		if err := call(c, http.MethodDelete, "/api/robots/"+url.PathEscape(name), "", quietly); err != nil {
+		if err := call(c, http.MethodDelete, "/api/robots/"+url.PathEscape(name), "", quietly[control.Clock]); err != nil {
 			return err
 		}
 	}

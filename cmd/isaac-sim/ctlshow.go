@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/control"
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 )
@@ -63,37 +61,63 @@ func (c *ctl) list([]string) error {
 	})
 }
 
-// get prints one value bare, for a script, and several as a table.
-func (c *ctl) get(names []string) error {
+// onlyRobot is the one that --robot names, or the run's only one.
+func (c *ctl) onlyRobot() (string, error) {
 	robots := c.robots
 	if robots == nil {
 		all, err := control.Call[[]control.Brief](c.cmd.Context(), c.client, http.MethodGet, "/api/robots", nil)
 		if err != nil {
-			return err
+			return "", err
 		}
 		for _, robot := range all {
 			robots = append(robots, robot.Name)
 		}
 	}
 	if len(robots) != 1 {
-		return misused("get reads one robot, and there are %d; name it with --robot", len(robots))
+		return "", misused("get reads one robot, and there are %d; name it with --robot", len(robots))
 	}
-	return call(c, http.MethodGet, "/api/robots/"+url.PathEscape(robots[0]), "", func(state struct{ Values map[string]json.RawMessage }) error {
-		known, rows := slices.Sorted(maps.Keys(state.Values)), [][]string{}
-		if len(names) == 0 {
-			names = known
+	return robots[0], nil
+}
+
+// get prints one value bare, for a script, and several as a table. With --json
+// it prints an object of those named, or with no names the whole state.
+func (c *ctl) get(names []string) error {
+	robot, err := c.onlyRobot()
+	if err != nil {
+		return err
+	}
+	type values = map[string]json.RawMessage
+	path := "/api/robots/" + url.PathEscape(robot)
+	if len(names) == 0 {
+		return call(c, http.MethodGet, path, "", func(state struct{ Values values }) error {
+			return c.printValues(state.Values, slices.Sorted(maps.Keys(state.Values)))
+		})
+	}
+	state, err := control.Call[struct{ Values values }](c.cmd.Context(), c.client, http.MethodGet, path, nil)
+	if err != nil {
+		return err
+	}
+	named := values{}
+	for _, name := range names {
+		if named[name] = state.Values[name]; named[name] == nil {
+			return misused("there is no value %q; %s", name, suggest.Fix(name, slices.Sorted(maps.Keys(state.Values))))
 		}
-		for _, name := range names {
-			if state.Values[name] == nil {
-				return misused("there is no value %q; %s", name, suggest.Fix(name, known))
-			}
-			rows = append(rows, []string{name, strings.Trim(string(state.Values[name]), `"`)})
-		}
-		if len(rows) == 1 {
-			rows[0] = rows[0][1:]
-		}
-		return c.table(rows)
-	})
+	}
+	if c.asJSON {
+		return json.NewEncoder(c.cmd.OutOrStdout()).Encode(named)
+	}
+	return c.printValues(named, names)
+}
+
+func (c *ctl) printValues(values map[string]json.RawMessage, order []string) error {
+	var rows [][]string
+	for _, name := range order {
+		rows = append(rows, []string{name, strings.Trim(string(values[name]), `"`)})
+	}
+	if len(rows) == 1 {
+		rows[0] = rows[0][1:]
+	}
+	return c.table(rows)
 }
 
 // misused is bad input that ctl has found for itself.
@@ -106,17 +130,6 @@ func (c *ctl) faults([]string) error {
 		var rows [][]string
 		for _, f := range faults {
 			rows = append(rows, []string{f.Robot, f.Text, fmt.Sprintf("since %.3f s, %d hits", f.Since, f.Hits)})
-		}
-		return c.table(rows)
-	})
-}
-
-func (c *ctl) add(args []string) error {
-	args = append(args, "", "")
-	return call(c, http.MethodPost, "/api/robots", fmt.Sprintf("{body: %q, count: %q}", args[0], cmp.Or(args[1], "1")), func(added []fleet.ReadyRobot) error {
-		var rows [][]string
-		for _, r := range added {
-			rows = append(rows, slices.DeleteFunc([]string{r.Name, r.PTY, r.TCP, r.Up}, func(cell string) bool { return cell == "" }))
 		}
 		return c.table(rows)
 	})
