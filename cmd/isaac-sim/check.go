@@ -52,6 +52,8 @@ func newCheckCommand(profileFile *profileFlag) *cobra.Command {
 func checkFile(cmd *cobra.Command, file string, profile *protocol.Profile) (err error) {
 	var what string
 	switch check.KindOf(file) {
+	case check.Empty:
+		return fmt.Errorf("%s: the file is empty; `isaac-sim example` lists files to start from", file)
 	case check.Profile:
 		what = "wire profile"
 		_, err = loadProfile(cmd, file)
@@ -75,8 +77,8 @@ func checkScenario(cmd *cobra.Command, file string, profile *protocol.Profile) (
 	if err != nil {
 		return "", err
 	}
-	if data, _ := userfiles.Read(file); helper.IsScenario(data) {
-		_, err = helper.LoadFaults(file, data)
+	if helper.IsScenario(source.Text) {
+		_, err = helper.LoadFaults(file, source.Text)
 		return "scenario, for CPV1 helpers", err
 	}
 	what = "scenario"

@@ -17,6 +17,7 @@ type Kind int
 // The kinds of file.
 const (
 	Unknown Kind = iota
+	Empty        // nothing but comments and blank lines
 	Body
 	Profile
 	Scenario
@@ -43,6 +44,8 @@ func KindOf(path string) Kind {
 		return false
 	}
 	switch {
+	case err == nil && root != nil && !root.Present():
+		return Empty
 	case root.Get("boards") != nil || root.Get("extends") != nil:
 		return Body
 	case hasAny("steps", "faults", "always", "never", "thresholds", "chaos", "body", "duration"):

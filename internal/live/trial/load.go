@@ -84,7 +84,7 @@ func scenariosIn(folder string) (files []string, err error) {
 			}
 		case extension == ".yaml" || extension == ".yml":
 			// One that cannot be told apart may be a broken scenario, which must not pass unseen.
-			if kind := check.KindOf(path); kind == check.Scenario || kind == check.Unknown {
+			if kind := check.KindOf(path); kind == check.Scenario || kind == check.Unknown || kind == check.Empty {
 				files = append(files, path)
 			}
 		}
