@@ -47,8 +47,10 @@ func readPlatform(name string) (contract.Platform, error) {
 
 func newHelperCommand(role contract.Role) *cobra.Command {
 	long := fmt.Sprintf("A simulated %s helper. ISAAC_SIM_CPV1_* variables hold its settings.\nIt takes --self-test, or the arguments of its platform:\n", role)
+	var valueFlags []string
 	for _, h := range contract.Helpers {
 		if h.Role == role {
+			valueFlags = append(valueFlags, h.Flags()...)
 			long += fmt.Sprintf("\n  %-7s %s", h.Platform, strings.Join(h.Flags(), ", "))
 		}
 	}
@@ -57,10 +59,10 @@ func newHelperCommand(role contract.Role) *cobra.Command {
 		// The helper answers bad arguments itself, in an Error frame.
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
+			name, help, args := cutOwnFlags(args, valueFlags)
+			if help {
 				return cmd.Help()
 			}
-			name, args := cutPlatform(args)
 			platform, err := readPlatform(name)
 			if err != nil {
 				return err
@@ -77,16 +79,26 @@ func newHelperCommand(role contract.Role) *cobra.Command {
 	}
 }
 
-func cutPlatform(args []string) (name string, rest []string) {
-	for i, arg := range args {
-		if name, joined := strings.CutPrefix(arg, "--platform="); joined {
-			return name, slices.Delete(args, i, i+1)
-		} else if arg == "--platform" && i+1 < len(args) {
-			name = args[i+1]
-			return name, slices.Delete(args, i, i+2)
+// cutOwnFlags takes --platform and --help out of a helper's arguments. The
+// value of one of valueFlags stays, whatever it looks like.
+func cutOwnFlags(args, valueFlags []string) (platform string, help bool, rest []string) {
+	for i := 0; i < len(args); i++ {
+		switch arg, hasValue := args[i], i+1 < len(args); {
+		case arg == "--help" || arg == "-h":
+			help = true
+		case strings.HasPrefix(arg, "--platform="):
+			platform = strings.TrimPrefix(arg, "--platform=")
+		case arg == "--platform" && hasValue:
+			i++
+			platform = args[i]
+		case slices.Contains(valueFlags, arg) && hasValue:
+			i++
+			rest = append(rest, arg, args[i])
+		default:
+			rest = append(rest, arg)
 		}
 	}
-	return "", args
+	return platform, help, rest
 }
 
 func runHelper(which contract.Helper, args []string) int {
