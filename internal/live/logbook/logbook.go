@@ -138,6 +138,13 @@ func (b *Book) Close() {
 	}
 }
 
+// Finish is Close for a log that is a command's result: it waits for the
+// reader, however slow.
+func (b *Book) Finish() {
+	b.Close()
+	<-b.done
+}
+
 func (b *Book) write(destination io.Writer) {
 	defer close(b.done)
 	out := bufio.NewWriter(destination)

@@ -1,5 +1,5 @@
-// Package trial runs scenario files for `isaac-sim test`: on virtual time, or
-// live against a host program that it starts.
+// Package trial runs scenario files for `isaac-sim test`: on virtual time, live
+// against a host program that it starts, or on a real board.
 package trial
 
 import (

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -120,6 +122,21 @@ func Load(source Source, options scenarios.Options, flags fleet.Transports, host
 	}
 	trial.Scenario, err = scenarios.Load(filepath.ToSlash(source.Path), source.Text, options)
 	return trial, err
+}
+
+// SkipIfUnfit turns Load's error into a trial that is skipped, if the scenario
+// is only for another kind of board. Any other error is returned.
+func SkipIfUnfit(trial Trial, err error) (Trial, error) {
+	unmet, isUnmet := errors.AsType[scenarios.Unmet](err)
+	problem, isProblem := errors.AsType[yamlfile.Problem](err)
+	source := trial.Source
+	if !isUnmet && (!isProblem || !source.Adaptive) {
+		return trial, err
+	}
+	name := new(yamlfile.Reader).Parse(source.Path, source.Text).Get("name").Str()
+	trial.Scenario = &scenarios.Scenario{Name: cmp.Or(name, yamlfile.Stem(source.Path)), File: source.Path, Runs: 1}
+	trial.Skip = cmp.Or(unmet.Text, problem.Text)
+	return trial, nil
 }
 
 func withWanted(t fleet.Transports, wanted []string) fleet.Transports {

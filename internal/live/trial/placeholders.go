@@ -32,10 +32,10 @@ type Placeholders struct {
 	Robots []sim.Config
 	Ready  *fleet.Ready
 	// ProfileFile is "" for the default profile.
-	ProfileFile   string
-	TeleopCommand string
+	ProfileFile string
 
-	folder string // for files that programs are pointed at; made when first needed
+	teleopCommand string
+	folder        string // for files that programs are pointed at; made when first needed
 }
 
 // CheckHostCommand fails for a program that is not there, or a misspelt placeholder.
@@ -107,7 +107,7 @@ func (p *Placeholders) fill(command scenarios.Command, robot int) (words, env []
 	}
 	for _, word := range command.Words {
 		if command.Shell && word == teleopPlaceholder {
-			word = p.TeleopCommand
+			word = p.teleopCommand
 		}
 		words = append(words, scenarios.Placeholder.ReplaceAllStringFunc(word, func(match string) string {
 			name := strings.Trim(match, "{}")

@@ -31,8 +31,8 @@ func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, reco
 		}
 	}
 	programs := &Programs{
-		HostCommand: b.HostCommand, Blocking: b.HostCommand == nil && b.Device == nil,
-		Placeholders: &Placeholders{Robots: trial.Robots(plan.Seed), ProfileFile: b.ProfileFile, TeleopCommand: b.TeleopCommand},
+		hostCommand: b.HostCommand, blocking: b.HostCommand == nil && b.Device == nil,
+		Placeholders: &Placeholders{Robots: trial.Robots(plan.Seed), ProfileFile: b.ProfileFile, teleopCommand: b.TeleopCommand},
 	}
 	if b.HostCommand == nil {
 		programs.Placeholders.Ready = fleet.NewReady(trial.Robots(plan.Seed))
@@ -58,7 +58,7 @@ func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, reco
 	}
 	outcome.Took, outcome.Schedule = time.Since(began), plan.Chaos.Lines()
 	if err == nil && outcome.Failure != nil {
-		outcome.HostOutput = programs.Output.Tail(hostLinesShown)
+		outcome.HostOutput = programs.output.Tail(hostLinesShown)
 	}
 	return outcome, cmp.Or(err, recordErr, recordings.Close())
 }
@@ -70,8 +70,8 @@ func (b *Batch) playLive(ctx context.Context, run *scenarios.Run, options fleet.
 	}
 	programs.Placeholders.Ready = &robots.Ready
 	var result *scenarios.Result
-	if err = programs.StartHost(); err == nil {
-		result = run.Play(Stage{robots, ctx, programs.HostTrouble}, programs)
+	if err = programs.startHost(); err == nil {
+		result = run.Play(Stage{robots, ctx, programs.hostTrouble}, programs)
 		result.VoidIfLate(b.MaxLag)
 	}
 	// The host goes first, so that it does not see its robots vanish.

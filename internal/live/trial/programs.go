@@ -16,11 +16,12 @@ import (
 // implements scenarios.Outside.
 type Programs struct {
 	Placeholders *Placeholders
-	// HostCommand is nil where the run starts no host.
-	HostCommand []string
-	// Blocking makes Exec wait, for a run on virtual time.
-	Blocking bool
-	Output   hostproc.Output // the host's
+
+	// hostCommand is nil where the run starts no host.
+	hostCommand []string
+	// blocking makes Exec wait, for a run on virtual time.
+	blocking bool
+	output   hostproc.Output // the host's
 
 	host *hostproc.Process // nil while it has been asked to be away
 	// others are kept to the end: a step may leave a helper running on purpose.
@@ -35,15 +36,14 @@ func (p *Programs) start(command scenarios.Command, robot int, output *hostproc.
 	return hostproc.Start(words, env, output)
 }
 
-// StartHost starts the host under test.
-func (p *Programs) StartHost() (err error) {
-	p.Output.Skip()
-	p.host, err = p.start(scenarios.Command{Words: p.HostCommand}, 0, &p.Output)
+func (p *Programs) startHost() (err error) {
+	p.output.Skip()
+	p.host, err = p.start(scenarios.Command{Words: p.hostCommand}, 0, &p.output)
 	return err
 }
 
-// HostTrouble reports a host that ended without being asked to.
-func (p *Programs) HostTrouble() error {
+// hostTrouble reports a host that ended without being asked to.
+func (p *Programs) hostTrouble() error {
 	if p.host == nil {
 		return nil
 	}
@@ -77,7 +77,7 @@ func (p *Programs) Exec(command scenarios.Command, robot int, limit time.Duratio
 	}
 	p.others = append(p.others, process)
 	deadline := time.Now().Add(limit)
-	if p.Blocking {
+	if p.blocking {
 		_, _ = process.Wait(limit)
 	}
 	return func() (bool, error) {
@@ -106,7 +106,7 @@ func (p *Programs) Control(action string) scenarios.Job {
 	case action == "start" && host != nil:
 		return finished(errors.New("the host is already running"))
 	case host == nil && (action == "start" || action == "restart"):
-		return finished(p.StartHost())
+		return finished(p.startHost())
 	case host == nil:
 		return finished(errors.New("the host is not running"))
 	case action == "pause":
@@ -114,7 +114,7 @@ func (p *Programs) Control(action string) scenarios.Job {
 	case action == "resume":
 		return finished(host.Resume())
 	}
-	if err := p.HostTrouble(); err != nil {
+	if err := p.hostTrouble(); err != nil {
 		return finished(err)
 	}
 	if p.host = nil; action == "kill" {
@@ -122,11 +122,11 @@ func (p *Programs) Control(action string) scenarios.Job {
 		return finished(nil)
 	}
 	host.Stop()
-	return finished(p.StartHost())
+	return finished(p.startHost())
 }
 
 // FindOutput implements scenarios.Outside.
-func (p *Programs) FindOutput(pattern *regexp.Regexp) bool { return p.Output.Find(pattern) }
+func (p *Programs) FindOutput(pattern *regexp.Regexp) bool { return p.output.Find(pattern) }
 
 // SkipOutput implements scenarios.Outside.
-func (p *Programs) SkipOutput() { p.Output.Skip() }
+func (p *Programs) SkipOutput() { p.output.Skip() }

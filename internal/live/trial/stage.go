@@ -21,8 +21,8 @@ type Stage struct {
 	*fleet.Fleet
 	// Context stops the run when it ends.
 	Context context.Context
-	// Trouble, if set, is asked often, and ends the run with any error.
-	Trouble func() error
+	// trouble, if set, is asked often, and ends the run with any error.
+	trouble func() error
 }
 
 // Advance implements scenarios.Stage.
@@ -37,8 +37,8 @@ func (s Stage) Advance(to time.Duration, closely bool) error {
 		return scenarios.ErrStopped
 	case <-time.After(max(min(to-s.Now(), look), look/10)):
 	}
-	if s.Trouble != nil {
-		return s.Trouble()
+	if s.trouble != nil {
+		return s.trouble()
 	}
 	return nil
 }
