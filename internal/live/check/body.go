@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -14,12 +15,11 @@ import (
 func DescribeBody(body *bodies.Body) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	row := func(cells ...any) {
-		texts := make([]string, len(cells))
+	row := func(cells ...string) {
 		for i, cell := range cells {
-			texts[i] = plaintext.Line(fmt.Sprint(cell))
+			cells[i] = plaintext.Line(cell)
 		}
-		fmt.Fprintln(table, "  "+strings.Join(texts, "\t"))
+		fmt.Fprintln(table, "  "+strings.Join(cells, "\t"))
 	}
 	source := plaintext.Line(body.File)
 	if body.BuiltIn {
@@ -39,14 +39,14 @@ func DescribeBody(body *bodies.Body) string {
 		row("actuator_idx", "id", "kind", "board", "local index")
 	}
 	for i, part := range body.Actuators {
-		row(i, part.ID, part.Kind, body.Boards[part.Board].ID, part.Local)
+		row(strconv.Itoa(i), part.ID, string(part.Kind), body.Boards[part.Board].ID, strconv.Itoa(part.Local))
 	}
 	if len(body.Sensors) > 0 {
 		fmt.Fprintln(table)
 		row("sensor_idx", "id", "role", "board", "local index")
 	}
 	for i, part := range body.Sensors {
-		row(i, part.ID, part.Role, body.Boards[part.Board].ID, part.Local)
+		row(strconv.Itoa(i), part.ID, part.Role, body.Boards[part.Board].ID, strconv.Itoa(part.Local))
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 	return text.String()

@@ -61,13 +61,15 @@ func (s *state) action(key byte) (act func(*sim.Robot), text string) {
 	case 'e':
 		return press(eraseHold, "a", "b"), "key: holding a and b for 5 s"
 	case 'T':
-		s.talk = !s.talk
-		return func(r *sim.Robot) { _ = r.Set("talk.pressed", sim.Truth(s.talk)) }, // a body may have no such button
-			map[bool]string{true: "key: talk held", false: "key: talk released"}[s.talk]
+		if s.talk = !s.talk; s.talk {
+			return holdTalk(true), "key: talk held"
+		}
+		return holdTalk(false), "key: talk released"
 	case 'c':
-		s.charger = !s.charger
-		return func(r *sim.Robot) { r.Plug(s.charger) },
-			map[bool]string{true: "key: charger plugged in", false: "key: charger unplugged"}[s.charger]
+		if s.charger = !s.charger; s.charger {
+			return func(r *sim.Robot) { r.Plug(true) }, "key: charger plugged in"
+		}
+		return func(r *sim.Robot) { r.Plug(false) }, "key: charger unplugged"
 	case 'u':
 		if s.unplugged = !s.unplugged; s.unplugged {
 			return pullCable, "key: cable pulled; u puts it back"
@@ -89,6 +91,10 @@ func press(length time.Duration, buttons ...string) func(*sim.Robot) {
 			}
 		}
 	}
+}
+
+func holdTalk(held bool) func(*sim.Robot) {
+	return func(r *sim.Robot) { _ = r.Set("talk.pressed", sim.Truth(held)) } // a body may have no such button
 }
 
 const cableFault = "keyboard"

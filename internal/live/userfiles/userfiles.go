@@ -1,4 +1,5 @@
-// Package userfiles reads the files that users name on the command line.
+// Package userfiles reads the files that users name on the command line, writes
+// the sounds that they ask for, and words the errors of both.
 package userfiles
 
 import (

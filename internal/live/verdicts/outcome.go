@@ -36,13 +36,24 @@ type Tally struct {
 	Void    int `json:"void"`
 }
 
+// Add counts one more verdict.
+func (t *Tally) Add(status scenarios.Status) {
+	switch status {
+	case scenarios.Passed:
+		t.Passed++
+	case scenarios.Failed:
+		t.Failed++
+	case scenarios.Skipped:
+		t.Skipped++
+	case scenarios.Void:
+		t.Void++
+	}
+}
+
 // Count tallies outcomes.
 func Count(outcomes []Outcome) (tally Tally) {
-	counters := map[scenarios.Status]*int{
-		scenarios.Passed: &tally.Passed, scenarios.Failed: &tally.Failed, scenarios.Skipped: &tally.Skipped, scenarios.Void: &tally.Void,
-	}
 	for _, outcome := range outcomes {
-		*counters[outcome.Status]++
+		tally.Add(outcome.Status)
 	}
 	return tally
 }
