@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"path"
 	"strings"
 	"text/tabwriter"
 
@@ -48,7 +49,11 @@ func newExampleCommand() *cobra.Command {
 					return broke(err)
 				}
 			}
-			return fmt.Errorf("there is no built-in %q; %s", args[0], suggest.Fix(strings.TrimSuffix(args[0], ".yaml")+".yaml", names))
+			file := args[0]
+			if path.Ext(file) == "" {
+				file += ".yaml"
+			}
+			return fmt.Errorf("there is no built-in %q; %s", args[0], suggest.Fix(file, names))
 		},
 	}
 }
