@@ -159,13 +159,12 @@ func newHelperCheckCommand() *cobra.Command {
 			}
 			ctx, stop := untilInterrupted()
 			defer stop()
-			var outcomes []verdicts.Outcome
+			var tally verdicts.Tally
 			host.Check(ctx, program, host.CheckOptions{Policy: policy, Listen: listen.Duration, Report: func(grade host.Grade) {
-				outcomes = append(outcomes, verdicts.Outcome{Result: &scenarios.Result{Status: grade.Status}})
+				tally.Add(grade.Status)
 				label := map[scenarios.Status]string{scenarios.Passed: "ok", scenarios.Failed: "FAIL", scenarios.Skipped: "skip"}[grade.Status]
 				fmt.Fprintf(cmd.OutOrStdout(), "%-4s  %s\n", label, plaintext.Line(strings.TrimSuffix(grade.Name+": "+grade.Reason, ": ")))
 			}})
-			tally := verdicts.Count(outcomes)
 			if fmt.Fprintln(cmd.OutOrStdout(), tally); tally.Failed > 0 || ctx.Err() != nil {
 				return exitError{status: exitFailed}
 			}

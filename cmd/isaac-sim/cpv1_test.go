@@ -39,14 +39,6 @@ func measureTone(samples []int16) (hertz, level float64) {
 	return protocol.SampleRate / periods[len(periods)/2], peaks[len(peaks)/2] / (1 << 15)
 }
 
-func writeTemporary(t *testing.T, name, text string) string {
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestAToneGoesRoundThroughCPV1Helpers(t *testing.T) {
 	t.Parallel()
 	for _, platform := range []string{"darwin", "linux", "win32"} {
@@ -55,7 +47,7 @@ func TestAToneGoesRoundThroughCPV1Helpers(t *testing.T) {
 			heard, played := filepath.Join(t.TempDir(), "heard.wav"), filepath.Join(t.TempDir(), "played.wav")
 			args := []string{
 				"--body", "isaac", "--tcp", ":0", "--max-lag", "1m",
-				"--scenario", writeTemporary(t, "talk.yaml", "steps: [{press: {button: talk, for: 1s}}]"),
+				"--scenario", fileWith(t, "talk.yaml", "steps: [{press: {button: talk, for: 1s}}]"),
 				"--mic", "cpv1:isaac-sim cpv1 capture --platform " + platform,
 				"--speaker", `cpv1:env "ISAAC_SIM_CPV1_OUTPUT=` + played + `" isaac-sim cpv1 output --platform ` + platform,
 			}
@@ -92,7 +84,7 @@ func TestAToneGoesRoundThroughCPV1Helpers(t *testing.T) {
 
 func TestAClipShorterThanThePrebufferIsPlayed(t *testing.T) {
 	t.Parallel()
-	beep := writeTemporary(t, "beep.wav", string(audio.AppendWAV(nil, make([]int16, protocol.SampleRate/10), protocol.SampleRate)))
+	beep := fileWith(t, "beep.wav", string(audio.AppendWAV(nil, make([]int16, protocol.SampleRate/10), protocol.SampleRate)))
 	sim, ready := simulator(t, "--body", "isaac", "--tcp", ":0", "--speaker", "cpv1:isaac-sim cpv1 output --platform linux --sample-rate 22050")
 	start(t, exec.Command("isaac-sim", "host", "play", beep, "--tcp", ready.Robots[0].TCP)).wantExit(0)
 	sim.await("(?s)ready for 22050 Hz.*the helper is running.*the helper is rebuffering")
@@ -102,7 +94,7 @@ func TestAClipShorterThanThePrebufferIsPlayed(t *testing.T) {
 
 func TestADeadHelperLeavesTheRobotRunning(t *testing.T) {
 	t.Parallel()
-	faults := writeTemporary(t, "crash.yaml", "faults: [{on: capture, do: crash}, {on: output, do: crash}]")
+	faults := fileWith(t, "crash.yaml", "faults: [{on: capture, do: crash}, {on: output, do: crash}]")
 	command := `cpv1:env "ISAAC_SIM_CPV1_SCENARIO=` + faults + `" isaac-sim cpv1 `
 	sim, ready := simulator(t, "--body", "isaac", "--tcp", ":0", "--mic", command+"capture --platform linux", "--speaker", command+"output --platform darwin")
 	sim.await(`audio fault: microphone: the helper exited \(exit status 1\)`)

@@ -73,9 +73,9 @@ func (d *decodeCommand) options(cmd *cobra.Command, format decode.Format) (optio
 }
 
 func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
-	format, known := suggest.Match(d.format, decode.Formats)
-	if !known {
-		return fmt.Errorf("--format: there is no format %q; %s", d.format, suggest.Fix(d.format, decode.Formats))
+	format, err := oneOf("format", d.format, decode.Formats)
+	if err != nil {
+		return fmt.Errorf("--format: %w", err)
 	}
 	if d.check && (format != decode.Text || d.types != nil) {
 		return errors.New("--check prints only a summary; leave out --format and --type")
@@ -85,7 +85,6 @@ func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
 		return errors.New("name a recording, or pipe one in")
 	} else if len(args) == 1 && args[0] != "-" {
 		name = args[0]
-		var err error
 		if file, err = os.Open(name); err != nil {
 			return userfiles.Explain(name, err)
 		}

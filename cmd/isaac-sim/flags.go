@@ -6,17 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/live/mqttclient"
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/units"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -31,6 +26,27 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		}
 	}
 	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+}
+
+// oneOf finds what was typed among the known names of a noun, such as "format".
+func oneOf[S ~string](noun, typed string, known []S) (S, error) {
+	name, ok := suggest.Match(typed, known)
+	if !ok {
+		return "", fmt.Errorf("there is no %s %q; %s", noun, typed, suggest.Fix(typed, known))
+	}
+	return name, nil
+}
+
+// parseHashFlag reads a body hash or a robot id; nil if the flag was not given.
+func parseHashFlag(flag, text string) (*[32]byte, error) {
+	if text == "" {
+		return nil, nil
+	}
+	hash, err := bodies.ParseHash(text)
+	if err != nil {
+		return nil, fmt.Errorf("--%s: %w", flag, err)
+	}
+	return &hash, nil
 }
 
 // durationFlag takes a length of time as files do.
@@ -76,72 +92,4 @@ func (p *profileFlag) path() string { return cmp.Or(p.given, os.Getenv("ISAAC_SI
 
 func (p *profileFlag) load(cmd *cobra.Command) (*protocol.Profile, error) {
 	return loadProfile(cmd, p.path())
-}
-
-func loadProfile(cmd *cobra.Command, path string) (*protocol.Profile, error) {
-	profile, err := userfiles.Profile(path)
-	if err == nil {
-		warn(cmd, profile.Warnings)
-	}
-	return profile, err
-}
-
-func warn(cmd *cobra.Command, warnings []string) {
-	for _, warning := range warnings {
-		cmd.PrintErrln("warning:", plaintext.Line(warning))
-	}
-}
-
-const passwordVariable = "ISAAC_SIM_MQTT_PASSWORD"
-
-// mqttFlags name a broker and the way to log in to it.
-type mqttFlags struct{ url, caFile, user string }
-
-func (m *mqttFlags) register(flags *pflag.FlagSet, usage string) {
-	flags.StringVar(&m.url, "mqtt", "", usage)
-	flags.StringVar(&m.caFile, "mqtt-ca", "", "trust the certificates in this PEM `FILE` for an ssl:// broker")
-	flags.StringVar(&m.user, "mqtt-user", "", "log in to the broker as `NAME`, with the password in "+passwordVariable)
-}
-
-// target is nil without --mqtt.
-func (m *mqttFlags) target() (*mqttclient.Target, error) {
-	if m.url == "" {
-		if m.caFile != "" || m.user != "" {
-			return nil, errors.New("--mqtt-ca and --mqtt-user need --mqtt URL")
-		}
-		return nil, nil
-	}
-	target, err := mqttclient.ParseTarget(m.url, m.caFile)
-	if err != nil {
-		return nil, fmt.Errorf("--mqtt: %w", err)
-	}
-	target.Username = cmp.Or(m.user, target.Username)
-	target.Password = cmp.Or(target.Password, os.Getenv(passwordVariable))
-	return target, nil
-}
-
-// loadBody loads a body, and prints its warnings.
-func loadBody(cmd *cobra.Command, name string, profile *protocol.Profile) (*bodies.Body, error) {
-	body, err := userfiles.Body(name, profile)
-	if err == nil {
-		warn(cmd, body.Warnings)
-	}
-	return body, err
-}
-
-// checkWritable fails now, and not after a long run, if a result cannot be
-// written to one of paths. Those that are "" are passed over.
-func checkWritable(paths ...string) error {
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return path == "" }) {
-		_, absent := os.Lstat(path)
-		_ = os.MkdirAll(filepath.Dir(path), 0o755) // opening says what is wrong
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o644)
-		if err != nil {
-			return userfiles.Explain(path, err)
-		}
-		if file.Close(); absent != nil {
-			_ = os.Remove(path)
-		}
-	}
-	return nil
 }

@@ -2,23 +2,19 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 )
 
 type hostCommand struct {
+	boardAddress
 	profile        *profileFlag
-	port, tcp      string
-	mqtt           mqttFlags
-	robot, report  string
+	report         string
 	body, bodyHash string
 	duration       durationFlag
 	options        refhost.Options
@@ -53,30 +49,6 @@ func newHostCommand(profile *profileFlag) *cobra.Command {
 	return cmd
 }
 
-func (h *hostCommand) connection() (connection refhost.Connection, err error) {
-	target, err := h.mqtt.target()
-	switch {
-	case err != nil:
-		return connection, err
-	case target != nil && h.robot != "":
-		id, err := bodies.ParseHash(h.robot)
-		if err != nil {
-			return connection, fmt.Errorf("--robot: %w", err)
-		}
-		return refhost.MQTT(target, fmt.Sprintf("0x%x", id)), nil
-	case target != nil:
-		return refhost.MQTT(target, "+"), nil
-	case h.robot != "":
-		return connection, errors.New("--robot needs --mqtt URL")
-	case h.port != "":
-		return refhost.Serial(h.port), nil
-	case h.tcp != "":
-		addr, err := netaddr.Normalise(h.tcp)
-		return refhost.TCP(addr), err
-	}
-	return connection, errors.New("say where the robot is, with --port DEVICE, --tcp ADDR or --mqtt URL")
-}
-
 func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 	options := h.options
 	options.Keys, options.Out, options.Log = os.Stdin, cmd.OutOrStdout(), cmd.ErrOrStderr()
@@ -90,7 +62,7 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 		if options.Body, err = loadBody(cmd, h.body, options.Profile); err != nil {
 			return err
 		}
-		hash, err := parseBodyHash(h.bodyHash)
+		hash, err := parseHashFlag("body-hash", h.bodyHash)
 		if err != nil {
 			return err
 		}
@@ -111,7 +83,7 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 	}
 	if h.report != "" {
 		data, _ := verdicts.Indented(tally) // it holds only numbers
-		err = errors.Join(err, userfiles.Explain(h.report, os.WriteFile(h.report, data, 0o644)))
+		err = errors.Join(err, writeResult(h.report, data))
 	}
 	return broke(err)
 }

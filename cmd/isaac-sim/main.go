@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -56,7 +58,7 @@ func newRootCommand() *cobra.Command {
 	root := newRunCommand(profile)
 	root.Use, root.Version = "isaac-sim", buildVersion()
 	root.Short = "Virtual robots that speak the Isaac protocol"
-	root.Long = "isaac-sim runs virtual robots that speak the Isaac protocol on serial ports, TCP and MQTT.\n" +
+	root.Long = "isaac-sim runs virtual robots that speak the Isaac protocol on serial ports, TCP, MQTT and BLE.\n" +
 		"With no command it does what `isaac-sim run` does."
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(explainFlagError)
@@ -74,4 +76,15 @@ func untilInterrupted() (context.Context, context.CancelFunc) {
 	// Otherwise a closed stdout would kill the process before it cleans up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// version is set by scripts/release.
+var version string
+
+// buildVersion is the release's number, or else what the Go tool recorded of the source.
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return strings.TrimPrefix(info.Main.Version, "v")
+	}
+	return version
 }

@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
@@ -80,9 +78,9 @@ func newReplayCommand(profile *profileFlag) *cobra.Command {
 }
 
 func (r *replayCommand) run(cmd *cobra.Command, path string) error {
-	side, known := suggest.Match(r.side, replaySides)
-	if !known {
-		return fmt.Errorf("--as: there is no side %q; %s", r.side, suggest.Fix(r.side, replaySides))
+	side, err := oneOf("side", r.side, replaySides)
+	if err != nil {
+		return fmt.Errorf("--as: %w", err)
 	}
 	if err := refuseOtherSide(cmd, side); err != nil {
 		return err
@@ -119,23 +117,13 @@ func refuseOtherSide(cmd *cobra.Command, side string) (err error) {
 	return err
 }
 
-func isSameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
 func (r *replayCommand) boardOptions() (options replay.BoardOptions, err error) {
 	options = r.board
 	if inRange := options.Speed >= replay.MinSpeed && options.Speed <= replay.MaxSpeed; !inRange {
 		return options, fmt.Errorf("--speed goes from %v to %v", replay.MinSpeed, replay.MaxSpeed)
 	}
-	if r.robotID != "" {
-		id, err := bodies.ParseHash(r.robotID)
-		if err != nil {
-			return options, fmt.Errorf("--robot-id: %w", err)
-		}
-		options.RobotID = &id
+	if options.RobotID, err = parseHashFlag("robot-id", r.robotID); err != nil {
+		return options, err
 	}
 	options.Transports, err = r.transports.resolve()
 	options.Transports.PTY = options.Transports.PTY || options.Transports.Links() == nil

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +46,7 @@ func (f *reportFlags) write(report *loadreport.Report) error {
 	if f.stdout != nil {
 		return json.NewEncoder(f.stdout).Encode(json.RawMessage(data))
 	}
-	return userfiles.Explain(f.file, os.WriteFile(f.file, data, 0o644))
+	return writeResult(f.file, data)
 }
 
 // conclude judges a report, prints and writes it, and returns the exit status that it calls for.

@@ -127,12 +127,13 @@ func (r *robotFlags) override() (override bodies.Override, err error) {
 	if r.bodyHash != "" && len(r.bodies) > 1 {
 		return override, errors.New("--body-hash fits one body; with several, set sim.body_hash in each file")
 	}
-	if override.Hash, err = parseBodyHash(r.bodyHash); err != nil {
+	if override.Hash, err = parseHashFlag("body-hash", r.bodyHash); err != nil {
 		return override, err
 	}
-	var known bool
-	if override.Firmware, known = suggest.Match(r.firmware, bodies.Firmwares); !known && r.firmware != "" {
-		return override, fmt.Errorf("--firmware: there is no firmware %q; %s", r.firmware, suggest.Fix(r.firmware, bodies.Firmwares))
+	if r.firmware != "" {
+		if override.Firmware, err = oneOf("firmware", r.firmware, bodies.Firmwares); err != nil {
+			return override, fmt.Errorf("--firmware: %w", err)
+		}
 	}
 	if r.revision != "" {
 		if override.Revision, err = bodies.ParseRevision(r.revision); err != nil {
@@ -140,18 +141,6 @@ func (r *robotFlags) override() (override bodies.Override, err error) {
 		}
 	}
 	return override, nil
-}
-
-// parseBodyHash reads --body-hash; nil if it is not given.
-func parseBodyHash(text string) (*[32]byte, error) {
-	if text == "" {
-		return nil, nil
-	}
-	hash, err := bodies.ParseHash(text)
-	if err != nil {
-		return nil, fmt.Errorf("--body-hash: %w", err)
-	}
-	return &hash, nil
 }
 
 // freshSeed is short enough to retype.

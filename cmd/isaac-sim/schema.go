@@ -21,9 +21,9 @@ func newSchemaCommand() *cobra.Command {
 			if len(args) == 0 {
 				return fmt.Errorf("name a kind of file; use one of %s", suggest.Join(fileschema.Kinds))
 			}
-			kind, known := suggest.Match(args[0], fileschema.Kinds)
-			if !known {
-				return fmt.Errorf("there is no schema %q; %s", args[0], suggest.Fix(args[0], fileschema.Kinds))
+			kind, err := oneOf("schema", args[0], fileschema.Kinds)
+			if err != nil {
+				return err
 			}
 			text, err := fileschema.Text(kind)
 			if err == nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/live/trial"
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/suites"
@@ -201,14 +199,14 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	tally := verdicts.Count(all)
 	fmt.Fprintln(cmd.OutOrStdout(), tally)
-	if err := errors.Join(writeResults(t.junit, verdicts.JUnit, all), writeResults(t.report, verdicts.JSON, all)); err != nil {
+	if err := errors.Join(writeOutcomes(t.junit, verdicts.JUnit, all), writeOutcomes(t.report, verdicts.JSON, all)); err != nil {
 		return broke(err)
 	}
 	return statusOf(tally)
 }
 
-// writeResults does nothing if path is "".
-func writeResults(path string, format func([]verdicts.Outcome) ([]byte, error), outcomes []verdicts.Outcome) error {
+// writeOutcomes does nothing if path is "".
+func writeOutcomes(path string, format func([]verdicts.Outcome) ([]byte, error), outcomes []verdicts.Outcome) error {
 	if path == "" {
 		return nil
 	}
@@ -216,7 +214,7 @@ func writeResults(path string, format func([]verdicts.Outcome) ([]byte, error), 
 	if err != nil {
 		return err
 	}
-	return userfiles.Explain(path, os.WriteFile(path, data, 0o644))
+	return writeResult(path, data)
 }
 
 func statusOf(tally verdicts.Tally) error {

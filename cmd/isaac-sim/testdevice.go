@@ -77,7 +77,7 @@ func (t *testCommand) aimAtDevice(cmd *cobra.Command, options *scenarios.Options
 	if len(options.Roster.Bodies) > 1 || link == sim.MQTT && t.transports.TCP != "" {
 		return errors.New("a real board has one --body, and one of --port, --tcp and --mqtt")
 	}
-	where := hostCommand{port: d.port, tcp: t.transports.TCP, mqtt: t.transports.mqtt, robot: d.robot}
+	where := boardAddress{port: d.port, tcp: t.transports.TCP, mqtt: t.transports.mqtt, robot: d.robot}
 	if d.Connection, err = where.connection(); err != nil {
 		return err
 	}

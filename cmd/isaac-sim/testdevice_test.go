@@ -26,11 +26,6 @@ func standIn(t *testing.T, link, body string, flags ...string) (*process, []stri
 	return board, []string{link, where, "--body", body}
 }
 
-func fileWith(t *testing.T, text string) string {
-	t.Helper()
-	return filepath.Join(folderWith(t, "it.yaml", text), "it.yaml")
-}
-
 func startBoardSuite(t *testing.T, where []string, flags ...string) *process {
 	t.Helper()
 	return startTest(t, t.TempDir(), slices.Concat([]string{"--suite", "board"}, where, flags)...)
@@ -83,7 +78,7 @@ func TestTheBoardSuiteNamesAMismatch(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			board, where := standIn(t, test.link, test.body, "--profile", fileWith(t, test.profile), "--trace")
+			board, where := standIn(t, test.link, test.body, "--profile", fileWith(t, "it.yaml", test.profile), "--trace")
 			suite := startBoardSuite(t, where, "--only", test.only, "--allow", "motion")
 			runs := suite.runs(1)
 			diagnosis := runs[len(runs)-1].Failure
@@ -121,7 +116,7 @@ func TestNothingMovesOrIsStoredUnlessAllowed(t *testing.T) {
 		t.Fatal("--allow store did not store the skill")
 	}
 
-	still := fileWith(t, `{start: boot, always: [mode == "idle", left.command == 0, neck.command == 0, skill.state == "loaded", not paired, not provisioned]}`)
+	still := fileWith(t, "it.yaml", `{start: boot, always: [mode == "idle", left.command == 0, neck.command == 0, skill.state == "loaded", not paired, not provisioned]}`)
 	board, where := standIn(t, "--port", "isaac", "--state", state, "--auto-consent", "--scenario", still)
 	wantChecks(t, startBoardSuite(t, where).runs(0), scenarios.Skipped, "17 18 20 22 34 37 41")
 	var files []string
@@ -151,7 +146,7 @@ func TestCtrlCLeavesTheBoardStoppedAndIdle(t *testing.T) {
 		t.Run(link, func(t *testing.T) {
 			t.Parallel()
 			// Calibrate has no safety stop.
-			watch := fileWith(t, `{steps: [expect: {that: winch.command == 300, within: 1 min}, expect: {that: winch.command == 0 and arm.mode == "idle", within: 1 min}]}`)
+			watch := fileWith(t, "it.yaml", `{steps: [expect: {that: winch.command == 300, within: 1 min}, expect: {that: winch.command == 0 and arm.mode == "idle", within: 1 min}]}`)
 			board, where := standIn(t, link, "rover", "--scenario", watch, "--trace")
 			test := startScenario(t, "steps: [send: {type: CMD_MODE, mode: calibrate}, drive: {winch: 300}, wait: 1 min]", append(where, "--allow", "motion")...)
 			board.await(`ENC .* winch=[1-9]\d`)
@@ -180,7 +175,7 @@ func TestABoardThatResetsAsItsPortOpensIsGradedFairly(t *testing.T) {
 			t.Parallel()
 			reset := fmt.Sprintf(`{start: boot, steps: [fault: {on: head, do: hang}, expect: {that: connected, within: 1 min},
 				fault: {on: head, do: %s, for: 3s}, clear: hang]}`, fault)
-			_, where := standIn(t, "--port", "isaac", "--scenario", fileWith(t, strings.ReplaceAll(reset, "\t", " ")))
+			_, where := standIn(t, "--port", "isaac", "--scenario", fileWith(t, "it.yaml", strings.ReplaceAll(reset, "\t", " ")))
 			wantChecks(t, startBoardSuite(t, where, "--only", "/0").runs(0), scenarios.Passed, "01 05 08")
 		})
 	}

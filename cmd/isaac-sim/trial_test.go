@@ -27,6 +27,12 @@ func folderWith(t *testing.T, files ...string) string {
 	return folder
 }
 
+// fileWith returns the path of a new file.
+func fileWith(t *testing.T, name, text string) string {
+	t.Helper()
+	return filepath.Join(folderWith(t, name, text), name)
+}
+
 func startIn(t *testing.T, folder, program string, args ...string) *process {
 	t.Helper()
 	command := exec.Command(program, args...)
