@@ -163,8 +163,13 @@ func (n *node) Write(port int, frame protocol.Frame) {
 	l.wire(direction).send(frame)
 }
 
-// Missed implements boards.Outputs.
-func (n *node) Missed(int) { n.robot.metrics.Counters[metrics.LinkDownDrops]++ }
+// Missed implements boards.Outputs. A port that no host has ever opened misses
+// nothing while a host is on another link.
+func (n *node) Missed(port int) {
+	if l, _ := n.linkAt(port); l.sessions > 0 || l.dials() || !n.robot.Connected() {
+		n.robot.metrics.Counters[metrics.LinkDownDrops]++
+	}
+}
 
 // Received implements boards.Outputs.
 func (n *node) Received(port int, frame protocol.Frame) {
