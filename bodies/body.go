@@ -33,6 +33,7 @@ type Body struct {
 
 	Physics  *physics.Spec // its parts are in the same order
 	Warnings []string      // each "file:line: text"
+	OwnKeys  []string      // those that are only hashed, in alphabetical order
 }
 
 // RequireTransport returns an error, which gives the line to write, unless the

@@ -3,6 +3,8 @@ package bodies
 import (
 	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
 
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 )
@@ -32,6 +34,8 @@ type loader struct {
 	fsys fs.FS
 	body Body
 
+	ownKeys map[string]bool
+
 	// Indexes into the body's slices, by id.
 	boards, actuators, sensors map[string]int
 	// The entry of each part, by global index.
@@ -42,7 +46,7 @@ type loader struct {
 // given slash-separated paths that may be absolute or hold "..", and is nil for
 // built-ins only. The error lists the file's mistakes, one a line.
 func Load(fsys fs.FS, name string, options Options) (*Body, error) {
-	l := loader{Options: options, fsys: fsys}
+	l := loader{Options: options, fsys: fsys, ownKeys: map[string]bool{}}
 	top, err := shelf.Find(l.fsys, name, name)
 	if err != nil {
 		return nil, err
@@ -64,6 +68,7 @@ func Load(fsys fs.FS, name string, options Options) (*Body, error) {
 		return nil, err
 	}
 	body := l.body
+	body.OwnKeys = slices.Sorted(maps.Keys(l.ownKeys))
 	return &body, nil
 }
 

@@ -177,11 +177,33 @@ func TestWarnings(t *testing.T) {
 		{oneBoard + "sensors: [{id: e, role: encoder}]", `nothing turns the encoder "e"`, "follows"},
 		{oneBoard + "actuators: [{id: a, kind: dc_motor, role: drive_lfet}]", "drives no wheel", `"drive_left"`},
 		{oneBoard + "actuators: [{id: a, kind: servo, role: drive_left}]", "drives no wheel", "dc_motor"},
+		{oneBoard + "actuators: [{id: a, kind: motor}]", `unknown kind "motor"`, `did you mean "dc_motor"?`},
+		{oneBoard + "sensors: [{id: s, role: bumper}]", `unknown role "bumper"`, `"touch_front"`},
+		{oneBoard + "sensors: [{id: s, role: distance_raer}]", "gives no direction", `"rear"`},
+		{oneBoard + "actuators: [{id: a, kind: dc_motor, role: wheel_front_left}]", "drives no wheel", "drive_left"},
+		{oneBoard + "actuators: [{id: a, kind: dc_motor, role: drive_front_lfet}]", "drives no wheel", "drive_left"},
+		{oneBoard + "simulation: {chassis: {mass: 4kg}}", `"simulation" is ignored`, `"sim"`},
+		{oneBoard + "sim: {parts: {a: {rated_voltage: 12V}}}\nactuators: [{id: a, kind: dc_motor}]", "one Li-ion cell", "3.7V"},
 		{oneBoard + "calibration: {compass: {declination: 3}}", `no calibration key "compass"`, "imu"},
 		{"boards:\n- {id: main, transport: [ble, lora]}", `unknown transport "lora"`, "usb-serial"},
 		{"boards:\n- {id: main, roles: [displya]}", `unknown board role "displya"`, `"display"`},
 	} {
 		checkReport(t, strings.Join(mustLoad(t, test.text).Warnings, "\n"), "robot.yaml:2: ", test.cause, test.fix)
+	}
+}
+
+func TestLabelsInRolesAreNoMistakes(t *testing.T) {
+	body := mustLoad(t, oneBoard+`
+actuators: [{id: a, kind: dc_motor, role: arm_left, pins: [4, 5]}, {id: b, kind: servo, role: wheel_steering}]
+sensors: [{id: s, role: distance_near, model: hc-sr04}, {id: t, role: line_light}, {id: u, role: touch_2, pins: 7}]`)
+	check(t, "warnings", body.Warnings, nil)
+	check(t, "own keys", body.OwnKeys, []string{"model", "pins"})
+}
+
+func TestFiguresForAnUnknownPartBlameItsKind(t *testing.T) {
+	for part, fix := range map[string]string{"actuators: [{id: a, kind: motor}]": "dc_motor", "sensors: [{id: a, role: sonar}]": "distance"} {
+		_, err := loadText(oneBoard + part + "\nsim: {parts: {a: {model: tt-48, noise: 1}}}")
+		checkReport(t, fmt.Sprint(err), "robot.yaml:2: ", "has figures under sim.parts", fix)
 	}
 }
 

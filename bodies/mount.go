@@ -1,6 +1,8 @@
 package bodies
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -22,25 +24,31 @@ type direction struct {
 	ahead, left, up float64
 }
 
-func directionOf(role []string) direction {
-	var d direction
+// directions holds the words that give one.
+var directions = map[string]direction{
+	"front": {ahead: 1}, "forward": {ahead: 1}, "back": {ahead: -1}, "rear": {ahead: -1},
+	"left": {left: 1}, "right": {left: -1},
+	"up": {up: 1}, "down": {up: -1}, "floor": {up: -1}, "cliff": {up: -1},
+}
+
+var directionWords = slices.Sorted(maps.Keys(directions))
+
+func directionOf(role []string) (d direction) {
 	for _, word := range role {
-		switch word {
-		case "front", "forward":
-			d.ahead = 1
-		case "back", "rear":
-			d.ahead = -1
-		case "left":
-			d.left = 1
-		case "right":
-			d.left = -1
-		case "up":
-			d.up = 1
-		case "down", "floor", "cliff":
-			d.up = -1
-		}
+		said := directions[word]
+		d = direction{cmp.Or(said.ahead, d.ahead), cmp.Or(said.left, d.left), cmp.Or(said.up, d.up)}
 	}
 	return d
+}
+
+// warnOfMisspeltDirection looks at the words of a role after its first. Any
+// other word that is no direction is only a label.
+func (l *loader) warnOfMisspeltDirection(role *yamlfile.Node) {
+	for _, word := range words(l.word(role))[1:] {
+		if meant, ok := suggest.Closest(word, directionWords); ok && meant != word && meant[0] == word[0] {
+			l.warnf(role, "%q in the role %q gives no direction; did you mean %q?", word, role.Text, meant)
+		}
+	}
 }
 
 // wheelOf returns the side that an actuator's role makes it drive. Roles that
@@ -53,6 +61,8 @@ func (l *loader) wheelOf(actuator *Actuator, role *yamlfile.Node) physics.Wheel 
 	case !slices.Contains(parts, "drive") || side == 0:
 		if meant, ok := suggest.Closest(text, []string{"drive_left", "drive_right"}); ok {
 			l.warnf(role, "the role %q drives no wheel; did you mean %q?", text, meant)
+		} else if len(parts) > 0 && slices.Contains([]string{"drive", "wheel", "track", "tread"}, parts[0]) && actuator.Kind != Servo {
+			l.warnf(role, "the role %q drives no wheel; use drive_left or drive_right", text)
 		}
 		return physics.NoWheel
 	case actuator.Kind != DCMotor && actuator.Kind != Stepper:

@@ -1,8 +1,10 @@
 package bodies
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
@@ -78,7 +80,7 @@ func (l *loader) readActuator(id string, entry *yamlfile.Node) Actuator {
 	if actuator.Kind, known = suggest.Match(l.word(kind), ActuatorKinds); !known {
 		actuator.Kind = ActuatorKind(kind.Text)
 		l.warnf(kind, "the actuator %q has the unknown kind %q, so it keeps its index and does nothing; %s",
-			id, kind.Text, suggest.Fix(l.word(kind), ActuatorKinds))
+			id, kind.Text, fixFor(l.word(kind), ActuatorKinds))
 		return actuator
 	}
 	if encoder := entry.Get("encoder"); encoder.Present() {
@@ -99,7 +101,9 @@ func (l *loader) readSensor(id string, entry *yamlfile.Node) Sensor {
 	sensor := Sensor{ID: id, Role: role.Str(), Class: classOf(l.word(role))}
 	if role != nil && sensor.Class == "" {
 		l.warnf(role, "the sensor %q has the unknown role %q, so it keeps its index and does nothing; %s",
-			id, role.Text, suggest.Fix(l.word(role), SensorClasses))
+			id, role.Text, fixFor(l.word(role), SensorClasses))
+	} else if slices.Contains(directedClasses, sensor.Class) {
+		l.warnOfMisspeltDirection(role)
 	}
 	if rate := entry.Get("rate_hz"); rate.Present() {
 		unit := "Hz"
@@ -109,6 +113,19 @@ func (l *loader) readSensor(id string, entry *yamlfile.Node) Sensor {
 		sensor.RateHz = rate.Quantity(unit, minRateHz, maxRateHz)
 	}
 	return sensor
+}
+
+// commonNames are what people call some kinds and roles.
+var commonNames = map[string]string{
+	"motor": "dc_motor", "dc": "dc_motor", "bumper": "touch_front", "imu": "motion", "range": "distance", "sonar": "distance",
+}
+
+// fixFor says what to write in place of an unknown kind or role.
+func fixFor[S ~string](name string, known []S) string {
+	if ours, ok := commonNames[suggest.Fold(name)]; ok && slices.ContainsFunc(known, func(k S) bool { return strings.HasPrefix(ours, string(k)) }) {
+		return fmt.Sprintf("did you mean %q?", ours)
+	}
+	return suggest.Fix(name, known)
 }
 
 func classOf(role string) SensorClass {

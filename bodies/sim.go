@@ -2,16 +2,26 @@ package bodies
 
 import (
 	"maps"
+	"slices"
+	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
+var simKeys = []string{"boards", "chassis", "parts", "cell", "charger", "gauge", "ideal", "body_hash"}
+
+// highestCellVoltage is what one Li-ion cell gives when full, in V.
+const highestCellVoltage = 4.2
+
 // readSim reads the sim section, which may be absent, and fills in the default
 // of all that it leaves out.
 func (l *loader) readSim(root *yamlfile.Node) {
 	sim := root.Get("sim")
-	sim.Only("boards", "chassis", "parts", "cell", "charger", "gauge", "ideal", "body_hash")
+	sim.Only(simKeys...)
+	if sim == nil {
+		l.warnOfMisnamedSim(root)
+	}
 
 	boards := l.settingsByID(sim.Get("boards"), "board", l.boards)
 	for i := range l.body.Boards {
@@ -39,6 +49,15 @@ func (l *loader) readSim(root *yamlfile.Node) {
 		spec.Sensors = append(spec.Sensors, l.sensorSpec(index, parts[sensor.ID], &spec))
 	}
 	l.body.Physics = &spec
+}
+
+// warnOfMisnamedSim looks for a section such as "simulation" that holds sim's keys.
+func (l *loader) warnOfMisnamedSim(root *yamlfile.Node) {
+	for _, field := range root.Fields {
+		if strings.HasPrefix(field.Key.Text, "sim") && slices.ContainsFunc(simKeys, func(key string) bool { return hasKey(field.Value.Fields, key) }) {
+			l.warnf(field.Key, `the section %q is ignored; did you mean "sim"?`, field.Key.Text)
+		}
+	}
 }
 
 // settingsByID returns the values of a map whose keys must be among ids.
@@ -74,6 +93,11 @@ func readParams(settings *yamlfile.Node, params []physics.Param, otherKeys ...st
 func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.ActuatorSpec {
 	actuator := &l.body.Actuators[index]
 	kind := actuator.Kind.Physics()
+	if !slices.Contains(ActuatorKinds, actuator.Kind) && settings.Present() {
+		written := l.actuatorEntries[index].Get("kind")
+		written.Errorf("%q has figures under sim.parts, but the unknown kind %q; %s", actuator.ID, written.Text, fixFor(l.word(written), ActuatorKinds))
+		settings = nil
+	}
 	spec, _ := physics.ActuatorModel(kind, readModel(settings, physics.ActuatorModels(kind)))
 	spec.Name = actuator.ID
 	spec.Wheel = l.wheelOf(actuator, l.actuatorEntries[index].Get("role"))
@@ -83,6 +107,9 @@ func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.Actuat
 	}
 	spec.Reversed = settings.Get("reversed").Bool()
 	readParams(settings, spec.Params(), "model", "reversed")
+	if rated := settings.Get("rated_voltage"); rated != nil && max(spec.Motor.RatedVoltage, spec.Servo.RatedVoltage) > 2*highestCellVoltage {
+		l.warnf(rated, "%q runs on one Li-ion cell, at under half of its %s; to get its rated speed, give those figures a rated_voltage of 3.7V", actuator.ID, rated.Text)
+	}
 	if actuator.Kind == Stepper {
 		actuator.Max = int(spec.Stepper.MaxRate)
 		actuator.Min = -actuator.Max
@@ -94,6 +121,10 @@ func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.Actuat
 func (l *loader) sensorSpec(index int, settings *yamlfile.Node, body *physics.Spec) physics.SensorSpec {
 	sensor, entry := l.body.Sensors[index], l.sensorEntries[index]
 	kind := sensor.Class.Physics()
+	if role := entry.Get("role"); sensor.Class == "" && settings.Present() {
+		role.Errorf("%q has figures under sim.parts, but the unknown role %q; %s", sensor.ID, role.Text, fixFor(l.word(role), SensorClasses))
+		settings = nil
+	}
 	spec, _ := physics.SensorModel(kind, readModel(settings, physics.SensorModels(kind)))
 	spec.Name = sensor.ID
 	mount(&spec, l.word(entry.Get("role")), body.Chassis)

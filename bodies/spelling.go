@@ -93,6 +93,7 @@ func (l *loader) word(value *yamlfile.Node) string {
 	return text
 }
 
+// checkNearMisses also notes the keys that are the user's own.
 func (l *loader) checkNearMisses(fields []yamlfile.Field, known shape) {
 	var absent []string
 	for _, field := range fields {
@@ -100,6 +101,7 @@ func (l *loader) checkNearMisses(fields []yamlfile.Field, known shape) {
 		if _, isAliased := l.keyAlias(field.Key); isKnown || isAliased {
 			continue
 		}
+		l.ownKeys[field.Key.Text] = true
 		if absent == nil {
 			absent = slices.DeleteFunc(slices.Sorted(maps.Keys(known)), func(name string) bool { return hasKey(fields, name) })
 		}

@@ -99,6 +99,7 @@ func TestOtherContentChangesOnlyTheHash(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, want := mustLoad(t, text), mustLoad(t, clean)
+			got.OwnKeys = nil
 			check(t, "body", got, want, ignorePlaces, ignoreHash)
 			if got.Hash == want.Hash {
 				t.Error("the hash did not change")

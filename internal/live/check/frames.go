@@ -25,10 +25,10 @@ func Frames(out io.Writer, path string, profile *protocol.Profile) (failed int, 
 	}
 	buffered := bufio.NewWriter(out)
 	defer buffered.Flush()
-	total := 0
+	total, parser := 0, profile.NewParser()
 	report := func(where string, data []byte) {
 		total++
-		verdict, ok := roundTrip(profile, data)
+		verdict, ok := roundTrip(profile, parser, data)
 		if !ok {
 			failed++
 		}
@@ -84,9 +84,9 @@ func eachHexLine(path string, data []byte, report func(where string, frame []byt
 	return nil
 }
 
-func roundTrip(profile *protocol.Profile, frame protocol.Frame) (verdict string, ok bool) {
+func roundTrip(profile *protocol.Profile, parser *protocol.Parser, frame protocol.Frame) (verdict string, ok bool) {
 	description := profile.Describe(frame, protocol.PartNames{})
-	m, err := profile.NewParser().Parse(frame)
+	m, err := parser.Parse(frame)
 	if err == nil && slices.ContainsFunc(m.Type().Fields(), func(f *protocol.Field) bool { return f.Class == protocol.ClassCBOR }) {
 		_, err = protocol.DecodeCBOR(frame.Payload())
 	}
