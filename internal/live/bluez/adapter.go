@@ -84,12 +84,15 @@ func (a *Adapter) Settle() {
 // ping waits for the daemon to answer, or for the bus to be lost, which serve notices.
 func (a *Adapter) ping() { a.conn.BusObject().Call(peerInterface+".Ping", 0) }
 
-// Close stops the bus. The links are closed first.
-func (a *Adapter) Close() error {
+// Close stops the bus, and fails if that was lost before. The links are closed first.
+func (a *Adapter) Close() (err error) {
+	if !a.conn.Connected() {
+		err = errBusLost
+	}
 	close(a.stop)
 	_ = a.conn.Close() // the daemon may have gone already
 	<-a.stopped
-	return a.daemon.stop()
+	return errors.Join(err, a.daemon.stop())
 }
 
 func (a *Adapter) addFixedObjects() {
@@ -189,8 +192,7 @@ func (a *Adapter) serve() {
 		case <-busLost:
 			busLost = nil
 			for _, d := range a.devices {
-				d.abandonConnect()
-				d.disconnect(errBusLost)
+				d.loseBus()
 			}
 		case message := <-a.incoming:
 			// Before, so that a call finds the robots as they are; after, so that

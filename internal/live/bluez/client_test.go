@@ -30,11 +30,16 @@ func (r robot) path() dbus.ObjectPath { return r.link.device.object.path }
 func (r robot) rx() dbus.ObjectPath   { return r.link.device.rx.path }
 func (r robot) tx() dbus.ObjectPath   { return r.link.device.tx.path }
 
-func startAdapter(t testing.TB) *Adapter {
+func needDaemon(t testing.TB) {
 	t.Helper()
 	if err := Check(); err != nil && (os.Getenv("CI") == "" || runtime.GOOS != "linux") {
 		t.Skip(err)
 	}
+}
+
+func startAdapter(t testing.TB) *Adapter {
+	t.Helper()
+	needDaemon(t)
 	a, err := Start()
 	if err != nil {
 		t.Fatal(err)

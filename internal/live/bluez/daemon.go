@@ -3,6 +3,7 @@ package bluez
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/godbus/dbus/v5"
+	"github.com/gofrs/flock"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/hostproc"
 )
@@ -24,6 +26,11 @@ const (
 	daemonTimeout = 20 * time.Second
 	daemonPoll    = 5 * time.Millisecond
 	longestSocket = 99 // bytes of path that dbus-daemon accepts
+
+	folderPrefix = "isaac-sim-ble-"
+	socketFile   = "bus"
+	// lockFile is held from before there is a socket until the simulator ends.
+	lockFile = "lock"
 )
 
 // daemonConfig starts no services. bleak opens a connection for each device,
@@ -60,6 +67,7 @@ func Check() error {
 type daemon struct {
 	address string
 	folder  string
+	lock    *flock.Flock
 	process *hostproc.Process
 }
 
@@ -67,11 +75,12 @@ func startDaemon() (*daemon, error) {
 	if err := Check(); err != nil {
 		return nil, err
 	}
-	folder, err := os.MkdirTemp("", "isaac-sim-ble-")
+	sweepFolders()
+	folder, err := os.MkdirTemp("", folderPrefix)
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the bus: %w", err)
 	}
-	d := &daemon{folder: folder}
+	d := &daemon{folder: folder, lock: flock.New(filepath.Join(folder, lockFile))}
 	if err := d.launch(); err != nil {
 		return nil, errors.Join(err, d.stop())
 	}
@@ -79,7 +88,10 @@ func startDaemon() (*daemon, error) {
 }
 
 func (d *daemon) launch() error {
-	socket, err := filepath.Abs(filepath.Join(d.folder, "bus"))
+	if err := d.lock.Lock(); err != nil {
+		return fmt.Errorf("cannot lock the folder of the bus: %w", err)
+	}
+	socket, err := filepath.Abs(filepath.Join(d.folder, socketFile))
 	if err != nil {
 		return err
 	}
@@ -109,5 +121,24 @@ func (d *daemon) stop() error {
 	if d.process != nil {
 		d.process.Stop()
 	}
-	return os.RemoveAll(d.folder)
+	return errors.Join(os.RemoveAll(d.folder), d.lock.Close())
+}
+
+// sweepFolders removes what killed simulators have left. It is a courtesy, so
+// it passes over whatever it cannot remove.
+func sweepFolders() {
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), folderPrefix) {
+			continue
+		}
+		folder := filepath.Join(os.TempDir(), entry.Name())
+		if info, err := os.Lstat(filepath.Join(folder, socketFile)); err != nil || info.Mode().Type() != fs.ModeSocket {
+			continue
+		}
+		lock := flock.New(filepath.Join(folder, lockFile), flock.SetFlag(os.O_RDWR))
+		if abandoned, _ := lock.TryLock(); abandoned {
+			_ = errors.Join(os.RemoveAll(folder), lock.Close())
+		}
+	}
 }

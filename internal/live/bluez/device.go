@@ -121,6 +121,15 @@ func (d *device) disconnect(cause error) {
 	d.object.setFlag("Connected", false)
 }
 
+// loseBus tells even a robot that has no session, since none can begin again.
+func (d *device) loseBus() {
+	if !d.inSession {
+		d.robot.Down(errBusLost)
+	}
+	d.abandonConnect()
+	d.disconnect(errBusLost)
+}
+
 // remove makes the adapter forget the device until it next hears it.
 func (d *device) remove() {
 	d.abandonConnect()

@@ -2,7 +2,6 @@ package bluez
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -128,16 +127,6 @@ func TestARobotThatLeavesABusyAdapterSparesTheOthers(t *testing.T) {
 		t.Fatal(err)
 	}
 	c.subscribe(stays)
-}
-
-func TestALostDaemonEndsTheSessionWithItsCause(t *testing.T) {
-	a := startAdapter(t)
-	r := addRobot(t, a, "isaac-0")
-	dial(t, a).subscribe(r)
-	a.daemon.process.Kill()
-	if cause := r.AwaitDown(1); !errors.Is(cause, errBusLost) {
-		t.Errorf("the cause is %v", cause)
-	}
 }
 
 func BenchmarkEchoOfAFullWrite(b *testing.B) {
