@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
@@ -58,11 +58,7 @@ func (b *Board) listen() error {
 			return err
 		}
 	}
-	if len(b.robots) > 1 {
-		ids := slices.Sorted(slices.Values(b.robots))
-		return fmt.Errorf("%d robots are on the broker; pick one with --robot, such as %s", len(ids), strings.Join(ids[:2], " or "))
-	}
-	return nil
+	return refhost.CheckAlone(b.robots)
 }
 
 func (b *Board) awaitFirstFrame() error {

@@ -3,7 +3,6 @@ package refhost
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"time"
@@ -21,20 +20,21 @@ const (
 	fallbackBaud = 115200
 )
 
-// arrival is bytes from one robot. The first starts its session, and may be empty.
-type arrival struct {
-	robot string // its id on MQTT; "" on a byte stream
-	data  []byte
-	// reply sends frames to that robot, in the same session.
-	reply func(frames []byte)
+// Delivery is bytes from one robot. The first starts its session.
+type Delivery struct {
+	Robot string // its id on MQTT; "" on a byte stream
+	Data  []byte // empty as a byte stream opens
+	// Reply sends to that robot, in the same session. On MQTT it takes only whole frames.
+	Reply func(data []byte)
 }
 
 // Connection is a way to reach robots.
 type Connection struct {
 	name  string
 	retry time.Duration
-	// session connects, calls connected, and delivers until it or ctx ends.
-	session func(ctx context.Context, connected func(), deliver func(arrival)) error
+	// session connects, and delivers until it or ctx ends; Data is valid during the
+	// call. It calls connected, on the caller's goroutine, once robots can be heard.
+	session func(ctx context.Context, connected func(), deliver func(Delivery)) error
 }
 
 // Serial reaches one robot on a serial port.
@@ -61,7 +61,7 @@ func TCP(addr string) Connection {
 }
 
 func byteStream(name string, open func(context.Context) (io.ReadWriteCloser, error)) Connection {
-	return Connection{name, streamRetry, func(ctx context.Context, connected func(), deliver func(arrival)) error {
+	return Connection{name, streamRetry, func(ctx context.Context, connected func(), deliver func(Delivery)) error {
 		stream, err := open(ctx)
 		if err != nil {
 			return err
@@ -71,43 +71,24 @@ func byteStream(name string, open func(context.Context) (io.ReadWriteCloser, err
 		connected()
 		// A failed write shows as a failed read.
 		reply := func(frames []byte) { _, _ = stream.Write(frames) }
-		deliver(arrival{reply: reply})
+		deliver(Delivery{Reply: reply})
 		for buffer := make([]byte, 4096); ; {
 			n, err := stream.Read(buffer)
 			if err != nil {
 				return err
 			}
-			deliver(arrival{data: buffer[:n], reply: reply})
+			deliver(Delivery{Data: buffer[:n], Reply: reply})
 		}
 	}}
 }
 
-// maintain keeps the connection up until ctx ends, and fails if it never was.
-func (c Connection) maintain(ctx context.Context, s *station) error {
-	var lastErr error
-	everUp := false
-	for ctx.Err() == nil {
-		up := false
-		err := c.session(ctx, func() {
-			up, everUp, lastErr = true, true, nil
-			s.notice("connected to " + c.name)
-		}, s.receive)
-		s.disconnected()
-		switch {
-		case ctx.Err() != nil:
-		case up:
-			s.notice(fmt.Sprintf("lost %s (%v); reconnecting", c.name, err))
-		case lastErr == nil || lastErr.Error() != err.Error():
-			lastErr = err
-			s.notice(fmt.Sprintf("waiting for %s: %v", c.name, err))
-		}
+// repeat runs one session after another, until ctx ends or again reports false.
+// again is told why each ended.
+func (c Connection) repeat(ctx context.Context, connected func(), deliver func(Delivery), again func(error) bool) {
+	for ctx.Err() == nil && again(c.session(ctx, connected, deliver)) {
 		select {
 		case <-ctx.Done():
 		case <-time.After(c.retry):
 		}
 	}
-	if everUp || lastErr == nil {
-		return nil
-	}
-	return fmt.Errorf("never reached %s: %w", c.name, lastErr)
 }

@@ -20,7 +20,7 @@ var (
 	plainKeys = map[byte]key{'w': keyUp, 's': keyDown, 'd': keyRight, 'a': keyLeft, ' ': keyStop}
 )
 
-// readKeys calls pressed for each key until input ends, and quit for q or Ctrl-C.
+// readKeys calls pressed for each key until input ends, and quit for q, Ctrl-C or Ctrl-D.
 func readKeys(input io.Reader, pressed func(key), quit func()) {
 	const escape, ctrlC, ctrlD = 0x1B, 3, 4
 	reader := bufio.NewReader(input)

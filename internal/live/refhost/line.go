@@ -4,59 +4,57 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"time"
 )
-
-// Delivery is bytes from one robot on a Line.
-type Delivery struct {
-	Robot string // its id on MQTT; "" on a byte stream
-	Data  []byte // empty as a byte stream opens
-	// Reply sends to that robot. On MQTT it takes only whole frames.
-	Reply func(data []byte)
-}
-
-// Line is a connection with no host on it: it sends only what it is given.
-type Line struct {
-	Deliveries <-chan Delivery
-	hangUp     context.CancelFunc
-	ended      chan struct{}
-}
 
 // lineBacklog is how many deliveries wait before the connection is left unread.
 const lineBacklog = 4096
 
+// Line is a connection with no host on it: it sends only what it is given.
+type Line struct {
+	// Deliveries is never closed.
+	Deliveries <-chan Delivery
+	hangUp     context.CancelFunc
+	ended      chan struct{}
+	endedBy    error // to be read once ended is closed
+}
+
 // Dial makes the connection, and makes it again whenever it is lost, as a port
 // is when its board resets.
-func (c Connection) Dial(ctx context.Context) (*Line, error) {
-	deliveries, first := make(chan Delivery, lineBacklog), make(chan error, 1)
+func (c Connection) Dial(ctx context.Context) (*Line, error) { return c.dial(ctx, true) }
+
+func (c Connection) dial(ctx context.Context, redial bool) (*Line, error) {
+	deliveries, up := make(chan Delivery, lineBacklog), make(chan struct{})
 	// It outlives ctx, to carry the last commands.
 	open, hangUp := context.WithCancel(context.Background())
-	line := &Line{deliveries, hangUp, make(chan struct{})}
-	report := func(err error) {
-		select {
-		case first <- err:
-		default:
+	line := &Line{Deliveries: deliveries, hangUp: hangUp, ended: make(chan struct{})}
+	everUp := false
+	connected := func() {
+		if !everUp {
+			everUp = true
+			close(up)
 		}
 	}
-	deliver := func(a arrival) {
+	deliver := func(d Delivery) {
+		d.Data = bytes.Clone(d.Data)
 		select {
-		case deliveries <- Delivery{a.robot, bytes.Clone(a.data), a.reply}:
+		case deliveries <- d:
 		case <-open.Done():
 		}
 	}
 	go func() {
 		defer close(line.ended)
-		for open.Err() == nil {
-			report(c.session(open, func() { report(nil) }, deliver))
-			select {
-			case <-open.Done():
-			case <-time.After(c.retry):
-			}
-		}
+		c.repeat(open, connected, deliver, func(err error) bool {
+			line.endedBy = err
+			return redial && everUp
+		})
 	}()
 	var err error
 	select {
-	case err = <-first:
+	case <-up:
+	case <-line.ended:
+		if !everUp {
+			err = line.endedBy
+		}
 	case <-ctx.Done():
 		err = context.Cause(ctx)
 	}

@@ -1,10 +1,13 @@
 package refhost
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
@@ -23,7 +26,7 @@ const (
 
 // MQTT reaches the robot with an id on a broker, or with "+" every robot there.
 func MQTT(target *mqttclient.Target, robotID string) Connection {
-	return Connection{target.String(), brokerRetry, func(ctx context.Context, connected func(), deliver func(arrival)) error {
+	return Connection{target.String(), brokerRetry, func(ctx context.Context, connected func(), deliver func(Delivery)) error {
 		lost := make(chan error, 1)
 		client := mqtt.NewClient(mqtt.NewClientOptions().
 			AddBroker(target.URL()).SetTLSConfig(target.TLSConfig()).
@@ -37,22 +40,24 @@ func MQTT(target *mqttclient.Target, robotID string) Connection {
 			return mqttclient.Explain(err)
 		}
 		defer client.Disconnect(goodbyeMs)
-		connected()
+		subscribing, cancel := context.WithTimeoutCause(ctx, dialTimeout, errors.New("the broker did not answer the subscription"))
+		defer cancel()
 		subscription := client.Subscribe(protocol.UpTopic(robotID), 0, func(_ mqtt.Client, message mqtt.Message) {
 			robot := protocol.RobotOfTopic(message.Topic())
-			deliver(arrival{robot, message.Payload(), func(frames []byte) {
+			deliver(Delivery{robot, message.Payload(), func(frames []byte) {
 				// paho keeps the slice.
-				for frame := range protocol.Frames(append([]byte(nil), frames...)) {
+				for frame := range protocol.Frames(bytes.Clone(frames)) {
 					client.Publish(protocol.DownTopic(robot), 0, false, []byte(frame))
 				}
 			}})
 		})
-		if err := await(ctx, subscription); err != nil {
+		if err := await(subscribing, subscription); err != nil {
 			return err
 		}
 		if subscription.(*mqtt.SubscribeToken).Result()[protocol.UpTopic(robotID)] == subscriptionRefused {
 			return errors.New("the broker refused the subscription to " + protocol.UpTopic(robotID))
 		}
+		connected()
 		select {
 		case err := <-lost:
 			return err
@@ -62,11 +67,20 @@ func MQTT(target *mqttclient.Target, robotID string) Connection {
 	}}
 }
 
+// CheckAlone fails if the ids heard are those of several robots.
+func CheckAlone(ids []string) error {
+	if len(ids) < 2 {
+		return nil
+	}
+	ids = slices.Sorted(slices.Values(ids))
+	return fmt.Errorf("%d robots are on the broker; pick one with --robot, such as %s or %s", len(ids), ids[0], ids[1])
+}
+
 func await(ctx context.Context, token mqtt.Token) error {
 	select {
 	case <-token.Done():
 		return token.Error()
 	case <-ctx.Done():
-		return ctx.Err()
+		return context.Cause(ctx)
 	}
 }

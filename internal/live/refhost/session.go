@@ -2,12 +2,12 @@ package refhost
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -33,13 +33,10 @@ type Session struct {
 	host    *host.Host
 	start   time.Time
 
-	arrivals   chan arrival
-	ended      chan struct{} // closed with the connection, once endedBy is set
-	endedBy    error
-	disconnect context.CancelFunc
-	robot      arrival // its first
-	heard      map[string]bool
-	inbox      []protocol.Message
+	line  *Line
+	robot Delivery // its first
+	heard map[string]bool
+	inbox []protocol.Message
 
 	request    protocol.Message // the last, and its seq
 	requestSeq byte
@@ -49,30 +46,19 @@ type Session struct {
 // Open connects, and waits until it has heard a robot. On MQTT it fails if it
 // hears several, since an errand must not land on whichever spoke first.
 func Open(ctx context.Context, connection Connection, profile *protocol.Profile) (*Session, error) {
-	s := &Session{ctx: ctx, profile: profile, start: time.Now(), arrivals: make(chan arrival, 1024), ended: make(chan struct{}), heard: map[string]bool{}}
+	line, err := connection.dial(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{ctx: ctx, profile: profile, start: time.Now(), line: line, heard: map[string]bool{}}
 	s.host = host.New(host.Config{Profile: profile, OnFrame: s.keep})
-	var connected context.Context
-	connected, s.disconnect = context.WithCancel(context.Background())
-	go func() {
-		defer close(s.ended)
-		s.endedBy = connection.session(connected, func() {}, func(a arrival) {
-			a.data = bytes.Clone(a.data)
-			select {
-			case s.arrivals <- a:
-			case <-connected.Done():
-			}
-		})
-	}()
-	err := s.Await(replyLimit, func(protocol.Message) bool { return true })
+	err = s.Await(replyLimit, func(protocol.Message) bool { return true })
 	if errors.Is(err, errSilence) && s.host.Unreadable == 0 {
 		err = fmt.Errorf("no robot was heard within %v", replyLimit)
-	} else if err == nil && s.robot.robot != "" {
+	} else if err == nil && s.robot.Robot != "" {
 		err = s.Pause(censusTime)
 	}
-	if ids := slices.Sorted(maps.Keys(s.heard)); err == nil && len(ids) > 1 {
-		err = fmt.Errorf("%d robots are there; pick one with --robot, such as %s", len(ids), strings.Join(ids[:2], " or "))
-	}
-	if err != nil {
+	if err = cmp.Or(err, CheckAlone(slices.Collect(maps.Keys(s.heard)))); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("%s: %w", connection.name, err)
 	}
@@ -80,10 +66,7 @@ func Open(ctx context.Context, connection Connection, profile *protocol.Profile)
 }
 
 // Close ends the connection, after what has been sent.
-func (s *Session) Close() {
-	s.disconnect()
-	<-s.ended
-}
+func (s *Session) Close() { s.line.Close() }
 
 // keep puts a copy of each message from the board in the inbox.
 func (s *Session) keep(_ time.Duration, direction protocol.Direction, frame protocol.Frame, m protocol.Message) {
@@ -102,7 +85,7 @@ func (s *Session) Send(m protocol.Message) error {
 
 func (s *Session) flush() {
 	if output := s.host.TakeOutput(); len(output) > 0 {
-		s.robot.reply(output)
+		s.robot.Reply(output)
 	}
 }
 
@@ -133,12 +116,12 @@ func (s *Session) Await(limit time.Duration, wanted func(protocol.Message) bool)
 			return fmt.Errorf("%w within %v", errSilence, limit)
 		case <-s.ctx.Done():
 			return context.Cause(s.ctx)
-		case <-s.ended:
-			if len(s.arrivals) == 0 { // an answer may have come just before the end
-				return s.whyEnded()
+		case <-s.line.ended:
+			if len(s.line.Deliveries) == 0 { // an answer may have come just before the end
+				return fmt.Errorf("the link was lost: %w", s.line.endedBy)
 			}
-		case a := <-s.arrivals:
-			s.receive(a)
+		case d := <-s.line.Deliveries:
+			s.receive(d)
 		case <-time.After(tickInterval):
 		}
 		s.host.Advance(time.Since(s.start))
@@ -146,20 +129,13 @@ func (s *Session) Await(limit time.Duration, wanted func(protocol.Message) bool)
 	}
 }
 
-func (s *Session) whyEnded() error {
-	if s.robot.reply == nil {
-		return s.endedBy
-	}
-	return fmt.Errorf("the link was lost: %w", s.endedBy)
-}
-
-func (s *Session) receive(a arrival) {
-	if s.heard[a.robot] = true; s.robot.reply == nil {
-		s.robot = a
+func (s *Session) receive(d Delivery) {
+	if s.heard[d.Robot] = true; s.robot.Reply == nil {
+		s.robot = d
 		s.host.LinkUp(time.Since(s.start))
 	}
-	if a.robot == s.robot.robot {
-		s.host.Input(time.Since(s.start), a.data)
+	if d.Robot == s.robot.Robot {
+		s.host.Input(time.Since(s.start), d.Data)
 	}
 }
 

@@ -13,15 +13,16 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
-	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
-// tickInterval is how often timers run, and so how late a PING can be.
-const tickInterval = 5 * time.Millisecond
-
-const helloGrace = 200 * time.Millisecond
+const (
+	// tickInterval is how often timers run, and so how late a PING can be.
+	tickInterval = 5 * time.Millisecond
+	// helloGrace is how late a repeated HELLO may be.
+	helloGrace = 200 * time.Millisecond
+	// pingStagger, from one robot to the next, spreads a fleet's pings over their interval.
+	pingStagger = 37 * time.Millisecond
+)
 
 // Options describe a host.
 type Options struct {
@@ -64,19 +65,6 @@ type station struct {
 	drove, steered bool
 }
 
-// peer is one robot.
-type peer struct {
-	*host.Host
-	reply func(frames []byte)
-	body  *bodies.Body // nil while unknown
-	names protocol.PartNames
-	hello *protocol.Hello // the last one acted on
-	// trustedAt is when the robot may be driven without a HELLO.
-	trustedAt time.Duration
-	onItsHash bool // its topic shows its body, which is enough for the keys
-	steering
-}
-
 // Run serves robots until ctx ends or the user quits, and then stops what it drove.
 func Run(ctx context.Context, options Options) (Tally, error) {
 	s := &station{Options: options, start: time.Now(), peers: map[string]*peer{}, heard: map[string]bool{}}
@@ -89,7 +77,7 @@ func Run(ctx context.Context, options Options) (Tally, error) {
 	// The connection outlives ctx, to carry the last CMD_STOP.
 	connection, disconnect := context.WithCancel(context.Background())
 	result := make(chan error, 1)
-	go func() { result <- options.Connection.maintain(connection, s) }()
+	go func() { result <- s.maintain(connection) }()
 	ticker := time.NewTicker(tickInterval)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
@@ -110,6 +98,34 @@ func Run(ctx context.Context, options Options) (Tally, error) {
 	return s.tally(), err
 }
 
+// maintain keeps the connection up until ctx ends, and fails if it never was.
+func (s *station) maintain(ctx context.Context) error {
+	var up, everUp bool
+	var lastErr error
+	name := s.Connection.name
+	connected := func() {
+		up, everUp, lastErr = true, true, nil
+		s.notice("connected to " + name)
+	}
+	s.Connection.repeat(ctx, connected, s.receive, func(err error) bool {
+		s.disconnected()
+		switch {
+		case ctx.Err() != nil:
+		case up:
+			s.notice(fmt.Sprintf("lost %s (%v); reconnecting", name, err))
+		case lastErr == nil || lastErr.Error() != err.Error():
+			lastErr = err
+			s.notice(fmt.Sprintf("waiting for %s: %v", name, err))
+		}
+		up = false
+		return true
+	})
+	if everUp || lastErr == nil {
+		return nil
+	}
+	return fmt.Errorf("never reached %s: %w", name, lastErr)
+}
+
 func (s *station) now() time.Duration { return time.Since(s.start) }
 
 func (s *station) notice(text string) {
@@ -118,91 +134,21 @@ func (s *station) notice(text string) {
 	s.screen.notice(text)
 }
 
-func (s *station) receive(a arrival) {
+func (s *station) receive(d Delivery) {
 	s.Lock()
 	defer s.Unlock()
 	if s.closed {
 		return
 	}
-	p, known := s.peers[a.robot]
+	p, known := s.peers[d.Robot]
 	if !known {
-		p = s.attach(a)
+		p = s.attach(d)
 	}
-	p.Input(s.now(), a.data)
+	p.Input(s.now(), d.Data)
 	if p.Hello != p.hello {
 		s.onHello(p)
 	}
 	p.flush()
-}
-
-func (s *station) attach(a arrival) *peer {
-	// A board on MQTT that an earlier host acknowledged sends no HELLO. Any
-	// other repeats it within the interval, and is checked before it is driven.
-	p := &peer{reply: a.reply, trustedAt: sim.Never}
-	if a.robot != "" {
-		p.trustedAt = s.now() + protocol.HelloInterval + helloGrace
-	}
-	config := host.Config{Profile: s.Profile}
-	if s.Body != nil {
-		config.BodyHash = &s.Body.Hash
-		p.setBody(s.Body)
-	} else if hash, err := bodies.ParseHash(a.robot); err == nil {
-		p.setBody(s.builtIn(hash))
-	}
-	p.onItsHash = p.body != nil && a.robot == fmt.Sprintf("0x%x", p.body.Hash)
-	if s.shown == nil {
-		s.shown = p
-		config.OnFrame = s.show
-		if a.robot != "" {
-			s.screen.notice("showing robot " + a.robot)
-		}
-	}
-	p.Host = host.New(config)
-	// Starting each a little earlier spreads a fleet's pings over their interval.
-	p.LinkUp(s.now() - time.Duration(len(s.peers))*37*time.Millisecond%protocol.PingInterval)
-	s.peers[a.robot], s.heard[a.robot] = p, true
-	return p
-}
-
-func (p *peer) setBody(body *bodies.Body) {
-	p.body, p.names = body, protocol.PartNames{}
-	if body != nil {
-		p.names = framespec.PartNames(body, 0)
-	}
-}
-
-// builtIn returns the built-in body with a hash, or nil.
-func (s *station) builtIn(hash [32]byte) *bodies.Body {
-	if s.builtIns == nil {
-		s.builtIns = map[[32]byte]*bodies.Body{}
-		for _, name := range bodies.BuiltInNames() {
-			if body, err := bodies.Load(nil, name, bodies.Options{}); err == nil {
-				s.builtIns[body.Hash] = body
-			}
-		}
-	}
-	return s.builtIns[hash]
-}
-
-func (s *station) onHello(p *peer) {
-	p.hello = p.Hello
-	if s.Body == nil {
-		p.setBody(s.builtIn(p.Hello.BodyHash))
-	}
-	if p.WrongBody() && p.driven {
-		s.send(p, &protocol.CmdStop{})
-	}
-	if p == s.shown && p.WrongBody() {
-		s.screen.notice(fmt.Sprintf("the board's body hash is not that of %s (0x%x), so teleop is refused", s.Body.File, s.Body.Hash))
-	}
-	p.trustedAt = 0
-	s.startDriving(p)
-}
-
-func (p *peer) flush() {
-	if output := p.TakeOutput(); len(output) > 0 {
-		p.reply(output)
-	}
 }
 
 func (s *station) disconnected() {
@@ -241,17 +187,4 @@ func (s *station) close() {
 			p.flush()
 		}
 	}
-}
-
-// send queues messages, and says why if one is refused.
-func (s *station) send(p *peer, messages ...protocol.Message) bool {
-	for _, m := range messages {
-		if err := p.Send(m); err != nil {
-			if p == s.shown {
-				s.screen.notice("not sent: " + err.Error())
-			}
-			return false
-		}
-	}
-	return true
 }
