@@ -12,7 +12,7 @@ import (
 const (
 	MinRate     = 8000
 	MaxRate     = 192000
-	MaxChannels = 8
+	maxChannels = 8
 )
 
 // Encoding is how one sample is stored.
@@ -50,8 +50,8 @@ func (f Format) checkRange() error {
 	switch {
 	case f.Rate < MinRate || f.Rate > MaxRate:
 		return fmt.Errorf("the sample rate is %d Hz, and must be from %d to %d", f.Rate, MinRate, MaxRate)
-	case f.Channels < 1 || f.Channels > MaxChannels:
-		return fmt.Errorf("there are %d channels, and must be from 1 to %d", f.Channels, MaxChannels)
+	case f.Channels < 1 || f.Channels > maxChannels:
+		return fmt.Errorf("there are %d channels, and must be from 1 to %d", f.Channels, maxChannels)
 	}
 	return nil
 }

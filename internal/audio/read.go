@@ -9,9 +9,9 @@ import (
 	"io"
 )
 
-// MaxFileSize is the largest file that ReadWAV takes, in bytes: 23 minutes of
+// maxFileSize is the largest file that ReadWAV takes, in bytes: 23 minutes of
 // 48 kHz stereo pcm16.
-const MaxFileSize = 256 << 20
+const maxFileSize = 256 << 20
 
 const (
 	riffHeaderSize  = 12
@@ -37,12 +37,12 @@ var otherEncodings = map[uint16]string{2: "ADPCM", 6: "A-law", 7: "µ-law", 0x11
 // ReadWAV reads a file of 8, 16, 24 or 32-bit PCM, or of 32 or 64-bit floats.
 // Its errors quote no text from the file.
 func ReadWAV(r io.Reader) (*Clip, error) {
-	file, err := io.ReadAll(io.LimitReader(r, MaxFileSize+1))
+	file, err := io.ReadAll(io.LimitReader(r, maxFileSize+1))
 	switch {
 	case err != nil:
 		return nil, err
-	case len(file) > MaxFileSize:
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB; shorten it, or %s", MaxFileSize>>20, conversionAdvice)
+	case len(file) > maxFileSize:
+		return nil, fmt.Errorf("the file is larger than the limit of %d MiB; shorten it, or %s", maxFileSize>>20, conversionAdvice)
 	case len(file) == 0:
 		return nil, errors.New("the file is empty")
 	}

@@ -19,8 +19,8 @@ const (
 	maxBatch = 32
 )
 
-// ErrClosed answers a Save that comes after Close.
-var ErrClosed = errors.New("the state folder is closed")
+// errClosed answers a Save that comes after Close.
+var errClosed = errors.New("the state folder is closed")
 
 type save struct {
 	robot  string
@@ -47,7 +47,7 @@ func (d *Dir) Save(robot string, memory boards.Memory, done func(error)) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	if q.closed {
-		go done(ErrClosed)
+		go done(errClosed)
 		return
 	}
 	q.waiting[writer] = append(q.waiting[writer], save{robot, memory, done})

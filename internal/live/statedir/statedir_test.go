@@ -82,7 +82,7 @@ func TestMemoryOutlivesTheDirAndIsPrivate(t *testing.T) {
 	_, err := Open(path)
 	wantError(t, err, "another running isaac-sim")
 	succeed(t, d.Close())
-	if err := saveAndWait(d, "isaac-0", numbered(1)); !errors.Is(err, ErrClosed) {
+	if err := saveAndWait(d, "isaac-0", numbered(1)); !errors.Is(err, errClosed) {
 		t.Errorf("a save after Close gave %v", err)
 	}
 	succeed(t, os.WriteFile(filepath.Join(path, "robot-x.state"+temporarySuffix), nil, 0o600))

@@ -9,8 +9,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 )
 
-// SystemRoots is the CAFile that makes this machine's roots the bundle.
-const SystemRoots = "system"
+// systemRoots is the CAFile that makes this machine's roots the bundle.
+const systemRoots = "system"
 
 const maxBundleSize = 16 << 20
 
@@ -24,7 +24,7 @@ func loadTrust(options Options) (t trust, err error) {
 	t.insecure = options.Insecure
 	switch options.CAFile {
 	case "":
-	case SystemRoots:
+	case systemRoots:
 		t.bundle, err = x509.SystemCertPool()
 	default:
 		var pem []byte

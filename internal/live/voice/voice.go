@@ -41,7 +41,7 @@ const (
 
 // Options stand for how the firmware was built.
 type Options struct {
-	// CAFile is the CA bundle compiled into the firmware: a PEM file, SystemRoots,
+	// CAFile is the CA bundle compiled into the firmware: a PEM file, "system",
 	// or "" for none.
 	CAFile string
 	// Insecure is a development build, which verifies no server.

@@ -123,7 +123,7 @@ func TestTLSRules(t *testing.T) {
 		"unreadable":        {good, Options{CAFile: file(t, goodCA)}, secret, "voice_ca holds no certificate", 0},
 		"bundle":            {good, Options{CAFile: file(t, otherCA+goodCA)}, "", "", 1},
 		"other bundle":      {good, Options{CAFile: file(t, otherCA)}, "", "against the firmware's CA bundle", 1},
-		"system":            {good, Options{CAFile: SystemRoots}, "", "against the firmware's CA bundle", 1},
+		"system":            {good, Options{CAFile: systemRoots}, "", "against the firmware's CA bundle", 1},
 		"neither":           {good, Options{}, "", "refusing an https voice_base", 0},
 		"development build": {good, Options{Insecure: true}, "", "", 1},
 		"another name":      {misnamed, Options{}, otherCA, "does not name the host", 1},

@@ -28,7 +28,7 @@ type capturer struct {
 
 func (r *run) capture(ctx context.Context, ready cpv1.Message) (err error) {
 	c := &capturer{run: r, engageAt: r.EngageAfter, frame: cpv1.Audio{Sequence: r.FirstSequence, Format: r.request.Format}}
-	if c.source, err = newSource(r.Settings, c.frame.Rate); err != nil {
+	if c.source, err = newSource(r.settings, c.frame.Rate); err != nil {
 		code := r.code("capture_initialization_failed", "pipewire_unavailable", "wasapi_process_loopback_initialization_failed")
 		return failure{code: code, message: err.Error()}
 	}

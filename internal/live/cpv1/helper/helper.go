@@ -40,7 +40,7 @@ func (f failure) Error() string { return f.code + ": " + f.message }
 // run is the life of one helper.
 type run struct {
 	contract.Helper
-	Settings
+	settings
 	request contract.Request
 	stdin   io.Reader
 	wire    *wire
@@ -102,7 +102,7 @@ func (r *run) report(f failure) {
 }
 
 func (r *run) configure(process Process, say func(string)) (err error) {
-	if r.Settings, err = ReadSettings(process.Environment); err != nil {
+	if r.settings, err = readSettings(process.Environment); err != nil {
 		return err
 	}
 	for _, fault := range r.Faults {

@@ -15,8 +15,8 @@ import (
 
 const settingPrefix = "ISAAC_SIM_CPV1_"
 
-// Settings are what a host has no argument for.
-type Settings struct {
+// settings are what a host has no argument for.
+type settings struct {
 	Policy int
 	// Upstream gives the native helpers' behaviour where it is laxer than the protocol page.
 	Upstream bool
@@ -32,9 +32,9 @@ type Settings struct {
 	Faults []Fault
 }
 
-// ReadSettings reads the ISAAC_SIM_CPV1_ entries of an environment.
-func ReadSettings(environment []string) (Settings, error) {
-	s := Settings{Policy: 3, ToneHz: 440, Level: 0.25, DeviceRate: 48000, EngageAfter: 100 * time.Millisecond}
+// readSettings reads the ISAAC_SIM_CPV1_ entries of an environment.
+func readSettings(environment []string) (settings, error) {
+	s := settings{Policy: 3, ToneHz: 440, Level: 0.25, DeviceRate: 48000, EngageAfter: 100 * time.Millisecond}
 	var scenario string
 	readers := map[string]func(*yamlfile.Node){
 		"POLICY_VERSION": func(n *yamlfile.Node) { s.Policy = int(n.Int(2, 3)) },

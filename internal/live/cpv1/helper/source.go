@@ -11,7 +11,7 @@ import (
 // source is what a capture helper hears: the sample of each index.
 type source func(index int64) float32
 
-func newSource(s Settings, rate int) (source, error) {
+func newSource(s settings, rate int) (source, error) {
 	if s.Input == "" {
 		if s.ToneHz >= float64(rate)/2 {
 			return nil, fmt.Errorf("%sTONE_HZ must be below half the rate of %d Hz", settingPrefix, rate)

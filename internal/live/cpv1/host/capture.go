@@ -49,7 +49,7 @@ func Capture(ctx context.Context, program Program, route *Program, listener List
 	}
 	closeErr := c.close()
 	// A helper that reports its own failure has said whether suppression is held.
-	if _, reported := errors.AsType[HelperError](err); err != nil && !reported && errors.Is(closeErr, ErrHeld) {
+	if err != nil && !isReported(err) && errors.Is(closeErr, errHeld) {
 		return held(err)
 	}
 	return cmp.Or(err, closeErr)
@@ -136,15 +136,14 @@ func (c *capture) hear(audio cpv1.Audio) error {
 func (c *capture) close() (err error) {
 	if c.source != nil {
 		err = c.source.close()
-		if _, reported := errors.AsType[HelperError](err); !c.source.provesRoute() || errors.Is(err, errNoSignals) {
+		if !c.source.provesRoute() || errors.Is(err, errNoSignals) {
 			err = nil // Windows ends a helper outright, and its capture suppresses nothing
-		} else if c.engaged && !reported {
+		} else if c.engaged && !isReported(err) {
 			err = held(err)
 		}
 	}
 	if c.route != nil {
-		err = c.route.close()
-		if _, reported := errors.AsType[HelperError](err); c.engaged && !reported {
+		if err = c.route.close(); c.engaged && !isReported(err) {
 			err = held(err)
 		}
 	}

@@ -42,7 +42,7 @@ type checker struct {
 func Check(ctx context.Context, program Program, options CheckOptions) {
 	c := &checker{CheckOptions: options, ctx: ctx}
 	var err error
-	if c.Probed, err = Probe(ctx, program, options.Policy); err != nil {
+	if c.Probed, err = probe(ctx, program, options.Policy); err != nil {
 		c.grade("self-test", err)
 		return
 	}
@@ -183,7 +183,7 @@ func (c *checker) expectRejection(input []byte) error {
 		s.child.Stdin.Close()
 	}()
 	exited, err := s.await(c.CloseLimit())
-	if _, reported := errors.AsType[HelperError](err); !reported {
+	if !isReported(err) {
 		return errors.New("it sent no Error frame")
 	}
 	if _, status := s.child.Wait(0); !exited || status == nil {

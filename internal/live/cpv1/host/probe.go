@@ -13,8 +13,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
 )
 
-// EitherPolicy accepts a Linux helper of policy version 2 or 3.
-const EitherPolicy = 0
+// eitherPolicy accepts a Linux helper of policy version 2 or 3.
+const eitherPolicy = 0
 
 // Probed is a helper that has passed its self-test.
 type Probed struct {
@@ -25,8 +25,8 @@ type Probed struct {
 	ready   cpv1.Message
 }
 
-// Probe finds out which helper a program is, and judges its self-test.
-func Probe(ctx context.Context, program Program, policy int) (*Probed, error) {
+// probe finds out which helper a program is, and judges its self-test.
+func probe(ctx context.Context, program Program, policy int) (*Probed, error) {
 	p := &Probed{program: program}
 	if err := p.selfTest(ctx, []string{"--self-test"}); err != nil {
 		return nil, err
@@ -35,27 +35,27 @@ func Probe(ctx context.Context, program Program, policy int) (*Probed, error) {
 	if p.Helper, known = contract.Identify(p.ready); !known {
 		return nil, errors.New("invalid ready: its fields are not those of any platform's capture, route or output helper")
 	}
-	if policy == EitherPolicy && p.ready.Int("policyVersion") == 2 {
+	if policy == eitherPolicy && p.ready.Int("policyVersion") == 2 {
 		policy = 2
 	}
 	p.Request = contract.NewRequest(cmp.Or(policy, 3))
 	if err := p.Read(&p.Request, program.Args); err != nil {
 		return nil, err
 	}
-	probe := p.Request
-	probe.Probe, probe.Mode = true, ""
-	if args := p.Args(probe); len(args) > 1 {
+	request := p.Request
+	request.Probe, request.Mode = true, ""
+	if args := p.Args(request); len(args) > 1 {
 		if err := p.selfTest(ctx, args); err != nil {
 			return nil, err
 		}
 	}
 	if p.Role == contract.Route && p.ready["virtualCableInstalled"] == false {
 		if count := p.ready.Int("virtualCableCount"); count > 1 {
-			return nil, HelperError{"windows_vb_cable_ambiguous", fmt.Sprintf("there are %d VB-CABLE Input devices", count)}
+			return nil, helperError{"windows_vb_cable_ambiguous", fmt.Sprintf("there are %d VB-CABLE Input devices", count)}
 		}
-		return nil, HelperError{"windows_vb_cable_required", "VB-CABLE Input is not installed"}
+		return nil, helperError{"windows_vb_cable_required", "VB-CABLE Input is not installed"}
 	}
-	if err := p.Ready(probe).Check(p.ready); err != nil {
+	if err := p.Ready(request).Check(p.ready); err != nil {
 		return nil, err
 	}
 	p.fillRequest()
@@ -102,7 +102,7 @@ func (p *Probed) fillRequest() {
 }
 
 func probeRole(ctx context.Context, program Program, role contract.Role) (*Probed, error) {
-	p, err := Probe(ctx, program, EitherPolicy)
+	p, err := probe(ctx, program, eitherPolicy)
 	if err == nil && p.Role != role {
 		return nil, fmt.Errorf("this is a %v helper; give a helper for %s", p.Helper, role)
 	}

@@ -16,19 +16,22 @@ import (
 // exitWait is how long a helper has to exit once its stdout has ended.
 const exitWait = time.Second
 
-// ErrHeld is in any error after which the application's own sound may be off.
-var ErrHeld = errors.New("suppression may still be held")
+// errHeld is in any error after which the application's own sound may be off.
+var errHeld = errors.New("suppression may still be held")
 
-// HelperError is a helper's Error frame.
-type HelperError struct{ Code, Message string }
+// helperError is a helper's Error frame.
+type helperError struct{ Code, Message string }
 
-func (e HelperError) Error() string { return fmt.Sprintf("%.100s: %.400s", e.Code, e.Message) }
+func (e helperError) Error() string { return fmt.Sprintf("%.100s: %.400s", e.Code, e.Message) }
+
+// isReported is true if the helper itself told of the failure.
+func isReported(err error) bool { return errors.As(err, new(helperError)) }
 
 func held(err error) error {
-	if err == nil || errors.Is(err, ErrHeld) {
+	if err == nil || errors.Is(err, errHeld) {
 		return err
 	}
-	return fmt.Errorf("%w; %w", err, ErrHeld)
+	return fmt.Errorf("%w; %w", err, errHeld)
 }
 
 // session is one run of one helper.
@@ -101,7 +104,7 @@ func (s *session) failure(frame cpv1.Frame, open bool) error {
 	case frame.Type != cpv1.TypeError:
 		return nil
 	}
-	err := HelperError{cmp.Or(frame.Message.Text("code"), "helper_error"), cmp.Or(frame.Message.Text("message"), "no reason was given")}
+	err := helperError{cmp.Or(frame.Message.Text("code"), "helper_error"), cmp.Or(frame.Message.Text("message"), "no reason was given")}
 	if said := frame.Message["suppressionHeld"]; said == true || said == nil && s.provesRoute() {
 		return held(err)
 	}
