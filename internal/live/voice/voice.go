@@ -104,8 +104,7 @@ func (c *Client) Call(ctx context.Context, request Request) ([]int16, error) {
 }
 
 func (r Request) post(ctx context.Context) (*http.Request, error) {
-	address := strings.TrimSuffix(r.Base, "/") + "/voice"
-	switch parsed, err := url.Parse(address); {
+	switch parsed, err := url.Parse(r.Base); {
 	case r.Base == "":
 		return nil, errors.New("no voice_base is provisioned")
 	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
@@ -115,6 +114,7 @@ func (r Request) post(ctx context.Context) (*http.Request, error) {
 	case strings.ContainsFunc(r.Token, unicode.IsControl):
 		return nil, errors.New("device_token holds a line break or another control character")
 	}
+	address := strings.TrimSuffix(r.Base, "/") + "/voice"
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(audio.AppendWAV(nil, r.PCM, protocol.SampleRate)))
 	if err != nil {
 		return nil, explain(err, r)
