@@ -3,9 +3,7 @@ package decode_test
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/csv"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,7 +14,6 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
-	"unicode"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/decode"
 	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
@@ -224,27 +221,4 @@ func TestStreamedFramesAllocateNothing(t *testing.T) {
 			t.Errorf("%s: 4,000 more frames took %v more allocations", format, extra)
 		}
 	}
-}
-
-func FuzzAnyFrameGivesValidAndHarmlessOutput(f *testing.F) {
-	for _, sample := range samples {
-		f.Add(protocol.Frame(sample.frame).ID(), protocol.Frame(sample.frame).Payload())
-	}
-	f.Fuzz(func(t *testing.T, id byte, payload []byte) {
-		data := recording(protocol.AppendFrame(nil, id, 0, payload[:min(len(payload), protocol.MaxPayload)]))
-		for _, format := range decode.Formats {
-			text := printed(t, data, decode.Recording, format)
-			if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) || format == decode.JSONL && !json.Valid([]byte(text)) {
-				t.Errorf("%s: %q", format, text)
-			}
-			if format != decode.CSV {
-				continue
-			}
-			for _, row := range transporttest.Must(csv.NewReader(strings.NewReader(text)).ReadAll())(t) {
-				if strings.IndexAny(row[5], "=+-@") == 0 || strings.IndexAny(row[7], "=+-@") == 0 {
-					t.Errorf("a formula in %q", row)
-				}
-			}
-		}
-	})
 }

@@ -63,3 +63,15 @@ func TestAFrameIsFoundHoweverItIsCutOrWrapped(t *testing.T) {
 		t.Error("it passed inside a PING, whose start the board may lose")
 	}
 }
+
+func FuzzNoMotionPassesAfterAnyBytes(f *testing.F) {
+	f.Add(frameOf(protocol.TypePing, 1, 2, 3, 4), uint8(0))
+	f.Add(frameOf(protocol.TypeCmdAudioPlay, make([]byte, 40)...)[:9], uint8(3))
+	f.Fuzz(func(t *testing.T, before []byte, cut uint8) {
+		skill := frameOf(protocol.TypeCmdMode, 2)
+		at := int(cut) % len(skill)
+		if firstRefused(scenarios.Store, slices.Concat(before, skill[:at]), skill[at:]) < 0 {
+			t.Errorf("skill mode passed after % x, cut at %d", before, at)
+		}
+	})
+}
