@@ -9,6 +9,17 @@ import (
 	"syscall"
 )
 
+// directAccess returns a reader and a writer of conn's socket; or conn itself
+// and nil, unless it is plain TCP.
+func directAccess(conn net.Conn) (io.Reader, *directWriter) {
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		if socket, err := tcp.SyscallConn(); err == nil {
+			return newDirectReader(socket), newDirectWriter(socket)
+		}
+	}
+	return conn, nil
+}
+
 // directWriter makes single non-blocking writes on a socket.
 type directWriter struct {
 	socket syscall.RawConn
@@ -18,16 +29,7 @@ type directWriter struct {
 	written int
 }
 
-// newDirectWriter returns nil unless conn is a plain TCP socket.
-func newDirectWriter(conn net.Conn) *directWriter {
-	tcp, ok := conn.(*net.TCPConn)
-	if !ok {
-		return nil
-	}
-	socket, err := tcp.SyscallConn()
-	if err != nil {
-		return nil
-	}
+func newDirectWriter(socket syscall.RawConn) *directWriter {
 	w := &directWriter{socket: socket}
 	w.attempt = func(fd uintptr) { w.written, _ = writeNow(fd, w.data) }
 	return w
@@ -51,13 +53,8 @@ type directReader struct {
 	err     error
 }
 
-// readerOf returns conn itself, unless it is a plain TCP socket.
-func readerOf(conn net.Conn) io.Reader {
-	w := newDirectWriter(conn)
-	if w == nil {
-		return conn
-	}
-	r := &directReader{socket: w.socket}
+func newDirectReader(socket syscall.RawConn) *directReader {
+	r := &directReader{socket: socket}
 	r.attempt = func(fd uintptr) bool {
 		r.count, r.err = readNow(fd, r.into)
 		return !errors.Is(r.err, syscall.EAGAIN)

@@ -9,8 +9,6 @@ import (
 // non-blocking write: the drain goroutine writes everything.
 type directWriter struct{}
 
-func newDirectWriter(net.Conn) *directWriter { return nil }
+func directAccess(conn net.Conn) (io.Reader, *directWriter) { return conn, nil }
 
 func (*directWriter) write([]byte) int { return 0 }
-
-func readerOf(conn net.Conn) io.Reader { return conn }

@@ -41,16 +41,17 @@ type Conn struct {
 // New wraps conn with a queue of at most limit bytes, allocated as needed. On
 // Unix and plain TCP, Flush writes on the caller's goroutine.
 func New(conn net.Conn, limit int) *Conn {
-	c := NewGathering(conn, limit, 0)
-	c.direct = newDirectWriter(conn)
+	c := &Conn{conn: conn, limit: limit}
+	c.reader, c.direct = directAccess(conn)
+	c.drained.L = &c.mu
 	return c
 }
 
 // NewGathering is New for a connection that many senders share. Writes happen
 // in the background and at least gather apart, so each carries many flushes.
 func NewGathering(conn net.Conn, limit int, gather time.Duration) *Conn {
-	c := &Conn{conn: conn, reader: readerOf(conn), limit: limit, gather: gather}
-	c.drained.L = &c.mu
+	c := New(conn, limit)
+	c.direct, c.gather = nil, gather
 	return c
 }
 
