@@ -39,8 +39,8 @@ type Pool struct {
 	clock atomic.Pointer[clock]
 	// pooled is the timings taken from robots, and the counts of removed ones.
 	pooled      metrics.Set
-	skipCounted float64 // s of skipped time whose frames are in pooled
-	pooledMutex sync.Mutex
+	skipCounted float64    // s of skipped time whose frames are in pooled
+	pooledMutex sync.Mutex // taken before a worker's lock
 
 	stop chan struct{}
 	done sync.WaitGroup
@@ -69,6 +69,7 @@ func (p *Pool) Start() {
 	for _, w := range p.workers {
 		p.done.Go(w.run)
 	}
+	p.done.Go(p.poolTimings)
 }
 
 func (p *Pool) runners() (all []*Runner) {

@@ -84,6 +84,31 @@ func TestRobotsKeepTimeAndAnswerBetweenTicks(t *testing.T) {
 	})
 }
 
+func TestTimingsLeaveTheRobotsUnaskedAndCountOnce(t *testing.T) {
+	withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {
+		const gaps = 5
+		for range gaps + 1 {
+			link.receive(t, &protocol.Ping{})
+			pass(protocol.PingInterval)
+		}
+		runner := pool.runners()[0]
+		want := func(kept uint64) {
+			t.Helper()
+			runner.Do(func(robot *sim.Robot, _ time.Duration) {
+				if got := robot.Metrics().Timings[metrics.PingGap].Count; got != kept {
+					t.Errorf("the robot keeps %d samples, want %d", got, kept)
+				}
+			})
+			if got := pool.Totals().Timings[metrics.PingGap].Count; got != gaps {
+				t.Errorf("the totals have %d samples, want %d", got, gaps)
+			}
+		}
+		want(gaps)
+		pass(poolingInterval)
+		want(0)
+	})
+}
+
 func TestAShortStallIsMadeUpAndALongOneSkipped(t *testing.T) {
 	for length, ticks := range map[time.Duration]int{80 * time.Millisecond: 4 + 5, time.Minute: 5} {
 		withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {

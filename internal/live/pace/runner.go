@@ -9,6 +9,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
+// longestIdle is the longest that a robot goes without being advanced.
 const longestIdle = 50 * time.Millisecond
 
 // Runner is one robot in a pool.

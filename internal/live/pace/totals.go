@@ -6,8 +6,39 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// Totals adds up the run so far, or until Stop. It takes over the robots'
-// timings, so that a long run keeps one set of histograms and not one for each.
+// poolingInterval is the longest that a robot keeps its own timings.
+const poolingInterval = 10 * time.Second
+
+// poolTimings takes over the robots' timings until Stop, so that a long run
+// keeps one set of histograms and not one for each robot.
+func (p *Pool) poolTimings() {
+	for ticks := time.Tick(poolingInterval); ; {
+		select {
+		case <-p.stop:
+			return
+		case <-ticks:
+		}
+		for _, r := range p.runners() {
+			r.handOverTimings()
+		}
+	}
+}
+
+func (r *Runner) handOverTimings() {
+	w := r.worker
+	w.pool.pooledMutex.Lock()
+	defer w.pool.pooledMutex.Unlock()
+	w.Lock()
+	defer w.Unlock()
+	if r.removed { // Remove has pooled them
+		return
+	}
+	own := r.robot.Metrics()
+	w.pool.pooled.Merge(&metrics.Set{Timings: own.Timings})
+	clear(own.Timings[:])
+}
+
+// Totals adds up the run so far, or until Stop.
 func (p *Pool) Totals() *metrics.Totals {
 	totals := &metrics.Totals{}
 	p.pooledMutex.Lock()
@@ -29,9 +60,6 @@ func (p *Pool) Totals() *metrics.Totals {
 	}
 	for _, r := range p.runners() {
 		r.worker.Lock()
-		own := r.robot.Metrics()
-		p.pooled.Merge(&metrics.Set{Timings: own.Timings})
-		*own = metrics.Set{Counters: own.Counters}
 		r.robot.AddTo(totals)
 		r.worker.Unlock()
 		for _, link := range r.links {

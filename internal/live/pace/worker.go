@@ -2,6 +2,7 @@ package pace
 
 import (
 	"container/heap"
+	"slices"
 	"sync"
 	"time"
 
@@ -132,7 +133,8 @@ func (q *dueQueue) Push(item any) {
 }
 
 func (q *dueQueue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
+	end := len(*q)
+	last := (*q)[end-1]
+	*q = slices.Delete(*q, end-1, end) // which lets go of the robot
 	return last
 }
