@@ -1,6 +1,7 @@
 package mqttclient
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -57,4 +58,29 @@ func TestBadTargetsAreExplainedWithoutThePassword(t *testing.T) {
 			t.Errorf("%s: %v, want %q", test.url, err, test.want)
 		}
 	}
+}
+
+// The URL of an accepted target leads to the same broker, and holds no credentials.
+// Any credentials can be put back in it, escaped.
+func FuzzParseTarget(f *testing.F) {
+	for _, text := range []string{"1884", "MQTT://broker/", "tls://[::1]", "ssl://", "tcp://ann:a/b:c%40@d#?@broker:2"} {
+		f.Add(text, "ann", "s@me:%")
+	}
+	f.Fuzz(func(t *testing.T, text, username, password string) {
+		target, err := ParseTarget(text, "")
+		if err != nil {
+			return
+		}
+		if strings.Contains(target.URL(), "@") {
+			t.Fatalf("%q has the URL %q", text, target)
+		}
+		withLogin := strings.Replace(target.URL(), "://", "://"+url.UserPassword(username, password).String()+"@", 1)
+		again, err := ParseTarget(withLogin, "")
+		if err != nil {
+			t.Fatalf("%q: %v", withLogin, err)
+		}
+		if got, want := [3]string{again.URL(), again.Username, again.Password}, [3]string{target.URL(), username, password}; got != want {
+			t.Errorf("%q: got %q, want %q", withLogin, got, want)
+		}
+	})
 }

@@ -48,3 +48,25 @@ func TestDialable(t *testing.T) {
 		}
 	}
 }
+
+// An accepted address names its host, so that none listens on every interface unasked.
+func FuzzNormalise(f *testing.F) {
+	for _, addr := range []string{"1883", ":0", "[::1]:7000", "[]:1", "localhost:0080", "ann:secret@host:1"} {
+		f.Add(addr)
+	}
+	f.Fuzz(func(t *testing.T, addr string) {
+		normal, err := Normalise(addr)
+		if err != nil {
+			if strings.Contains(err.Error(), "@") {
+				t.Errorf("the error may show a password: %v", err)
+			}
+			return
+		}
+		if host, _, err := net.SplitHostPort(normal); err != nil || host == "" {
+			t.Errorf("%q became %q, which has no host (error %v)", addr, normal, err)
+		}
+		if again, err := Normalise(normal); again != normal {
+			t.Errorf("%q became %q, and then %q (error %v)", addr, normal, again, err)
+		}
+	})
+}
