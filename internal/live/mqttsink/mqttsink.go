@@ -58,9 +58,6 @@ func (s *Sink) Close() error {
 
 // Session is one client's connection.
 type Session struct {
-	// ClientID is the identifier in the client's CONNECT.
-	ClientID string
-
 	conn  *outbox.Conn
 	topic atomic.Pointer[mqttwire.Topic]
 }
@@ -91,7 +88,6 @@ func (s *Sink) serve(ctx context.Context, socket net.Conn) {
 		case nil:
 			s.messages.Add(1)
 		case *packets.ConnectPacket:
-			session.ClientID = packet.ClientIdentifier
 			if s.handler != nil {
 				if callback := s.handler(session); callback != nil {
 					deliver = callback

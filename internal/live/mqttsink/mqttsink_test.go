@@ -23,8 +23,8 @@ func TestSinkCountsAndAnswersPaho(t *testing.T) {
 	defer sink.Close()
 	client := mqtttest.Connect(t, sink.URL(), func(options *paho.ClientOptions) { options.SetClientID("robot") })
 	session := <-sessions
-	if session.ClientID != "robot" || session.Publish([]byte("early")) {
-		t.Errorf("client %q, or a message was taken before it subscribed", session.ClientID)
+	if session.Publish([]byte("early")) {
+		t.Error("a message was taken before the client subscribed")
 	}
 
 	client.Subscribe("down")
