@@ -64,7 +64,10 @@ func benchMosquitto(args []string) error {
 		defer func() { _, _ = broker.Process.Kill(), broker.Wait() }()
 		h := newHost()
 		defer h.close()
-		for tries := 0; h.subscribe(addr.String()) != nil && tries < 100; tries++ {
+		for giveUp := time.Now().Add(5 * time.Second); h.subscribe(addr.String()) != nil; {
+			if time.Now().After(giveUp) {
+				return fmt.Errorf("no answer from Mosquitto on %s", addr)
+			}
 			time.Sleep(50 * time.Millisecond)
 		}
 		r, err := l.measure("Mosquitto", h, l.simulator("--mqtt", addr.String()), nil)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"text/tabwriter"
 	"time"
@@ -112,4 +113,12 @@ func (l load) print(results ...result) {
 			r.sent, r.sent-r.received, r.safetyStops, r.median.Seconds()*1e3, r.p99.Seconds()*1e3, r.greeted.Seconds())
 	}
 	_ = table.Flush()
+}
+
+func percentile(samples []time.Duration, percent int) time.Duration {
+	if len(samples) == 0 {
+		return 0
+	}
+	slices.Sort(samples)
+	return samples[(len(samples)-1)*percent/100]
 }

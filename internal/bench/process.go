@@ -4,13 +4,13 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -26,7 +26,10 @@ func buildSimulator() (binary string, err error) {
 	binary = filepath.Join(folder, "isaac-sim")
 	build := exec.Command("go", "build", "-o", binary, "github.com/isaac-tools/isaac-sim/cmd/isaac-sim")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	return binary, build.Run()
+	if err := build.Run(); err != nil {
+		return "", errors.Join(err, os.RemoveAll(folder))
+	}
+	return binary, nil
 }
 
 // child is a process under measurement.
@@ -85,12 +88,4 @@ func (c *child) peakKB() (kilobytes int64) {
 		kilobytes, _ = strconv.ParseInt(string(match[1]), 10, 64)
 	}
 	return kilobytes
-}
-
-func percentile(samples []time.Duration, percent int) time.Duration {
-	if len(samples) == 0 {
-		return 0
-	}
-	slices.Sort(samples)
-	return samples[(len(samples)-1)*percent/100]
 }

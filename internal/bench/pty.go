@@ -122,8 +122,8 @@ func benchPTY(args []string) error {
 }
 
 // comparePings takes turns between the two, so that both meet the same noise.
-func comparePings(pattern string, ours, bare *pinger, rounds, pings int, pause time.Duration) error {
-	frame, err := protocol.DefaultProfile().Append(nil, 0, &protocol.Ping{})
+func comparePings(pattern string, ours, bare *pinger, rounds, pings int, pause time.Duration) (err error) {
+	frame := encode(&protocol.Ping{})
 	ours.samples, bare.samples = nil, nil
 	for i := 0; err == nil && i < 2*rounds*pings; i++ {
 		time.Sleep(pause)
