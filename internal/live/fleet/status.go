@@ -23,9 +23,6 @@ func (f *Fleet) Totals() *metrics.Totals {
 	return totals
 }
 
-// TakeRecentLag returns the worst lag since the last call.
-func (f *Fleet) TakeRecentLag() time.Duration { return f.pool.TakeRecentLag() }
-
 // ShowStatus keeps a status line in the log until ctx ends. Away from a
 // terminal, only a fleet gets one.
 func (f *Fleet) ShowStatus(ctx context.Context) {
@@ -35,14 +32,14 @@ func (f *Fleet) ShowStatus(ctx context.Context) {
 	} else if len(f.first) == 1 {
 		return
 	}
-	for earlier, ticker := new(metrics.Totals), time.NewTicker(interval); ; {
+	for earlier, ticks := new(metrics.Totals), time.Tick(interval); ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case <-ticks:
 		}
 		now := f.Totals()
-		log.Status(loadreport.StatusLine(earlier, now, f.TakeRecentLag().Seconds()*1e3))
+		log.Status(loadreport.StatusLine(earlier, now, f.pool.TakeRecentLag()))
 		earlier = now
 	}
 }

@@ -4,24 +4,16 @@ package loadreport
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
-
-// format names the JSON, and its version.
-const format = "isaac-sim load report 1"
-
-// maxReportBytes is far above that of any fleet: histograms do not grow with it.
-const maxReportBytes = 16 << 20
 
 // Report is one run, or several that went on side by side.
 type Report struct {
@@ -59,13 +51,11 @@ func (r *Report) Status() scenarios.Status {
 	return scenarios.Passed
 }
 
-// WorstLag is the latest that any robot ran.
-func (r *Report) WorstLag() time.Duration {
-	return time.Duration(r.Timings[metrics.Lag].Max * float64(time.Millisecond))
-}
-
 // VoidIfLate takes back the verdict if the simulator fell further behind than limit.
-func (r *Report) VoidIfLate(limit time.Duration) { r.Void = scenarios.WhyVoid(r.WorstLag(), limit) }
+func (r *Report) VoidIfLate(limit time.Duration) {
+	worstLag := time.Duration(r.Timings[metrics.Lag].Max * float64(time.Millisecond))
+	r.Void = scenarios.WhyVoid(worstLag, limit)
+}
 
 // VoidIfOverloaded is for a fleet that nothing is asked of, where one hiccup
 // does not matter but a lasting shortfall does.
@@ -105,58 +95,4 @@ func (r *Report) Merge(other *Report) error {
 		}
 	}
 	return nil
-}
-
-// document is a report as JSON holds it.
-type document struct {
-	Format     string                       `json:"format"`
-	Status     scenarios.Status             `json:"status"`
-	Void       string                       `json:"void,omitempty"`
-	Seeds      []uint64                     `json:"seeds"`
-	Shards     []sim.Shard                  `json:"shards,omitempty"`
-	Seconds    float64                      `json:"seconds"`
-	Skipped    float64                      `json:"skipped_seconds"`
-	Figures    map[string]float64           `json:"figures"`
-	Counters   map[string]uint64            `json:"counters"`
-	Timings    map[string]metrics.Summary   `json:"timings"`
-	Thresholds []scenarios.ThresholdResult  `json:"thresholds,omitempty"`
-	Scenarios  []verdicts.Run               `json:"scenarios,omitempty"`
-	Histograms map[string]metrics.Histogram `json:"histograms"`
-}
-
-// JSON writes the report, with all that is needed to merge it.
-func (r *Report) JSON() ([]byte, error) {
-	d := document{
-		format, r.Status(), r.Void, r.Seeds, r.Shards, r.Seconds, r.Skipped, r.FiguresByName(),
-		r.CountersByName(), r.SummariesByName(), r.Thresholds, r.Scenarios, map[string]metrics.Histogram{},
-	}
-	for i, timing := range metrics.Timings {
-		d.Histograms[timing.Name] = r.Timings[i]
-	}
-	return verdicts.Indented(d)
-}
-
-// Read loads a report that JSON wrote.
-func Read(path string) (*Report, error) {
-	data, err := userfiles.ReadUpTo(path, maxReportBytes)
-	if err != nil {
-		return nil, err
-	}
-	var d document
-	if err := json.Unmarshal(data, &d); err != nil || d.Format != format {
-		return nil, fmt.Errorf("%s is not a whole report of `isaac-sim run --report`", path)
-	}
-	r := &Report{Shards: d.Shards, Seeds: d.Seeds, Void: d.Void, Thresholds: d.Thresholds, Scenarios: d.Scenarios}
-	r.Robots, r.Connected, r.Acknowledged = int(d.Figures["robots"]), int(d.Figures["connected"]), int(d.Figures["acknowledged"])
-	r.Seconds, r.Skipped = d.Seconds, d.Skipped
-	for i, counter := range metrics.Counters {
-		r.Counters[i] = d.Counters[counter.Name]
-	}
-	for i, timing := range metrics.Timings {
-		r.Timings[i] = d.Histograms[timing.Name]
-	}
-	if damage := d.damage(r); damage != "" {
-		return nil, fmt.Errorf("%s is damaged: %s", path, damage)
-	}
-	return r, nil
 }

@@ -42,6 +42,8 @@ func TestADamagedReportIsRefused(t *testing.T) {
 		{`"index": 1`, `"index": 2`, "shard 2/2"},
 		{`"seconds": 1`, `"seconds": -1`, "negative"},
 		{`"connected": 2`, `"connected": 3`, "more robots"},
+		{`"connected": 2`, `"connected": 1.5`, "figure connected is 1.5"},
+		{`"queue_drops": 0`, `"queue_drops": 7`, "figure dropped is 0"},
 		{`"status": "passed"`, `"status": "void"`, `status is "void"`},
 		{`"seeds"`, `"scenarios": [{}], "seeds"`, "no verdict"},
 	} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/scenarios"
@@ -74,7 +75,7 @@ func (r *Report) Text() string {
 }
 
 // StatusLine describes a run now, with rates since an earlier look at it.
-func StatusLine(earlier, now *metrics.Totals, lagMs float64) string {
+func StatusLine(earlier, now *metrics.Totals, lag time.Duration) string {
 	rate := func(frames func(*metrics.Totals) uint64) float64 {
 		if now.Seconds <= earlier.Seconds { // paused
 			return 0
@@ -83,5 +84,5 @@ func StatusLine(earlier, now *metrics.Totals, lagMs float64) string {
 	}
 	return fmt.Sprintf("%.0f s: %d/%d connected, %d acknowledged | %.0f of %.0f frames/s, %d dropped | %d reconnects, %d safety stops | lag %.0f ms",
 		now.Seconds, now.Connected, now.Robots, now.Acknowledged, rate((*metrics.Totals).Achieved), rate((*metrics.Totals).Intended),
-		now.Dropped(), now.Counters[metrics.Reconnects], now.Counters[metrics.SafetyStops], lagMs)
+		now.Dropped(), now.Counters[metrics.Reconnects], now.Counters[metrics.SafetyStops], lag.Seconds()*1e3)
 }
