@@ -2,11 +2,8 @@ package fleet
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/transport"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
 // Ports are the transports of one board that is not simulated, such as a replay.
@@ -31,21 +28,6 @@ func OpenPorts(transports Transports, entry ReadyRobot) (*Ports, error) {
 		f.links = append(f.links, opened)
 	}
 	return &Ports{f.links, &f.Ready, f}, nil
-}
-
-// Summary says where the ports are.
-func (p *Ports) Summary() string {
-	var text strings.Builder
-	robot := p.Ready.Robots[0]
-	for _, row := range [][2]string{
-		{"serial", robot.PTY}, {"tcp", robot.TCP}, {"mqtt up", robot.Up}, {"mqtt down", robot.Down},
-		{"broker", p.Ready.Broker}, {"dialling", p.Ready.MQTT}, {"ble", robot.BLEAddress}, {"ble bus", p.Ready.BLEBus},
-	} {
-		if row[1] != "" {
-			fmt.Fprintf(&text, "  %-10s %s\n", row[0], plaintext.Line(row[1]))
-		}
-	}
-	return text.String()
 }
 
 // Dropped counts the frames lost to a full queue.

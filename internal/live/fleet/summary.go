@@ -21,11 +21,7 @@ const maxListed = 3
 // `isaac-sim host` needs beside an address.
 func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 	var text strings.Builder
-	row := func(label, value string) {
-		if value != "" {
-			fmt.Fprintf(&text, "  %-10s %s\n", label, value)
-		}
-	}
+	row := func(label, value string) { writeRow(&text, label, value) }
 	for first := 0; first < len(f.options.Robots); {
 		body, count := f.options.Robots[first].Body, 0
 		for first+count < len(f.options.Robots) && f.options.Robots[first+count].Body == body {
@@ -39,11 +35,7 @@ func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 			if count > 1 {
 				fmt.Fprintln(&text, robot.Name)
 			}
-			row("serial", robot.PTY)
-			row("tcp", robot.TCP)
-			row("mqtt up", robot.Up)
-			row("mqtt down", robot.Down)
-			row("ble", robot.BLEAddress)
+			robot.writeRows(&text)
 		}
 		if count > maxListed {
 			fmt.Fprintf(&text, "… and %d more; --ready-file lists them all\n", count-maxListed)
@@ -61,6 +53,31 @@ func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 	}
 	fmt.Fprintf(&text, "%s\nCtrl-C stops the run.\n", f.nextStep(hostFlags))
 	return plaintext.Lines(text.String())
+}
+
+// Summary says where the ports are.
+func (p *Ports) Summary() string {
+	var text strings.Builder
+	p.Ready.Robots[0].writeRows(&text)
+	writeRow(&text, "broker", p.Ready.Broker)
+	writeRow(&text, "dialling", p.Ready.MQTT)
+	writeRow(&text, "ble bus", p.Ready.BLEBus)
+	return text.String()
+}
+
+func (r *ReadyRobot) writeRows(text *strings.Builder) {
+	writeRow(text, "serial", r.PTY)
+	writeRow(text, "tcp", r.TCP)
+	writeRow(text, "mqtt up", r.Up)
+	writeRow(text, "mqtt down", r.Down)
+	writeRow(text, "ble", r.BLEAddress)
+}
+
+// writeRow leaves out a row with no value.
+func writeRow(text *strings.Builder, label, value string) {
+	if value != "" {
+		fmt.Fprintf(text, "  %-10s %s\n", label, plaintext.Line(value))
+	}
 }
 
 func describeBody(body *bodies.Body, count int) string {

@@ -35,6 +35,7 @@ type Transports struct {
 	BLE    bool
 }
 
+// These links have names of their own, since a robot may have sim.USB and sim.MQTT too.
 var (
 	tcpLink    = sim.Link{Name: "tcp", Transport: bodies.USBSerial}
 	brokerLink = sim.Link{Name: "broker", Transport: bodies.WiFiMQTT}
@@ -83,12 +84,13 @@ func (t Transports) Exclusive() string {
 func (t Transports) checkFileLimit(robots int) error {
 	const spare = 32
 	each := 0
+	// A terminal and the lock on its link; a listener and its host; a connection.
 	for _, needs := range []bool{t.PTY, t.PTYLink != "", t.TCP != "", t.TCP != "", t.MQTT != nil} {
 		if needs {
 			each++
 		}
 	}
-	if limit, needed := fileLimit(), uint64(robots*each+spare); limit > 0 && needed > limit {
+	if limit, needed := netaddr.FileLimit(), uint64(robots*each+spare); limit > 0 && needed > limit {
 		return fmt.Errorf("%d robots need about %d file descriptors, and the limit on open files is %d; "+
 			"raise it with `ulimit -n %d`, or split the fleet with --shard", robots, needed, limit, needed)
 	}

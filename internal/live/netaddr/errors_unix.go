@@ -14,8 +14,14 @@ const (
 	errTooManyFiles = syscall.EMFILE
 )
 
-func fileLimitAdvice() string {
+// FileLimit is the most descriptors that the process can have, or 0 if there is
+// no known limit. Go has already raised it as far as it may.
+func FileLimit() uint64 {
 	var limit syscall.Rlimit
 	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // fails only for an unknown resource
-	return fmt.Sprintf("raise the limit of %d (ulimit -n) or run fewer robots", limit.Cur)
+	return uint64(limit.Cur)                             //nolint:unconvert // it is signed on some systems
+}
+
+func fileLimitAdvice() string {
+	return fmt.Sprintf("raise the limit of %d (ulimit -n) or run fewer robots", FileLimit())
 }

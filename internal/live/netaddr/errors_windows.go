@@ -9,4 +9,7 @@ const (
 	errTooManyFiles = windows.WSAEMFILE
 )
 
+// FileLimit is 0: Windows has no such limit.
+func FileLimit() uint64 { return 0 }
+
 func fileLimitAdvice() string { return "run fewer robots" }

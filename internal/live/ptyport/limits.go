@@ -7,14 +7,15 @@ import (
 	"fmt"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 )
 
 // explainFileLimit names the limit behind err, if it is a lack of descriptors.
 func explainFileLimit(err error) error {
-	var limit unix.Rlimit
 	switch {
-	case errors.Is(err, unix.EMFILE) && unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) == nil:
-		return fmt.Errorf("%w: this process may have %d; raise ulimit -n, or run fewer robots", unix.EMFILE, limit.Cur)
+	case errors.Is(err, unix.EMFILE):
+		return fmt.Errorf("%w: this process may have %d; raise ulimit -n, or run fewer robots", unix.EMFILE, netaddr.FileLimit())
 	case errors.Is(err, unix.ENFILE):
 		return fmt.Errorf("%w: raise the sysctl %s, or run fewer robots", unix.ENFILE, systemFileLimit)
 	}
