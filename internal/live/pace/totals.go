@@ -18,24 +18,16 @@ func (p *Pool) poolTimings() {
 			return
 		case <-ticks:
 		}
+		p.pooledMutex.Lock()
 		for _, r := range p.runners() {
-			r.handOverTimings()
+			r.worker.Lock()
+			own := r.robot.Metrics()
+			p.pooled.Merge(&metrics.Set{Timings: own.Timings})
+			clear(own.Timings[:])
+			r.worker.Unlock()
 		}
+		p.pooledMutex.Unlock()
 	}
-}
-
-func (r *Runner) handOverTimings() {
-	w := r.worker
-	w.pool.pooledMutex.Lock()
-	defer w.pool.pooledMutex.Unlock()
-	w.Lock()
-	defer w.Unlock()
-	if r.removed { // Remove has pooled them
-		return
-	}
-	own := r.robot.Metrics()
-	w.pool.pooled.Merge(&metrics.Set{Timings: own.Timings})
-	clear(own.Timings[:])
 }
 
 // Totals adds up the run so far, or until Stop.
