@@ -6,8 +6,31 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// Totals adds up the run so far, or until Stop. It takes over the robots'
-// timings, so that a long run keeps one set of histograms and not one for each.
+// poolingInterval is the longest that a robot keeps its own timings.
+const poolingInterval = 10 * time.Second
+
+// poolTimings takes over the robots' timings until Stop, so that a long run
+// keeps one set of histograms and not one for each robot.
+func (p *Pool) poolTimings() {
+	for ticks := time.Tick(poolingInterval); ; {
+		select {
+		case <-p.stop:
+			return
+		case <-ticks:
+		}
+		p.pooledMutex.Lock()
+		for _, r := range p.runners() {
+			r.worker.Lock()
+			own := r.robot.Metrics()
+			p.pooled.Merge(&metrics.Set{Timings: own.Timings})
+			clear(own.Timings[:])
+			r.worker.Unlock()
+		}
+		p.pooledMutex.Unlock()
+	}
+}
+
+// Totals adds up the run so far, or until Stop.
 func (p *Pool) Totals() *metrics.Totals {
 	totals := &metrics.Totals{}
 	p.pooledMutex.Lock()
@@ -29,9 +52,6 @@ func (p *Pool) Totals() *metrics.Totals {
 	}
 	for _, r := range p.runners() {
 		r.worker.Lock()
-		own := r.robot.Metrics()
-		p.pooled.Merge(&metrics.Set{Timings: own.Timings})
-		*own = metrics.Set{Counters: own.Counters}
 		r.robot.AddTo(totals)
 		r.worker.Unlock()
 		for _, link := range r.links {
