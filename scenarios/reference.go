@@ -1,6 +1,10 @@
 package scenarios
 
-import "github.com/isaac-tools/isaac-sim/sim"
+import (
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/sim"
+)
 
 // StepDoc describes one kind of step.
 type StepDoc struct {
@@ -9,8 +13,15 @@ type StepDoc struct {
 }
 
 // StepDocs lists the kinds of step.
-func StepDocs() (docs []StepDoc) {
-	for _, kind := range stepKinds() {
+func StepDocs() []StepDoc { return docsOf(stepKinds()) }
+
+// Actions lists the steps that [Act] can do.
+func Actions() []StepDoc {
+	return docsOf(slices.DeleteFunc(stepKinds(), func(kind stepKind) bool { return !kind.remote }))
+}
+
+func docsOf(kinds []stepKind) (docs []StepDoc) {
+	for _, kind := range kinds {
 		docs = append(docs, StepDoc{kind.key, kind.example, kind.doc, kind.beside})
 	}
 	return docs

@@ -3,7 +3,6 @@ package scenarios
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -12,16 +11,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
-
-// Actions lists the steps that [Act] can do: all that take no time and run no program.
-func Actions() (docs []StepDoc) {
-	for _, kind := range stepKinds() {
-		if kind.role == acts && kind.key != "exec" && kind.key != "host" {
-			docs = append(docs, StepDoc{kind.key, kind.example, kind.doc, kind.beside})
-		}
-	}
-	return docs
-}
 
 // Remote is a running robot that no scenario need own.
 type Remote struct {
@@ -95,7 +84,7 @@ func (l *loader) readActions() []*step {
 	list := &yamlfile.Node{Kind: yamlfile.List, Items: l.root.OneOrList()}
 	for _, node := range list.Items {
 		for _, kind := range stepKinds() {
-			if node.Kind == yamlfile.Map && node.Get(kind.key) != nil && !slices.Contains(keys, kind.key) {
+			if node.Kind == yamlfile.Map && node.Get(kind.key) != nil && !kind.remote {
 				node.Errorf("%s is only for scenario files; %s", kind.key, suggest.Fix("", keys))
 			}
 		}

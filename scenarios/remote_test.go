@@ -1,0 +1,38 @@
+package scenarios_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// remote returns one robot with a host attached, and what lends it to a request.
+func remote(t testing.TB) (*sim.Robot, []scenarios.Remote) {
+	config := load(t, script("wait: 1s")).Robots(1)[0]
+	robot := rig.With(t, config).Robot
+	return robot, []scenarios.Remote{{Config: config, Do: func(act func(*sim.Robot)) { act(robot) }}}
+}
+
+func TestOnlyTheseStepsAreOpenToRequests(t *testing.T) {
+	open := strings.Fields("send drive calibrate skill play fault clear press hold release plug unplug tap set")
+	var listed []string
+	for _, action := range scenarios.Actions() {
+		listed = append(listed, action.Key)
+	}
+	if !slices.Equal(listed, open) {
+		t.Errorf("the actions are %v", listed)
+	}
+	for _, step := range scenarios.StepDocs() {
+		_, robots := remote(t)
+		err := scenarios.Act([]byte(step.Example), robots)
+		if slices.Contains(open, step.Key) && err != nil ||
+			!slices.Contains(open, step.Key) && !strings.Contains(fmt.Sprint(err), "only for scenario files") {
+			t.Errorf("%s: %v", step.Example, err)
+		}
+	}
+}
