@@ -96,6 +96,15 @@ var mistakes = []mistake{
 	badStep("fault: {on: usb, do: drop, for: .0s}", "lasts no time"),
 	badStep("fault: {on: usb, do: disconnect, rate: 5%}", `unknown key "rate"`),
 	badStep("fault: {on: usb, do: inject}", "either"),
+	badStep("fault: {on: usb, do: delay, by: 5ms, jitter: 5}", "jitter: 5 has no unit"),
+	badStep("fault: {on: usb, do: drop, for: 5}", "for: 5 has no unit"),
+	badStep("fault: {on: usb, do: corrupt, bits: 9}", "bits: 9 is out of range"),
+	badStep("fault: {on: usb, do: corrupt, in: heda}", `in: unknown choice "heda"`),
+	badStep("fault: {on: usb, do: inject, bytes: [1, 300]}", "bytes: 300 is out of range"),
+	badStep("fault: {on: usb, do: inject, frame: {type: PING, keep: 0}}", "frame: 0 is out of range"),
+	badStep("fault: {on: usb, do: drop, optional: maybe}", "optional: expected true or false"),
+	badKey("faults: [{on: usb, do: drop, at: 5}]", "at: 5 has no unit"),
+	{script("fault:\n      on: usb\n      do: drop\n      type:\n        - PING\n        - PNOG"), 8, `type: unknown message type "PNOG"`},
 }
 
 func TestMistakesAreRefusedByLineWithAFix(t *testing.T) {

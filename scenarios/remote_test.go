@@ -36,3 +36,11 @@ func TestOnlyTheseStepsAreOpenToRequests(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrongSettingIsNamedOnce(t *testing.T) {
+	_, robots := remote(t)
+	err := scenarios.Inject([]byte("{on: usb, do: drop, dir: up}"), robots)
+	if want := `request:1: dir: unknown choice "up"; use one of both, to_host, to_board`; fmt.Sprint(err) != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}

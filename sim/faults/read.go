@@ -1,8 +1,10 @@
 package faults
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/units"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
@@ -39,7 +41,7 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 		return nil
 	}
 	f := &Fault{
-		Kind: Kinds[index], Name: node.Get("name").Str(), For: Kinds[index].Lasts,
+		Kind: Kinds[index], Name: framespec.ReadKey(node, "name", (*yamlfile.Node).Str), For: Kinds[index].Lasts,
 		numbers: map[string]float64{}, choices: map[string]string{}, bytes: map[string][]byte{},
 	}
 	var found bool
@@ -52,7 +54,7 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 	}
 	if !f.Kind.Instant {
 		keys = append(keys, "for")
-		f.readLength(node.Get("for"))
+		f.For = cmp.Or(framespec.ReadKey(node, "for", readLength), f.For)
 	}
 	text := []string{"on: " + on.Flow(), "do: " + f.Kind.Name}
 	for _, param := range params {
@@ -83,92 +85,108 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 	return f
 }
 
-func (f *Fault) readLength(node *yamlfile.Node) {
-	if node == nil {
-		return
+func readLength(node *yamlfile.Node) time.Duration {
+	length := node.Duration()
+	if _, err := units.ParseDuration(node.Text); length == 0 && err == nil {
+		node.Errorf("a fault that lasts no time does nothing; leave this out to keep it to the end")
 	}
-	f.For = node.Duration()
-	if _, err := units.ParseDuration(node.Text); f.For == 0 && err == nil {
-		node.Errorf("a fault that lasts no time does nothing; leave out \"for\" to keep it to the end")
-	}
+	return length
 }
 
 func (s Scope) readParam(f *Fault, parent *yamlfile.Node, param Param) {
-	node := parent.Get(param.Name)
 	switch {
-	case node != nil:
+	case parent.Get(param.Name) != nil:
 	case param.Default == Required:
 		parent.Errorf("%s needs %q: %s", f.Kind.Name, param.Name, param.Doc)
 		return
 	case param.Default == "":
 		return
 	default:
-		node = &yamlfile.Node{Kind: yamlfile.String, Text: param.Default}
+		parent = framespec.AsMap(&yamlfile.Node{Kind: yamlfile.String, Text: param.Default}, param.Name)
 	}
 	switch param.Unit {
 	case Frame:
 	case Choice:
 		if param.Choices != nil {
-			f.choices[param.Name] = yamlfile.Choice(node, param.Name, param.Choices)
+			f.choices[param.Name] = framespec.ReadKey(parent, param.Name, param.readChoice)
 		}
 	case Bytes:
-		data := framespec.ReadBytes(node)
-		if f.bytes[param.Name] = data; param.Max > 0 && len(data) != int(param.Max) {
-			node.Errorf("%s has %d bytes, and needs %v", param.Name, len(data), param.Max)
-		}
-	case Whole:
-		f.numbers[param.Name] = float64(node.Int(int64(param.Min), int64(param.Max)))
-	case Reading, Change:
-		unit := SensorUnit(s.Body.Sensors[f.Index].Class, f.Choice("axis"))
-		if unit == noAxis {
-			node.Errorf("say which axis of %s this is for, like \"axis: gyro_z\" or \"axis: accel\"", f.On)
-			return
-		}
-		value := node.Quantity(unit, param.Min, param.Max)
-		if param.Unit == Change && unit == "K" && !strings.HasSuffix(strings.ToUpper(node.Text), "K") {
-			value -= units.ZeroCelsius
-		}
-		f.numbers[param.Name] = value
+		f.bytes[param.Name] = framespec.ReadKey(parent, param.Name, param.readBytes)
 	default:
-		f.numbers[param.Name] = node.Quantity(param.Unit, param.Min, param.Max)
+		f.numbers[param.Name] = framespec.ReadKey(parent, param.Name, func(node *yamlfile.Node) float64 { return s.readNumber(f, node, param) })
 	}
+}
+
+func (p Param) readChoice(node *yamlfile.Node) string {
+	return yamlfile.Choice(node, "choice", p.Choices)
+}
+
+func (p Param) readBytes(node *yamlfile.Node) []byte {
+	data := framespec.ReadBytes(node)
+	if p.Max > 0 && len(data) != int(p.Max) {
+		node.Errorf("this has %d bytes, and needs %v", len(data), p.Max)
+	}
+	return data
+}
+
+func (s Scope) readNumber(f *Fault, node *yamlfile.Node, param Param) float64 {
+	if param.Unit == Whole {
+		return float64(node.Int(int64(param.Min), int64(param.Max)))
+	}
+	if param.Unit != Reading && param.Unit != Change {
+		return node.Quantity(param.Unit, param.Min, param.Max)
+	}
+	unit := SensorUnit(s.Body.Sensors[f.Index].Class, f.Choice("axis"))
+	if unit == noAxis {
+		node.Errorf("say which axis of %s this is for, like \"axis: gyro_z\" or \"axis: accel\"", f.On)
+		return 0
+	}
+	value := node.Quantity(unit, param.Min, param.Max)
+	if param.Unit == Change && unit == "K" && !strings.HasSuffix(strings.ToUpper(node.Text), "K") {
+		value -= units.ZeroCelsius
+	}
+	return value
 }
 
 func (s Scope) readFilter(f *Fault, node *yamlfile.Node) {
 	f.Filter = Filter{
-		Direction: framespec.ReadDirection(node.Get("dir")),
+		Direction: framespec.DirectionNamed(f.Choice("dir")),
 		Rate:      f.Number("rate"), Burst: f.Int("burst"), Nth: f.Int("nth"), Every: f.Int("every"),
 	}
-	types := node.Get("type")
-	if types != nil && len(types.OneOrList()) == 0 {
-		types.Errorf("name a message type, or leave out \"type\" to hit them all")
-	}
-	for _, name := range types.OneOrList() {
-		if t, ok := framespec.ReadType(name, s.Profile); ok && t.Travels(f.Direction) {
-			f.Types = append(f.Types, t)
-		} else if ok {
-			name.Errorf("%s never travels %s, so the fault would do nothing; change dir", t, f.Direction)
+	f.Types = framespec.ReadKey(node, "type", func(list *yamlfile.Node) (types []protocol.Type) {
+		if len(list.OneOrList()) == 0 {
+			list.Errorf("name a message type, or leave this out to hit them all")
 		}
-	}
+		for _, name := range list.OneOrList() {
+			if t, ok := framespec.ReadType(name, s.Profile); ok && t.Travels(f.Direction) {
+				types = append(types, t)
+			} else if ok {
+				name.Errorf("%s never travels %s, so the fault would do nothing; change dir", t, f.Direction)
+			}
+		}
+		return types
+	})
 }
 
 func (s Scope) readInjection(f *Fault, node *yamlfile.Node) {
 	if f.Class == Board {
 		f.Links = s.Uplinks(f.Index)
 	}
-	frame := node.Get("frame")
-	if (frame == nil) == (len(f.Bytes("bytes")) == 0) {
+	hasFrame := node.Get("frame") != nil
+	if hasFrame == (len(f.Bytes("bytes")) > 0) {
 		node.Errorf("inject needs either \"bytes\" or \"frame\"")
 		return
 	}
 	f.Direction = protocol.ToHost
-	if frame != nil {
-		f.Frame = s.FramesOn(f.Links).ReadTemplate(framespec.AsMap(frame, "type"))
+	if hasFrame {
+		f.Frame = framespec.ReadKey(node, "frame", func(frame *yamlfile.Node) *framespec.Template {
+			return s.FramesOn(f.Links).ReadTemplate(framespec.AsMap(frame, "type"))
+		})
 		if f.Frame.Typed && !f.Frame.Type.Travels(protocol.ToHost) {
 			f.Direction = protocol.ToBoard
 		}
 	}
-	if dir := node.Get("dir"); dir != nil {
-		f.Direction = framespec.ReadDirection(dir)
+	if dir := f.Choice("dir"); dir != "" {
+		f.Direction = framespec.DirectionNamed(dir)
 	}
 }

@@ -3,6 +3,7 @@
 package framespec
 
 import (
+	"cmp"
 	"encoding/hex"
 	"math"
 	"slices"
@@ -39,9 +40,12 @@ func ReadType(node *yamlfile.Node, profile *protocol.Profile) (protocol.Type, bo
 
 // ReadDirection reads to_host, to_board or both, which is also the default.
 func ReadDirection(node *yamlfile.Node) protocol.Direction {
-	directions := []protocol.Direction{protocol.Both, protocol.ToHost, protocol.ToBoard}
-	names := []string{directions[0].String(), directions[1].String(), directions[2].String()}
-	return directions[max(0, slices.Index(names, yamlfile.Choice(node, "direction", names)))]
+	return DirectionNamed(yamlfile.Choice(node, "direction", []string{"both", "to_host", "to_board"}))
+}
+
+// DirectionNamed returns the direction called to_host or to_board, or else both.
+func DirectionNamed(name string) protocol.Direction {
+	return cmp.Or(map[string]protocol.Direction{"to_host": protocol.ToHost, "to_board": protocol.ToBoard}[name], protocol.Both)
 }
 
 // ParseHex reads bytes in hex as people write them: "a55a", "A5 5A", "0xA5, 0x5".
@@ -94,22 +98,6 @@ func readPart(node *yamlfile.Node, what string, names []string) int {
 		return int(node.Int(0, math.MaxUint16))
 	}
 	return slices.Index(names, yamlfile.Choice(node, what, names))
-}
-
-// pairs reads a map, or a list of [key, value] pairs.
-func pairs(node *yamlfile.Node) []yamlfile.Field {
-	if node.Kind != yamlfile.List {
-		return node.Map()
-	}
-	var fields []yamlfile.Field
-	for _, item := range node.Items {
-		if pair := item.List(); len(pair) == 2 {
-			fields = append(fields, yamlfile.Field{Key: pair[0], Value: pair[1]})
-		} else {
-			item.Errorf("expected a pair, [part, value]")
-		}
-	}
-	return fields
 }
 
 // displayArgs are keys that spell CMD_DISPLAY's args by name.
