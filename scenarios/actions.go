@@ -194,18 +194,10 @@ func (l *loader) readTap(s *step, value *yamlfile.Node) {
 
 func (l *loader) readSet(s *step, value *yamlfile.Node) {
 	l.act(s, func(c *cast) action {
-		var settable []string
-		for _, name := range c.names {
-			if v := c.values[name]; v != nil && v.Set != nil {
-				settable = append(settable, name)
-			}
-		}
 		var targets []*sim.Value
 		var numbers []float64
 		for _, field := range entries(value, "cell.soc: 3%") {
-			if _, exists := c.terms[field.Key.Text]; exists && !slices.Contains(settable, field.Key.Text) {
-				field.Key.Errorf("%s follows from other things, and cannot be set; %s", field.Key.Text, suggest.Fix("", settable))
-			} else if target := c.values[yamlfile.Choice(field.Key, "state", settable)]; target != nil {
+			if target := c.readSettable(field.Key); target != nil {
 				targets, numbers = append(targets, target), append(numbers, readState(field.Value, target))
 			}
 		}
@@ -215,6 +207,20 @@ func (l *loader) readSet(s *step, value *yamlfile.Node) {
 			}
 		}
 	})
+}
+
+// readSettable reads the name of a value that can be set; nil if it is not one.
+func (c *cast) readSettable(key *yamlfile.Node) *sim.Value {
+	settable := slices.DeleteFunc(slices.Clone(c.names), func(name string) bool { return c.values[name] == nil || c.values[name].Set == nil })
+	switch _, exists := c.terms[key.Text]; {
+	case !exists || slices.Contains(settable, key.Text):
+		return c.values[yamlfile.Choice(key, "state", settable)]
+	case key.Text == "chassis.docked":
+		key.Errorf("%s cannot be set, since this world has no dock; use one that has, such as desk.yaml, or plug the charger", key.Text)
+	default:
+		key.Errorf("%s follows from other things, and cannot be set; %s", key.Text, suggest.Fix("", settable))
+	}
+	return nil
 }
 
 // readState reads a number for a value: bare in the value's own unit, or with any other.

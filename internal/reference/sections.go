@@ -8,6 +8,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/units"
+	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/scenarios/formula"
@@ -66,7 +67,7 @@ func accepted(param faults.Param) string {
 	case "s":
 		takes = "a time"
 	default:
-		takes = units.Format(param.Min, param.Unit) + " to " + units.Format(param.Max, param.Unit)
+		takes = units.FormatShortest(param.Min, param.Unit) + " to " + units.FormatShortest(param.Max, param.Unit)
 	}
 	switch param.Default {
 	case "":
@@ -107,12 +108,13 @@ func unitText(unit sim.Unit) string {
 // values takes its forms from the built-in bodies, which have every kind of part.
 func (p *page) values() error {
 	var truth, seen valueRows
+	withDock := physics.NewWorld(physics.Layout{Dock: physics.Dock{Reach: 1}})
 	for _, name := range bodies.BuiltInNames() {
 		body, err := bodies.Load(nil, name, bodies.Options{})
 		if err != nil {
 			return err
 		}
-		config := sim.Config{Body: body, Profile: protocol.DefaultProfile(), Links: []sim.Link{sim.DefaultLink(body)}}
+		config := sim.Config{Body: body, World: withDock, Profile: protocol.DefaultProfile(), Links: []sim.Link{sim.DefaultLink(body)}}
 		if body.Boards[0].Has(bodies.BLE) {
 			config.Links = append(config.Links, sim.BLE)
 		}
