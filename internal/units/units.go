@@ -94,14 +94,14 @@ func Parse(text, unit string) (float64, error) {
 	if match == nil {
 		return 0, fmt.Errorf("%q is not a number; write it like 5%s", text, known[0].symbol)
 	}
-	number, err := strconv.ParseFloat(match[1], 64)
-	if err != nil {
-		return 0, fmt.Errorf("%q is too large", text)
-	}
+	number, _ := strconv.ParseFloat(match[1], 64) // it can only overflow, to an infinity
 	symbols := make([]string, len(known))
 	for i, s := range known {
 		if strings.EqualFold(s.symbol, match[2]) {
-			return number*s.factor + s.offset, nil
+			if value := number*s.factor + s.offset; !math.IsInf(value, 0) {
+				return value, nil
+			}
+			return 0, fmt.Errorf("%q is too large", text)
 		}
 		symbols[i] = s.symbol
 	}

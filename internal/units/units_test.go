@@ -33,6 +33,7 @@ func TestParseRefuses(t *testing.T) {
 		{"heavy", "kg", "not a number"},
 		{"NaN V", "V", "not a number"},
 		{"1e999V", "V", "too large"},
+		{"1e308h", "s", "too large"},
 		{"3,7 V", "V", "with a point"},
 		{"3 7 V", "V", "with a point"},
 		{"5x", "", "not a plain number"},
