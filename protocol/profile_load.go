@@ -248,11 +248,10 @@ func (p *Profile) loadRoles(entries []profileEntry) {
 
 // readUnit returns the map from an SI unit to the one that node names.
 func readUnit(node *yamlfile.Node, si string) (scale, offset float64) {
-	one, err := units.Parse("1"+node.Str(), si)
+	step, zero, err := units.Scale(node.Str(), si)
 	if err != nil {
 		node.Errorf("%q is not a unit of this role: %v", node.Str(), err)
 		return 1, 0
 	}
-	zero, _ := units.Parse("0"+node.Str(), si)
-	return 1 / (one - zero), -zero / (one - zero)
+	return 1 / step, -zero / step
 }

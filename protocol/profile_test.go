@@ -90,9 +90,10 @@ func TestAnIndexThatDoesNotFitIsRefused(t *testing.T) {
 }
 
 func TestRoleUnits(t *testing.T) {
-	p := load(t, "sense_roles: {distance: {unit: mm}, battery_current: {unit: mA, scale: -1}}")
+	p := load(t, "sense_roles: {distance: {unit: mm}, battery_current: {unit: mA, scale: -1}, battery: {unit: 10mV}, battery_temperature: {unit: 0.1 °C}}")
 	for name, c := range map[string]struct{ si, want float64 }{
 		"distance": {0.25, 250}, "battery_current": {0.5, -500}, "temperature": {298.15, 25}, "battery_soc": {0.8, 80}, "line": {1, 4095},
+		"battery": {3.7, 370}, "battery_temperature": {298.15, 250},
 	} {
 		role := p.SenseRoles[name]
 		if got := c.si*role.Scale + role.Offset; math.Abs(got-c.want) > 1e-9 {
@@ -126,6 +127,7 @@ func TestProfileMistakes(t *testing.T) {
 		"sense_kinds: {2: {type: i16, scale: 0}}":                        "cannot be zero",
 		"sense_roles: {motion: {kind: 1}}":                               `unknown key "kind"`,
 		"sense_roles: {battery_soc: {kind: 9}}":                          "no SENSE kind 9",
+		"sense_roles: {distance: {unit: 0mm}}":                           "not above zero",
 		"sense_roles: {distance: {unit: V}}":                             "not a unit of this role",
 		"layouts: {CMD_MODE: []}":                                        "nothing without mode",
 		"board_ping: 1us":                                                "out of range",

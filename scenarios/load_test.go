@@ -153,3 +153,13 @@ func TestFilesAsPeopleWriteThem(t *testing.T) {
 		}
 	}
 }
+
+func TestParseRamp(t *testing.T) {
+	for text, want := range map[string]float64{
+		"100/s": 100, "100": 100, "30 / min": 0.5, "10/2s": 5, "1/500ms": 2, "1/0s": 0, "1/2": 0, "-1/-1s": 0, "0/s": 0, "fast": 0,
+	} {
+		if got, err := scenarios.ParseRamp(text); got != want || (err != nil) != (want == 0) {
+			t.Errorf("%s is %v a second, %v; want %v", text, got, err, want)
+		}
+	}
+}

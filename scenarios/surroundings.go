@@ -54,11 +54,11 @@ func (l *loader) placed(node *yamlfile.Node, err error) error {
 	return err
 }
 
-// ParseRamp reads robots a second, such as "100/s".
+// ParseRamp reads robots a second, such as "100/s" or "5/2s".
 func ParseRamp(text string) (float64, error) {
 	number, per, _ := strings.Cut(text, "/")
 	robots, err := units.Parse(number, "")
-	seconds, perErr := units.Parse("1"+cmp.Or(per, "s"), "s")
+	seconds, _, perErr := units.Scale(cmp.Or(per, "s"), "s")
 	if rate := robots / seconds; err == nil && perErr == nil && rate >= 1e-3 && rate <= 1e9 {
 		return rate, nil
 	}

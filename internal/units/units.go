@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -95,16 +96,15 @@ func Parse(text, unit string) (float64, error) {
 		return 0, fmt.Errorf("%q is not a number; write it like 5%s", text, known[0].symbol)
 	}
 	number, _ := strconv.ParseFloat(match[1], 64) // it can only overflow, to an infinity
-	symbols := make([]string, len(known))
-	for i, s := range known {
+	for _, s := range known {
 		if strings.EqualFold(s.symbol, match[2]) {
 			if value := number*s.factor + s.offset; !math.IsInf(value, 0) {
 				return value, nil
 			}
 			return 0, fmt.Errorf("%q is too large", text)
 		}
-		symbols[i] = s.symbol
 	}
+	symbols := Symbols(unit)
 	switch {
 	case strings.IndexAny(match[2], ", ") == 0:
 		return 0, fmt.Errorf("%q has a comma or a space in its number; write decimals with a point, and no other marks", text)
@@ -116,6 +116,24 @@ func Parse(text, unit string) (float64, error) {
 		return 0, fmt.Errorf("%s has no unit; write it like %s%s (units: %s)", text, match[1], symbols[0], strings.Join(symbols, ", "))
 	}
 	return 0, fmt.Errorf("%q has the wrong unit; use one of %s", text, strings.Join(symbols, ", "))
+}
+
+// Scale reads a spelling of unit, such as "mV", or a multiple of one, such as
+// "10mV". A number of those is number × step + zero in SI units.
+func Scale(text, unit string) (step, zero float64, err error) {
+	multiple, symbol := "1", text
+	if match := quantityPattern.FindStringSubmatch(compact(text)); match != nil {
+		multiple, symbol = match[1], match[2]
+	}
+	if !slices.ContainsFunc(Symbols(unit), func(known string) bool { return strings.EqualFold(known, compact(symbol)) }) {
+		return 0, 0, fmt.Errorf("%q has the wrong unit; use one of %s", text, strings.Join(Symbols(unit), ", "))
+	}
+	zero, _ = Parse("0"+symbol, unit)
+	one, err := Parse(multiple+symbol, unit)
+	if err == nil && one <= zero {
+		err = fmt.Errorf("%q is not above zero", text)
+	}
+	return one - zero, zero, err
 }
 
 // Format writes an SI value in the unit that people most often use for it.

@@ -80,9 +80,8 @@ func In(text string, unit sim.Unit) (float64, error) {
 		return 0, err
 	}
 	if unit.Symbol != "" {
-		zero, _ := units.Parse("0"+unit.Symbol, unit.SI)
-		one, _ := units.Parse("1"+unit.Symbol, unit.SI)
-		number = (number - zero) / (one - zero)
+		step, zero, _ := units.Scale(unit.Symbol, unit.SI)
+		number = (number - zero) / step
 	}
 	// Twelve digits undo the rounding of the conversion, so that 500ms equals 500.
 	return strconv.ParseFloat(strconv.FormatFloat(number, 'g', 12, 64), 64)
