@@ -1,19 +1,14 @@
 package scenarios
 
 import (
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
-	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/scenarios/formula"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
-	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
 // action is what a step does to one robot. It may fail the robot's probe.
@@ -29,102 +24,12 @@ func (l *loader) act(s *step, read func(*cast) action) {
 	}
 }
 
-// hostOn returns the built-in host of the first of links that is up, or nil.
-func (p *probe) hostOn(links []int) *host.Host {
-	if at := slices.IndexFunc(links, p.robot.IsUp); at >= 0 {
-		return p.hosts[links[at]]
-	}
-	return nil
-}
-
-func (l *loader) sendsAsHost(s *step, value *yamlfile.Node, what string) {
-	l.needs(value, BuiltInHost, what)
-	s.sends = true
-}
-
-func (l *loader) readSend(s *step, value *yamlfile.Node) {
-	l.sendsAsHost(s, value, "send")
-	value = framespec.AsMap(value, "type")
-	l.act(s, func(c *cast) action {
-		links := c.Uplinks(0)
-		if on := value.Get("on"); on != nil {
-			if target, ok := c.ReadTarget(on, faults.Link, "send"); ok && c.FramesOn(target.Links).Board > 0 {
-				on.Errorf("the host is not on the bus %s; use a fault with \"do: inject\"", target.On)
-			} else {
-				links = target.Links
-			}
-		}
-		frameFor := c.readOutgoing(value)
-		return func(p *probe) {
-			if h := p.hostOn(links); h != nil {
-				h.SendRaw(frameFor(p, h.Seq()))
-			}
-		}
-	})
-}
-
-// readOutgoing reads what `send` sends.
-func (c *cast) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) []byte {
-	if raw := value.Get("bytes"); raw != nil {
-		value.Only("bytes", "on")
-		data := framespec.ReadBytes(raw)
-		return func(*probe, byte) []byte { return data }
-	}
-	template := c.FramesOn(nil).ReadTemplate(value, "on")
-	return func(_ *probe, seq byte) []byte { return template.Frame(seq) }
-}
-
-func (l *loader) readDrive(s *step, value *yamlfile.Node) {
-	l.sendsAsHost(s, value, "drive")
-	l.act(s, func(c *cast) action {
-		var indexes []int
-		var amounts []*expression
-		for _, field := range entries(value, "left: 600") {
-			if _, err := formula.In(field.Value.Text, sim.Fraction); err == nil && strings.HasSuffix(field.Value.Text, "%") {
-				field.Value.Errorf("drive takes the numbers of CMD_ACTUATOR, not percentages; full power is 1000")
-			}
-			indexes, amounts = append(indexes, c.FramesOn(nil).ReadActuator(field.Key)), append(amounts, c.number(field.Value))
-		}
-		links := c.Uplinks(0)
-		return func(p *probe) {
-			p.command.Entries = p.command.Entries[:0]
-			for i, amount := range amounts {
-				number, known := p.evaluate(s.check, amount)
-				if !known {
-					return
-				}
-				number = max(math.MinInt32, min(math.Round(number), math.MaxInt32))
-				p.command.Entries = append(p.command.Entries, protocol.Entry{Index: indexes[i], Value: int(number)})
-			}
-			p.send(s.check, links, &p.command)
-		}
-	})
-}
-
 // entries reads a map that would do nothing if it were empty.
 func entries(value *yamlfile.Node, example string) []yamlfile.Field {
 	if !value.Present() || value.Kind == yamlfile.Map && len(value.Fields) == 0 {
 		value.Errorf("this step is empty; write it like {%s}", example)
 	}
 	return value.Map()
-}
-
-// number compiles an expression that gives a number.
-func (c *cast) number(node *yamlfile.Node) *expression {
-	e := c.expression(node)
-	if e != nil && e.Unit.IsFlag {
-		node.Errorf("%q is true or false, and a number is needed; write \"CONDITION ? A : B\", in quotes", node.Text)
-	}
-	return e
-}
-
-// evaluate fails the probe if an expression that is needed now has no value.
-func (p *probe) evaluate(c check, e *expression) (number float64, known bool) {
-	number = e.Get(p)
-	if math.IsNaN(number) && p.failure == nil {
-		p.fail(c, "a value for "+e.Text, e.Explain(p))
-	}
-	return number, !math.IsNaN(number)
 }
 
 // readButtons returns the indexes of the named buttons and touch sensors.

@@ -79,6 +79,15 @@ func (c *cast) expression(node *yamlfile.Node) *expression {
 	return compile(node, func(text string) (*expression, error) { return formula.Compile(text, formula.Names[*probe](c)) })
 }
 
+// number compiles an expression that gives a number.
+func (c *cast) number(node *yamlfile.Node) *expression {
+	e := c.expression(node)
+	if e != nil && e.Unit.IsFlag {
+		node.Errorf("%q is true or false, and a number is needed; write \"CONDITION ? A : B\", in quotes", node.Text)
+	}
+	return e
+}
+
 func compile[F any](node *yamlfile.Node, compiler func(string) (*F, error)) *F {
 	if node.Kind == yamlfile.Map {
 		node.Errorf("expected an expression, found a map; quote an expression that holds \": \" or starts with a bracket")

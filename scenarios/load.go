@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"cmp"
-	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -58,7 +57,7 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 }
 
 func (l *loader) readSettings() {
-	l.Name = cmp.Or(l.root.Get("name").Str(), strings.TrimSuffix(path.Base(l.File), path.Ext(l.File)))
+	l.Name = cmp.Or(l.root.Get("name").Str(), yamlfile.Stem(l.File))
 	if seed := l.root.Get("seed"); seed.Present() {
 		var err error
 		if l.Seed, err = strconv.ParseUint(strings.TrimSpace(seed.Str()), 10, 64); err != nil {
@@ -68,7 +67,9 @@ func (l *loader) readSettings() {
 	}
 	l.startAtBoot = yamlfile.Choice(l.root.Get("start"), "start", []string{"acknowledged", "boot"}) == "boot"
 	l.duration = l.root.Get("duration").Duration()
-	l.readAllow()
+	for _, item := range l.root.Get("allow").OneOrList() {
+		l.allowsUnknownRules = yamlfile.Choice(item, "allowance", []string{"unknown_rules"}) != ""
+	}
 }
 
 // readTime reads a length of time, which may be the word host_timeout.

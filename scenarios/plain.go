@@ -97,8 +97,8 @@ func (s *Scenario) relocated(node *yamlfile.Node, relocate func(string) string) 
 			changed.Fields[i].Value = s.relocated(field.Value, relocate)
 		}
 	}
-	if node.Kind == yamlfile.String && s.isOtherFile(s.pathOf(node)) {
-		changed.Text = relocate(s.pathOf(node))
+	if node.Kind == yamlfile.String && s.isOtherFile(node.Path()) {
+		changed.Text = relocate(node.Path())
 	}
 	return &changed
 }

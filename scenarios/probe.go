@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
@@ -135,6 +136,15 @@ func (p *probe) onChange() {
 	}
 }
 
+// evaluate fails the probe if an expression that is needed now has no value.
+func (p *probe) evaluate(c check, e *expression) (number float64, known bool) {
+	number = e.Get(p)
+	if math.IsNaN(number) && p.failure == nil {
+		p.fail(c, "a value for "+e.Text, e.Explain(p))
+	}
+	return number, !math.IsNaN(number)
+}
+
 func (p *probe) fail(c check, expected, actual string) { p.failure = p.failureOf(c, expected, actual) }
 
 // failureOf records the robot's state at the moment that a check goes wrong.
@@ -145,4 +155,12 @@ func (p *probe) failureOf(c check, expected, actual string) *Failure {
 		failure.Faults = append(failure.Faults, injection.String()+" since "+Seconds(injection.Began))
 	}
 	return failure
+}
+
+// onEvent fails a run in which a skill has rules that do nothing, since its
+// checks might pass only for that reason.
+func (p *probe) onEvent(event sim.Event) {
+	if s := p.cast.scenario; event.Kind == boards.RulesIgnored && !s.allowsUnknownRules && p.failure == nil {
+		p.fail(check{s.root.Pos, "the skill that the host loaded"}, "every rule to be understood; add \"allow: unknown_rules\" if that is fine", event.Text)
+	}
 }

@@ -1,17 +1,16 @@
 package scenarios
 
 import (
-	"bytes"
 	"cmp"
-	"io/fs"
+	"fmt"
 	"maps"
-	"math"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/units"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -76,61 +75,40 @@ func (l *loader) readOverride() bodies.Override {
 	return override
 }
 
-// readBody loads a body from a path, a built-in's name, or a map that is one.
-func (l *loader) readBody(node *yamlfile.Node) (*bodies.Body, error) {
-	options := bodies.Options{KeyAliases: l.options.Profile.KeyAliases, ValueAliases: l.options.Profile.ValueAliases}
-	fsys, name := l.source(node, bodies.BuiltIn)
-	body, err := bodies.Load(fsys, name, options)
-	return body, l.placed(node, err)
-}
-
-// locate finds a file that the scenario names: beside it, or else built in.
-func (l *loader) locate(node *yamlfile.Node, builtIn func(string) ([]byte, bool)) (fs.FS, string) {
-	name := l.pathOf(node)
-	if _, isBuiltIn := builtIn(node.Str()); isBuiltIn && !l.isOtherFile(name) {
-		return nil, node.Str()
+// readShared reads what all of the robots have in common. Options come first.
+func (l *loader) readShared() (shared sim.Config, err error) {
+	shared = l.options.Shared
+	shared.Profile = l.options.Profile
+	shared.AutoConsent = l.root.Get("auto_consent").Bool() || shared.AutoConsent
+	shared.Unprovisioned = l.root.Get("unprovisioned").Bool() || shared.Unprovisioned
+	shared.Activity = l.root.Get("activity").Bool() || shared.Activity
+	if node := l.root.Get("world"); node.Present() && shared.World == nil {
+		shared.World, err = l.readWorld(node)
 	}
-	return l.options.FS, name
+	shared.World = cmp.Or(shared.World, physics.DefaultWorld())
+	return shared, err
 }
 
-func (s *Scenario) isOtherFile(name string) bool {
-	if s.options.FS == nil || name == path.Clean(s.File) {
-		return false
+// ParseRamp reads robots a second, such as "100/s" or "5/2s".
+func ParseRamp(text string) (float64, error) {
+	number, per, _ := strings.Cut(text, "/")
+	robots, err := units.Parse(number, "")
+	seconds, _, perErr := units.Scale(cmp.Or(per, "s"), "s")
+	if rate := robots / seconds; err == nil && perErr == nil && rate >= 1e-3 && rate <= 1e9 {
+		return rate, nil
 	}
-	info, err := fs.Stat(s.options.FS, name)
-	return err == nil && !info.IsDir()
+	return 0, fmt.Errorf("%q is not a rate of robots; write it like 100/s", text)
 }
 
-func (s *Scenario) pathOf(node *yamlfile.Node) string {
-	name := strings.ReplaceAll(node.Str(), `\`, "/")
-	if path.IsAbs(name) || strings.Index(name, ":/") == 1 {
-		return name
+func (l *loader) readRamp() (rate float64) {
+	if node := l.root.Get("ramp"); node != nil {
+		var err error
+		if rate, err = ParseRamp(node.Str()); err != nil {
+			node.Errorf("%v", err)
+		}
 	}
-	return path.Join(path.Dir(s.File), name)
+	return cmp.Or(l.options.Roster.Ramp, rate)
 }
-
-// overlay is a file system with one file's text replaced.
-type overlay struct {
-	base fs.FS
-	name string
-	data []byte
-}
-
-func (o overlay) Open(name string) (fs.File, error) {
-	switch {
-	case path.Clean(name) == path.Clean(o.name):
-		return textFile{Reader: bytes.NewReader(o.data)}, nil
-	case o.base == nil:
-		return nil, fs.ErrNotExist
-	}
-	return o.base.Open(name)
-}
-
-// textFile is a file that can only be read.
-type textFile struct{ *bytes.Reader }
-
-func (textFile) Stat() (fs.FileInfo, error) { return nil, fs.ErrInvalid }
-func (textFile) Close() error               { return nil }
 
 // Transports that a scenario can name.
 const (
@@ -167,90 +145,4 @@ func (l *loader) readLinks(first *bodies.Body) []sim.Link {
 		return []sim.Link{sim.DefaultLink(first)}
 	}
 	return links
-}
-
-// selection is some of a scenario's robots, by index.
-type selection []int
-
-// readSelection reads `robots`: names, a number of robots or a share of them.
-// The last two take the first robots, so that a later step can pick the same.
-// It picks from the whole fleet, so a shard may be left with none.
-func (l *loader) readSelection(node *yamlfile.Node, fallback selection) selection {
-	if node == nil && fallback != nil {
-		return fallback
-	}
-	chosen, shard := selection{}, l.options.Roster.Shard
-	choose := func(place int) {
-		if shards := max(1, shard.Count); place%shards == shard.Index {
-			chosen = append(chosen, place/shards)
-		}
-	}
-	_, isNumber := node.AsNumber()
-	if node == nil || isNumber || strings.HasSuffix(node.Text, "%") || node.Text == "all" {
-		for place := range readShare(node, l.fleetSize()) {
-			choose(place)
-		}
-		return chosen
-	}
-	names := l.fleetNames()
-	for _, item := range node.OneOrList() {
-		if place := slices.Index(names, yamlfile.Choice(item, "robot", names)); place >= 0 {
-			choose(place)
-		}
-	}
-	if len(node.OneOrList()) == 0 {
-		node.Errorf("no robot is named here")
-	}
-	slices.Sort(chosen)
-	return slices.Compact(chosen)
-}
-
-func (l *loader) isShard() bool { return l.options.Roster.Shard.Count > 1 }
-
-// fleetSize counts the robots of all shards.
-func (l *loader) fleetSize() int { return cmp.Or(len(l.unsplit.Bodies)*l.unsplit.Count, len(l.robots)) }
-
-// fleetNames names the robots of all shards, in order.
-func (l *loader) fleetNames() (names []string) {
-	robots := l.robots
-	if l.isShard() {
-		robots, _ = l.unsplit.Configs(robots[0]) // it held for the shard
-	}
-	for i := range robots {
-		names = append(names, robots[i].Name())
-	}
-	return names
-}
-
-// readQuorum reads `at_least`. A shard cannot count on the others, so it must
-// reach the number by itself, or with all that it has.
-func (l *loader) readQuorum(node *yamlfile.Node, robots selection) int {
-	if _, isNumber := node.AsNumber(); isNumber && l.isShard() {
-		return min(len(robots), readShare(node, l.fleetSize()))
-	}
-	return min(len(robots), readShare(node, len(robots)))
-}
-
-// readShare reads how many of total: a number or a percentage, by default all.
-func readShare(node *yamlfile.Node, total int) int {
-	if node == nil || node.Text == "all" {
-		return total
-	}
-	if !strings.HasSuffix(node.Text, "%") {
-		return int(node.Int(1, int64(max(1, total))))
-	}
-	const roundingError = 1e-9
-	return max(1, int(math.Ceil(node.Quantity("%", roundingError, 1)*float64(total)-roundingError)))
-}
-
-// perCast reads something once for each body that a selection includes.
-func perCast[T any](l *loader, robots selection, read func(*cast) T) map[*cast]T {
-	results := map[*cast]T{}
-	for _, robot := range robots {
-		c := l.castOf[robot]
-		if _, done := results[c]; !done {
-			results[c] = read(c)
-		}
-	}
-	return results
 }

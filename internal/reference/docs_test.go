@@ -37,6 +37,12 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 	}
 }
 
+func TestThePartsPageIsCurrent(t *testing.T) {
+	if !bytes.Equal(read(t, root+partsPath), generateParts()) {
+		t.Errorf("%s is stale; run `go run ./internal/reference` in the repository's root", partsPath)
+	}
+}
+
 var yamlBlock = regexp.MustCompile("(?ms)^```yaml\n(.*?)^```")
 
 func TestTheYAMLInTheDocsWorks(t *testing.T) {

@@ -1,6 +1,10 @@
 package faults
 
-import "time"
+import (
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
 
 // Class is a set of the kinds of thing that a fault can be on.
 type Class uint8
@@ -99,10 +103,10 @@ var (
 	}}
 	Throttle = &Kind{Name: "throttle", On: Link, PerFrame: true, Doc: "The line is slow, and drops what does not fit its buffer.", Params: []Param{
 		{Name: "to", Unit: "B/s", Min: 1, Max: large, Default: Required, Doc: "its speed, such as `2kB/s` or `9600baud`"},
-		{Name: "buffer", Unit: Whole, Min: 1032, Max: 1 << 20, Default: "4096", Doc: "bytes that can wait"},
+		{Name: "buffer", Unit: Whole, Min: protocol.MaxFrame, Max: 1 << 20, Default: "4096", Doc: "bytes that can wait"},
 	}}
 	Split = &Kind{Name: "split", On: Link, PerFrame: true, Doc: "Bytes trickle in. On MQTT each piece is a message.", Params: []Param{
-		{Name: "size", Unit: Whole, Min: 1, Max: 1032, Default: "1", Doc: "bytes in a piece"},
+		{Name: "size", Unit: Whole, Min: 1, Max: protocol.MaxFrame, Default: "1", Doc: "bytes in a piece"},
 		{Name: "gap", Unit: "s", Min: 1e-6, Max: 10, Default: "0.1ms", Doc: "between pieces"},
 	}}
 	Disconnect = &Kind{
@@ -126,6 +130,34 @@ var (
 		},
 	}
 )
+
+// Faults that a radio brings.
+var (
+	SmallMTU = &Kind{
+		Name: "small_mtu", On: Link,
+		Doc: "BLE connections agree on a smaller MTU. A connection keeps its MTU for life, so each change closes the one in progress.",
+		Params: []Param{{
+			Name: "mtu", Unit: Whole, Min: protocol.SmallestMTU, Max: protocol.FullMTU - 1, Default: "23",
+			Doc: "a write or notification carries 3 bytes less",
+		}},
+	}
+	OutOfRange = &Kind{
+		Name: "out_of_range", On: Link, silences: true,
+		Doc: "On BLE, the robot cannot be heard. Frames wait, and arrive late if it is back within the timeout; otherwise they are lost with the connection.",
+		Params: []Param{
+			{Name: "timeout", Unit: "s", Min: 0.1, Max: 32, Default: "2s", Doc: "the connection's supervision timeout"},
+		},
+	}
+	DisconnectMidFrame = &Kind{
+		Name: "disconnect_mid_frame", On: Link, PerFrame: true, silences: true,
+		Doc: "The start of a frame arrives, and then the link to the host closes.",
+		Params: []Param{
+			keep, {Name: "down", Unit: "s", Min: 1e-3, Max: hour, Default: "500ms", Doc: "how long it stays closed"},
+		},
+	}
+)
+
+var keep = Param{Name: "keep", Unit: Whole, Min: 1, Max: protocol.MaxFrame - 1, Doc: "bytes that survive; random by default"}
 
 // Faults of boards.
 var (

@@ -74,6 +74,8 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 	switch {
 	case f.Kind.PerFrame:
 		s.readFilter(f, node)
+	case f.Kind == OutOfRange:
+		f.Filter = Filter{Direction: protocol.Both, Rate: 1, Burst: 1}
 	case f.Kind == Inject:
 		s.readInjection(f, node)
 	case f.Class == Sensor:

@@ -191,3 +191,17 @@ func (s Scope) checkActuator(f *Fault, on *yamlfile.Node) {
 		on.Errorf("%s has no encoder, so it cannot lose ticks", f.On)
 	}
 }
+
+// checkLink refuses a fault on a link of a kind that cannot have it.
+func (s Scope) checkLink(f *Fault, on *yamlfile.Node) {
+	for _, link := range f.Links {
+		isBus := link >= len(s.HostLinks)
+		switch {
+		case (f.Kind == SmallMTU || f.Kind == OutOfRange) && (isBus || s.HostLinks[link] != bodies.BLE):
+			on.Errorf("%s happens only to BLE; write \"on: ble\", with \"transport: ble\"", f.Kind.Name)
+			return
+		case f.Kind == DisconnectMidFrame && isBus:
+			on.Errorf("%s is a bus, which has no connection to close; use truncate", f.On)
+		}
+	}
+}

@@ -23,6 +23,22 @@ type Scope struct {
 	Board int
 }
 
+// PartNames returns the part ids in the order of one board's frames: global
+// for the primary, board 0, and local for a secondary.
+func PartNames(body *bodies.Body, board int) (names protocol.PartNames) {
+	for _, part := range body.Actuators {
+		if board == 0 || part.Board == board {
+			names.Actuators = append(names.Actuators, part.ID)
+		}
+	}
+	for _, part := range body.Sensors {
+		if board == 0 || part.Board == board {
+			names.Sensors = append(names.Sensors, part.ID)
+		}
+	}
+	return names
+}
+
 // ReadType reads the name of a message type that the profile has.
 func ReadType(node *yamlfile.Node, profile *protocol.Profile) (protocol.Type, bool) {
 	names := protocol.TypeNames()
