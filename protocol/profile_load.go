@@ -24,13 +24,7 @@ const (
 	MaxStreamHz = 1000
 )
 
-var defaultProfile = func() *Profile {
-	profile, err := LoadProfile("", nil)
-	if err != nil {
-		panic(err)
-	}
-	return profile
-}()
+var defaultProfile = must(LoadProfile("", nil))
 
 // DefaultProfile returns the profile with nothing overridden.
 func DefaultProfile() *Profile { return defaultProfile }

@@ -68,15 +68,13 @@ func (c *cast) List() []string { return c.names }
 // condition compiles an expression that is true or false; nil if it is wrong.
 func (c *cast) condition(node *yamlfile.Node) *expression {
 	defer c.checkWasOnWire(node)
-	return compile(node, func(text string) (*expression, error) {
-		return formula.CompileCondition(text, formula.Names[*probe](c))
-	})
+	return compile(node, c, formula.CompileCondition[*probe])
 }
 
 // expression compiles any expression; nil if it is wrong.
 func (c *cast) expression(node *yamlfile.Node) *expression {
 	defer c.checkWasOnWire(node)
-	return compile(node, func(text string) (*expression, error) { return formula.Compile(text, formula.Names[*probe](c)) })
+	return compile(node, c, formula.Compile[*probe])
 }
 
 // number compiles an expression that gives a number.
@@ -88,12 +86,12 @@ func (c *cast) number(node *yamlfile.Node) *expression {
 	return e
 }
 
-func compile[F any](node *yamlfile.Node, compiler func(string) (*F, error)) *F {
+func compile[E any](node *yamlfile.Node, names formula.Names[E], compiler func(string, formula.Names[E]) (*formula.Formula[E], error)) *formula.Formula[E] {
 	if node.Kind == yamlfile.Map {
 		node.Errorf("expected an expression, found a map; quote an expression that holds \": \" or starts with a bracket")
 		return nil
 	}
-	compiled, err := compiler(node.Str())
+	compiled, err := compiler(node.Str(), names)
 	if err != nil {
 		node.Errorf("%v", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,7 +27,7 @@ func (l *loader) readExpect(s *step, node *yamlfile.Node) {
 			given = append(given, subject)
 		}
 	}
-	keys := []string{"that", "frame", "no_frame", "host_output", "within", "for", "at_least", "robots"}
+	keys := slices.Concat(subjects, []string{"within", "for", "at_least", "robots"})
 	if node.Get("frame") != nil || node.Get("no_frame") != nil {
 		keys = append(keys, "on", "dir", "count")
 	}
@@ -104,7 +105,7 @@ func (r *Run) expect(robots selection, expectations map[*cast]*expectation, need
 	r.each(robots, func(p *probe) { p.startWatch(expectations[p.cast]) })
 	waited := false
 	defer r.each(robots, func(p *probe) { p.endWatch(waited) })
-	pending := append(selection(nil), robots...)
+	pending := slices.Clone(robots)
 	var first *Failure
 	var stillPending selection
 	passed, wait := 0, time.Duration(0)

@@ -58,13 +58,13 @@ func (h *history) lines(p *probe) (lines []string) {
 	slices.SortFunc(all, func(a, b seenFrame) int { return cmp.Compare(a.number, b.number) })
 	for _, seen := range all {
 		if seen.number > 0 {
-			lines = append(lines, Seconds(seen.at)+" "+h.describe(p, seen))
+			lines = append(lines, Seconds(seen.at)+" "+p.describe(seen))
 		}
 	}
 	return lines
 }
 
-func (*history) describe(p *probe, seen seenFrame) string {
+func (p *probe) describe(seen seenFrame) string {
 	names := framespec.PartNames(p.cast.Body, p.cast.FramesOn([]int{seen.link}).Board)
 	return fmt.Sprintf("%s %s %s", p.robot.LinkName(seen.link), seen.direction, p.cast.Profile.Describe(seen.frame, names))
 }

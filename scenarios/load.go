@@ -40,8 +40,8 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 	l.readSettings()
 	l.readTimedFaults(l.root.Get("faults"))
 	l.steps = l.readSteps(l.root.Get("steps"), l.readSelection(nil, nil))
-	l.readRules(l.root.Get("always"), true)
-	l.readRules(l.root.Get("never"), false)
+	l.readRules("always")
+	l.readRules("never")
 	l.readThresholds(l.root.Get("thresholds"))
 	l.readChaos(l.root.Get("chaos"))
 	if l.Count() == 0 {

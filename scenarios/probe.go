@@ -103,7 +103,7 @@ func (p *probe) arrived(at time.Duration, link int, direction protocol.Direction
 		for _, r := range pattern.forbiddenBy {
 			// With `start: boot`, frames come before the steps can be told to start.
 			if (p.watching || p.cast.scenario.startAtBoot) && p.failure == nil {
-				p.fail(r.check, "never "+pattern.text, p.history.describe(p, seenFrame{p.count, at, link, direction, frame}))
+				p.fail(r.check, "never "+pattern.text, p.describe(seenFrame{p.count, at, link, direction, frame}))
 			}
 		}
 	}

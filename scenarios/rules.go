@@ -18,9 +18,10 @@ type castRule struct {
 	*expression
 }
 
-func (l *loader) readRules(list *yamlfile.Node, always bool) {
-	word := map[bool]string{true: "always", false: "never"}[always]
-	for _, item := range list.OneOrList() {
+// readRules reads the rules under word, which is "always" or "never".
+func (l *loader) readRules(word string) {
+	always := word == "always"
+	for _, item := range l.root.Get(word).OneOrList() {
 		r := &rule{check{item.Pos, word + ": " + framespec.Shown(item)}, sim.Truth(always)}
 		if item.Kind != yamlfile.Map {
 			r.text = word + ": " + item.Text

@@ -132,7 +132,11 @@ func (l *loader) readBundle(value *yamlfile.Node) ([]byte, error) {
 	if fsys != nil {
 		return yamlfile.ReadFile(fsys, name)
 	}
-	bundle, _ := rules.BuiltIn(yamlfile.Choice(value, "built-in skill", append(rules.BuiltInNames(), "companion", "wander")))
+	names := rules.BuiltInNames()
+	for _, file := range rules.BuiltInNames() {
+		names = append(names, yamlfile.Stem(file))
+	}
+	bundle, _ := rules.BuiltIn(yamlfile.Choice(value, "built-in skill", names))
 	return bundle, nil
 }
 

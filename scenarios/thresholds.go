@@ -31,7 +31,7 @@ type Thresholds []*threshold
 // about counters, timings and figures only.
 func ParseThresholds(texts []string) (thresholds Thresholds, err error) {
 	for _, text := range texts {
-		condition, err := formula.CompileCondition(text, formula.Names[*totals](statistics{&Scenario{}}))
+		condition, err := formula.CompileCondition(text, statistics{&Scenario{}})
 		if err != nil {
 			return nil, err
 		}
@@ -59,9 +59,7 @@ func (t Thresholds) judge(run *totals) (results []ThresholdResult) {
 
 func (l *loader) readThresholds(list *yamlfile.Node) {
 	for _, item := range list.OneOrList() {
-		condition := compile(item, func(text string) (*formula.Formula[*totals], error) {
-			return formula.CompileCondition(text, formula.Names[*totals](statistics{l.Scenario}))
-		})
+		condition := compile(item, statistics{l.Scenario}, formula.CompileCondition[*totals])
 		l.thresholds = append(l.thresholds, &threshold{check{item.Pos, "threshold: " + item.Text}, condition})
 	}
 	if l.isShard() && l.thresholds != nil {

@@ -61,7 +61,7 @@ func (f *Formula[E]) Explain(env E) string {
 // Compile checks every name and type in text.
 func Compile[E any](text string, names Names[E]) (*Formula[E], error) {
 	if len(text) > maxLength {
-		return nil, fmt.Errorf("the expression is longer than the limit of %d characters", maxLength)
+		return nil, fmt.Errorf("the expression is longer than the limit of %d bytes", maxLength)
 	}
 	c := compiler[E]{names: names}
 	source := c.liftQuantities(text)

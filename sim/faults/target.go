@@ -24,8 +24,8 @@ type Scope struct {
 // Names of targets that are not in the body file.
 const (
 	AllHostLinks = "host"
-	PrimaryBoard = "primary"
-	TheCell      = "cell"
+	primaryBoard = "primary"
+	theCell      = "cell"
 )
 
 // LinkNames is what scenarios call the links of each transport.
@@ -64,7 +64,7 @@ func (s Scope) Targets(classes Class) []Target {
 		all = append(all, Target{On: part.ID, Class: Actuator, Index: i})
 	}
 	all = append(all,
-		Target{On: AllHostLinks, Class: Link, Links: s.Uplinks(0)}, Target{On: PrimaryBoard, Class: Board}, Target{On: TheCell, Class: Cell})
+		Target{On: AllHostLinks, Class: Link, Links: s.Uplinks(0)}, Target{On: primaryBoard, Class: Board}, Target{On: theCell, Class: Cell})
 	return slices.DeleteFunc(all, func(t Target) bool { return t.Class&classes == 0 })
 }
 

@@ -16,8 +16,8 @@ type Bounds struct {
 // Holds reports whether value is within the bounds.
 func (b Bounds) Holds(value float64) bool { return b.Low <= value && value <= b.High }
 
-// ParseBounds reads a comparison such as "> 100", or a range such as "3..5".
-func ParseBounds(text string) (Bounds, bool) {
+// parseBounds reads a comparison such as "> 100", or a range such as "3..5".
+func parseBounds(text string) (Bounds, bool) {
 	number := func(text string) (float64, bool) {
 		value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		return value, err == nil && !math.IsNaN(value)
@@ -43,7 +43,7 @@ func ReadBounds(node *yamlfile.Node) Bounds {
 	if number, ok := node.AsNumber(); ok {
 		return Bounds{number, number}
 	}
-	bounds, ok := ParseBounds(node.Str())
+	bounds, ok := parseBounds(node.Str())
 	if !ok {
 		node.Errorf("expected a number, a comparison like \"> 100\" or a range like 3..5, found %.40q", node.Text)
 	}

@@ -86,7 +86,7 @@ func (s Scope) fieldTests(node *yamlfile.Node, t protocol.Type, field *protocol.
 		}
 	case value == nil:
 	case field.Class == protocol.ClassNumber:
-		bounds, isComparison := ParseBounds(value.Text)
+		bounds, isComparison := parseBounds(value.Text)
 		if !isComparison {
 			code := float64(readCode(value, field.Name, s.table(field)))
 			bounds = Bounds{code, code}
@@ -140,7 +140,7 @@ func cborTest(node *yamlfile.Node, field *protocol.Field) func(protocol.Message)
 		return func(m protocol.Message) bool { return bytes.Equal(field.Bytes(m), want) }
 	}
 	want := ReadTree(node, func(text *yamlfile.Node) any {
-		if bounds, ok := ParseBounds(text.Text); ok {
+		if bounds, ok := parseBounds(text.Text); ok {
 			return bounds
 		}
 		return nil
