@@ -9,7 +9,6 @@ type actuator struct {
 	servo       *servo
 	motor       motor
 	command     float64
-	load        float64    // N·m
 	tally       *stepTally // of a stepper
 	fault       ActuatorFault
 	ticksPerRad float64
@@ -39,15 +38,7 @@ func (r *Robot) Command(actuator int, value float64) {
 	}
 }
 
-// SetLoad changes the torque, in N·m, that resists an actuator's motion either
-// way. It is clamped to 0..100, and NaN counts as 0.
-func (r *Robot) SetLoad(actuator int, torque float64) {
-	a := &r.actuators[actuator]
-	a.load = bounded(torque, mostLoad)
-	r.apply(a)
-}
-
-// apply passes on a change of an actuator's command, load or fault.
+// apply passes on a change of an actuator's command or fault.
 func (r *Robot) apply(a *actuator) {
 	switch {
 	case a.servo != nil:
@@ -88,7 +79,7 @@ func (r *Robot) sumDemand(s *shaft) {
 			continue
 		}
 		s.locked = s.locked || a.fault.Stalled
-		s.brake += a.load * r.dt
+		s.brake += a.spec.Load * r.dt
 		s.slip = max(s.slip, a.fault.Slip)
 		switch strength := 1 - a.fault.Weakness; {
 		case a.fault.Disconnected:

@@ -104,10 +104,11 @@ func TestStepperWheelsLoseStepsAgainstAWall(t *testing.T) {
 }
 
 func TestAStepperLosesStepsOnlyWhileOverloaded(t *testing.T) {
-	r := inOpen(alone(Stepper, "28byj-48"))
-	for _, tc := range []struct{ rate, load, lost float64 }{{120, 0.033, 0}, {-600, 0.033, 600}, {600, 0, 600}} {
+	spec := alone(Stepper, "28byj-48")
+	spec.Actuators[0].Load = 0.033
+	r := inOpen(spec)
+	for _, tc := range []struct{ rate, lost float64 }{{120, 0}, {-600, 600}, {120, 600}} {
 		r.Command(0, tc.rate)
-		r.SetLoad(0, tc.load)
 		run(r, 1)
 		near(t, "steps lost", float64(r.LostSteps(0)), tc.lost, 1)
 	}

@@ -97,7 +97,6 @@ func TestNoAcceptedFiguresBlowUp(t *testing.T) {
 		for range 12 {
 			for i := range spec.Actuators {
 				r.Command(i, wild())
-				r.SetLoad(i, rarely())
 				r.SetActuatorFault(i, ActuatorFault{rarely() > 0, rarely() > 0, rarely() > 0, rarely(), rarely(), rarely()})
 			}
 			r.SetPowerFault(PowerFault{rarely(), rarely(), rarely(), rarely() > 0, false})

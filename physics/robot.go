@@ -80,7 +80,7 @@ func NewAt(spec *Spec, world *World, number int, streams seeded.Streams) *Robot 
 }
 
 func (r *Robot) mount(a *actuator, spec *ActuatorSpec, draw chances) {
-	a.spec, a.load = spec, spec.Load
+	a.spec = spec
 	tolerance := "actuator." + spec.Name + ".tolerance"
 	switch spec.Kind {
 	case DCMotor:

@@ -30,7 +30,7 @@ func newServo(spec *ServoSpec, tolerance chance) *servo {
 func (s *servo) follow(a *actuator) {
 	s.disconnected = a.fault.Disconnected
 	s.speedPerVolt = s.spec.Speed * s.perVolt * (1 - a.fault.Weakness)
-	s.stallVoltage = a.load / s.spec.StallTorque * s.spec.RatedVoltage
+	s.stallVoltage = a.spec.Load / s.spec.StallTorque * s.spec.RatedVoltage
 	if a.fault.Stalled {
 		s.stallVoltage = math.Inf(1)
 	}

@@ -22,9 +22,6 @@ const (
 	RightWheel
 )
 
-// mostLoad is the greatest load on an actuator, in N·m.
-const mostLoad = 100
-
 // ActuatorSpec describes one actuator. Of Motor, Servo and Stepper, only the
 // one that Kind selects is used.
 type ActuatorSpec struct {
@@ -42,7 +39,7 @@ type ActuatorSpec struct {
 
 // Params lists the adjustable figures of the actuator's kind.
 func (s *ActuatorSpec) Params() []Param {
-	load := Param{"load", "N*m", 0, mostLoad, &s.Load, "torque that resists the output's motion, either way"}
+	load := Param{"load", "N*m", 0, 100, &s.Load, "torque that resists the output's motion, either way"}
 	switch s.Kind {
 	case DCMotor:
 		return append(s.Motor.Params(), load)
