@@ -3,6 +3,7 @@ package scenarios
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -46,6 +47,9 @@ func actOn(robots []Remote, text []byte, read func(*loader) []*step) error {
 		return l.Err()
 	}
 	steps := read(l)
+	if slices.ContainsFunc(l.castOf, func(c *cast) bool { return c.readsHost }) {
+		l.root.Errorf("what the host has seen is only for scenario files; write a number, or a true value with no %q", hostPrefix)
+	}
 	if err := l.Err(); err != nil {
 		return err
 	}

@@ -44,3 +44,13 @@ func TestAWrongSettingIsNamedOnce(t *testing.T) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }
+
+func TestARequestWithAnUnknownValueSendsNothing(t *testing.T) {
+	for value, want := range map[string]string{"host.imu.gyro_z": "only for scenario files", "sqrt(-1)": "expected a value"} {
+		robot, robots := remote(t)
+		err := scenarios.Act([]byte("calibrate: {imu: {gyro_offset: [0, 0, "+value+"]}}"), robots)
+		if received, _ := robot.Get("frames_received"); !strings.Contains(fmt.Sprint(err), want) || received != 0 {
+			t.Errorf("%s: %v, after %v frames", value, err, received)
+		}
+	}
+}

@@ -160,7 +160,9 @@ func (l *loader) readCalibrate(s *step, value *yamlfile.Node) {
 		links := c.Uplinks(0)
 		return func(p *probe) {
 			data, _ := protocol.EncodeCBOR(p.evaluateTree(s.check, tree).(protocol.Tree)) // it holds only what CBOR can
-			p.send(s.check, links, &protocol.CalSet{CBOR: data})
+			if p.failure == nil {
+				p.send(s.check, links, &protocol.CalSet{CBOR: data})
+			}
 		}
 	})
 }

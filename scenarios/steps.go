@@ -60,7 +60,7 @@ func stepKinds() []stepKind {
 			doc: "The built-in host sends one CMD_ACTUATOR. Each value may be an expression.",
 		},
 		{
-			key: "calibrate", role: acts, remote: true, read: (*loader).readCalibrate, example: "calibrate: {imu: {gyro_offset: [0, 0, host.imu.gyro_z]}}",
+			key: "calibrate", role: acts, remote: true, read: (*loader).readCalibrate, example: "calibrate: {imu: {gyro_offset: [0, 0, 0.01]}}",
 			doc: "The built-in host sends CAL_SET. Each number may be an expression.",
 		},
 		{

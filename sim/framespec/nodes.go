@@ -42,7 +42,7 @@ func ReadKey[T any](parent *yamlfile.Node, key string, read func(*yamlfile.Node)
 		return result
 	}
 	var aside yamlfile.Reader
-	result = read(reportingAs(aside.Parse("", []byte("0")), value))
+	result = read(reportingAs(aside.Parse("", nil), value))
 	if problems, ok := aside.Err().(interface{ Unwrap() []error }); ok {
 		for _, err := range problems.Unwrap() {
 			problem, _ := errors.AsType[yamlfile.Problem](err)
