@@ -103,20 +103,25 @@ func (s Scope) readParam(f *Fault, parent *yamlfile.Node, param Param) {
 		return
 	case param.Default == "":
 		return
-	default:
-		parent = framespec.AsMap(&yamlfile.Node{Kind: yamlfile.String, Text: param.Default}, param.Name)
 	}
 	switch param.Unit {
 	case Frame:
 	case Choice:
 		if param.Choices != nil {
-			f.choices[param.Name] = framespec.ReadKey(parent, param.Name, param.readChoice)
+			f.choices[param.Name] = readOrDefault(parent, param, param.readChoice)
 		}
 	case Bytes:
-		f.bytes[param.Name] = framespec.ReadKey(parent, param.Name, param.readBytes)
+		f.bytes[param.Name] = readOrDefault(parent, param, param.readBytes)
 	default:
-		f.numbers[param.Name] = framespec.ReadKey(parent, param.Name, func(node *yamlfile.Node) float64 { return s.readNumber(f, node, param) })
+		f.numbers[param.Name] = readOrDefault(parent, param, func(node *yamlfile.Node) float64 { return s.readNumber(f, node, param) })
 	}
+}
+
+func readOrDefault[T any](parent *yamlfile.Node, param Param, read func(*yamlfile.Node) T) T {
+	if parent.Get(param.Name) == nil {
+		return read(&yamlfile.Node{Kind: yamlfile.String, Text: param.Default})
+	}
+	return framespec.ReadKey(parent, param.Name, read)
 }
 
 func (p Param) readChoice(node *yamlfile.Node) string {
