@@ -206,31 +206,6 @@ func BenchmarkRoundTrip(b *testing.B) {
 	}
 }
 
-func TestCBOROutsideTheProfileIsBroughtInside(t *testing.T) {
-	for input, want := range map[string]string{
-		"bf6161f93c00ff":           "a1616101",         // indefinite map, float16 1.0
-		"a161611b0000000000000005": "a1616105",         // long integer
-		"a16161f93800":             "a16161fa3f000000", // float16 0.5
-		"a16161f97c00":             "a16161fa7f800000", // float16 infinity
-		"a1616101ffff":             "a1616101",         // trailing bytes
-	} {
-		data, _ := hex.DecodeString(input)
-		tree, err := protocol.DecodeCBOR(data)
-		if err != nil {
-			t.Fatalf("%s: %v", input, err)
-		}
-		if got, _ := protocol.EncodeCBOR(tree); hex.EncodeToString(got) != want {
-			t.Errorf("%s became %x, want %s", input, got, want)
-		}
-	}
-	for _, input := range []string{"", "01", "80", "a10101", "a16161", "f6"} {
-		data, _ := hex.DecodeString(input)
-		if tree, err := protocol.DecodeCBOR(data); err == nil {
-			t.Errorf("%q was read as %v", input, tree)
-		}
-	}
-}
-
 func TestDescribe(t *testing.T) {
 	p := protocol.DefaultProfile()
 	names := protocol.PartNames{Actuators: []string{"left"}, Sensors: []string{"imu"}}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -175,4 +177,34 @@ func FuzzLoadProfile(f *testing.F) {
 			}
 		}
 	})
+}
+
+func FuzzProfileText(f *testing.F) {
+	f.Add(scrambledText(f))
+	f.Add("sense_roles: {battery: {unit: 10mV}, light: null}\nevents: {tap: 1}\nboard_ping: 1s\nbody_aliases: {keys: {type: kind}}")
+	f.Fuzz(func(t *testing.T, partial string) {
+		whole, err := protocol.ProfileText("p.yaml", []byte(partial))
+		if err != nil {
+			return
+		}
+		want, got := load(t, partial), load(t, string(whole))
+		for _, p := range []*protocol.Profile{want, got} {
+			p.Warnings = nil
+			for _, table := range []**protocol.Table{&p.Errors, &p.DisplayOps, &p.Events, &p.ChargerBits} {
+				*table = sorted(*table)
+			}
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("it is printed as another profile:\n%s", whole)
+		}
+	})
+}
+
+func sorted(table *protocol.Table) *protocol.Table {
+	inOrder := &protocol.Table{}
+	for _, name := range slices.Sorted(slices.Values(table.Names())) {
+		code, _ := table.Code(name)
+		inOrder = inOrder.With(name, code)
+	}
+	return inOrder
 }

@@ -1,12 +1,15 @@
 package scenarios_test
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // loadAndPlay must not panic or hang, whatever the text. It plays only the start.
@@ -86,4 +89,36 @@ func TestAnyValueCanHaveTheWrongShape(t *testing.T) {
 		}
 		visit("", root)
 	}
+}
+
+func FuzzParseRamp(f *testing.F) {
+	for _, text := range []string{"100/s", "5", "30 / min", "10/2s", "1/0s", "1e9/us"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		rate, err := scenarios.ParseRamp(text)
+		if err != nil {
+			return
+		}
+		if again, err := scenarios.ParseRamp(fmt.Sprint(2*rate, "/2s")); rate <= 0 || again != rate {
+			t.Errorf("%v a second is read again as %v, %v", rate, again, err)
+		}
+	})
+}
+
+// What --threshold takes can be judged, and a file takes it too.
+func FuzzParseThresholds(f *testing.F) {
+	for _, text := range []string{"hello_ack_ms.p99 < 500", "hello_ack_ms.p999 < 1s", "reconnects == 0", "recovery_ms.mean > recovery_ms.count"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		thresholds, err := scenarios.ParseThresholds([]string{text})
+		if err != nil {
+			return
+		}
+		if results := thresholds.Judge(&metrics.Totals{}); len(results) != 1 || results[0].Text != text || results[0].Actual == "" {
+			t.Errorf("judged as %+v", results)
+		}
+		load(t, script("wait: 1s")+"thresholds: "+strconv.Quote(text))
+	})
 }

@@ -1,12 +1,14 @@
 package scenarios_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -53,4 +55,24 @@ func TestARequestWithAnUnknownValueSendsNothing(t *testing.T) {
 			t.Errorf("%s: %v, after %v frames", value, err, received)
 		}
 	}
+}
+
+// All of a request is checked before any of it is done.
+func FuzzAct(f *testing.F) {
+	for _, step := range scenarios.StepDocs() {
+		f.Add(step.Example)
+		f.Add("[{send: PING}, {fault: {on: left, do: stall}}, {" + step.Example + "}]")
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		_, robots := remote(t)
+		touched, do := false, robots[0].Do
+		robots[0].Do = func(act func(*sim.Robot)) {
+			touched = true
+			do(act)
+		}
+		err := scenarios.Act([]byte(text), robots)
+		if _, refused := errors.AsType[yamlfile.Problem](err); refused == touched {
+			t.Errorf("the robot was touched: %v, with the error %v", touched, err)
+		}
+	})
 }
