@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -90,9 +92,10 @@ func TestAnIndexThatDoesNotFitIsRefused(t *testing.T) {
 }
 
 func TestRoleUnits(t *testing.T) {
-	p := load(t, "sense_roles: {distance: {unit: mm}, battery_current: {unit: mA, scale: -1}}")
+	p := load(t, "sense_roles: {distance: {unit: mm}, battery_current: {unit: mA, scale: -1}, battery: {unit: 10mV}, battery_temperature: {unit: 0.1 °C}}")
 	for name, c := range map[string]struct{ si, want float64 }{
 		"distance": {0.25, 250}, "battery_current": {0.5, -500}, "temperature": {298.15, 25}, "battery_soc": {0.8, 80}, "line": {1, 4095},
+		"battery": {3.7, 370}, "battery_temperature": {298.15, 250},
 	} {
 		role := p.SenseRoles[name]
 		if got := c.si*role.Scale + role.Offset; math.Abs(got-c.want) > 1e-9 {
@@ -126,6 +129,7 @@ func TestProfileMistakes(t *testing.T) {
 		"sense_kinds: {2: {type: i16, scale: 0}}":                        "cannot be zero",
 		"sense_roles: {motion: {kind: 1}}":                               `unknown key "kind"`,
 		"sense_roles: {battery_soc: {kind: 9}}":                          "no SENSE kind 9",
+		"sense_roles: {distance: {unit: 0mm}}":                           "not above zero",
 		"sense_roles: {distance: {unit: V}}":                             "not a unit of this role",
 		"layouts: {CMD_MODE: []}":                                        "nothing without mode",
 		"board_ping: 1us":                                                "out of range",
@@ -173,4 +177,34 @@ func FuzzLoadProfile(f *testing.F) {
 			}
 		}
 	})
+}
+
+func FuzzProfileText(f *testing.F) {
+	f.Add(scrambledText(f))
+	f.Add("sense_roles: {battery: {unit: 10mV}, light: null}\nevents: {tap: 1}\nboard_ping: 1s\nbody_aliases: {keys: {type: kind}}")
+	f.Fuzz(func(t *testing.T, partial string) {
+		whole, err := protocol.ProfileText("p.yaml", []byte(partial))
+		if err != nil {
+			return
+		}
+		want, got := load(t, partial), load(t, string(whole))
+		for _, p := range []*protocol.Profile{want, got} {
+			p.Warnings = nil
+			for _, table := range []**protocol.Table{&p.Errors, &p.DisplayOps, &p.Events, &p.ChargerBits} {
+				*table = sorted(*table)
+			}
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("it is printed as another profile:\n%s", whole)
+		}
+	})
+}
+
+func sorted(table *protocol.Table) *protocol.Table {
+	inOrder := &protocol.Table{}
+	for _, name := range slices.Sorted(slices.Values(table.Names())) {
+		code, _ := table.Code(name)
+		inOrder = inOrder.With(name, code)
+	}
+	return inOrder
 }

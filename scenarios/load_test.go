@@ -58,6 +58,7 @@ var mistakes = []mistake{
 	badStep("plug: usb", "do: disconnect"),
 	badStep("set: {cell.soc: 50}", "percentage"),
 	badStep("set: {cell.voltage: 3V}", "cannot be set"),
+	badStep("set: {chassis.docked: true}", "this world has no dock"),
 	badStep("set: {}", "empty"),
 	badStep("let: {time: 1}", "cannot name a variable"),
 	badStep("repeat: {times: 1, steps: [let: {x: 1}, let: {x: on}]}", "two names"),
@@ -96,6 +97,15 @@ var mistakes = []mistake{
 	badStep("fault: {on: usb, do: drop, for: .0s}", "lasts no time"),
 	badStep("fault: {on: usb, do: disconnect, rate: 5%}", `unknown key "rate"`),
 	badStep("fault: {on: usb, do: inject}", "either"),
+	badStep("fault: {on: usb, do: delay, by: 5ms, jitter: 5}", "jitter: 5 has no unit"),
+	badStep("fault: {on: usb, do: drop, for: 5}", "for: 5 has no unit"),
+	badStep("fault: {on: usb, do: corrupt, bits: 9}", "bits: 9 is out of range"),
+	badStep("fault: {on: usb, do: corrupt, in: heda}", `in: unknown choice "heda"`),
+	badStep("fault: {on: usb, do: inject, bytes: [1, 300]}", "bytes: 300 is out of range"),
+	badStep("fault: {on: usb, do: inject, frame: {type: PING, keep: 0}}", "frame: 0 is out of range"),
+	badStep("fault: {on: usb, do: drop, optional: maybe}", "optional: expected true or false"),
+	badKey("faults: [{on: usb, do: drop, at: 5}]", "at: 5 has no unit"),
+	{script("fault:\n      on: usb\n      do: drop\n      type:\n        - PING\n        - PNOG"), 8, `type: unknown message type "PNOG"`},
 }
 
 func TestMistakesAreRefusedByLineWithAFix(t *testing.T) {
@@ -140,6 +150,16 @@ func TestFilesAsPeopleWriteThem(t *testing.T) {
 	} {
 		if digest(t, text, 1, 0) != digest(t, clean, 1, 0) {
 			t.Errorf("other bytes from:\n%s", text)
+		}
+	}
+}
+
+func TestParseRamp(t *testing.T) {
+	for text, want := range map[string]float64{
+		"100/s": 100, "100": 100, "30 / min": 0.5, "10/2s": 5, "1/500ms": 2, "1/0s": 0, "1/2": 0, "-1/-1s": 0, "0/s": 0, "fast": 0,
+	} {
+		if got, err := scenarios.ParseRamp(text); got != want || (err != nil) != (want == 0) {
+			t.Errorf("%s is %v a second, %v; want %v", text, got, err, want)
 		}
 	}
 }

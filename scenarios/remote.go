@@ -13,16 +13,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// Actions lists the steps that [Act] can do: all that take no time and run no program.
-func Actions() (docs []StepDoc) {
-	for _, kind := range stepKinds() {
-		if kind.role == acts && kind.key != "exec" && kind.key != "host" {
-			docs = append(docs, StepDoc{kind.key, kind.example, kind.doc, kind.beside})
-		}
-	}
-	return docs
-}
-
 // Remote is a running robot that no scenario need own.
 type Remote struct {
 	Config sim.Config
@@ -57,6 +47,9 @@ func actOn(robots []Remote, text []byte, read func(*loader) []*step) error {
 		return l.Err()
 	}
 	steps := read(l)
+	if slices.ContainsFunc(l.castOf, func(c *cast) bool { return c.readsHost }) {
+		l.root.Errorf("what the host has seen is only for scenario files; write a number, or a true value with no %q", hostPrefix)
+	}
 	if err := l.Err(); err != nil {
 		return err
 	}
@@ -95,7 +88,7 @@ func (l *loader) readActions() []*step {
 	list := &yamlfile.Node{Kind: yamlfile.List, Items: l.root.OneOrList()}
 	for _, node := range list.Items {
 		for _, kind := range stepKinds() {
-			if node.Kind == yamlfile.Map && node.Get(kind.key) != nil && !slices.Contains(keys, kind.key) {
+			if node.Kind == yamlfile.Map && node.Get(kind.key) != nil && !kind.remote {
 				node.Errorf("%s is only for scenario files; %s", kind.key, suggest.Fix("", keys))
 			}
 		}

@@ -24,8 +24,8 @@ type Scope struct {
 // Names of targets that are not in the body file.
 const (
 	AllHostLinks = "host"
-	PrimaryBoard = "primary"
-	TheCell      = "cell"
+	primaryBoard = "primary"
+	theCell      = "cell"
 )
 
 // LinkNames is what scenarios call the links of each transport.
@@ -64,7 +64,7 @@ func (s Scope) Targets(classes Class) []Target {
 		all = append(all, Target{On: part.ID, Class: Actuator, Index: i})
 	}
 	all = append(all,
-		Target{On: AllHostLinks, Class: Link, Links: s.Uplinks(0)}, Target{On: PrimaryBoard, Class: Board}, Target{On: TheCell, Class: Cell})
+		Target{On: AllHostLinks, Class: Link, Links: s.Uplinks(0)}, Target{On: primaryBoard, Class: Board}, Target{On: theCell, Class: Cell})
 	return slices.DeleteFunc(all, func(t Target) bool { return t.Class&classes == 0 })
 }
 
@@ -189,5 +189,19 @@ func (s Scope) checkActuator(f *Fault, on *yamlfile.Node) {
 		on.Errorf("%s drives no wheel, so it cannot slip", f.On)
 	case f.Kind == LostTicks && !s.Body.Actuators[f.Index].Encoder:
 		on.Errorf("%s has no encoder, so it cannot lose ticks", f.On)
+	}
+}
+
+// checkLink refuses a fault on a link of a kind that cannot have it.
+func (s Scope) checkLink(f *Fault, on *yamlfile.Node) {
+	for _, link := range f.Links {
+		isBus := link >= len(s.HostLinks)
+		switch {
+		case (f.Kind == SmallMTU || f.Kind == OutOfRange) && (isBus || s.HostLinks[link] != bodies.BLE):
+			on.Errorf("%s happens only to BLE; write \"on: ble\", with \"transport: ble\"", f.Kind.Name)
+			return
+		case f.Kind == DisconnectMidFrame && isBus:
+			on.Errorf("%s is a bus, which has no connection to close; use truncate", f.On)
+		}
 	}
 }
