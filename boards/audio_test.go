@@ -42,7 +42,8 @@ func TestALateChunkIsAnUnderrun(t *testing.T) {
 	r, heard := withSpeaker(t)
 	clip := ramp(10 * 256)
 	for i, chunk := range protocol.AudioChunks(clip) {
-		if r.Send(chunk); i == 4 {
+		r.Send(chunk)
+		if i == 4 {
 			r.Run(200 * ms)
 		}
 	}

@@ -195,7 +195,8 @@ func (b *Board) tickRare() {
 }
 
 func (b *Board) schedule() {
-	if b.rareDue = min(b.pingDue, b.challengeDue, b.eraseDue, b.playDue, b.captureDue); b.runtime != nil {
+	b.rareDue = min(b.pingDue, b.challengeDue, b.eraseDue, b.playDue, b.captureDue)
+	if b.runtime != nil {
 		b.rareDue = min(b.rareDue, b.runtime.NextDue())
 	}
 	b.nextDue = min(b.safetyDue, b.streamDue, b.powerDue, b.rareDue)
@@ -206,7 +207,8 @@ func (b *Board) schedule() {
 
 // nextPeriod moves a periodic timer past now, keeping its phase.
 func nextPeriod(due, period, now time.Duration) time.Duration {
-	if due += period; due <= now {
+	due += period
+	if due <= now {
 		due += (now - due + period) / period * period
 	}
 	return due

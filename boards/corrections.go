@@ -103,7 +103,8 @@ func (a *actuatorCorrection) output(value int) int {
 	}
 	// The deadband is skipped over: commands from 1 to full span the rest.
 	magnitude := max(value, -value)
-	if magnitude += a.deadband * (fullPower - magnitude) / fullPower; (value < 0) != a.reverse {
+	magnitude += a.deadband * (fullPower - magnitude) / fullPower
+	if (value < 0) != a.reverse {
 		return -magnitude
 	}
 	return magnitude

@@ -60,7 +60,8 @@ func (b *Board) onSwitch(s *sensorStream) {
 	case id == talkButton:
 		b.onTalk(s.pressed)
 	case id == buttonA || id == buttonB:
-		if b.eraseDue = Never; b.isPressed(buttonA) && b.isPressed(buttonB) {
+		b.eraseDue = Never
+		if b.isPressed(buttonA) && b.isPressed(buttonB) {
 			b.eraseDue = b.now + eraseHold
 		}
 		if s.pressed && b.challenge != nil {

@@ -114,7 +114,8 @@ func wantASafetyStopOnTime(t *testing.T, r *rig.Rig) {
 		return values
 	}
 	r.Send(rig.Teleop(pairs...)...)
-	if r.Run(protocol.SafetyTimeout - 1); slices.Contains(commands(), 0) {
+	r.Run(protocol.SafetyTimeout - 1)
+	if slices.Contains(commands(), 0) {
 		t.Fatalf("at %v, before the stop is due, the commands are %v", r.Robot.Now(), commands())
 	}
 	r.Run(busDelay)

@@ -51,7 +51,8 @@ func (b *Board) sendCapture(samples int) {
 	b.chunk.PCM = b.chunk.PCM[:samples]
 	b.Hardware.Listen(b.chunk.PCM, b.chunk.Chunk == 0)
 	b.broadcast(&b.chunk)
-	if b.chunk.Chunk++; b.call != nil && len(b.call.PCM)+samples <= maxUtterance {
+	b.chunk.Chunk++
+	if b.call != nil && len(b.call.PCM)+samples <= maxUtterance {
 		b.call.PCM = append(b.call.PCM, b.chunk.PCM...)
 	}
 }

@@ -108,7 +108,8 @@ func (b *Board) warnOfIgnoredRules() {
 
 // startSkill runs the loaded skill, if there is one and the mode is skill.
 func (b *Board) startSkill() {
-	if b.runtime = nil; b.mode == protocol.ModeSkill && b.skill != nil {
+	b.runtime = nil
+	if b.mode == protocol.ModeSkill && b.skill != nil {
 		b.runtime = b.skill.Start(b.now, (*ruleEffects)(b))
 	}
 }

@@ -64,7 +64,8 @@ func (b *Board) dropClip() {
 }
 
 func (b *Board) queueSound(samples []int16) {
-	if b.samples = append(b.samples, samples...); b.playDue == Never && b.canPlay() {
+	b.samples = append(b.samples, samples...)
+	if b.playDue == Never && b.canPlay() {
 		b.playDue = b.now
 	}
 }

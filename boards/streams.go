@@ -138,7 +138,8 @@ func (b *Board) sample(s *sensorStream, reading *protocol.Reading) bool {
 		s.pressed = pressed
 		b.onSwitch(s)
 	case s.watch == watchMotion:
-		if b.calibration.correctMotion(&reading.Values, 1); s.motion == nil {
+		b.calibration.correctMotion(&reading.Values, 1)
+		if s.motion == nil {
 			break
 		}
 		if event := s.motion.observe(b.now, &reading.Values); event != "" {

@@ -38,7 +38,8 @@ func (b *Body) With(override Override) *Body {
 	for i := range changed.Boards {
 		board := &changed.Boards[i]
 		crcIsDefault := board.FirmwareCRC == board.defaultCRC()
-		if board.Revision = cmp.Or(override.Revision, board.Revision); i == 0 {
+		board.Revision = cmp.Or(override.Revision, board.Revision)
+		if i == 0 {
 			board.Firmware = cmp.Or(override.Firmware, board.Firmware)
 		}
 		if crcIsDefault {

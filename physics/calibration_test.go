@@ -29,7 +29,8 @@ func TestDeadbandIsTheDutyThatStartsAMotor(t *testing.T) {
 		run(r, 1)
 		near(t, "ticks just below it", float64(r.Ticks(leftMotor)), 0, 0)
 		r.Command(leftMotor, 1.01*deadband)
-		if run(r, 1); r.Ticks(leftMotor) <= 0 {
+		run(r, 1)
+		if r.Ticks(leftMotor) <= 0 {
 			t.Error("did not start just above it")
 		}
 	}

@@ -175,7 +175,8 @@ func TestACrowdNeverOverlaps(t *testing.T) {
 				}
 			}
 		}
-		if ends[repeat] = robots[0].Pose(); bumps < 1000 {
+		ends[repeat] = robots[0].Pose()
+		if bumps < 1000 {
 			t.Errorf("only %d contacts", bumps)
 		}
 		if allocations := testing.AllocsPerRun(50, func() { arena.Step(); read(robots[0], front) }); allocations != 0 {

@@ -42,7 +42,8 @@ func (r *Robot) SetPowerFault(f PowerFault) {
 		mostGain    = 1e6
 	)
 	c := &r.cell
-	if r.idleCurrent = bounded(f.Load, mostCurrent); !f.BoardsOff {
+	r.idleCurrent = bounded(f.Load, mostCurrent)
+	if !f.BoardsOff {
 		r.idleCurrent += c.spec.IdleCurrent
 	}
 	c.capacity = c.spec.Capacity * (1 - bounded(f.CapacityLoss, mostLoss))

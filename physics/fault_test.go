@@ -123,7 +123,8 @@ func TestTheCellFollowsTheAir(t *testing.T) {
 func TestTruthHasNoErrorAndDrawsNothing(t *testing.T) {
 	watched, other := inRoom(isaacSpec()), inRoom(isaacSpec())
 	var out [6]float64
-	if watched.Truth(imuPart, &out); out != [6]float64{2: gravity} {
+	watched.Truth(imuPart, &out)
+	if out != [6]float64{2: gravity} {
 		t.Errorf("the true motion at rest is %v", out)
 	}
 	watched.Truth(front, &out)

@@ -47,7 +47,8 @@ func NewCellRig(spec *CellSpec, temperature, dt float64) *CellRig {
 // Step draws a current, or charges with a negative one, for one step.
 func (rig *CellRig) Step(current float64) CellState {
 	rig.cell.step(load{current: current})
-	if rig.steps++; rig.steps%refreshSteps == 0 {
+	rig.steps++
+	if rig.steps%refreshSteps == 0 {
 		rig.cell.refresh()
 	}
 	return rig.cell.CellState

@@ -97,10 +97,12 @@ func TestARobotSeesATablesEdgeAndThenFallsOffIt(t *testing.T) {
 	near(t, "distance after the fall", read(r, front)[0], 8.19, 0)
 
 	r.SetPose(Pose{})
-	if run(r, 0.5); r.Fallen() || r.Speed() < 0.1 {
+	run(r, 0.5)
+	if r.Fallen() || r.Speed() < 0.1 {
 		t.Error("SetPose did not put the robot back on its wheels")
 	}
-	if r.SetPose(Pose{Y: 0.97}); !r.Fallen() {
+	r.SetPose(Pose{Y: 0.97})
+	if !r.Fallen() {
 		t.Error("stood with one wheel over the edge")
 	}
 }
@@ -122,7 +124,8 @@ func TestADockPowersOnlyARobotThatStandsOnIt(t *testing.T) {
 		{func() { r.SetLifted(false) }, true, true},
 		{func() { r.SetPlugged(true); drive(r, 1, 1); run(r, 1) }, false, true},
 	} {
-		if step.do(); r.Docked() != step.docked || r.Charger().ExternalPower != step.powered {
+		step.do()
+		if r.Docked() != step.docked || r.Charger().ExternalPower != step.powered {
 			t.Errorf("after step %d, Docked is %v and the charger shows %+v", i, r.Docked(), r.Charger())
 		}
 	}

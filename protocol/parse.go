@@ -65,7 +65,8 @@ func (p *Profile) parse(l *layout, payload []byte, m Message) (err error) {
 	for i := range l.slots {
 		s := &l.slots[i]
 		if s.field != nil && s.field.present != nil {
-			if *s.field.present(m) = hasOptional; !hasOptional {
+			*s.field.present(m) = hasOptional
+			if !hasOptional {
 				s.field.SetInt(m, 0)
 				continue
 			}

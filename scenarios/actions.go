@@ -55,7 +55,8 @@ func (c *cast) readButtons(value *yamlfile.Node) (sensors []int) {
 func (l *loader) readPress(s *step, value *yamlfile.Node) {
 	length := l.readTime(s.node.Get("for"), sim.PressTime)
 	if value.Kind == yamlfile.Map && value.Only("button", "for") {
-		if length = l.readTime(value.Get("for"), length); value.Require("button") == nil {
+		length = l.readTime(value.Get("for"), length)
+		if value.Require("button") == nil {
 			return
 		}
 		value = value.Get("button")

@@ -94,7 +94,8 @@ func (s Schedule) Shrink(fails func(Schedule) (failed, gaveUp bool)) (smallest S
 		if complete {
 			failed, gaveUp = fails(candidate)
 		}
-		if complete = !gaveUp; failed {
+		complete = !gaveUp
+		if failed {
 			smallest = candidate
 		}
 		return failed

@@ -85,7 +85,8 @@ func TestAShrunkScheduleFailsTheSameWayAsAPlainFile(t *testing.T) {
 		if got == nil {
 			t.Fatalf("this passes:\n%s", text)
 		}
-		if got.File, got.Line = want.File, want.Line; !reflect.DeepEqual(got, want) {
+		got.File, got.Line = want.File, want.Line
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v\nwant %+v\n%s", *got, *want, text)
 		}
 	}

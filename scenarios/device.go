@@ -72,7 +72,8 @@ func (d *deviceStage) Advance(to time.Duration, _ bool) error {
 	frame, passed, err := d.device.Receive(limit)
 	// The clock skips a stall of this process, which must not use up the board's time to answer.
 	d.bench.Robot.Metrics().Time(metrics.Lag, max(0, passed-limit))
-	if d.bench.Run(min(passed, limit)); frame != nil {
+	d.bench.Run(min(passed, limit))
+	if frame != nil {
 		d.bench.Robot.FromRemote(d.Now(), frame)
 		d.bench.Exchange()
 	}

@@ -61,7 +61,8 @@ func (l *frameLog) skipAll() {
 
 // moveTo counts a matched frame, and those before it, as read.
 func (l *frameLog) moveTo(matched hit) {
-	if l.cursor, l.quietAfter = matched.number, matched.number; matched.number > l.countAfter.number {
+	l.cursor, l.quietAfter = matched.number, matched.number
+	if matched.number > l.countAfter.number {
 		l.countAfter = matched
 	}
 }

@@ -31,7 +31,8 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 	if l.root = l.Parse(file, data); l.root == nil {
 		return nil, l.Err()
 	}
-	if l.root.Only(Keys()...); l.Count() > 0 {
+	l.root.Only(Keys()...)
+	if l.Count() > 0 {
 		return nil, l.Err()
 	}
 	if err := l.readRobots(); err != nil || l.Count() > 0 {

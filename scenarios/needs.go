@@ -154,7 +154,8 @@ func (l *loader) checkDevice(roster sim.Roster) error {
 	if !l.options.OnDevice {
 		return nil
 	}
-	if l.refuseSimulated(l.root, simulatedKeys); roster.Count*len(roster.Bodies) > 1 {
+	l.refuseSimulated(l.root, simulatedKeys)
+	if roster.Count*len(roster.Bodies) > 1 {
 		l.needsSimulator(l.root, "more than one robot")
 	}
 	board := roster.Bodies[0].With(l.options.Override).Boards[0]
@@ -191,7 +192,8 @@ func fillNames(node *yamlfile.Node, ids map[string]string) {
 		fillNames(item, ids)
 	}
 	for _, field := range node.Fields {
-		if fillNames(field.Key, ids); field.Key.Text != "exec" {
+		fillNames(field.Key, ids)
+		if field.Key.Text != "exec" {
 			fillNames(field.Value, ids)
 		}
 	}

@@ -119,7 +119,8 @@ func (p *probe) onChange() {
 		if math.IsNaN(truth) {
 			continue
 		}
-		if p.ruleWasKnown[i] = true; truth != r.must && p.failure == nil {
+		p.ruleWasKnown[i] = true
+		if truth != r.must && p.failure == nil {
 			p.fail(r.check, r.text, r.Explain(p))
 		}
 	}

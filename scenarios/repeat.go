@@ -109,7 +109,8 @@ func (r *Run) repeatUntil(s *step, steps []*step, conditions map[*cast]*expressi
 		met, late := true, r.stage.Now() >= end
 		r.each(s.robots, func(p *probe) {
 			if until := conditions[p.cast]; met && until.Get(p) != 1 {
-				if met = false; late {
+				met = false
+				if late {
 					failure = p.failureOf(s.check, fmt.Sprintf("%s, within %v", until.Text, within), until.Explain(p))
 				}
 			}

@@ -196,7 +196,8 @@ func (r *Run) await(closely bool, poll func() (time.Duration, error)) error {
 		}
 	}
 	for {
-		if r.each(r.everyone, findBroken); broken != nil {
+		r.each(r.everyone, findBroken)
+		if broken != nil {
 			return broken
 		}
 		wait, err := poll()

@@ -36,7 +36,8 @@ thresholds: [safety_stops == 0]
 				t.Errorf("shard %d/%d warns %q", index, shards, s.Warnings)
 			}
 			result := simulate(t, s, s.Plan(1), scenarios.Simulation{})
-			if drops += result.Metrics.Counters[metrics.FaultDrops]; result.Status != scenarios.Passed {
+			drops += result.Metrics.Counters[metrics.FaultDrops]
+			if result.Status != scenarios.Passed {
 				t.Errorf("shard %d/%d: %s %+v", index, shards, result.Status, result.Failure)
 			}
 		}

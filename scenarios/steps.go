@@ -146,7 +146,8 @@ func (l *loader) readSteps(list *yamlfile.Node, robots selection) (steps []*step
 			check: check{node.Pos, kind.key + ": " + framespec.Shown(field.Value)}, node: node, role: kind.role,
 			name: node.Get("name").Str(), robots: l.readSelection(node.Get("robots"), robots),
 		}
-		if l.refuseSimulated(node, simulatedSteps); l.checkStepKeys(node, kind, keys) {
+		l.refuseSimulated(node, simulatedSteps)
+		if l.checkStepKeys(node, kind, keys) {
 			kind.read(l, s, field.Value)
 		}
 		steps = append(steps, s)

@@ -59,7 +59,8 @@ type watchedHost struct {
 }
 
 func (w watchedHost) Input(at time.Duration, data []byte) {
-	if w.Host.Input(at, data); w.probe.cast.readsHost {
+	w.Host.Input(at, data)
+	if w.probe.cast.readsHost {
 		w.probe.onChange()
 	}
 }
@@ -91,7 +92,8 @@ func (v *virtualStage) Advance(to time.Duration, closely bool) error {
 		to = min(to, first.NextDue(), first.Robot.NextStep())
 	}
 	sim.AdvanceTogether(v.benches, to)
-	if v.now = to; closely {
+	v.now = to
+	if closely {
 		v.closeMoves++
 	}
 	const closeMovesUnasked = 100 // they are too short to pay for asking

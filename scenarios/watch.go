@@ -40,7 +40,8 @@ func (p *probe) startWatch(e *expectation) {
 	if e.counted && e.bounds.High == 0 {
 		p.watch.readTo = p.quietAfter
 	} else if e.counted {
-		if p.watch.readTo = p.countAfter.number; p.countAfter.at != atStep {
+		p.watch.readTo = p.countAfter.number
+		if p.countAfter.at != atStep {
 			p.watch.deadline = p.countAfter.at + e.within
 		}
 	}
@@ -117,7 +118,8 @@ func (w *watch) lookAtFrames(p *probe, expired bool) {
 		}
 		w.failure = p.failureOf(w.check, w.expected, actual)
 	case expired:
-		if w.passed = true; w.count > 0 {
+		w.passed = true
+		if w.count > 0 {
 			p.cursor = w.readTo
 		}
 	}

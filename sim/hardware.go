@@ -78,13 +78,15 @@ func (h *hardware) Reconnect() {
 }
 
 func (h *hardware) Play(samples []int16) {
-	if h.played += len(samples); h.config.OnSpeaker != nil {
+	h.played += len(samples)
+	if h.config.OnSpeaker != nil {
 		h.config.OnSpeaker(samples)
 	}
 }
 
 func (h *hardware) Listen(samples []int16, firstOfCapture bool) {
-	if clear(samples); h.config.Microphone != nil {
+	clear(samples)
+	if h.config.Microphone != nil {
 		h.config.Microphone.Listen(samples, firstOfCapture)
 	}
 }

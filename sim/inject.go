@@ -125,7 +125,8 @@ func (r *Robot) remove(injection *Injection) bool {
 }
 
 func (r *Robot) end(injection *Injection) {
-	if injection.ended = true; !r.remove(injection) {
+	injection.ended = true
+	if !r.remove(injection) {
 		return
 	}
 	injection.stream, injection.random = "", nil // a scenario keeps the rest until its end

@@ -91,7 +91,8 @@ func TestAFaultThatIsEndedFirstNeverBegins(t *testing.T) {
 		t.Fatal(err)
 	}
 	pipe.Robot.End(pipe.Robot.Schedule(fault, time.Second), 0)
-	if pipe.Run(2 * time.Second); len(pipe.Robot.Faults()) > 0 {
+	pipe.Run(2 * time.Second)
+	if len(pipe.Robot.Faults()) > 0 {
 		t.Error("it began")
 	}
 }

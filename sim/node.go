@@ -69,7 +69,8 @@ func (n *node) setPower(on bool) {
 
 func (n *node) boot() {
 	r := n.robot
-	if n.boots++; n.boots > 1 {
+	n.boots++
+	if n.boots > 1 {
 		r.metrics.Counters[metrics.Reboots]++
 		n.Note(boards.Note{Kind: Booted, Port: boards.NoPort, Text: "booted"})
 	}
@@ -189,7 +190,8 @@ func (n *node) Note(note boards.Note) {
 	}
 	if note.Port != boards.NoPort {
 		l, _ := n.linkAt(note.Port)
-		if event.Link = l.Name; note.Kind == boards.Acknowledged && !l.isUART() {
+		event.Link = l.Name
+		if note.Kind == boards.Acknowledged && !l.isUART() {
 			l.measureAcknowledged()
 		}
 	}

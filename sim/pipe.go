@@ -52,7 +52,8 @@ func (p *Pipe) Read(into []byte) (int, error) {
 // Write gives the robot bytes at once. It fails with [io.ErrClosedPipe] while
 // the link is down.
 func (p *Pipe) Write(data []byte) (int, error) {
-	if p.Exchange(); !p.Robot.IsUp(0) {
+	p.Exchange()
+	if !p.Robot.IsUp(0) {
 		return 0, io.ErrClosedPipe
 	}
 	p.Robot.Input(p.Robot.now, 0, data)

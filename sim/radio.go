@@ -49,7 +49,8 @@ func (l *link) applyRadioFaults() (offAir bool) {
 		}
 	}
 	if mtu != l.mtu {
-		if l.mtu = mtu; r.config.OnMTU != nil {
+		l.mtu = mtu
+		if r.config.OnMTU != nil {
 			r.config.OnMTU(mtu)
 		}
 		l.restartSession()

@@ -71,7 +71,8 @@ func TestARobotOutOfRangeTakesNoNewConnection(t *testing.T) {
 		t.Fatal(err)
 	}
 	robot.LinkDown(time.Millisecond, 0, nil)
-	if robot.LinkUp(2*time.Millisecond, 0, "a phone"); robot.IsUp(0) {
+	robot.LinkUp(2*time.Millisecond, 0, "a phone")
+	if robot.IsUp(0) {
 		t.Error("a host connected within the last connection's timeout")
 	}
 }

@@ -190,7 +190,8 @@ func New(config Config) (*Robot, error) {
 	}
 	r.nextDue = Never
 	r.after(config.BootAt, func() {
-		if r.switchedOn = true; config.Activity {
+		r.switchedOn = true
+		if config.Activity {
 			r.startActivity()
 		}
 		r.applyFaults()
@@ -230,7 +231,8 @@ func (r *Robot) Advance(to time.Duration) {
 			r.stepPhysics()
 			continue
 		}
-		if r.now = max(r.now, min(r.nextDue, to)); r.nextDue > to {
+		r.now = max(r.now, min(r.nextDue, to))
+		if r.nextDue > to {
 			return
 		}
 		r.timers.runDue(r.now)

@@ -182,7 +182,8 @@ func BenchmarkDriving(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			bench, _ := driving(b, sim.Config{Body: rig.Body(b, name)}, host.Config{})
 			for b.Loop() {
-				if bench.Run(time.Second); bench.Robot.Physics().Cell().SoC < 0.3 {
+				bench.Run(time.Second)
+				if bench.Robot.Physics().Cell().SoC < 0.3 {
 					bench.Robot.Physics().SetSoC(0.8)
 				}
 			}

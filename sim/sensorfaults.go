@@ -19,7 +19,8 @@ func (r *Robot) distort(sensor int, values *[protocol.MaxValues]float64) bool {
 		if fault.Has("rate") && fault.random.Float64() >= fault.Number("rate") {
 			continue
 		}
-		if fault.Hits++; fault.Kind == faults.Dropout {
+		fault.Hits++
+		if fault.Kind == faults.Dropout {
 			return false
 		}
 		if fault.stuck == nil {

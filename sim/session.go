@@ -50,7 +50,8 @@ func (r *Robot) LinkUp(at time.Duration, link int, peer string) {
 		return // it crossed with a Close, and its LinkDown is on the way
 	}
 	l.endSession()
-	if l.sessions++; l.sessions > 1 {
+	l.sessions++
+	if l.sessions > 1 {
 		r.metrics.Counters[metrics.Reconnects]++
 	}
 	l.up, l.redial.due, l.redial.upSince = true, Never, r.now
@@ -141,7 +142,8 @@ func (l *link) tellBoard() {
 		return
 	}
 	primary.board.LinkDown(l.index)
-	if l.boardSession = current; l.up {
+	l.boardSession = current
+	if l.up {
 		l.start(&l.watches.hello)
 		primary.board.LinkUp(primary.now(), l.index)
 	}

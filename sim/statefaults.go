@@ -123,7 +123,8 @@ func (l *link) applyFaults() {
 	if l.muted && !halfOpen {
 		l.restartSession()
 	}
-	if l.muted = halfOpen; primary.board == nil && !primary.off() {
+	l.muted = halfOpen
+	if primary.board == nil && !primary.off() {
 		l.restartRecovery()
 	}
 }

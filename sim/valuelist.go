@@ -63,7 +63,8 @@ func (c *Config) Values() []*Value {
 		} else {
 			l.of(target.On, "LINK")
 		}
-		if l.addLinks(target.Links); target.On == BLE.Name && target.Links[0] < len(c.Links) {
+		l.addLinks(target.Links)
+		if target.On == BLE.Name && target.Links[0] < len(c.Links) {
 			l.addRadio(target.Links[0])
 		}
 	}

@@ -68,7 +68,8 @@ func Load(fsys fs.FS, name string) (*physics.World, error) {
 		return nil, l.Err()
 	}
 	world := physics.NewWorld(l.layout)
-	if l.checkPoses(root, world); l.Count() > 0 {
+	l.checkPoses(root, world)
+	if l.Count() > 0 {
 		return nil, l.Err()
 	}
 	return world, nil

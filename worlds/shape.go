@@ -46,7 +46,8 @@ func (l *loader) readShape(entry *yamlfile.Node, closed bool, otherKeys ...strin
 	if rounding := quantity(entry, "rounding", "m", 0, furthest, 0); rounding > 0 && l.Count() == before {
 		path = rounded(path, closed, rounding)
 	}
-	if l.points += len(path); l.points > maxPoints {
+	l.points += len(path)
+	if l.points > maxPoints {
 		entry.Errorf("the shapes up to here have more than the limit of %d points, at 64 for a circle; use fewer or simpler ones", maxPoints)
 	}
 	if l.Count() > before {
@@ -82,7 +83,8 @@ func readPoints(list *yamlfile.Node, closed bool) physics.Path {
 	}
 	path, least := slices.Compact(path), 2
 	if closed {
-		if least = 3; len(path) > 1 && path[0] == path[len(path)-1] {
+		least = 3
+		if len(path) > 1 && path[0] == path[len(path)-1] {
 			path = path[:len(path)-1]
 		}
 	}

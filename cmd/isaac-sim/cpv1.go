@@ -165,7 +165,8 @@ func newHelperCheckCommand() *cobra.Command {
 				label := map[scenarios.Status]string{scenarios.Passed: "ok", scenarios.Failed: "FAIL", scenarios.Skipped: "skip"}[grade.Status]
 				fmt.Fprintf(cmd.OutOrStdout(), "%-4s  %s\n", label, plaintext.Line(strings.TrimSuffix(grade.Name+": "+grade.Reason, ": ")))
 			}})
-			if fmt.Fprintln(cmd.OutOrStdout(), tally); tally.Failed > 0 || ctx.Err() != nil {
+			fmt.Fprintln(cmd.OutOrStdout(), tally)
+			if tally.Failed > 0 || ctx.Err() != nil {
 				return exitError{status: exitFailed}
 			}
 			return nil

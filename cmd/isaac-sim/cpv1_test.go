@@ -26,7 +26,8 @@ func measureTone(samples []int16) (hertz, level float64) {
 	var lastRise, peak float64
 	for i := 1; i < len(samples); i++ {
 		before, after := float64(samples[i-1]), float64(samples[i])
-		if peak = max(peak, after); before < 0 && after >= 0 {
+		peak = max(peak, after)
+		if before < 0 && after >= 0 {
 			rise := float64(i) - after/(after-before)
 			periods, peaks, lastRise, peak = append(periods, rise-lastRise), append(peaks, peak), rise, 0
 		}

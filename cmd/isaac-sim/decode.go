@@ -104,7 +104,8 @@ func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return userfiles.Explain(name, err)
 		}
-		if fmt.Fprint(cmd.OutOrStdout(), summary.Report(options.Profile)); summary.BadCRCs > 0 {
+		fmt.Fprint(cmd.OutOrStdout(), summary.Report(options.Profile))
+		if summary.BadCRCs > 0 {
 			return exitError{status: exitFailed}
 		}
 		return nil

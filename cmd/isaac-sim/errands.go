@@ -140,7 +140,8 @@ func (h *hostCommand) newSkill() *cobra.Command {
 			bundle, err := userfiles.Skill(args[0])
 			return func(s *refhost.Session) error {
 				warnings, err := s.LoadSkill(bundle, start)
-				if warn(cmd, warnings); err == nil {
+				warn(cmd, warnings)
+				if err == nil {
 					fmt.Fprintf(cmd.OutOrStdout(), "loaded %d bytes, CRC 0x%04x\n", len(bundle), protocol.CRC16(bundle))
 				}
 				return err

@@ -46,7 +46,8 @@ func checkWritable(paths ...string) error {
 		if err != nil {
 			return userfiles.Explain(path, err)
 		}
-		if file.Close(); absent != nil {
+		file.Close()
+		if absent != nil {
 			_ = os.Remove(path)
 		}
 	}

@@ -59,7 +59,8 @@ func TestNoProcessIsLeftBehind(t *testing.T) {
 				steps, status = steps+", wait: 1 min", 1
 			}
 			p := startScenario(t, "{body: isaac, steps: ["+steps+"]}", "--", "sh", "-c", family+"echo $$ >> pids; echo {ready} > ready; exec testhost --port {pty}")
-			if p.awaitFile("started"); signal != nil {
+			p.awaitFile("started")
+			if signal != nil {
 				p.signal(signal)
 			}
 			p.wantExit(status)

@@ -32,7 +32,8 @@ func newConsole(t *testing.T, script string) *console {
 	go func() { _, _ = io.Copy(c.process, c.terminal) }()
 	t.Cleanup(func() {
 		_, _ = c.terminal.Close(), shell.Process.Kill()
-		if _ = shell.Wait(); t.Failed() {
+		_ = shell.Wait()
+		if t.Failed() {
 			t.Log(c.text())
 		}
 	})
@@ -70,7 +71,8 @@ func TestKeysActOnTheRobotAndTheTerminalIsPutBack(t *testing.T) {
 	} {
 		c.press(step[0], step[1])
 	}
-	if c.press("q", "status 0"); !c.editsLines() {
+	c.press("q", "status 0")
+	if !c.editsLines() {
 		t.Error("the terminal was not put back")
 	}
 }
@@ -82,12 +84,14 @@ func TestKeysWorkOnceAJobIsInTheForeground(t *testing.T) {
 	address := c.await(`(?s)tcp +(\S+).*Keys: `)[0]
 	for _, key := range strings.Fields("a b") {
 		// The robot answers from the background, and the shell has the terminal.
-		if hostDoes(t, "", 0, "calibrate --tcp "+address); !c.editsLines() {
+		hostDoes(t, "", 0, "calibrate --tcp "+address)
+		if !c.editsLines() {
 			t.Error("a background job changed the terminal")
 		}
 		c.press("\n", "")
 		transporttest.Await(t, "single keys", func() bool { return !c.editsLines() })
-		if c.press(key, "event button_"+key); key == "a" {
+		c.press(key, "event button_"+key)
+		if key == "a" {
 			c.press(ctrlZ, "resumed")
 		}
 	}
@@ -111,7 +115,8 @@ func TestABackgroundJobDrawsNoStatusLineOverThePrompt(t *testing.T) {
 func TestAnotherProgramsChildLeavesTheTerminalAlone(t *testing.T) {
 	t.Parallel()
 	c := newConsole(t, "set +m; "+runRobot+" | cat")
-	if hostDoes(t, "", 0, "calibrate --tcp "+c.await(`tcp +(\S+)\s`)[0]); !c.editsLines() {
+	hostDoes(t, "", 0, "calibrate --tcp "+c.await(`tcp +(\S+)\s`)[0])
+	if !c.editsLines() {
 		t.Error("it took the keys")
 	}
 }

@@ -133,7 +133,8 @@ func TestRunRecordsBothDirections(t *testing.T) {
 		}
 	}
 	refused := startIn(t, folderWith(t, "notes.txt", "keep these notes"), "isaac-sim", "--body", "isaac", "--tcp", ":0", "--record", "notes.txt")
-	if refused.wantExit(2); string(refused.file("notes.txt")) != "keep these notes" {
+	refused.wantExit(2)
+	if string(refused.file("notes.txt")) != "keep these notes" {
 		t.Error("a file that is no recording was replaced")
 	}
 }

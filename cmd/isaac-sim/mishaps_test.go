@@ -54,7 +54,8 @@ func TestAFullDiskEndsARecordingWithOneErrorAndKeepsItReadable(t *testing.T) {
 	// A limit on file size fails a write part way through, as a full disk does.
 	sim := start(t, exec.Command("sh", "-c", "ulimit -f 8; exec isaac-sim --body isaac --broker :0 --record frames.bin"))
 	sim.wantExit(1)
-	if sim.await(`isaac-sim: .*frames.bin.*too large.*\n$`); strings.Count(sim.text(), "too large") != 1 {
+	sim.await(`isaac-sim: .*frames.bin.*too large.*\n$`)
+	if strings.Count(sim.text(), "too large") != 1 {
 		t.Error("the error is repeated")
 	}
 	start(t, exec.Command("isaac-sim", "decode", "--check", filepath.Join(sim.Dir, "frames.bin"))).wantExit(0)

@@ -87,7 +87,8 @@ func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (
 }
 
 func (r *robotFlags) readSurroundings(options *scenarios.Options) (err error) {
-	if options.Shared = r.shared; !(r.shared.BatterySpeed >= 1/sim.MaxBatterySpeed && r.shared.BatterySpeed <= sim.MaxBatterySpeed) {
+	options.Shared = r.shared
+	if !(r.shared.BatterySpeed >= 1/sim.MaxBatterySpeed && r.shared.BatterySpeed <= sim.MaxBatterySpeed) {
 		return fmt.Errorf("--battery-speed goes from %g to %g", 1/sim.MaxBatterySpeed, sim.MaxBatterySpeed)
 	}
 	if r.world != "" {

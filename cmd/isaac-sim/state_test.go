@@ -73,7 +73,8 @@ func TestStateThatIsInUseOrDamagedIsRefused(t *testing.T) {
 	wantRefusal := func(reason string) {
 		t.Helper()
 		refused := startIn(t, "", "isaac-sim", flags...)
-		if refused.wantExit(2); !strings.Contains(refused.text(), reason) {
+		refused.wantExit(2)
+		if !strings.Contains(refused.text(), reason) {
 			t.Errorf("the refusal lacks %q: %s", reason, refused.text())
 		}
 	}
@@ -87,7 +88,8 @@ func TestStateThatIsInUseOrDamagedIsRefused(t *testing.T) {
 	if err := os.WriteFile(path, damaged, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if wantRefusal(path); !bytes.Equal(transporttest.Must(os.ReadFile(path))(t), damaged) {
+	wantRefusal(path)
+	if !bytes.Equal(transporttest.Must(os.ReadFile(path))(t), damaged) {
 		t.Error("the damaged file was replaced")
 	}
 }

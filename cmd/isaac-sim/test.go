@@ -136,7 +136,8 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	var problems []error
 	for _, source := range sources {
 		loaded, err := trial.SkipIfUnfit(trial.Load(source, options, transports, t.batch.HostCommand))
-		if t.batch.Trials, problems = append(t.batch.Trials, loaded), append(problems, err); err == nil {
+		t.batch.Trials, problems = append(t.batch.Trials, loaded), append(problems, err)
+		if err == nil {
 			warn(cmd, loaded.Warnings)
 		}
 	}

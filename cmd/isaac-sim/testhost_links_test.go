@@ -108,7 +108,8 @@ func (h *testHost) keepOpen(open func() (io.ReadWriteCloser, error)) {
 		if !probing {
 			h.serveStream(stream)
 		}
-		if stream.Close(); h.defect == neverComesBack {
+		stream.Close()
+		if h.defect == neverComesBack {
 			return
 		}
 		probing = false
@@ -123,10 +124,12 @@ func (h *testHost) serveStream(stream io.ReadWriter) {
 	for buffer := make([]byte, 4096); ; {
 		n, err := stream.Read(buffer)
 		h.Lock()
-		if h.sessions[""] = s; err == nil {
+		h.sessions[""] = s
+		if err == nil {
 			s.input(buffer[:n])
 		}
-		if h.Unlock(); err != nil {
+		h.Unlock()
+		if err != nil {
 			return
 		}
 	}

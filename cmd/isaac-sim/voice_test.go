@@ -40,7 +40,8 @@ func echoService(t *testing.T, secure bool) (server *httptest.Server, connection
 			connections.Add(1)
 		}
 	}
-	if t.Cleanup(server.Close); secure {
+	t.Cleanup(server.Close)
+	if secure {
 		server.StartTLS()
 	} else {
 		server.Start()
@@ -79,7 +80,8 @@ func TestVoice(t *testing.T) {
 			sim.await("host detached")
 			host := startIn(t, folder, "isaac-sim", "host", "--tcp", ready.Robots[0].TCP)
 			sim.await(`(?m)^ok `)
-			if host.await(c.log); c.dials {
+			host.await(c.log)
+			if c.dials {
 				awaitSound(t, filepath.Join(sim.Dir, "out.wav"), samples)
 			} else if connections.Load() > 0 {
 				t.Error("the service was dialled")

@@ -154,7 +154,8 @@ func TestAWrittenFileIsValidAfterEverySync(t *testing.T) {
 		check(errors.Join(w.WritePCM16([]int16{7, 8, 9, 8192}), w.Sync()), []int16{8})
 		long := slices.Repeat([]float32{0.25}, 2+3*20000)
 		check(errors.Join(w.WriteFloat32(long), w.Sync()), append([]int16{8}, slices.Repeat([]int16{8192}, 20001)...))
-		if file.Close(); !errors.Is(w.WriteFloat32(long), os.ErrClosed) || !errors.Is(w.Sync(), os.ErrClosed) {
+		file.Close()
+		if !errors.Is(w.WriteFloat32(long), os.ErrClosed) || !errors.Is(w.Sync(), os.ErrClosed) {
 			t.Error("a failed write was not reported")
 		}
 	}

@@ -135,7 +135,8 @@ func (s *schema) addMeaning(figure *schema) {
 			return
 		}
 	}
-	if s.AnyOf = append(s.AnyOf, figure); s.Description != "" {
+	s.AnyOf = append(s.AnyOf, figure)
+	if s.Description != "" {
 		s.Description += "; or "
 	}
 	s.Description += figure.Description

@@ -34,7 +34,8 @@ func fault(d definitions, name string, more keys) *schema {
 func faultOfKind(d definitions, kind *faults.Kind, allowed keys) *schema {
 	s := closedMap(allowed.with(nil)).doc(kind.Doc)
 	for _, param := range kind.Params {
-		if s.Properties[param.Name] = setting(d, param); param.Default == faults.Required {
+		s.Properties[param.Name] = setting(d, param)
+		if param.Default == faults.Required {
 			s.Required = append(s.Required, param.Name)
 		}
 	}
@@ -55,7 +56,8 @@ func setting(d definitions, param faults.Param) *schema {
 	case faults.Whole:
 		s = integer(param.Min, param.Max)
 	case faults.Choice:
-		if s = oneOrList(messageType(d)); param.Choices != nil {
+		s = oneOrList(messageType(d))
+		if param.Choices != nil {
 			s = choice(param.Choices...)
 		}
 	case faults.Frame:

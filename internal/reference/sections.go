@@ -57,7 +57,8 @@ func accepted(param faults.Param) string {
 	var takes string
 	switch param.Unit {
 	case faults.Choice, faults.Bytes, faults.Frame:
-		if takes = param.Unit; param.Choices != nil {
+		takes = param.Unit
+		if param.Choices != nil {
 			takes = code(param.Choices...)
 		}
 	case faults.Reading, faults.Change:

@@ -97,7 +97,8 @@ func chargeChecks(step time.Duration) []check {
 	var constantCurrent, whole float64
 	for r.Charger().Charging {
 		r.Step()
-		if whole += step.Seconds(); r.Cell().Current <= -spec.Charger.Current {
+		whole += step.Seconds()
+		if r.Cell().Current <= -spec.Charger.Current {
 			constantCurrent = whole
 		}
 	}

@@ -101,7 +101,8 @@ func locate(data []byte, cause string) int {
 func firstLine(data []byte, matches func(number int, line []byte) bool) int {
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; matches(number, line) {
+		number++
+		if matches(number, line) {
 			return number
 		}
 	}

@@ -120,7 +120,8 @@ func (v visitor) Visit(node *ast.Node) { v(node) }
 func isSmall(tree *ast.Node) bool {
 	nodes := 0
 	ast.Walk(tree, visitor(func(node *ast.Node) {
-		if nodes++; nodes > maxNodes {
+		nodes++
+		if nodes > maxNodes {
 			*node = &ast.NilNode{}
 		}
 	}))

@@ -53,7 +53,8 @@ func (s Scope) Targets(classes Class) []Target {
 		}
 	}
 	for i, board := range s.Body.Boards {
-		if all = append(all, Target{On: board.ID, Class: Board, Index: i}); i > 0 {
+		all = append(all, Target{On: board.ID, Class: Board, Index: i})
+		if i > 0 {
 			all = append(all, Target{On: board.Bus.ID, Class: Link, Links: s.Uplinks(i)})
 		}
 	}
@@ -169,7 +170,8 @@ func SensorUnit(class bodies.SensorClass, axis string) string {
 
 func (s Scope) readAxes(f *Fault, node *yamlfile.Node) {
 	if s.Body.Sensors[f.Index].Class != bodies.Motion {
-		if f.Axes = 1; node.Get("axis") != nil {
+		f.Axes = 1
+		if node.Get("axis") != nil {
 			node.Get("axis").Errorf("%s has no axes; remove \"axis\"", f.On)
 		}
 		return

@@ -24,7 +24,8 @@ func redacted(node *yamlfile.Node) *yamlfile.Node {
 		clean.Items[i] = redacted(item)
 	}
 	for i, field := range node.Fields {
-		if clean.Fields[i].Value = redacted(field.Value); protocol.IsSecret(field.Key.Text) {
+		clean.Fields[i].Value = redacted(field.Value)
+		if protocol.IsSecret(field.Key.Text) {
 			clean.Fields[i].Value = hidden
 		}
 	}

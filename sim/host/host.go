@@ -81,7 +81,8 @@ func (h *Host) Advance(to time.Duration) {
 	if h.now < h.pingDue {
 		return
 	}
-	if h.pingDue += protocol.PingInterval; h.pingDue <= h.now {
+	h.pingDue += protocol.PingInterval
+	if h.pingDue <= h.now {
 		h.pingDue = h.now + protocol.PingInterval
 	}
 	if !h.boardIsNewer() {
@@ -109,7 +110,8 @@ func (h *Host) Input(at time.Duration, data []byte) {
 		if h.config.OnFrame != nil {
 			h.config.OnFrame(h.now, protocol.ToHost, frame, m)
 		}
-		if h.add(m); m != nil {
+		h.add(m)
+		if m != nil {
 			h.note(h.now, frame.Seq(), m)
 		}
 		switch m := m.(type) {

@@ -90,7 +90,8 @@ func (h *Histogram) Percentile(percent float64) float64 {
 	}
 	var seen uint64
 	for _, bucket := range slices.Sorted(maps.Keys(h.Buckets)) {
-		if seen += h.Buckets[bucket]; seen >= rank {
+		seen += h.Buckets[bucket]
+		if seen >= rank {
 			return max(h.Min, min(valueOf(bucket), h.Max))
 		}
 	}

@@ -103,7 +103,8 @@ func TestIntrospectionLeadsFromTheRootToTheCharacteristics(t *testing.T) {
 			walk(path + "/" + child.Name)
 		}
 	}
-	if walk(""); strings.Join(uuids, " ") != "6e400001 6e400002 6e400003 00002902" {
+	walk("")
+	if strings.Join(uuids, " ") != "6e400001 6e400002 6e400003 00002902" {
 		t.Errorf("found %v", uuids)
 	}
 }

@@ -100,7 +100,8 @@ func (d *device) onStartNotify(c call) {
 	d.subscribers[c.client()] = true
 	c.reply()
 	d.tx.setFlag("Notifying", true)
-	if d.beginSession(c); wasUnheard {
+	d.beginSession(c)
+	if wasUnheard {
 		d.robot.Flushed()
 	}
 }

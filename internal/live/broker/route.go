@@ -62,7 +62,8 @@ func (r *route) awaitSubscriber(ctx context.Context) bool {
 		r.broker.mu.Lock()
 		changed := r.broker.changed
 		r.broker.mu.Unlock()
-		if r.resolve(); r.inline || len(r.deliveries) > 0 {
+		r.resolve()
+		if r.inline || len(r.deliveries) > 0 {
 			return true
 		}
 		select {

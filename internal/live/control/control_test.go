@@ -97,7 +97,8 @@ func (a api) stream(query string) *bufio.Scanner {
 func until(t *testing.T, lines *bufio.Scanner, part string) (read []string) {
 	t.Helper()
 	for lines.Scan() {
-		if read = append(read, lines.Text()); strings.Contains(lines.Text(), part) {
+		read = append(read, lines.Text())
+		if strings.Contains(lines.Text(), part) {
 			return read
 		}
 	}
@@ -291,7 +292,8 @@ func TestOtherSitesAndStrangersAreRefused(t *testing.T) {
 		request.Header.Set(c.header, c.value)
 		request.Host = request.Header.Get("Host")
 		response := transporttest.Must(http.DefaultClient.Do(request))(t)
-		if response.Body.Close(); response.StatusCode != c.status {
+		response.Body.Close()
+		if response.StatusCode != c.status {
 			t.Errorf("%s with %s: %s: %s", c.path, c.header, c.value, response.Status)
 		}
 	}

@@ -45,7 +45,8 @@ func PrintCPV1(out io.Writer, source io.Reader, format Format, types []cpv1.Type
 		if err != nil {
 			return summary, endCPV1(cmp.Or(output.flush(), err), offset)
 		}
-		if summary.Counts[frame.Type]++; types == nil || slices.Contains(types, frame.Type) {
+		summary.Counts[frame.Type]++
+		if types == nil || slices.Contains(types, frame.Type) {
 			samples = cpv1.AppendSamples(samples[:0], frame.Audio.PCM)
 			output.waiting = appendCPV1(output.waiting, format, offset, frame, peak(samples))
 		}

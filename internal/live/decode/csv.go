@@ -52,7 +52,8 @@ func (r *rows) integer(name string, value int64) {
 }
 
 func (r *rows) float(name string, value float64) {
-	if r.out = r.begin(name); isFinite(value) {
+	r.out = r.begin(name)
+	if isFinite(value) {
 		r.out = appendFloat(r.out, value)
 	}
 	r.out = append(r.out, ",\n"...)
@@ -87,7 +88,8 @@ func (f *Formatter) appendCSV(dst []byte, item *Item) []byte {
 		r.integer("skipped_before", item.Skipped)
 	}
 	if c.problem != nil {
-		if r.text("error", c.problem.Error()); c.payload != nil {
+		r.text("error", c.problem.Error())
+		if c.payload != nil {
 			r.bytes("payload", c.payload)
 		}
 	}

@@ -59,7 +59,8 @@ func Print(out io.Writer, source io.Reader, options Options) (*Summary, error) {
 		appendItem, output.header = formatter.appendCSV, csvHeader(options.Input)
 	}
 	summary, err := options.Input.Scan(output, func(item *Item) {
-		if output.begin(); options.Types == nil || options.Types[item.Frame.ID()] {
+		output.begin()
+		if options.Types == nil || options.Types[item.Frame.ID()] {
 			output.waiting = appendItem(output.waiting, item)
 		}
 	})
@@ -95,7 +96,8 @@ func (p *pacedOutput) flush() error {
 		return nil
 	}
 	_, err := p.out.Write(p.waiting)
-	if p.waiting = p.waiting[:0]; err != nil {
+	p.waiting = p.waiting[:0]
+	if err != nil {
 		return OutputError{err}
 	}
 	return nil

@@ -201,10 +201,12 @@ func TestOnlyAReaderThatLeftIsNoError(t *testing.T) {
 		_, err := decode.Print(writer, bytes.NewReader(recording(frame(sense))), decode.Options{Profile: profile})
 		return err
 	}
-	if reader.Close(); printAll() != nil {
+	reader.Close()
+	if printAll() != nil {
 		t.Error(printAll())
 	}
-	if writer.Close(); !errors.As(printAll(), new(decode.OutputError)) {
+	writer.Close()
+	if !errors.As(printAll(), new(decode.OutputError)) {
 		t.Error(printAll())
 	}
 }

@@ -32,7 +32,8 @@ func (f *Formatter) AppendJSON(dst []byte, item *Item) []byte {
 	}
 	c := f.read(item.Frame)
 	if c.problem != nil {
-		if dst = appendString(appendKey(dst, "error"), c.problem.Error()); c.payload != nil {
+		dst = appendString(appendKey(dst, "error"), c.problem.Error())
+		if c.payload != nil {
 			dst = appendHex(appendKey(dst, "payload"), c.payload)
 		}
 	} else {

@@ -116,7 +116,8 @@ func scanRaw(source io.Reader, summary *Summary, yield func(*Item)) error {
 		for frame, rest := decoder.Next(block[:n]); frame != nil; frame, rest = decoder.Next(rest) {
 			item.Frame, item.Offset = frame, read-int64(len(rest)+len(frame))
 			item.Skipped, lastEnd = item.Offset-lastEnd, read-int64(len(rest))
-			if summary.Skipped += item.Skipped; frame.Intact() {
+			summary.Skipped += item.Skipped
+			if frame.Intact() {
 				summary.Counts[frame.ID()]++
 			} else {
 				summary.BadCRCs++

@@ -147,7 +147,8 @@ func (w *witness) describe(s stranger) finding {
 	for i := range protocol.TypeNames() {
 		t := protocol.Type(i)
 		if _, exists := w.profile.ID(t); exists && w.owed[t] && !w.seen[t] {
-			if missing = append(missing, t); w.layoutSize(t, s.frame.Payload()) == len(s.frame.Payload()) {
+			missing = append(missing, t)
+			if w.layoutSize(t, s.frame.Payload()) == len(s.frame.Payload()) {
 				fitting = append(fitting, t)
 			}
 		}

@@ -43,7 +43,8 @@ func (t *helperTasks) fit(helpers Helpers, robots []sim.Config) error {
 		}
 		helpers.Log("%s has no %s, so its helper will be idle; add it to a board's roles", robot.Name(), role)
 	}
-	if t.log = helpers.Log; helpers.Capture != nil {
+	t.log = helpers.Log
+	if helpers.Capture != nil {
 		need(bodies.Microphone)
 		t.mic = &helperMic{program: *helpers.Capture, route: helpers.Route}
 		robot.Microphone = t.mic

@@ -88,7 +88,8 @@ func (s *helperSpeaker) run(ctx context.Context, log func(string, ...any)) error
 	defer limit.Stop()
 	defer context.AfterFunc(ctx, func() { limit.Reset(lastWrite) })()
 	defer context.AfterFunc(s.overrun, output.Abandon)()
-	if err = s.forward(ctx, output); s.overrun.Err() != nil {
+	err = s.forward(ctx, output)
+	if s.overrun.Err() != nil {
 		_ = output.Close() // its errors follow from being abandoned
 		return errBehind
 	}
@@ -124,7 +125,8 @@ func (s *helperSpeaker) forward(ctx context.Context, output *host.Output) (err e
 		if s.ranDry.Swap(false) {
 			primed = 0
 		}
-		if primed += len(resampled); paused && inClip {
+		primed += len(resampled)
+		if paused && inClip {
 			// A short clip, or what follows an underrun, would otherwise wait for the next clip.
 			resampled = append(resampled, make([]float32, max(0, prebuffer-primed))...)
 			primed, inClip = 0, false

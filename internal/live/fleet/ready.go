@@ -40,7 +40,8 @@ func NewReady(robots []sim.Config) *Ready {
 
 // Move gives the robot another id, and the topics that go with it.
 func (r *ReadyRobot) Move(id string) {
-	if r.RobotID = id; r.Up != "" {
+	r.RobotID = id
+	if r.Up != "" {
 		r.Up, r.Down = protocol.UpTopic(id), protocol.DownTopic(id)
 	}
 }

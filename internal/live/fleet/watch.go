@@ -32,7 +32,8 @@ func Watch(config *sim.Config, log *logbook.Book, trace bool) {
 	w := &watcher{log: log, name: config.Name(), multi: len(config.Body.Boards) > 1}
 	nextEvent := config.OnEvent
 	config.OnEvent = func(event sim.Event) {
-		if w.onEvent(event); nextEvent != nil {
+		w.onEvent(event)
+		if nextEvent != nil {
 			nextEvent(event)
 		}
 	}
@@ -71,14 +72,16 @@ func (w *watcher) hint(event sim.Event) {
 	case boards.Acknowledged:
 		delete(w.helloRepeats, event.Link)
 	case boards.UnknownType, boards.Malformed:
-		if w.strangeFrames++; w.strangeFrames == strangeFramesForHint {
+		w.strangeFrames++
+		if w.strangeFrames == strangeFramesForHint {
 			w.log.Once("hint: the host keeps sending frames that this board does not know; " + profileAdvice)
 		}
 	case boards.HelloUnanswered:
 		if w.helloRepeats == nil {
 			w.helloRepeats = map[string]int{}
 		}
-		if w.helloRepeats[event.Link]++; w.helloRepeats[event.Link] != helloRepeatsForHint {
+		w.helloRepeats[event.Link]++
+		if w.helloRepeats[event.Link] != helloRepeatsForHint {
 			return
 		}
 		switch event.Link {

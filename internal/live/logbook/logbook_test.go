@@ -58,11 +58,13 @@ func TestAReaderThatStopsAndThenGoesHoldsNothingUp(t *testing.T) {
 		reader, writer := io.Pipe()
 		book := New(writer)
 		book.Printf("unread")
-		if book.Close(); book.Broken() {
+		book.Close()
+		if book.Broken() {
 			t.Error("broken while the reader is there")
 		}
 		reader.Close()
-		if synctest.Wait(); !book.Broken() {
+		synctest.Wait()
+		if !book.Broken() {
 			t.Error("not broken once it has gone")
 		}
 	})

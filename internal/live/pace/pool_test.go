@@ -53,7 +53,8 @@ func withPool(t *testing.T, test func(*testing.T, *Pool, *countingLink)) {
 		link.robot.Up("test")
 		pass(time.Second + time.Millisecond)
 		test(t, pool, link)
-		if pool.Stop(); !link.hungUp {
+		pool.Stop()
+		if !link.hungUp {
 			t.Error("Stop left the link up")
 		}
 	})

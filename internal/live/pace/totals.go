@@ -40,7 +40,8 @@ func (p *Pool) Totals() *metrics.Totals {
 		w.Lock()
 		totals.Timings[metrics.Lag].Merge(&w.lag)
 		var clock *clock
-		if now, clock = p.read(); w.stopped {
+		now, clock = p.read()
+		if w.stopped {
 			now = w.stoppedAt
 		}
 		// Straight after a stall, the worker may not have woken to note it.
@@ -58,7 +59,8 @@ func (p *Pool) Totals() *metrics.Totals {
 			totals.Counters[metrics.QueueDrops] += link.Dropped()
 		}
 	}
-	if totals.Seconds = now.Seconds() + totals.Skipped; now > 0 {
+	totals.Seconds = now.Seconds() + totals.Skipped
+	if now > 0 {
 		// What newly skipped time would have brought, at the mean rate so far.
 		p.pooled.Counters[metrics.LagDrops] += uint64(float64(totals.Intended()) * (totals.Skipped - p.skipCounted) / now.Seconds())
 		p.skipCounted = totals.Skipped

@@ -84,7 +84,8 @@ func (w *worker) runDue() time.Duration {
 	for len(w.queue) > 0 && w.queue[0].due <= now {
 		r := w.queue[0]
 		r.robot.Advance(r.due)
-		if r.settle(); r.unflushed != 0 {
+		r.settle()
+		if r.unflushed != 0 {
 			w.written = append(w.written, r)
 		}
 		w.admitInput()

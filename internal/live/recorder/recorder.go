@@ -58,7 +58,8 @@ func (r *Recorder) Add(path string, robot *sim.Config) error {
 	r.tracks = append(r.tracks, t)
 	next := robot.OnHostBytes
 	robot.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
-		if t.add(at, &t.decoders[link][direction], data); next != nil {
+		t.add(at, &t.decoders[link][direction], data)
+		if next != nil {
 			next(at, link, direction, data)
 		}
 	}

@@ -61,7 +61,8 @@ func (t *track) flush() error {
 		}
 		err = cmp.Or(err, file.Close())
 	}
-	if t.size += int64(len(data)); err != nil {
+	t.size += int64(len(data))
+	if err != nil {
 		return t.fail(err)
 	}
 	return nil

@@ -97,7 +97,8 @@ func (s *Session) Record(limit time.Duration) (samples []int16, err error) {
 		default:
 			samples = append(samples, make([]int16, lost*protocol.ChunkSamples)...)
 		}
-		if next, samples = chunk.Chunk+1, append(samples, chunk.PCM...); len(chunk.PCM) < protocol.ChunkSamples {
+		next, samples = chunk.Chunk+1, append(samples, chunk.PCM...)
+		if len(chunk.PCM) < protocol.ChunkSamples {
 			return samples, nil
 		}
 	}

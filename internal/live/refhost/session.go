@@ -130,7 +130,8 @@ func (s *Session) Await(limit time.Duration, wanted func(protocol.Message) bool)
 }
 
 func (s *Session) receive(d Delivery) {
-	if s.heard[d.Robot] = true; s.robot.Reply == nil {
+	s.heard[d.Robot] = true
+	if s.robot.Reply == nil {
 		s.robot = d
 		s.host.LinkUp(time.Since(s.start))
 	}

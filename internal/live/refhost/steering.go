@@ -114,7 +114,8 @@ func (s *station) keyHelp() string {
 
 // startDriving sends Options.Drive, if there is any.
 func (s *station) startDriving(p *peer) {
-	if p.started = true; s.steered && p == s.shown {
+	p.started = true
+	if s.steered && p == s.shown {
 		return
 	}
 	entries, err := driveCommand(s.Drive, p.body)

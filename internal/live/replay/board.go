@@ -56,7 +56,8 @@ func (r *Recording) Board(options BoardOptions) (*Board, error) {
 	if hello, frame := r.hello(); hello != nil {
 		b.greeting, b.Entry.BodyHash = frame, fmt.Sprintf("0x%x", hello.BodyHash)
 	}
-	if b.Entry.RobotID = b.Entry.BodyHash; options.RobotID != nil {
+	b.Entry.RobotID = b.Entry.BodyHash
+	if options.RobotID != nil {
 		b.Entry.RobotID = fmt.Sprintf("0x%x", *options.RobotID)
 	}
 	if b.Entry.RobotID == "" && slices.ContainsFunc(options.Transports.Links(), dials) {

@@ -153,7 +153,8 @@ func (p *player) handle(act func(now time.Duration)) {
 func (p *player) Up(peer string) {
 	p.handle(func(now time.Duration) {
 		p.decoder.Reset()
-		if p.attached, p.heard = now, false; p.dials {
+		p.attached, p.heard = now, false
+		if p.dials {
 			p.phase = greeting
 			p.say("connected to " + peer + "; waiting for a host to answer")
 		} else {
@@ -166,9 +167,11 @@ func (p *player) Up(peer string) {
 
 func (p *player) Received(data []byte) {
 	p.handle(func(now time.Duration) {
-		if p.heard = true; p.phase == greeting {
+		p.heard = true
+		if p.phase == greeting {
 			p.say("a host answered; playing")
-			if p.begin(now); bytes.Equal(p.cues[0].frame, p.greeting) {
+			p.begin(now)
+			if bytes.Equal(p.cues[0].frame, p.greeting) {
 				p.next++
 			}
 		}
@@ -205,7 +208,8 @@ func (p *player) Flushed() {
 
 func (p *player) Down(cause error) {
 	p.handle(func(now time.Duration) {
-		if p.phase, p.due = vacant, sim.Never; p.dials {
+		p.phase, p.due = vacant, sim.Never
+		if p.dials {
 			p.due = now + redialWait
 		}
 		p.say(cmp.Or(cause, errors.New("the session ended")).Error() + "; the next host starts from the beginning")

@@ -72,7 +72,8 @@ func TestWhatWasAcknowledgedSurvivesSIGKILL(t *testing.T) {
 				t.Fatalf("the child said %q", lines.Text())
 			}
 			acknowledged[robot] = n
-			if untilKill--; untilKill == 0 {
+			untilKill--
+			if untilKill == 0 {
 				_, err := Open(folder)
 				wantError(t, err, "another running isaac-sim")
 				succeed(t, cmd.Process.Kill())

@@ -116,7 +116,8 @@ func TestOtherFoldersAreRefusedAndLeftAlone(t *testing.T) {
 		path := t.TempDir()
 		succeed(t, os.WriteFile(filepath.Join(path, file[0]), []byte(file[1]), 0o600))
 		_, err := Open(path)
-		if wantError(t, err, want); len(list(t, path)) != 1 {
+		wantError(t, err, want)
+		if len(list(t, path)) != 1 {
 			t.Errorf("%s: the folder now holds %q", want, list(t, path))
 		}
 	}
@@ -150,7 +151,8 @@ func TestDamageIsNeverANewIdentity(t *testing.T) {
 		_, err := d.Load("isaac-0")
 		wantError(t, err, path+" is damaged")
 	}
-	if succeed(t, os.Remove(path)); os.Symlink("gone", path) == nil {
+	succeed(t, os.Remove(path))
+	if os.Symlink("gone", path) == nil {
 		_, err := d.Load("isaac-0")
 		wantError(t, err, path)
 	}
@@ -196,7 +198,8 @@ func TestCloseFinishesEverySaveInOrder(t *testing.T) {
 	succeed(t, d.Close())
 	d = open(t, d.path)
 	for robot, count := range answered {
-		if wantMemory(t, d, strconv.Itoa(robot), numbered(saves-1)); count != saves {
+		wantMemory(t, d, strconv.Itoa(robot), numbered(saves-1))
+		if count != saves {
 			t.Errorf("robot %d had %d answers", robot, count)
 		}
 	}

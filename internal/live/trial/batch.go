@@ -88,13 +88,15 @@ func (b *Batch) Run(ctx context.Context, report func([]verdicts.Outcome)) error 
 	var outcomes []verdicts.Outcome
 	shrunk := false
 	for j := range ordered {
-		if <-j.done; j.err != nil || ctx.Err() != nil {
+		<-j.done
+		if j.err != nil || ctx.Err() != nil {
 			return cmp.Or(j.err, scenarios.ErrStopped)
 		}
 		trial := b.Trials[j.trial]
 		if j.outcome.Status == scenarios.Failed && j.outcome.Schedule != nil && !shrunk {
 			inSlot(func() { j.err = b.shrink(ctx, trial, &j.outcome, names[j.trial]) })
-			if shrunk = true; j.err != nil {
+			shrunk = true
+			if j.err != nil {
 				return j.err
 			}
 		}
@@ -144,7 +146,8 @@ func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 			case !send(queue, j):
 				return
 			case trial.Source.Gate:
-				if <-j.done; j.err == nil && j.outcome.Status == scenarios.Failed && j.outcome.Metrics.Timings[metrics.HelloAck].Count == 0 {
+				<-j.done
+				if j.err == nil && j.outcome.Status == scenarios.Failed && j.outcome.Metrics.Timings[metrics.HelloAck].Count == 0 {
 					shutAt = i
 				}
 			}
@@ -179,7 +182,8 @@ func (b *Batch) folderNames() []string {
 	names, seen := make([]string, len(b.Trials)), map[string]int{}
 	for i, trial := range b.Trials {
 		name := plaintext.FileName(strings.TrimSuffix(filepath.Base(trial.File), filepath.Ext(trial.File)))
-		if seen[strings.ToLower(name)]++; seen[strings.ToLower(name)] > 1 {
+		seen[strings.ToLower(name)]++
+		if seen[strings.ToLower(name)] > 1 {
 			name += fmt.Sprintf(".%d", seen[strings.ToLower(name)])
 		}
 		names[i] = name

@@ -117,7 +117,8 @@ func (p *Programs) Control(action string) scenarios.Job {
 	if err := p.hostTrouble(); err != nil {
 		return finished(err)
 	}
-	if p.host = nil; action == "kill" {
+	p.host = nil
+	if action == "kill" {
 		host.Kill()
 		return finished(nil)
 	}

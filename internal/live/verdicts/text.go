@@ -51,7 +51,8 @@ func Text(outcomes []Outcome) string {
 		if details == nil {
 			continue
 		}
-		if detailed++; detailed <= maxDetailed {
+		detailed++
+		if detailed <= maxDetailed {
 			text += "      " + strings.Join(details, "\n      ") + "\n"
 			if outcome.Failure != nil {
 				text += "\n"
@@ -96,7 +97,8 @@ func (o Outcome) details() (lines []string) {
 			row("and", fmt.Sprintf("%s: %s", threshold.Text, threshold.Actual))
 		}
 	}
-	if row("faults", f.Faults...); f.Faults == nil && f.Robot != "" {
+	row("faults", f.Faults...)
+	if f.Faults == nil && f.Robot != "" {
 		row("faults", "none in force")
 	}
 	row("frames", f.Frames...)

@@ -48,7 +48,8 @@ func serve(t *testing.T, handler http.HandlerFunc, certificates ...tls.Certifica
 			s.connections.Add(1)
 		}
 	}
-	if s.TLS = (&tls.Config{Certificates: certificates}); certificates != nil {
+	s.TLS = (&tls.Config{Certificates: certificates})
+	if certificates != nil {
 		s.StartTLS()
 	} else {
 		s.Start()
@@ -132,7 +133,8 @@ func TestTLSRules(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := serve(t, silent, c.server)
 			reply, err := call(t, c.options, Request{Base: s.URL, Token: secret, CA: c.ca})
-			if wantError(t, err, c.want); reply != nil || s.connections.Load() != c.connections {
+			wantError(t, err, c.want)
+			if reply != nil || s.connections.Load() != c.connections {
 				t.Errorf("%d connections, and the reply %v", s.connections.Load(), reply)
 			}
 		})

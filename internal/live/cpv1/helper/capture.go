@@ -89,7 +89,8 @@ func (c *capturer) step() error {
 	}
 	if c.wire.audio.Load() >= slots || c.strikes(overflow) {
 		full := failure{c.code("capture_queue_fault", "route_liveness_failed", "capture_discontinuity"), "the capture queue overflowed", c.engaged}
-		if c.overflowed = true; c.Platform != contract.Darwin {
+		c.overflowed = true
+		if c.Platform != contract.Darwin {
 			return full
 		}
 		c.report(full)

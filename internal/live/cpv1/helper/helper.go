@@ -117,7 +117,8 @@ func (r *run) configure(process Process, say func(string)) (err error) {
 		return err
 	}
 	if r.Role == contract.Capture {
-		if r.request.Format = contract.CaptureFormat; r.Platform == contract.Darwin {
+		r.request.Format = contract.CaptureFormat
+		if r.Platform == contract.Darwin {
 			r.request.Format.Rate = r.DeviceRate
 		}
 	}
@@ -190,14 +191,16 @@ func (r *run) begin(ctx context.Context, ready cpv1.Message) bool {
 
 // advance follows each tick. It applies the faults that all roles share.
 func (r *run) advance() error {
-	if r.now += period; time.Since(r.due) > maxCatchUp {
+	r.now += period
+	if time.Since(r.due) > maxCatchUp {
 		r.due = time.Now()
 	}
 	r.due = r.due.Add(period)
 	r.tick.Reset(time.Until(r.due))
 	for _, kind := range damages {
 		if r.strikes(kind) {
-			if r.wire.put(queued{data: damagedFrame(kind)}); kind == truncatedFrame {
+			r.wire.put(queued{data: damagedFrame(kind)})
+			if kind == truncatedFrame {
 				return errors.New("ended in the middle of a frame, as the scenario asks")
 			}
 		}

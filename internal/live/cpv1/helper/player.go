@@ -102,7 +102,8 @@ func (p *player) startIfPrimed(full bool) {
 func (p *player) tell(state, reason string) {
 	status := p.Status(state).Message()
 	if p.Platform != contract.Win32 {
-		if status["underruns"] = p.underruns; reason != "" {
+		status["underruns"] = p.underruns
+		if reason != "" {
 			status["reason"] = reason
 		}
 		if state == contract.Running {
@@ -148,7 +149,8 @@ func (p *player) dequeue(samples int) []byte {
 	for samples > 0 {
 		used := min(samples, p.lengths[0])
 		samples -= used
-		if p.lengths[0] -= used; p.lengths[0] == 0 {
+		p.lengths[0] -= used
+		if p.lengths[0] == 0 {
 			p.lengths = slices.Delete(p.lengths, 0, 1)
 		}
 	}

@@ -104,7 +104,8 @@ func (c *checker) judgeAudio(heard time.Duration) (name string, err error) {
 	const slack = 500 * time.Millisecond
 	switch name = "audio is no faster than real time"; {
 	case c.Role == contract.Route:
-		if name = "sends no audio"; heard > 0 {
+		name = "sends no audio"
+		if heard > 0 {
 			err = errors.New("it sent Audio frames")
 		}
 	case heard == 0:

@@ -148,7 +148,8 @@ func TestEachOutputFaultGivesItsResult(t *testing.T) {
 				err = output.Close()
 				story = output.Caution() + story
 			}
-			if story += fmt.Sprint(err); !strings.Contains(story, c.want) {
+			story += fmt.Sprint(err)
+			if !strings.Contains(story, c.want) {
 				t.Errorf("got %q, want %q", story, c.want)
 			}
 		})
