@@ -22,6 +22,8 @@ type cast struct {
 
 	patterns     []*framePattern
 	patternIndex map[string]int // by their whole text
+	awaited      map[int][]int  // patterns, by stretch
+	forbidden    []forbiddenPattern
 	rules        []castRule
 	sampled      []term // as Scenario.sampled
 }
@@ -33,6 +35,7 @@ type (
 
 func newCast(s *Scenario, config sim.Config) *cast {
 	c := &cast{Scope: config.FaultScope(), scenario: s, values: map[string]*sim.Value{}, terms: map[string]term{}, patternIndex: map[string]int{}}
+	c.awaited = map[int][]int{}
 	for _, value := range config.Values() {
 		if c.define(term{Name: value.Name, Unit: value.Unit, Get: func(p *probe) float64 { return value.Get(p.robot) }}) {
 			c.values[value.Name] = value

@@ -71,7 +71,7 @@ func (l *loader) readFrameExpectation(e *expectation, c *cast, node *yamlfile.No
 	frame := framespec.AsMap(cmp.Or(node.Get("frame"), node.Get("no_frame")), "type")
 	e.pattern = c.readPattern(frame, node)
 	pattern := c.patterns[e.pattern]
-	pattern.awaited = true
+	c.await(e.pattern, l.stretch)
 
 	count, amount := cmp.Or(node.Get("count"), frame.Get("count")), "a frame"
 	e.bounds = atLeast(1)

@@ -18,8 +18,9 @@ type hit struct {
 // frameLog lets steps read frames that came before they began, each only once.
 // Its marks are frame numbers, and reading starts after them.
 type frameLog struct {
-	count uint64
-	hits  [][]hit // by pattern
+	count   uint64
+	hits    [][]hit // by pattern
+	awaited []int   // the patterns whose hits are logged now
 	// cursor is the mark of steps that wait for frames.
 	cursor uint64
 	// quietAfter is the mark of steps that forbid frames. It is ahead of cursor
@@ -50,13 +51,14 @@ func (l *frameLog) hitsAfter(pattern int, number uint64) []hit {
 // passOver leaves the frames so far to steps that wait for one.
 func (l *frameLog) passOver() { l.quietAfter, l.countAfter = l.count, hit{l.count, atStep} }
 
-// skipAll counts every frame so far as read.
-func (l *frameLog) skipAll() {
+// skipAll counts every frame so far as read, and logs those of awaited from now on.
+func (l *frameLog) skipAll(awaited []int) {
 	l.passOver()
 	l.cursor = l.count
-	for pattern, hits := range l.hits {
-		l.hits[pattern] = hits[:0]
+	for _, pattern := range l.awaited {
+		l.hits[pattern] = nil
 	}
+	l.awaited = awaited
 }
 
 // moveTo counts a matched frame, and those before it, as read.

@@ -16,12 +16,25 @@ type framePattern struct {
 	links     []int
 	direction protocol.Direction
 
-	awaited     bool // by a step, so its hits are logged
-	forbiddenBy []*rule
+	awaitedUntil int // 1 more than the last stretch that awaits it
+}
+
+// forbiddenPattern is a frame under `never`.
+type forbiddenPattern struct {
+	*framePattern
+	by *rule
 }
 
 func (f *framePattern) travels(link int, direction protocol.Direction) bool {
 	return f.direction&direction != 0 && slices.Contains(f.links, link)
+}
+
+// await has a pattern's hits logged through a stretch. Logging all of them all
+// the time would make a long scenario take the square of its length.
+func (c *cast) await(pattern, stretch int) {
+	if f := c.patterns[pattern]; f.awaitedUntil <= stretch {
+		f.awaitedUntil, c.awaited[stretch] = stretch+1, append(c.awaited[stretch], pattern)
+	}
 }
 
 // readPattern reads a frame, whose on and dir may also stand beside it in

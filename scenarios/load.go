@@ -17,6 +17,8 @@ type loader struct {
 	*Scenario
 	// repeats is how often the steps being read will run, at the least.
 	repeats int
+	depth   int        // of the loops around the step being read
+	stretch int        // of that step
 	unsplit sim.Roster // the whole fleet, of which this may be a shard
 }
 

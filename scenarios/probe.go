@@ -44,7 +44,7 @@ func newProbe(s *Scenario, index int) *probe {
 	c := s.castOf[index]
 	p := &probe{
 		index: index, cast: c, parser: c.Profile.NewParser(),
-		frameLog:  frameLog{hits: make([][]hit, len(c.patterns)), countAfter: hit{at: atStep}},
+		frameLog:  frameLog{hits: make([][]hit, len(c.patterns)), awaited: c.awaited[0], countAfter: hit{at: atStep}},
 		variables: make([]float64, len(s.variables)), ruleWasKnown: make([]bool, len(c.rules)),
 		samples: make([]metrics.Histogram, len(s.sampled)), injections: map[*faultSpec][]*sim.Injection{},
 	}
@@ -93,18 +93,18 @@ func (p *probe) arrived(at time.Duration, link int, direction protocol.Direction
 	p.count++
 	t, known := p.cast.Profile.Type(frame.ID())
 	p.history.add(seenFrame{p.count, at, link, direction, frame}, known && streams(t))
-	for i, pattern := range p.cast.patterns {
-		if !pattern.AnyType && (!known || pattern.Type != t) || !pattern.travels(link, direction) || !pattern.Matches(frame, m) {
-			continue
-		}
-		if pattern.awaited {
+	matches := func(pattern *framePattern) bool {
+		return (pattern.AnyType || known && pattern.Type == t) && pattern.travels(link, direction) && pattern.Matches(frame, m)
+	}
+	for _, i := range p.awaited {
+		if matches(p.cast.patterns[i]) {
 			p.addHit(i, hit{p.count, at})
 		}
-		for _, r := range pattern.forbiddenBy {
-			// With `start: boot`, frames come before the steps can be told to start.
-			if (p.watching || p.cast.scenario.startAtBoot) && p.failure == nil {
-				p.fail(r.check, "never "+pattern.text, p.describe(seenFrame{p.count, at, link, direction, frame}))
-			}
+	}
+	for _, pattern := range p.cast.forbidden {
+		// With `start: boot`, frames come before the steps can be told to start.
+		if (p.watching || p.cast.scenario.startAtBoot) && p.failure == nil && matches(pattern.framePattern) {
+			p.fail(pattern.by.check, "never "+pattern.text, p.describe(seenFrame{p.count, at, link, direction, frame}))
 		}
 	}
 }

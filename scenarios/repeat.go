@@ -54,7 +54,8 @@ func (l *loader) readRepeat(s *step, value *yamlfile.Node) {
 // count is 0 for a loop that time ends.
 func (l *loader) readRepeated(loop *step, value *yamlfile.Node, count int) []*step {
 	outer := l.repeats
-	defer func() { l.repeats = outer }()
+	l.depth++
+	defer func() { l.repeats, l.depth = outer, l.depth-1 }()
 	if l.repeats = min(outer*max(1, count), maxRepeats+1); l.repeats > maxRepeats && outer <= maxRepeats {
 		value.Errorf("these steps would run more often than the limit of %d times", maxRepeats)
 	}

@@ -36,8 +36,8 @@ func (l *loader) readRules(word string) {
 			frame.Errorf("\"never\" allows no such frame at all; remove \"count\", or count them in a step")
 		case frame != nil && node.Only("frame", "on", "dir"):
 			for _, c := range l.casts {
-				pattern := c.patterns[c.readPattern(frame, node)]
-				pattern.forbiddenBy = append(pattern.forbiddenBy, r)
+				pattern := c.readPattern(frame, node)
+				c.forbidden = append(c.forbidden, forbiddenPattern{c.patterns[pattern], r})
 			}
 		case frame == nil && node.Only("that", "frame") && node.Require("that") != nil:
 			for _, c := range l.casts {

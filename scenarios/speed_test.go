@@ -26,6 +26,24 @@ func steadyDriving(t testing.TB, step string, length time.Duration) func() {
 	}
 }
 
+func TestALongScenarioLogsFramesOnlyForTheStepsAtHand(t *testing.T) {
+	allocations := func(groups int) float64 {
+		var steps []string
+		for i := range groups {
+			steps = append(steps, "tap: chassis", fmt.Sprintf(`expect: {frame: {type: ENC, t_ms: "< %d"}, count: %d}`, 1_000_000+i, 1+i%40))
+		}
+		s := load(t, script(steps...))
+		return testing.AllocsPerRun(1, func() {
+			if result := simulate(t, s, s.Plan(1), scenarios.Simulation{}); result.Failure != nil {
+				t.Fatal(result.Failure)
+			}
+		})
+	}
+	if short, long := allocations(40), allocations(400); long > 11*short {
+		t.Errorf("%v allocations for 80 steps, and %v for 800", short, long)
+	}
+}
+
 func TestALongerRunAllocatesNoMore(t *testing.T) {
 	for name, step := range longSteps {
 		short, long := testing.AllocsPerRun(3, steadyDriving(t, step, 10*time.Second)), testing.AllocsPerRun(3, steadyDriving(t, step, 60*time.Second))

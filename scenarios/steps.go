@@ -26,7 +26,10 @@ type step struct {
 	robots selection
 	role   role
 	sends  bool // frames, in the host's name
-	play   func(*Run) error
+	// stretch counts the times before it that the top-level steps went from
+	// observing to acting. No step reads a frame that came in another stretch.
+	stretch int
+	play    func(*Run) error
 }
 
 // role is what a kind of step means for the frames that later ones can read.
@@ -142,8 +145,11 @@ func (l *loader) readSteps(list *yamlfile.Node, robots selection) (steps []*step
 		}
 		field := node.Fields[at]
 		kind := kinds[slices.Index(keys, field.Key.Text)]
+		if l.depth == 0 && kind.role == acts && len(steps) > 0 && steps[len(steps)-1].role == observes {
+			l.stretch++
+		}
 		s := &step{
-			check: check{node.Pos, kind.key + ": " + framespec.Shown(field.Value)}, node: node, role: kind.role,
+			check: check{node.Pos, kind.key + ": " + framespec.Shown(field.Value)}, node: node, role: kind.role, stretch: l.stretch,
 			name: node.Get("name").Str(), robots: l.readSelection(node.Get("robots"), robots),
 		}
 		l.refuseSimulated(node, simulatedSteps)
@@ -173,7 +179,7 @@ func (r *Run) playSteps(steps []*step) error {
 	for _, s := range steps {
 		// What came before a group of actions cannot be their result.
 		if s.role == acts && !r.acting {
-			r.each(r.everyone, (*probe).skipAll)
+			r.each(r.everyone, func(p *probe) { p.skipAll(p.cast.awaited[s.stretch]) })
 			if r.options.Way == HostCommand {
 				r.outside.SkipOutput()
 			}
