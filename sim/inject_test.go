@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/bits"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/rig"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
 // silentPipe is to a robot that streams nothing, whose HELLO has been read.
@@ -120,4 +122,28 @@ func TestTheGoAPIChecksNamesAndRanges(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func TestARobotKeepsNoneOfTheMemoryThatABurstTook(t *testing.T) {
+	liveHeap := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac.yaml")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	bench := sim.NewBench(robot, host.New(host.Config{}))
+	bench.Run(time.Second)
+	before := liveHeap()
+	if _, err := robot.Inject("{on: usb, do: delay, by: 100s, for: 100s, dir: to_host}"); err != nil {
+		t.Fatal(err)
+	}
+	bench.Run(101 * time.Second)
+	if grown := liveHeap() - before; grown > 100<<10 {
+		t.Errorf("the heap has grown by %d bytes", grown)
+	}
+	runtime.KeepAlive(bench)
 }

@@ -151,6 +151,7 @@ type Robot struct {
 
 	effects     []Effect
 	effectBytes []byte
+	swollen     bool // by a fault's burst, so those two are to be let go
 }
 
 // New builds a robot, whose boards boot once its clock is moved to BootAt. It fails

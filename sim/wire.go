@@ -185,6 +185,10 @@ func (w *wire) deliverDue() {
 			w.link.closeFor(thenDown)
 		}
 	}
+	// Only a fault makes a host link queue, and a fleet cannot afford to keep what a burst took.
+	if w.baud == 0 && len(w.stages) == 0 && len(w.queue) == 0 && w.spare != nil {
+		w.queue, w.spare, w.link.robot.swollen = nil, nil, true
+	}
 }
 
 // shortQueue is the length up to which a queue is shifted in place, which
