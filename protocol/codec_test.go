@@ -269,3 +269,10 @@ func TestRecording(t *testing.T) {
 		}
 	}
 }
+
+func TestFramesStopsAtOneThatIsCut(t *testing.T) {
+	frame := protocol.AppendFrame(nil, 1, 2, []byte("payload"))
+	if got := slices.Collect(protocol.Frames(slices.Concat(frame, frame[:9]))); len(got) != 1 || !bytes.Equal(got[0], frame) {
+		t.Errorf("got %x", got)
+	}
+}

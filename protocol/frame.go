@@ -68,10 +68,10 @@ func endFrame(dst []byte, start int) []byte {
 	return binary.LittleEndian.AppendUint16(dst, CRC16(dst[start+magicSize:]))
 }
 
-// Frames yields the frames of data, which holds whole frames back to back.
+// Frames yields the whole frames that stand back to back at the start of data.
 func Frames(data []byte) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
-		for size, ok := FrameSize(data); ok && yield(data[:size]); size, ok = FrameSize(data) {
+		for size, ok := FrameSize(data); ok && size <= len(data) && yield(data[:size]); size, ok = FrameSize(data) {
 			data = data[size:]
 		}
 	}
