@@ -117,12 +117,16 @@ func (l *loader) readSet(s *step, value *yamlfile.Node) {
 
 // readSettable reads the name of a value that can be set; nil if it is not one.
 func (c *cast) readSettable(key *yamlfile.Node) *sim.Value {
+	value := c.values[key.Text]
+	if value != nil && value.Set != nil {
+		return value
+	}
 	settable := slices.DeleteFunc(slices.Clone(c.names), func(name string) bool { return c.values[name] == nil || c.values[name].Set == nil })
 	switch _, exists := c.terms[key.Text]; {
-	case !exists || slices.Contains(settable, key.Text):
+	case !exists:
 		return c.values[yamlfile.Choice(key, "state", settable)]
-	case key.Text == "chassis.docked":
-		key.Errorf("%s cannot be set, since this world has no dock; use one that has, such as desk.yaml, or plug the charger", key.Text)
+	case value != nil && value.WhyFixed != "":
+		key.Errorf("%s cannot be set, since %s", key.Text, value.WhyFixed)
 	default:
 		key.Errorf("%s follows from other things, and cannot be set; %s", key.Text, suggest.Fix("", settable))
 	}

@@ -45,7 +45,7 @@ const maxInForce = 2000
 func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...string) *faultSpec {
 	spec := &faultSpec{
 		check: check{node.Pos, "fault: " + framespec.Shown(node)}, node: node,
-		robots: l.readSelection(node.Get("robots"), robots), optional: framespec.ReadKey(node, "optional", (*yamlfile.Node).Bool),
+		robots: l.readSelection(node.Get("robots"), robots), optional: yamlfile.ReadKey(node, "optional", (*yamlfile.Node).Bool),
 	}
 	spec.byCast = perCast(l, spec.robots, func(c *cast) *faults.Fault {
 		fault := c.Read(node, append(otherKeys, "robots", "optional")...)
@@ -61,7 +61,7 @@ func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...s
 
 func (l *loader) readTimedFaults(list *yamlfile.Node) {
 	for _, node := range list.List() {
-		l.timed = append(l.timed, timedFault{faultSpec: l.readFault(node, nil, "at"), at: framespec.ReadKey(node, "at", (*yamlfile.Node).Duration)})
+		l.timed = append(l.timed, timedFault{faultSpec: l.readFault(node, nil, "at"), at: yamlfile.ReadKey(node, "at", (*yamlfile.Node).Duration)})
 	}
 }
 

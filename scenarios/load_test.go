@@ -58,6 +58,7 @@ var mistakes = []mistake{
 	badStep("plug: usb", "do: disconnect"),
 	badStep("set: {cell.soc: 50}", "percentage"),
 	badStep("set: {cell.voltage: 3V}", "cannot be set"),
+	badStep("fault: {on: pty, do: drop}", `did you mean "usb"?`),
 	badStep("set: {chassis.docked: true}", "this world has no dock"),
 	badStep("set: {}", "empty"),
 	badStep("let: {time: 1}", "cannot name a variable"),

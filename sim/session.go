@@ -73,6 +73,8 @@ func (r *Robot) LinkDown(at time.Duration, link int, cause error) {
 	l.dialling, l.closing = false, false
 	l.endSession()
 	switch {
+	case !l.dials() && cause != nil && !wasUp:
+		l.record(Detached, "%v", cause)
 	case !l.dials() && cause != nil:
 		l.record(Detached, "host detached: %v", cause)
 	case !l.dials() && wasUp:

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -25,6 +26,8 @@ type Value struct {
 	// Set is nil for a value that cannot be set. It takes Min to Max.
 	Set      func(*Robot, float64)
 	Min, Max float64
+	// WhyFixed is the cause, and its fix, if only this robot's surroundings leave Set nil.
+	WhyFixed string
 }
 
 // Unit says what a value's number means.
@@ -108,7 +111,7 @@ func (r *Robot) Set(name string, number float64) error {
 	case err != nil:
 		return err
 	case value.Set == nil:
-		return fmt.Errorf("%s cannot be set", name)
+		return fmt.Errorf("%s cannot be set, since %s", name, cmp.Or(value.WhyFixed, "it follows from other things"))
 	case !(value.Min <= number && number <= value.Max):
 		return fmt.Errorf("%s goes from %s to %s", name, value.Unit.Format(value.Min), value.Unit.Format(value.Max))
 	}

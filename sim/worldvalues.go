@@ -48,6 +48,8 @@ func (l *valueList) addChassis(world *physics.World) {
 			}
 			r.physics.SetPose(pose)
 		})
+	} else {
+		docked.WhyFixed = "this world has no dock; use one that has, such as desk.yaml, or plug the charger"
 	}
 	l.trueFlag("lifted", "It is held in the air.", (*physics.Robot).Lifted).
 		settable(0, 1, func(r *Robot, lifted float64) { r.physics.SetLifted(lifted != 0) })

@@ -37,6 +37,7 @@ func (p Problem) Error() string { return fmt.Sprintf("%s: %s", p.Pos, p.Text) }
 type Reader struct {
 	problems []Problem
 	count    int
+	label    string // starts the text of each problem, during ReadKey
 }
 
 // Errorf records a problem.
@@ -45,10 +46,23 @@ func (r *Reader) Errorf(at Pos, format string, args ...any) {
 	if r.Full() {
 		return
 	}
-	problem := Problem{at, fmt.Sprintf(format, args...)}
+	problem := Problem{at, r.label + fmt.Sprintf(format, args...)}
 	if !slices.Contains(r.problems, problem) {
 		r.problems = append(r.problems, problem)
 	}
+}
+
+// ReadKey reads the value of a key, and puts the key before each mistake in it,
+// since a line may hold many. An absent key gives the zero value.
+func ReadKey[T any](parent *Node, key string, read func(*Node) T) (result T) {
+	value := parent.Get(key)
+	if value == nil {
+		return result
+	}
+	outer := value.reader.label
+	defer func() { value.reader.label = outer }()
+	value.reader.label += key + ": "
+	return read(value)
 }
 
 // Count grows with every problem, even one that Err leaves out as a repeat or

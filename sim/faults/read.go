@@ -41,7 +41,7 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 		return nil
 	}
 	f := &Fault{
-		Kind: Kinds[index], Name: framespec.ReadKey(node, "name", (*yamlfile.Node).Str), For: Kinds[index].Lasts,
+		Kind: Kinds[index], Name: yamlfile.ReadKey(node, "name", (*yamlfile.Node).Str), For: Kinds[index].Lasts,
 		numbers: map[string]float64{}, choices: map[string]string{}, bytes: map[string][]byte{},
 	}
 	var found bool
@@ -54,7 +54,7 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 	}
 	if !f.Kind.Instant {
 		keys = append(keys, "for")
-		f.For = cmp.Or(framespec.ReadKey(node, "for", readLength), f.For)
+		f.For = cmp.Or(yamlfile.ReadKey(node, "for", readLength), f.For)
 	}
 	text := []string{"on: " + on.Flow(), "do: " + f.Kind.Name}
 	for _, param := range params {
@@ -121,7 +121,7 @@ func readOrDefault[T any](parent *yamlfile.Node, param Param, read func(*yamlfil
 	if parent.Get(param.Name) == nil {
 		return read(&yamlfile.Node{Kind: yamlfile.String, Text: param.Default})
 	}
-	return framespec.ReadKey(parent, param.Name, read)
+	return yamlfile.ReadKey(parent, param.Name, read)
 }
 
 func (p Param) readChoice(node *yamlfile.Node) string {
@@ -160,7 +160,7 @@ func (s Scope) readFilter(f *Fault, node *yamlfile.Node) {
 		Direction: framespec.DirectionNamed(f.Choice("dir")),
 		Rate:      f.Number("rate"), Burst: f.Int("burst"), Nth: f.Int("nth"), Every: f.Int("every"),
 	}
-	f.Types = framespec.ReadKey(node, "type", func(list *yamlfile.Node) (types []protocol.Type) {
+	f.Types = yamlfile.ReadKey(node, "type", func(list *yamlfile.Node) (types []protocol.Type) {
 		if len(list.OneOrList()) == 0 {
 			list.Errorf("name a message type, or leave this out to hit them all")
 		}
@@ -186,7 +186,7 @@ func (s Scope) readInjection(f *Fault, node *yamlfile.Node) {
 	}
 	f.Direction = protocol.ToHost
 	if hasFrame {
-		f.Frame = framespec.ReadKey(node, "frame", func(frame *yamlfile.Node) *framespec.Template {
+		f.Frame = yamlfile.ReadKey(node, "frame", func(frame *yamlfile.Node) *framespec.Template {
 			return s.FramesOn(f.Links).ReadTemplate(framespec.AsMap(frame, "type"))
 		})
 		if f.Frame.Typed && !f.Frame.Type.Travels(protocol.ToHost) {

@@ -31,6 +31,9 @@ const (
 // LinkNames is what scenarios call the links of each transport.
 var LinkNames = map[bodies.Transport]string{bodies.USBSerial: "usb", bodies.WiFiMQTT: "mqtt", bodies.BLE: "ble"}
 
+// linkOfFlag gives the links that users know by another name, from flags and logs.
+var linkOfFlag = map[string]string{"pty": "usb", "serial": "usb", "tcp": "usb", "broker": "mqtt"}
+
 // String names the classes of the set, such as "a link or a board".
 func (c Class) String() string {
 	var names []string
@@ -119,6 +122,9 @@ func (s Scope) ReadTarget(node *yamlfile.Node, classes Class, user string) (Targ
 		if link == name && classes&Link != 0 {
 			fix = fmt.Sprintf("the robot is not on that link here; add \"transport: %s\", or %s", name, fix)
 		}
+	}
+	if link := linkOfFlag[name]; slices.Contains(names, link) {
+		fix = fmt.Sprintf("did you mean %q?", link)
 	}
 	node.Errorf("%s needs %s, and there is none called %q; %s", user, classes, name, fix)
 	return target, false

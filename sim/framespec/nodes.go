@@ -1,8 +1,6 @@
 package framespec
 
 import (
-	"errors"
-
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 )
 
@@ -32,37 +30,4 @@ func pairs(node *yamlfile.Node) []yamlfile.Field {
 		}
 	}
 	return fields
-}
-
-// ReadKey reads the value of a key, and puts the key before each mistake in it,
-// since a line may hold many. An absent key gives the zero value.
-func ReadKey[T any](parent *yamlfile.Node, key string, read func(*yamlfile.Node) T) (result T) {
-	value := parent.Get(key)
-	if value == nil {
-		return result
-	}
-	var aside yamlfile.Reader
-	result = read(reportingAs(aside.Parse("", nil), value))
-	if problems, ok := aside.Err().(interface{ Unwrap() []error }); ok {
-		for _, err := range problems.Unwrap() {
-			problem, _ := errors.AsType[yamlfile.Problem](err)
-			at := *value
-			at.Pos = problem.Pos
-			at.Errorf("%s: %s", key, problem.Text)
-		}
-	}
-	return result
-}
-
-// reportingAs copies node, so that its mistakes go to the reader of other.
-func reportingAs(other, node *yamlfile.Node) *yamlfile.Node {
-	twin := *other
-	twin.Pos, twin.Kind, twin.Text = node.Pos, node.Kind, node.Text
-	for _, item := range node.Items {
-		twin.Items = append(twin.Items, reportingAs(other, item))
-	}
-	for _, field := range node.Fields {
-		twin.Fields = append(twin.Fields, yamlfile.Field{Key: reportingAs(other, field.Key), Value: reportingAs(other, field.Value)})
-	}
-	return &twin
 }
