@@ -9,6 +9,7 @@
 //	go run ./internal/bench broker      # through --broker to one subscriber
 //	go run ./internal/bench ptys        # a serial port each
 //	go run ./internal/bench dashboard   # what an open dashboard costs
+//	go run ./internal/bench features    # each command, route and link, on small and large inputs
 package main
 
 import (
@@ -20,10 +21,11 @@ import (
 func main() {
 	commands := map[string]func(args []string) error{
 		"pty": benchPTY, "fleet": benchFleet, "mosquitto": benchMosquitto, "broker": benchBroker, "ptys": benchPTYs, "dashboard": benchDashboard,
+		"features": benchFeatures,
 		// These are the baselines, which the others start.
 		"echo": serveEcho, "paho": runPaho, "bare": runBare,
 	}
-	err := errors.New("usage: bench pty|fleet|mosquitto|broker|ptys|dashboard [flags]")
+	err := errors.New("usage: bench pty|fleet|mosquitto|broker|ptys|dashboard|features [flags]")
 	if len(os.Args) > 1 && commands[os.Args[1]] != nil {
 		err = commands[os.Args[1]](os.Args[2:])
 	}
