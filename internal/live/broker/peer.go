@@ -15,7 +15,7 @@ import (
 const (
 	// backlogBytes holds over a second of 2,000 robots' messages.
 	backlogBytes = 32 << 20
-	// gather is the least time between two writes to one client.
+	// gather is the least time between two writes to one busy client.
 	gather = 500 * time.Microsecond
 	// connectTimeout is how long a new socket may take to send CONNECT.
 	connectTimeout = 10 * time.Second

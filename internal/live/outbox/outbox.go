@@ -17,6 +17,9 @@ const (
 	// A sixteenth of the limit is the headroom for control packets, and also
 	// the largest buffer that is kept once a backlog has cleared.
 	limitShare = 16
+	// busyBytes in one write show that it is worth pausing to gather the next. A
+	// lone robot's replies are smaller, and do not wait.
+	busyBytes = 512
 )
 
 // Conn is a connection with a queue in front of its write side. One goroutine
@@ -25,7 +28,7 @@ type Conn struct {
 	conn        net.Conn
 	reader      io.Reader
 	limit       int           // bytes
-	gather      time.Duration // pause after each write of the drain goroutine
+	gather      time.Duration // pause after each busy write of the drain goroutine
 	direct      *directWriter // nil if only the drain goroutine writes
 	interrupted atomic.Bool
 
@@ -48,7 +51,7 @@ func New(conn net.Conn, limit int) *Conn {
 }
 
 // NewGathering is New for a connection that many senders share. Writes happen
-// in the background and at least gather apart, so each carries many flushes.
+// in the background, and under load gather apart, so each carries many flushes.
 func NewGathering(conn net.Conn, limit int, gather time.Duration) *Conn {
 	c := New(conn, limit)
 	c.direct, c.gather = nil, gather
@@ -127,7 +130,9 @@ func (c *Conn) drain() {
 		c.queue, c.spare, c.writing = c.spare, nil, len(batch)
 		c.mu.Unlock()
 		_, err := c.conn.Write(batch)
-		time.Sleep(c.gather)
+		if len(batch) >= busyBytes {
+			time.Sleep(c.gather)
+		}
 		c.mu.Lock()
 		c.spare, c.writing = c.recycle(batch), 0
 		if err != nil {
