@@ -3,7 +3,6 @@
 package main
 
 import (
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,24 +28,6 @@ func TestSignalsLeaveNothingBehind(t *testing.T) {
 			t.Errorf("%v left %v", signal, left)
 		}
 	}
-}
-
-func TestTheReferenceHostDrivesWithArrowKeysOnEveryTransport(t *testing.T) {
-	t.Parallel()
-	profile := transporttest.Must(filepath.Abs("../../protocol/testdata/scrambled.yaml"))(t)
-	sim, ready := simulator(t, "--body", "rover", "--pty", "--tcp", ":0", "--broker", ":0", "--profile", profile, "--trace")
-	for _, where := range [][]string{{"--port", ready.Robots[0].PTY}, {"--tcp", ready.Robots[0].TCP}, {"--mqtt", ready.Broker}} {
-		command := exec.Command("isaac-sim", append([]string{"host", "--profile", profile}, where...)...)
-		keys := transporttest.Must(command.StdinPipe())(t)
-		host := start(t, command)
-		host.await(`ENC left=`)
-		transporttest.Must(io.WriteString(keys, "\x1b[A\x1b[A\x1b[A\x1b[D"))(t)
-		host.await(`(?s)CMD_ACTUATOR #\d+ left=500 right=700.*imu=\[(\S+ ){5}[1-9]`)
-		transporttest.Must(io.WriteString(keys, "q"))(t)
-		host.wantExit(0)
-	}
-	sim.await(`(?s)usb <- CMD_STOP.*tcp <- CMD_STOP.*broker <- CMD_STOP`)
-	sim.await(`arm_link -> ENC #\d+ t_ms=\d+ winch=0`)
 }
 
 func TestAnotherProfileIsNamedAsTheLikelyCause(t *testing.T) {

@@ -27,7 +27,9 @@ type screen struct {
 	out, log *logbook.Book
 	// terminal is out, if that is a terminal.
 	terminal *os.File
-	restore  func()
+	// hasKeys says that input is a terminal too, and is ours until restore.
+	hasKeys bool
+	restore func()
 
 	rows      []string // the status block as drawn
 	statusDue time.Duration
@@ -43,6 +45,7 @@ func newScreen(keys *os.File, out, log io.Writer) *screen {
 	// Raw mode would also stop Ctrl-C from reaching the rest of a pipeline.
 	if s.terminal != nil {
 		if before, err := term.MakeRaw(int(keys.Fd())); err == nil {
+			s.hasKeys = true
 			s.restore = func() { _ = term.Restore(int(keys.Fd()), before) }
 		}
 	}
@@ -74,7 +77,7 @@ func (s *screen) notice(line string) {
 
 func (s *screen) wantsStatus(now time.Duration) bool { return now >= s.statusDue }
 
-// status shows lines that keep changing. help is shown only on a terminal.
+// status shows lines that keep changing. help is shown only where keys work.
 func (s *screen) status(now time.Duration, lines []string, help string) {
 	if s.terminal == nil {
 		s.statusDue = now + reportInterval
@@ -88,8 +91,11 @@ func (s *screen) status(now time.Duration, lines []string, help string) {
 	if err != nil || width < 2 {
 		width, height = 80, 24
 	}
+	if s.hasKeys {
+		lines = append(lines, help)
+	}
 	rows := []string{""}
-	for _, line := range append(lines, help) {
+	for _, line := range lines {
 		// Wrapping here, not in the terminal, keeps the row count known.
 		for row := range slices.Chunk([]rune(plaintext.Line(line)), width-1) {
 			rows = append(rows, string(row))

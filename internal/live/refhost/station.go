@@ -34,7 +34,7 @@ type Options struct {
 	Drive map[string]int
 	Trace bool // show streamed frames too, and PING and PONG
 
-	Keys *os.File
+	Keys *os.File  // read only if it and Out are terminals
 	Out  io.Writer // frames
 	Log  io.Writer // notices
 }
@@ -72,7 +72,9 @@ func Run(ctx context.Context, options Options) (Tally, error) {
 	defer quit()
 	s.screen = newScreen(options.Keys, options.Out, options.Log)
 	defer s.screen.close()
-	go readKeys(options.Keys, s.onKey, quit)
+	if s.screen.hasKeys {
+		go readKeys(options.Keys, s.onKey, quit)
+	}
 
 	// The connection outlives ctx, to carry the last CMD_STOP.
 	connection, disconnect := context.WithCancel(context.Background())
