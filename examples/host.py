@@ -1,171 +1,141 @@
 #!/usr/bin/env python3
-"""A small Isaac host: it drives in a circle, goes silent, and sees the safety stop.
+"""A small Isaac host to copy. It shows what a robot senses, until Ctrl-C. Needs pyserial.
 
-    isaac-sim --body isaac.yaml --pty-link /tmp/isaac --broker :1883
-    python3 host.py /tmp/isaac                  # needs pyserial; socket://HOST:PORT works too
-    python3 host.py mqtt://127.0.0.1:1883       # needs paho-mqtt
+    python3 host.py /tmp/isaac        # socket://HOST:PORT works too
+    python3 host.py /tmp/isaac HASH   # also drives, if the robot has the hash that `isaac-sim check BODY` prints
 
-For rover.yaml, add --right 2 --vbat 3.
-Type ids and layouts are those of the default wire profile (`isaac-sim profile`).
+Type ids and layouts are those of the default wire profile (`isaac-sim profile`). See docs/writing-a-host.md.
 """
 
 import argparse
 import binascii
-import queue
+import contextlib
 import struct
 import time
-from collections.abc import Callable, Iterator
-from typing import Protocol
-from urllib.parse import urlsplit
+from collections.abc import Callable
 
-MAGIC = b"\xa5\x5a"
-HELLO, HELLO_ACK = 0x01, 0x02
-CMD_ACTUATOR, CMD_MODE, SENSE, ENC, LOG = 0x10, 0x12, 0x20, 0x21, 0x70
-TELEOP, WARN = 1, 2
+import serial  # type: ignore[import]
+
+MAGIC, MAX_PAYLOAD, VERSION = b"\xa5\x5a", 1024, 1
+HELLO, HELLO_ACK, PING, PONG = 0x01, 0x02, 0x03, 0x04
+CMD_ACTUATOR, CMD_MODE, SENSE, ENC, LOG, NACK, ERR = 0x10, 0x12, 0x20, 0x21, 0x70, 0x7E, 0x7F
+# Known, but of no use here: also EVENT, AUDIO_IN, CAL_DATA, SKILL_STATUS, PAIR_RESULT and PROVISION_ACK.
+IGNORED = {PONG, NACK, 0x22, 0x23, 0x32, 0x41, 0x51, 0x53}
+BAD_TYPE, BAD_LENGTH, UNSUPPORTED = 1, 2, 8
+TELEOP = 1
 SENSE_KINDS = {0: "<H", 1: "<i", 2: "<f", 3: "<6f", 4: "<B"}
-
-
-class Link(Protocol):
-    def read(self) -> bytes:
-        """Returns what has arrived, after waiting at most 20 ms for it."""
-
-    def write(self, frame: bytes) -> None:
-        """Sends one frame."""
-
-
-class SerialLink:
-    def __init__(self, port: str, baud: int) -> None:
-        import serial  # type: ignore[import]
-
-        self.port = serial.serial_for_url(port, baud, timeout=0.02)
-
-    def read(self) -> bytes:
-        return bytes(self.port.read(4096))
-
-    def write(self, frame: bytes) -> None:
-        self.port.write(frame)
-
-
-class MqttLink:
-    """Talks to the first robot that it hears."""
-
-    def __init__(self, url: str) -> None:
-        import paho.mqtt.client as mqtt
-
-        self.inbox: queue.Queue[tuple[str, bytes]] = queue.Queue()
-        self.up_topic = ""
-        self.client = mqtt.Client()
-        self.client.on_connect = lambda client, *_: client.subscribe("isaac/+/up")
-        self.client.on_message = lambda _, __, message: self.inbox.put((message.topic, message.payload))
-        self.client.connect(urlsplit(url).hostname or "127.0.0.1", urlsplit(url).port or 1883)
-        self.client.loop_start()
-
-    def read(self) -> bytes:
-        try:
-            topic, frame = self.inbox.get(timeout=0.02)
-        except queue.Empty:
-            return b""
-        self.up_topic = self.up_topic or topic
-        return frame if topic == self.up_topic else b""
-
-    def write(self, frame: bytes) -> None:
-        self.client.publish(self.up_topic.removesuffix("up") + "down", frame)
 
 
 def crc(data: bytes) -> bytes:
     return struct.pack("<H", binascii.crc_hqx(data, 0xFFFF))
 
 
+def now_ms() -> int:
+    return int(time.monotonic() * 1000) % 2**32
+
+
 class Host:
-    def __init__(self, link: Link) -> None:
-        self.link, self.buffer, self.seq = link, b"", 0
+    """The host's end of one link, on any transport."""
+
+    def __init__(self, write: Callable[[bytes], object], body_hash: bytes = b"") -> None:
+        self.write, self.body_hash = write, body_hash
+        self.unread, self.heard_at, self.seq = b"", 0.0, 0
         self.board_ms = 0
-        self.readings: dict[int, tuple[float, ...]] = {}
-        self.ticks: dict[int, int] = {}
-        self.warned_at_ms = 0
+        self.readings: dict[int, tuple[float, ...]] = {}  # by sensor_idx
+        self.ticks: dict[int, int] = {}  # by actuator_idx
 
     def send(self, type_id: int, payload: bytes) -> None:
         body = struct.pack("<HBB", len(payload), type_id, self.seq) + payload
-        self.link.write(MAGIC + body + crc(body))
+        self.write(MAGIC + body + crc(body))
         self.seq = (self.seq + 1) % 256
 
-    def frames(self) -> Iterator[tuple[int, bytes]]:
-        """Yields the type and payload of each good frame that has arrived."""
-        self.buffer += self.link.read()
-        while len(self.buffer) >= 4:
-            size = struct.unpack_from("<H", self.buffer, 2)[0] + 8
-            if not self.buffer.startswith(MAGIC) or size > 1032:
-                self.buffer = self.buffer[1:]
-            elif len(self.buffer) < size:
+    def receive(self, data: bytes) -> None:
+        """Takes the result of each read, even an empty one."""
+        if data:
+            self.unread, self.heard_at = self.unread + data, time.monotonic()
+        elif time.monotonic() - self.heard_at > 0.2:
+            self.unread = b""
+        while len(self.unread) >= 4:
+            length = int.from_bytes(self.unread[2:4], "little")
+            if not self.unread.startswith(MAGIC) or length > MAX_PAYLOAD:
+                self.unread = self.unread[1:]
+                continue
+            if len(self.unread) < length + 8:
                 return
-            else:
-                frame, self.buffer = self.buffer[:size], self.buffer[size:]
-                if crc(frame[2:-2]) == frame[-2:]:  # a full host would NACK the others
-                    yield frame[4], frame[6:-2]
+            frame, self.unread = self.unread[:length + 8], self.unread[length + 8:]
+            type_id, seq = frame[4:6]
+            if crc(frame[2:-2]) == frame[-2:]:
+                try:
+                    self.handle(type_id, frame[6:-2])
+                except (struct.error, LookupError):
+                    self.send(ERR, bytes([BAD_LENGTH]))
+            elif type_id != NACK:
+                self.send(NACK, bytes([seq]))
 
     def handle(self, type_id: int, payload: bytes) -> None:
-        if type_id == HELLO:
-            print("HELLO from", payload[33:49].rstrip(b"\0").decode())
-            self.send(HELLO_ACK, struct.pack("<BI", 1, 0))
+        """Acts on one good frame. unpack_from ignores trailing bytes, and raises if there are too few."""
+        if type_id == HELLO and payload[0] > VERSION:
+            self.send(ERR, bytes([UNSUPPORTED]))
+        elif type_id == HELLO:
+            _, body_hash, board_id, _ = struct.unpack_from("<B32s16sI", payload)
+            print("HELLO from", board_id.rstrip(b"\0").decode(errors="replace"), "with body hash", body_hash.hex())
+            self.send(HELLO_ACK, struct.pack("<BI", VERSION, now_ms()))
+            if body_hash == self.body_hash:
+                self.send(CMD_MODE, bytes([TELEOP]))
+                self.send(CMD_ACTUATOR, struct.pack("<BBh", 1, 0, 500))  # one entry: actuator 0, at half power
+        elif type_id == PING:
+            self.send(PONG, struct.unpack_from("4s", payload)[0])
         elif type_id == ENC:
-            self.board_ms = struct.unpack_from("<I", payload)[0]
-            self.ticks |= {index: ticks for index, ticks in struct.iter_unpack("<Bi", payload[5:])}
+            self.board_ms, count = struct.unpack_from("<IB", payload)
+            for entry in range(count):
+                index, ticks = struct.unpack_from("<Bi", payload, 5 + 5 * entry)
+                self.ticks[index] = ticks
         elif type_id == SENSE:
             offset = 5
             for _ in range(payload[4]):
-                layout = SENSE_KINDS[payload[offset + 1]]
-                self.readings[payload[offset]] = struct.unpack_from(layout, payload, offset + 2)
+                index, layout = payload[offset], SENSE_KINDS[payload[offset + 1]]
+                self.readings[index] = struct.unpack_from(layout, payload, offset + 2)
                 offset += 2 + struct.calcsize(layout)
-        elif type_id == LOG and payload[0] == WARN:
-            self.warned_at_ms = self.warned_at_ms or self.board_ms
+        elif type_id in (LOG, ERR):
+            print("LOG" if type_id == LOG else "ERR", payload[0], payload[1:].decode(errors="replace"))
+        elif type_id not in IGNORED:
+            self.send(ERR, bytes([BAD_TYPE]))
 
-    def listen(self, until: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + 30
-        while not until():
-            if time.monotonic() > deadline:
-                raise SystemExit("the robot did not answer")
-            for type_id, payload in self.frames():
-                self.handle(type_id, payload)
 
-    def wait(self, ms: int) -> None:
-        end = self.board_ms + ms
-        self.listen(until=lambda: self.board_ms >= end)
+def serve(port: serial.SerialBase, body_hash: bytes) -> None:
+    """Runs until the port fails."""
+    host = Host(port.write, body_hash)
+    ping_at = show_at = time.monotonic()
+    while True:
+        host.receive(port.read(4096))
+        now = time.monotonic()
+        if now >= ping_at:
+            ping_at = max(ping_at + 0.25, now)
+            host.send(PING, struct.pack("<I", now_ms()))
+        if now >= show_at and host.readings:
+            show_at = now + 1
+            print("ticks", host.ticks, "readings", {i: [round(x, 2) for x in v] for i, v in host.readings.items()})
+
+
+def hex_bytes(text: str) -> bytes:
+    return bytes.fromhex(text.removeprefix("0x"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("where", help="a serial port, socket://HOST:PORT or mqtt://HOST:PORT")
+    parser.add_argument("port")
+    parser.add_argument("hash", nargs="?", type=hex_bytes, default=b"")
     parser.add_argument("--baud", type=int, default=921600, help="a macOS pseudo-terminal needs 115200")
-    for name, index in {"left": 0, "right": 1, "imu": 0, "vbat": 2}.items():
-        parser.add_argument(f"--{name}", type=int, default=index, help="its index, as `isaac-sim check` lists it")
     args = parser.parse_args()
-    if args.where.startswith("mqtt://"):
-        host = Host(MqttLink(args.where))
-    else:
-        host = Host(SerialLink(args.where, args.baud))
-
-    host.listen(until=lambda: args.vbat in host.readings and bool(host.ticks))
-    host.wait(40)
-    if not {args.left, args.right} <= host.ticks.keys():
-        raise SystemExit(f"the motors with encoders are {sorted(host.ticks)}; say which with --left and --right")
-    print(f"cell at rest: {host.readings[args.vbat][0]:.3f} V")
-
-    host.send(CMD_MODE, bytes([TELEOP]))
-    for _ in range(15):  # any CMD_ACTUATOR or PING holds off the safety stop
-        host.warned_at_ms, last_command_ms = 0, host.board_ms
-        host.send(CMD_ACTUATOR, struct.pack("<BBhBh", 2, args.left, 500, args.right, 900))
-        host.wait(100)
-    print(f"ticks: left {host.ticks[args.left]}, right {host.ticks[args.right]}")
-    print(f"turning at: {host.readings[args.imu][5]:.2f} rad/s")
-    print(f"cell under load: {host.readings[args.vbat][0]:.3f} V")
-
-    host.listen(until=lambda: host.warned_at_ms > 0)
-    print(f"safety stop after: {host.warned_at_ms - last_command_ms} ms")
-    host.wait(600)
-    stopped_at = host.ticks[args.right]
-    host.wait(100)
-    print(f"ticks since stopping: {host.ticks[args.right] - stopped_at}")
+    while True:
+        try:
+            with serial.serial_for_url(args.port, args.baud, timeout=0.02) as port:
+                serve(port, args.hash)
+        except serial.SerialException as error:
+            print(f"{error}; trying again")
+            time.sleep(0.5)
 
 
 if __name__ == "__main__":
-    main()
+    with contextlib.suppress(KeyboardInterrupt):
+        main()

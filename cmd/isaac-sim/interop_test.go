@@ -74,10 +74,10 @@ func (m *mosquitto) start() *process {
 	return p
 }
 
-// driveWithPython runs the example host, and checks what it saw of the robot.
+// driveWithPython runs examples/circle.py, and checks what it saw of the robot.
 func driveWithPython(t *testing.T, interpreter, body, where string) *process {
 	t.Helper()
-	args := []string{"-u", transporttest.Must(filepath.Abs("../../examples/host.py"))(t), where}
+	args := []string{"-uB", transporttest.Must(filepath.Abs("../../examples/circle.py"))(t), where}
 	if body == "rover.yaml" {
 		args = append(args, "--right", "2", "--vbat", "3")
 	}
