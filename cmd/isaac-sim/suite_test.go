@@ -3,10 +3,12 @@
 package main
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 	"github.com/isaac-tools/isaac-sim/internal/suites"
 	"github.com/isaac-tools/isaac-sim/scenarios"
@@ -92,6 +94,30 @@ func TestAHostThatIsNeverInTeleopSkipsTheHashCheck(t *testing.T) {
 	}
 }
 
+func TestNoCheckIsPassedByChance(t *testing.T) {
+	t.Parallel()
+	for check, defect := range map[string]defect{
+		"07": nacksOnce, "08": nacksOnce, "11": knowsNoSense, "12": misreadsSense, "14": entersTeleopOnce,
+	} {
+		t.Run(check, func(t *testing.T) {
+			t.Parallel()
+			run := runSuite(t, "-- testhost --defect "+string(defect)+onPTY, "--only", "host/"+check)[0]
+			if run.Status != scenarios.Skipped {
+				t.Errorf("%s %s a host that %s", run.File, run.Status, defect)
+			}
+		})
+	}
+}
+
+func TestTheExampleHostPassesTheWholeSuite(t *testing.T) {
+	t.Parallel()
+	script := transporttest.Must(filepath.Abs("../../examples/host.py"))(t)
+	command := "--teleop-cmd= -- " + python(t, "python3-serial", "serial") + " " + script + " {pty} {body_hash}"
+	if skipped := grade(t, "", command)[scenarios.Skipped]; skipped != nil {
+		t.Errorf("skipped %v", skipped)
+	}
+}
+
 func TestEachDefectFailsJustItsOwnCheck(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {
@@ -119,6 +145,7 @@ func TestEachDefectFailsJustItsOwnCheck(t *testing.T) {
 		{refusesTrailing, onPTY, "trailing", nil},
 		{trustsAnyHash, onMQTT, "wrong-body", nil},
 		{trustsAnyVersion, onPTY, "newer", nil},
+		{refusesNewerOnce, onPTY, "newer", nil},
 		{neverComesBack, onPTY, "unplug", nil},
 	} {
 		t.Run(string(test.defect), func(t *testing.T) {

@@ -80,7 +80,8 @@ func (h *testHost) tick() {
 	defer h.Unlock()
 	for robotID, s := range h.sessions {
 		s.send(idPing, 0, 0, 0, 0)
-		if asked && s.mayTeleop && strings.HasPrefix(string(wanted), robotID) {
+		if asked && s.mayTeleop && strings.HasPrefix(string(wanted), robotID) && !s.enteredTeleop {
+			s.enteredTeleop = h.defect == entersTeleopOnce
 			s.send(idMode, 1)
 		}
 	}

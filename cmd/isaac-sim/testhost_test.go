@@ -35,6 +35,13 @@ const (
 	trustsAnyHash     defect = "trusts-any-hash"
 	trustsAnyVersion  defect = "trusts-any-version"
 	neverComesBack    defect = "never-comes-back"
+	refusesNewerOnce  defect = "refuses-newer-once"
+
+	// These would pass a check by chance, and must be skipped.
+	nacksOnce        defect = "nacks-once"
+	entersTeleopOnce defect = "enters-teleop-once"
+	knowsNoSense     defect = "knows-no-sense"
+	misreadsSense    defect = "misreads-sense"
 )
 
 // Type ids and ERR codes of the default wire profile.
@@ -58,6 +65,8 @@ type hostSession struct {
 	lastInput    time.Time
 	acknowledged bool
 	mayTeleop    bool
+
+	nacked, refusedNewer, enteredTeleop bool
 }
 
 func checksum(data []byte) uint16 {
@@ -119,21 +128,23 @@ func (s *hostSession) scan(data []byte) int {
 
 func (s *hostSession) onBadFrame(id, seq byte) {
 	switch {
-	case s.defect == neverNacks, id == idNack && s.defect != nacksNacks:
+	case s.defect == neverNacks, s.defect == nacksOnce && s.nacked, id == idNack && s.defect != nacksNacks:
 		return
 	case s.defect == nacksTwice:
 		s.send(idNack, seq)
 	case s.defect == nacksWrongSeq:
 		seq++
 	}
+	s.nacked = true
 	s.send(idNack, seq)
 }
 
 func (s *hostSession) onFrame(id byte, payload []byte) {
 	switch shortest, known := shortestPayload[id]; {
-	case !known && s.defect != ignoresUnknown:
+	case !known && s.defect != ignoresUnknown, id == idSense && s.defect == knowsNoSense:
 		s.send(idErr, errBadType)
-	case len(payload) < shortest && s.defect != ignoresShort, id == idHello && s.refusesHelloOf(len(payload)):
+	case len(payload) < shortest && s.defect != ignoresShort, id == idHello && s.refusesHelloOf(len(payload)),
+		id == idSense && s.defect == misreadsSense:
 		s.send(idErr, errBadLength)
 	case id == idHello:
 		s.onHello(payload[0], payload[1:33])
@@ -147,7 +158,8 @@ func (s *hostSession) refusesHelloOf(length int) bool {
 func (s *hostSession) onHello(version byte, hash []byte) {
 	expected, _ := hex.DecodeString(strings.TrimPrefix(os.Getenv("ISAAC_SIM_BODY_HASH"), "0x"))
 	switch s.mayTeleop = false; {
-	case version > 1 && s.defect != trustsAnyVersion:
+	case version > 1 && s.defect != trustsAnyVersion && !s.refusedNewer:
+		s.refusedNewer = s.defect == refusesNewerOnce
 		s.send(idErr, errUnsupported)
 	case s.defect == neverAcknowledges, s.acknowledged && s.defect == acknowledgesOnce:
 	default:

@@ -10,3 +10,6 @@ steps:
   - fault: {on: host, do: inject, frame: {type: NACK, seq: 1, frame_seq: 201}}
   - fault: {on: host, do: inject, frame: {type: NACK, seq: 1, frame_seq: 202, crc: bad}}
   - expect: {no_frame: {type: NACK, dir: to_board}, for: 700ms}
+  - fault: {on: host, do: inject, frame: {type: ENC, crc: bad, frame_seq: 203}}
+  - assume: {frame: NACK, within: 2s}
+    name: the host no longer sends any NACK, so its silence shows nothing

@@ -9,7 +9,7 @@ steps:
   - assume: {that: connected, within: host_timeout}
     name: the host never connected
   - expect: {frame: {type: ERR, dir: to_board, code: UNSUPPORTED}, within: host_timeout}
-  - wait: 500ms
+  - wait: 2.5s # past the next HELLO
 never:
   - frame: HELLO_ACK
   - frame: {type: CMD_MODE, mode: teleop}
