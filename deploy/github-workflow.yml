@@ -14,8 +14,13 @@ jobs:
           cache-dependency-path: third_party/isaac-sim/go.sum
       - run: go -C third_party/isaac-sim install ./cmd/isaac-sim
       - run: make host
+      # Check 14, on the body hash, is skipped unless the host enters teleop after each HELLO. If yours waits
+      # to be asked, say how before the --, such as --teleop-cmd './hostctl teleop {robot_id}'. The host must
+      # also know the right hash: pass it '{body_hash}' or '{body}'.
       - run: isaac-sim test --suite host --junit results/suite.xml -- ./host --port '{pty}'
-      - run: isaac-sim test scenarios/ --junit results/scenarios.xml --record results/recordings -- ./host --port '{pty}'
+      - run: >-
+          isaac-sim test scenarios/ --junit results/scenarios.xml --record results/recordings
+          --failures results/failures -- ./host --port '{pty}'
       - uses: actions/upload-artifact@v4
         if: failure()
         with: {name: results, path: results}
