@@ -26,6 +26,21 @@ func TestTheReferenceHostDrivesWithArrowKeysOnEveryTransport(t *testing.T) {
 	sim.await(`arm_link -> ENC #\d+ t_ms=\d+ winch=0`)
 }
 
+func TestTheReferenceHostServesFromTheBackground(t *testing.T) {
+	t.Parallel()
+	sim, ready := simulator(t, "--body", "isaac", "--tcp", ":0", "--trace")
+	c := newConsole(t, "isaac-sim host --duration 2min --tcp "+ready.Robots[0].TCP+" & read; fg; echo status $?; read")
+	sim.await(`(?s)HELLO acknowledged.*<- PING.*<- PING`)
+	if !c.editsLines() || strings.Contains(c.text(), "q quits") {
+		t.Error("it took the terminal from the shell")
+	}
+	c.press("\n", "q quits")
+	transporttest.Await(t, "single keys", func() bool { return !c.editsLines() })
+	c.press("w", "CMD_ACTUATOR")
+	c.press("\x03", "") // Ctrl-C
+	sim.await("<- CMD_STOP")
+}
+
 func TestTheReferenceHostLeavesPipedInputAlone(t *testing.T) {
 	t.Parallel()
 	_, ready := simulator(t, "--body", "isaac", "--tcp", ":0")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/terminal"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -21,7 +22,7 @@ const eraseHold = 5100 * time.Millisecond
 // in its foreground. each applies an action to every robot. The returned
 // function puts the terminal back; it is nil if there is no terminal.
 func Listen(input *os.File, each func(func(*sim.Robot)), say func(string), quit func()) (restore func()) {
-	keys, restore := readByKey(input)
+	keys, restore := terminal.ReadKeys(input)
 	if keys == nil {
 		return nil
 	}

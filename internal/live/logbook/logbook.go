@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/terminal"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
@@ -159,7 +160,7 @@ func (b *Book) write(destination io.Writer) {
 		}
 		select {
 		case status = <-b.status:
-			if inBackground(b.terminal) && drawn {
+			if terminal.InBackground(b.terminal) && drawn {
 				out.Reset(destination) // the line is the shell's by now
 			}
 		case line := <-b.lines:
@@ -174,7 +175,7 @@ func (b *Book) write(destination io.Writer) {
 			stopping = true
 		}
 		idle := len(b.lines) == 0
-		if drawn = idle && !stopping && status != "" && !inBackground(b.terminal); drawn {
+		if drawn = idle && !stopping && status != "" && !terminal.InBackground(b.terminal); drawn {
 			_, _ = out.WriteString(b.fitted(status))
 		}
 		if stopping || idle {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/live/terminal"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
@@ -27,8 +28,8 @@ type screen struct {
 	out, log *logbook.Book
 	// terminal is out, if that is a terminal.
 	terminal *os.File
-	// hasKeys says that input is a terminal too, and is ours until restore.
-	hasKeys bool
+	// keys is the input, if that is a terminal too. It is ours until restore.
+	keys    io.Reader
 	restore func()
 
 	rows      []string // the status block as drawn
@@ -36,25 +37,23 @@ type screen struct {
 }
 
 func newScreen(keys *os.File, out, log io.Writer) *screen {
-	s := &screen{restore: func() {}, statusDue: redrawInterval}
+	s := &screen{statusDue: redrawInterval}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		// Notices go with the frames, and anything else would break up the status.
 		s.terminal, log = file, io.Discard
 	}
 	s.out, s.log = logbook.New(out), logbook.New(log)
-	// Raw mode would also stop Ctrl-C from reaching the rest of a pipeline.
 	if s.terminal != nil {
-		if before, err := term.MakeRaw(int(keys.Fd())); err == nil {
-			s.hasKeys = true
-			s.restore = func() { _ = term.Restore(int(keys.Fd()), before) }
-		}
+		s.keys, s.restore = terminal.ReadKeys(keys)
 	}
 	return s
 }
 
 func (s *screen) close() {
 	s.redraw("", nil)
-	s.restore()
+	if s.keys != nil {
+		s.restore()
+	}
 	s.out.Close()
 	s.log.Close()
 }
@@ -91,7 +90,7 @@ func (s *screen) status(now time.Duration, lines []string, help string) {
 	if err != nil || width < 2 {
 		width, height = 80, 24
 	}
-	if s.hasKeys {
+	if s.keys != nil {
 		lines = append(lines, help)
 	}
 	rows := []string{""}
@@ -107,6 +106,11 @@ func (s *screen) status(now time.Duration, lines []string, help string) {
 // redraw replaces the status block with text and then rows.
 func (s *screen) redraw(text string, rows []string) {
 	if s.terminal == nil {
+		return
+	}
+	if terminal.InBackground(int(s.terminal.Fd())) { // the status would cover the shell's prompt
+		s.rows = nil
+		fmt.Fprint(s.terminal, text)
 		return
 	}
 	const cursorUp, eraseBelow = "\x1b[A", "\x1b[J"

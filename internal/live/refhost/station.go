@@ -72,8 +72,8 @@ func Run(ctx context.Context, options Options) (Tally, error) {
 	defer quit()
 	s.screen = newScreen(options.Keys, options.Out, options.Log)
 	defer s.screen.close()
-	if s.screen.hasKeys {
-		go readKeys(options.Keys, s.onKey, quit)
+	if s.screen.keys != nil {
+		go readKeys(s.screen.keys, s.onKey, quit)
 	}
 
 	// The connection outlives ctx, to carry the last CMD_STOP.

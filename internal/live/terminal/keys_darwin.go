@@ -1,4 +1,4 @@
-package keyboard
+package terminal
 
 import "golang.org/x/sys/unix"
 

@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package keyboard
+package terminal
 
 import (
 	"io"
@@ -9,8 +9,8 @@ import (
 	"golang.org/x/term"
 )
 
-// readByKey returns nil if input is no terminal.
-func readByKey(input *os.File) (keys io.Reader, restore func()) {
+// ReadKeys returns nil if input is no terminal.
+func ReadKeys(input *os.File) (keys io.Reader, restore func()) {
 	before, err := term.MakeRaw(int(input.Fd()))
 	if err != nil {
 		return nil, nil

@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package keyboard
+package terminal
 
 import (
 	"errors"
@@ -28,10 +28,10 @@ type terminal struct {
 	restored bool
 }
 
-// readByKey turns off line editing and echo, and leaves signals and output as
+// ReadKeys turns off line editing and echo, and leaves signals and output as
 // they are. It returns nil unless input is our terminal and we are what the user
 // ran: a test runner's child, with its output piped, must leave the keys alone.
-func readByKey(input *os.File) (keys io.Reader, restore func()) {
+func ReadKeys(input *os.File) (keys io.Reader, restore func()) {
 	t := &terminal{input: input, descriptor: int(input.Fd())}
 	if _, err := t.isOurs(); err != nil || os.Getpid() != unix.Getpgrp() && !term.IsTerminal(unix.Stdout) {
 		return nil, nil

@@ -1,5 +1,0 @@
-//go:build !linux && !darwin
-
-package logbook
-
-func inBackground(int) bool { return false }

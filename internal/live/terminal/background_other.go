@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package terminal
+
+func InBackground(int) bool { return false }
