@@ -84,3 +84,18 @@ func TestTheStatusLineOfAPausedRunHasRatesOfZero(t *testing.T) {
 		t.Error(line)
 	}
 }
+
+func TestTheDroppedRowHoldsJustWhatTheFigureCounts(t *testing.T) {
+	for counter, definition := range metrics.Counters {
+		r := sample(1)
+		r.Counters[counter] = 7
+		if strings.Contains(r.Text(), "dropped       7 ") != (r.Dropped() == 7) {
+			t.Errorf("with %s, the figure is %d:\n%s", definition.Name, r.Dropped(), r.Text())
+		}
+	}
+	r := sample(1)
+	r.Counters[metrics.FaultDrops], r.Counters[metrics.LinkDownDrops] = 2, 3
+	if !strings.Contains(r.Text(), "dropped       none\n  withheld      2 by faults, 3 while a link was down\n") {
+		t.Error(r.Text())
+	}
+}

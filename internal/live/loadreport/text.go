@@ -11,13 +11,30 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// dropCauses words each counter of frames that did not reach a host.
-var dropCauses = []struct {
+// cause words a counter of frames that did not reach a host.
+type cause struct {
 	counter metrics.Counter
 	words   string
-}{
-	{metrics.LinkDownDrops, "with a link down"}, {metrics.FaultDrops, "by faults"}, {metrics.QueueDrops, "in full queues"},
-	{metrics.BrokerDrops, "by the broker inside"}, {metrics.Overruns, "on slow UARTs"}, {metrics.LagDrops, "by the simulator's lag"},
+}
+
+var (
+	// dropCauses add up to the figure "dropped".
+	dropCauses = []cause{
+		{metrics.QueueDrops, "in full queues"}, {metrics.BrokerDrops, "by the broker inside"},
+		{metrics.Overruns, "on slow UARTs"}, {metrics.LagDrops, "by the simulator's lag"},
+	}
+	withholdCauses = []cause{{metrics.FaultDrops, "by faults"}, {metrics.LinkDownDrops, "while a link was down"}}
+)
+
+// byCause lists the causes that cost any frames.
+func (r *Report) byCause(causes []cause) string {
+	var items []string
+	for _, c := range causes {
+		if count := r.Counters[c.counter]; count > 0 {
+			items = append(items, fmt.Sprintf("%d %s", count, c.words))
+		}
+	}
+	return strings.Join(items, ", ")
 }
 
 // Text is the final summary.
@@ -33,13 +50,10 @@ func (r *Report) Text() string {
 	row("robots", "%d, of which %d connected and %d acknowledged at the end", r.Robots, r.Connected, r.Acknowledged)
 	seconds := max(r.Seconds, 1e-3)
 	row("frames", "%d sent: %.0f a second, of %.0f intended", r.Achieved(), float64(r.Achieved())/seconds, float64(r.Intended())/seconds)
-	drops := []string{}
-	for _, cause := range dropCauses {
-		if count := r.Counters[cause.counter]; count > 0 {
-			drops = append(drops, fmt.Sprintf("%d %s", count, cause.words))
-		}
+	row("dropped", "%s", cmp.Or(r.byCause(dropCauses), "none"))
+	if withheld := r.byCause(withholdCauses); withheld != "" {
+		row("withheld", "%s", withheld)
 	}
-	row("dropped", "%s", cmp.Or(strings.Join(drops, ", "), "none"))
 	row("reconnects", "%d", r.Counters[metrics.Reconnects])
 	row("safety stops", "%d", r.Counters[metrics.SafetyStops])
 	summaries := r.SummariesByName()
