@@ -167,3 +167,37 @@ func TestUnregisteredRobotsAllObeyOneCommand(t *testing.T) {
 	host.interrupt(0)
 	host.await(`1 robots: `)
 }
+
+func TestARunFailsIfItsRobotsDialledTheBrokerInVain(t *testing.T) {
+	t.Parallel()
+	silent := transporttest.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
+	defer silent.Close()
+	closed := transporttest.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
+	closed.Close()
+	dial := func(broker net.Listener, args ...string) *process {
+		sim, _ := simulator(t, slices.Concat(patientFleet, args, []string{"--mqtt", "tcp://" + broker.Addr().String(), "--report", "report.json"})...)
+		return sim
+	}
+
+	refused := dial(closed)
+	refused.await("trying again")
+	refused.interrupt(1)
+	refused.await(`FAIL +no robot ever connected to the broker: cannot connect to tcp://`)
+	merge := start(t, exec.Command("isaac-sim", "report", filepath.Join(refused.Dir, "report.json")))
+	merge.wantExit(1)
+	merge.await("no robot ever connected")
+
+	unanswered := dial(silent)
+	defer transporttest.Must(silent.Accept())(t).Close()
+	unanswered.interrupt(1)
+	unanswered.await(`no robot ever connected to the broker: .*answer`)
+
+	dial(closed, "--unprovisioned").interrupt(0)
+	scenario := filepath.Join(t.TempDir(), "away.yaml")
+	if err := os.WriteFile(scenario, []byte("start: boot\nfaults: [{on: mqtt, do: disconnect}]\nsteps: [wait: 300ms]\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	keptOff := dial(closed, "--scenario", scenario)
+	keptOff.await(`ok .*: away`)
+	keptOff.interrupt(0)
+}

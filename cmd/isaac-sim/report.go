@@ -26,6 +26,9 @@ func (f *reportFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.texts, "threshold", nil, "fail unless this `CONDITION` holds, like 'hello_ack_ms.p99 < 500' (repeatable)")
 }
 
+// isWanted reports whether a report or a threshold was asked for.
+func (f *reportFlags) isWanted() bool { return f.file != "" || f.texts != nil }
+
 func (f *reportFlags) check(cmd *cobra.Command) (err error) {
 	if f.thresholds, err = scenarios.ParseThresholds(f.texts); err != nil {
 		return fmt.Errorf("--threshold: %w", err)

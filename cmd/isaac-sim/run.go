@@ -224,6 +224,9 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		report.Scenarios = []verdicts.Run{r.play(ended, cmd, scenario, robots)}
 	}
 	<-ended.Done()
+	if r.duration.Duration > 0 || r.report.isWanted() {
+		report.Failure = robots.WhyNeverConnected()
+	}
 	server.Close()
 	err = errors.Join(err, robots.Close(), fitted.Close())
 	options.Log.Close()
@@ -238,7 +241,7 @@ func (r *runCommand) conclude(cmd *cobra.Command, report *loadreport.Report) err
 	if r.shard.Count > 0 {
 		report.Shards = []sim.Shard{r.shard}
 	}
-	if r.report.file != "" || r.report.texts != nil || r.scenario == "" && cmd.Flags().Changed("max-lag") {
+	if r.report.isWanted() || r.scenario == "" && cmd.Flags().Changed("max-lag") {
 		report.VoidIfLate(r.maxLag.Duration)
 	} else if report.Robots > 1 {
 		report.VoidIfOverloaded(r.maxLag.Duration)

@@ -45,6 +45,7 @@ type Fleet struct {
 	hub     *ptyport.Hub
 	broker  *broker.Broker
 	adapter *bluez.Adapter
+	dials   dials
 	// clientPrefix keeps this run's MQTT client ids apart from any other's.
 	clientPrefix string
 }

@@ -139,7 +139,7 @@ func (f *Fleet) open(link sim.Link, index int, entry *ReadyRobot) (transport.Lin
 	entry.Up, entry.Down = protocol.UpTopic(entry.RobotID), protocol.DownTopic(entry.RobotID)
 	switch {
 	case link != brokerLink:
-		return mqttclient.New(f.options.Transports.MQTT, f.clientPrefix+strconv.Itoa(index)), nil
+		return notedLink{mqttclient.New(f.options.Transports.MQTT, f.clientPrefix+strconv.Itoa(index)), &f.dials}, nil
 	case f.options.AwaitHost:
 		return f.broker.NewWaitingLink(), nil
 	}

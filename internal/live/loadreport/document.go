@@ -24,6 +24,7 @@ type document struct {
 	Format     string                       `json:"format"`
 	Status     scenarios.Status             `json:"status"`
 	Void       string                       `json:"void,omitempty"`
+	Failure    string                       `json:"failure,omitempty"`
 	Seeds      []uint64                     `json:"seeds"`
 	Shards     []sim.Shard                  `json:"shards,omitempty"`
 	Seconds    float64                      `json:"seconds"`
@@ -39,7 +40,7 @@ type document struct {
 // JSON writes the report, with all that is needed to merge it.
 func (r *Report) JSON() ([]byte, error) {
 	d := document{
-		format, r.Status(), r.Void, r.Seeds, r.Shards, r.Seconds, r.Skipped, r.FiguresByName(),
+		format, r.Status(), r.Void, r.Failure, r.Seeds, r.Shards, r.Seconds, r.Skipped, r.FiguresByName(),
 		r.CountersByName(), r.SummariesByName(), r.Thresholds, r.Scenarios, map[string]metrics.Histogram{},
 	}
 	for i, timing := range metrics.Timings {
@@ -67,7 +68,7 @@ func parse(data []byte) (*Report, error) {
 	if err := json.Unmarshal(data, &d); err != nil || d.Format != format {
 		return nil, errors.New("not a whole report of `isaac-sim run --report`")
 	}
-	r := &Report{Shards: d.Shards, Seeds: d.Seeds, Void: d.Void, Thresholds: d.Thresholds, Scenarios: d.Scenarios}
+	r := &Report{Shards: d.Shards, Seeds: d.Seeds, Void: d.Void, Failure: d.Failure, Thresholds: d.Thresholds, Scenarios: d.Scenarios}
 	r.Robots, r.Connected, r.Acknowledged = int(d.Figures["robots"]), int(d.Figures["connected"]), int(d.Figures["acknowledged"])
 	r.Seconds, r.Skipped = d.Seconds, d.Skipped
 	for i, counter := range metrics.Counters {

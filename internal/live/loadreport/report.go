@@ -22,7 +22,9 @@ type Report struct {
 	Shards []sim.Shard
 	Seeds  []uint64
 	// Void says why the run proves nothing about the host, or is "".
-	Void       string
+	Void string
+	// Failure says why the run failed whatever its thresholds and scenarios say, or is "".
+	Failure    string
 	Thresholds []scenarios.ThresholdResult
 	Scenarios  []verdicts.Run
 
@@ -43,7 +45,7 @@ func (r *Report) Status() scenarios.Status {
 	switch {
 	case r.Void != "" || hasScenario(scenarios.Void):
 		return scenarios.Void
-	case hasScenario(scenarios.Failed), slices.ContainsFunc(r.Thresholds, func(t scenarios.ThresholdResult) bool { return !t.Passed }):
+	case r.Failure != "", hasScenario(scenarios.Failed), slices.ContainsFunc(r.Thresholds, func(t scenarios.ThresholdResult) bool { return !t.Passed }):
 		return scenarios.Failed
 	case hasScenario(scenarios.Skipped):
 		return scenarios.Skipped
@@ -88,7 +90,8 @@ func (r *Report) Merge(other *Report) error {
 	r.Totals.Merge(&other.Totals)
 	r.Shards = slices.SortedFunc(slices.Values(append(r.Shards, other.Shards...)), func(a, b sim.Shard) int { return a.Index - b.Index })
 	r.Seeds = slices.Compact(slices.Sorted(slices.Values(append(r.Seeds, other.Seeds...))))
-	r.Void, r.Scenarios = cmp.Or(r.Void, other.Void), append(r.Scenarios, other.Scenarios...)
+	r.Void, r.Failure = cmp.Or(r.Void, other.Void), cmp.Or(r.Failure, other.Failure)
+	r.Scenarios = append(r.Scenarios, other.Scenarios...)
 	for _, threshold := range other.Thresholds {
 		if !slices.ContainsFunc(r.Thresholds, func(t scenarios.ThresholdResult) bool { return t.Text == threshold.Text }) {
 			r.Thresholds = append(r.Thresholds, threshold)

@@ -99,3 +99,10 @@ func TestTheDroppedRowHoldsJustWhatTheFigureCounts(t *testing.T) {
 		t.Error(r.Text())
 	}
 }
+
+func TestTheSummarySaysIfNoHostEverAcknowledged(t *testing.T) {
+	const words = "no host acknowledged any robot"
+	if never, earlier := new(Report).Text(), sample(1).Text(); !strings.Contains(never, words) || strings.Contains(earlier, words) {
+		t.Error(never, earlier)
+	}
+}

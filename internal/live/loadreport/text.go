@@ -48,6 +48,9 @@ func (r *Report) Text() string {
 		row("shards", "%d of %d", len(r.Shards), r.Shards[0].Count)
 	}
 	row("robots", "%d, of which %d connected and %d acknowledged at the end", r.Robots, r.Connected, r.Acknowledged)
+	if r.Acknowledged == 0 && r.Timings[metrics.HelloAck].Count == 0 {
+		row("host", "no host acknowledged any robot")
+	}
 	seconds := max(r.Seconds, 1e-3)
 	row("frames", "%d sent: %.0f a second, of %.0f intended", r.Achieved(), float64(r.Achieved())/seconds, float64(r.Intended())/seconds)
 	row("dropped", "%s", cmp.Or(r.byCause(dropCauses), "none"))
@@ -81,6 +84,9 @@ func (r *Report) Text() string {
 			verdict = "not judged"
 		}
 		row(verdict, "%s: %s", threshold.Text, threshold.Actual)
+	}
+	if r.Failure != "" {
+		row("FAIL", "%s", r.Failure)
 	}
 	if r.Void != "" {
 		row("VOID", "%s", r.Void)
