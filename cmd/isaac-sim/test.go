@@ -49,6 +49,7 @@ func newTestCommand(profile *profileFlag) *cobra.Command {
   isaac-sim test --suite board --port /dev/ttyACM0`,
 		RunE: t.run,
 	}
+	cmd.SetFlagErrorFunc(t.explainFlagError)
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&t.suite, "suite", "", "run the built-in conformance `SUITE`: "+suggest.Join(suites.Names))
@@ -148,6 +149,9 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 }
 
 func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
+	if err := t.checkMissingDash(cmd); err != nil {
+		return err
+	}
 	b := &t.batch
 	if dash := cmd.ArgsLenAtDash(); dash == len(args) {
 		return errors.New("name the host command after --")

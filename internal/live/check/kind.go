@@ -3,6 +3,10 @@
 package check
 
 import (
+	"path/filepath"
+	"slices"
+	"strings"
+
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
@@ -23,6 +27,11 @@ const (
 	Scenario
 	World
 )
+
+// HasExtension reports whether a path is named as YAML or JSON.
+func HasExtension(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+}
 
 // KindOf tells a file's kind from its top-level keys, or for a name that is no
 // file, from the built-ins.

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/isaac-tools/isaac-sim/internal/live/check"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+const dashAdvice = "the host command goes after --, like `isaac-sim test FILE -- ./agent --port {pty}`"
+
+// checkMissingDash fails if the words parsed so far hold a host command with no -- before it.
+func (t *testCommand) checkMissingDash(cmd *cobra.Command) error {
+	if cmd.ArgsLenAtDash() >= 0 {
+		return nil
+	}
+	args := cmd.Flags().Args()
+	if at := slices.IndexFunc(args, isProgram); at >= 0 {
+		return fmt.Errorf("%s is a program, not a scenario; %s", args[at], dashAdvice)
+	}
+	for _, name := range scenarios.PlaceholdersIn([]string{t.device.port, t.transports.TCP, t.transports.mqtt.url}) {
+		if slices.Contains(scenarios.Placeholders, name) {
+			return fmt.Errorf("{%s} is only filled in for a host; %s", name, dashAdvice)
+		}
+	}
+	return nil
+}
+
+// explainFlagError knows that a flag which `test` refuses may be the host's.
+func (t *testCommand) explainFlagError(cmd *cobra.Command, err error) error {
+	if missing := t.checkMissingDash(cmd); missing != nil {
+		return missing
+	}
+	return explainFlagError(cmd, err)
+}
+
+// isProgram reports whether a word can be run, and is nothing that `test` takes.
+// On some file systems, every file is executable.
+func isProgram(word string) bool {
+	if _, err := exec.LookPath(word); err != nil || check.HasExtension(word) {
+		return false
+	}
+	info, err := os.Stat(word)
+	return (err != nil || !info.IsDir()) && check.KindOf(word) != check.Scenario
+}
