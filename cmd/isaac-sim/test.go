@@ -125,9 +125,11 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	options.HostTimeout, options.SkipWithoutHost = t.hostTimeout.Duration, t.suite == suites.Host
 	if t.batch.HostCommand != nil {
 		options.Way = scenarios.HostCommand
-		if err := trial.CheckHostCommand(t.batch.HostCommand); err != nil {
+		warnings, err := trial.CheckHostCommand(t.batch.HostCommand)
+		if err != nil {
 			return err
 		}
+		warn(cmd, warnings)
 		if flag := transports.Exclusive(); flag != "" && t.batch.Jobs > 1 {
 			return fmt.Errorf("runs side by side cannot share what %s names; leave out that or --jobs", flag)
 		}

@@ -38,18 +38,33 @@ type Placeholders struct {
 	folder        string // for files that programs are pointed at; made when first needed
 }
 
-// CheckHostCommand fails for a program that is not there, or a misspelt placeholder.
-func CheckHostCommand(words []string) error {
+// CheckHostCommand fails for a program that is not there, or a misspelt
+// placeholder. Any other name in braces may be the program's own, as in awk's
+// {print}, and so is only warned of.
+func CheckHostCommand(words []string) (warnings []string, err error) {
 	if _, err := exec.LookPath(words[0]); err != nil {
-		return fmt.Errorf("the host command %s: %w", words[0], userfiles.Cause(errors.Unwrap(err)))
+		return nil, fmt.Errorf("the host command %s: %w", words[0], userfiles.Cause(errors.Unwrap(err)))
 	}
+	var unknown []string
 	for _, name := range scenarios.PlaceholdersIn(words) {
 		// The flag and the ready file's key make {broker} a natural guess.
-		if closest, ok := suggest.Closest(strings.Replace(name, "broker", "mqtt", 1), scenarios.Placeholders); ok && closest != name {
-			return fmt.Errorf("the host command has {%s}, which is no placeholder; did you mean {%s}?", name, closest)
+		closest, ok := suggest.Closest(strings.Replace(name, "broker", "mqtt", 1), scenarios.Placeholders)
+		if ok && closest != name {
+			return nil, fmt.Errorf("the host command has {%s}, which is no placeholder; did you mean {%s}?", name, closest)
+		} else if !ok {
+			unknown = append(unknown, name)
 		}
 	}
-	return nil
+	if unknown == nil {
+		return nil, nil
+	}
+	return []string{fmt.Sprintf("the host command keeps %s as written, since the only placeholders are %s",
+		inBraces(unknown), inBraces(scenarios.Placeholders))}, nil
+}
+
+// inBraces lists each name once, in order.
+func inBraces(names []string) string {
+	return "{" + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), "}, {") + "}"
 }
 
 // values gives the placeholders that have a meaning in this run.
