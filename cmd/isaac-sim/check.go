@@ -21,23 +21,27 @@ import (
 func newCheckCommand(profileFile *profileFlag) *cobra.Command {
 	var frameFiles []string
 	cmd := &cobra.Command{
-		Use:   "check [FILE…]",
+		Use:   "check [PATH…]",
 		Short: "Validate body, world, scenario and profile files, or try the profile on real frames",
-		Long: "Validate body, world, scenario and profile files. For a body, print its hash and index maps.\n\n" +
+		Long: "Validate body, world, scenario and profile files, or those in folders. For a body, print its hash\nand index maps.\n\n" +
 			"--frames takes frames that you know to be right (hex, one a line, or a recording), and says\n" +
 			"for each whether it decodes and encodes again to the same bytes under the wire profile.",
-		Example: "  isaac-sim check my-robot.yaml\n  isaac-sim check --profile ours.yaml --frames golden.txt",
-		RunE: func(cmd *cobra.Command, files []string) error {
-			if len(files)+len(frameFiles) == 0 {
-				return errors.New("name the files to check, or give --frames FILE")
+		Example: "  isaac-sim check my-robot.yaml scenarios/\n  isaac-sim check --profile ours.yaml --frames golden.txt",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths)+len(frameFiles) == 0 {
+				return errors.New("name the files or folders to check, or give --frames FILE")
 			}
 			profile, err := profileFile.load(cmd)
 			if err != nil {
 				return err
 			}
 			var problems []error
-			for _, file := range files {
-				problems = append(problems, checkFile(cmd, file, profile))
+			for _, path := range paths {
+				files, err := filesAt(path)
+				problems = append(problems, err)
+				for _, file := range files {
+					problems = append(problems, checkFile(cmd, file.Path, file.Kind, profile))
+				}
 			}
 			if err := errors.Join(problems...); err != nil {
 				return err
@@ -49,9 +53,21 @@ func newCheckCommand(profileFile *profileFlag) *cobra.Command {
 	return cmd
 }
 
-func checkFile(cmd *cobra.Command, file string, profile *protocol.Profile) (err error) {
+// filesAt lists a folder's files, or else the one that path names.
+func filesAt(path string) ([]check.File, error) {
+	if !check.IsFolder(path) {
+		return []check.File{{Path: path, Kind: check.KindOf(path)}}, nil
+	}
+	files, err := check.FilesIn(path, trial.DefaultFailureFolder)
+	if err == nil && files == nil {
+		err = fmt.Errorf("%s holds no file to check", path)
+	}
+	return files, err
+}
+
+func checkFile(cmd *cobra.Command, file string, kind check.Kind, profile *protocol.Profile) (err error) {
 	var what string
-	switch check.KindOf(file) {
+	switch kind {
 	case check.Empty:
 		return fmt.Errorf("%s: the file is empty; `isaac-sim example` lists files to start from", file)
 	case check.Profile:

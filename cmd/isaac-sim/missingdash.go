@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 
@@ -42,9 +41,6 @@ func (t *testCommand) explainFlagError(cmd *cobra.Command, err error) error {
 // isProgram reports whether a word can be run, and is nothing that `test` takes.
 // On some file systems, every file is executable.
 func isProgram(word string) bool {
-	if _, err := exec.LookPath(word); err != nil || check.HasExtension(word) {
-		return false
-	}
-	info, err := os.Stat(word)
-	return (err != nil || !info.IsDir()) && check.KindOf(word) != check.Scenario
+	_, err := exec.LookPath(word)
+	return err == nil && !check.HasExtension(word) && !check.IsFolder(word) && check.KindOf(word) != check.Scenario
 }

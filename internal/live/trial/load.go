@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,7 +53,7 @@ func Read(path string) (Source, error) {
 func Find(paths []string) (sources []Source, err error) {
 	for _, path := range paths {
 		files := []string{path}
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if check.IsFolder(path) {
 			if files, err = scenariosIn(path); err != nil {
 				return nil, err
 			}
@@ -70,32 +69,18 @@ func Find(paths []string) (sources []Source, err error) {
 	return sources, nil
 }
 
-func scenariosIn(folder string) (files []string, err error) {
-	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(folder, name)
-		switch extension := strings.ToLower(filepath.Ext(name)); {
-		case err != nil:
-			return userfiles.Explain(path, err)
-		case name != "." && entry.IsDir() && (entry.Name()[0] == '.' || entry.Name() == DefaultFailureFolder):
-			return fs.SkipDir
-		case entry.IsDir() || entry.Name()[0] == '.':
-		case extension == ".json":
-			// Reports and other programs' settings are JSON too.
-			if check.KindOf(path) == check.Scenario {
-				files = append(files, path)
-			}
-		case extension == ".yaml" || extension == ".yml":
-			// One that cannot be told apart may be a broken scenario, which must not pass unseen.
-			if kind := check.KindOf(path); kind == check.Scenario || kind == check.Unknown || kind == check.Empty {
-				files = append(files, path)
-			}
+func scenariosIn(folder string) (paths []string, err error) {
+	files, err := check.FilesIn(folder, DefaultFailureFolder)
+	for _, file := range files {
+		// One that cannot be told apart may be a broken scenario, which must not pass unseen.
+		if file.Kind == check.Scenario || file.Kind == check.Unknown || file.Kind == check.Empty {
+			paths = append(paths, file.Path)
 		}
-		return nil
-	})
-	if err == nil && files == nil {
+	}
+	if err == nil && paths == nil {
 		err = fmt.Errorf("%s holds no scenario", folder)
 	}
-	return files, err
+	return paths, err
 }
 
 // Trial is a scenario with the transports that it will run on.
