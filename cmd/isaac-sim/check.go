@@ -93,10 +93,6 @@ func checkScenario(cmd *cobra.Command, file string, profile *protocol.Profile) (
 	if err != nil {
 		return "", err
 	}
-	if helper.IsScenario(source.Text) {
-		_, err = helper.LoadFaults(file, source.Text)
-		return "scenario, for CPV1 helpers", err
-	}
 	what = "scenario"
 	loaded, err := trial.Load(source, scenarios.Options{Profile: profile}, fleet.Transports{}, nil)
 	if err != nil && strings.Contains(err.Error(), scenarios.NeedsHostProgram) {
@@ -105,6 +101,9 @@ func checkScenario(cmd *cobra.Command, file string, profile *protocol.Profile) (
 	}
 	if err == nil {
 		warn(cmd, loaded.Warnings)
+	} else if helper.IsScenario(source.Text) { // it has no body, so it never loads as a robot's
+		what = "scenario, for CPV1 helpers"
+		_, err = helper.LoadFaults(file, source.Text)
 	}
 	return what, err
 }
