@@ -13,6 +13,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
+const thresholdScope = "The flag reads figures, counters and timings. A robot's values, such as cell.voltage, are for a scenario's \"thresholds\"."
+
 // reportFlags say how a load report is judged, and where it goes.
 type reportFlags struct {
 	file       string
@@ -31,7 +33,7 @@ func (f *reportFlags) isWanted() bool { return f.file != "" || f.texts != nil }
 
 func (f *reportFlags) check(cmd *cobra.Command) (err error) {
 	if f.thresholds, err = scenarios.ParseThresholds(f.texts); err != nil {
-		return fmt.Errorf("--threshold: %w", err)
+		return fmt.Errorf("--threshold: %w\n%s", err, thresholdScope)
 	}
 	if f.file != "-" {
 		return checkWritable(f.file)
