@@ -25,11 +25,26 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestTorqueIsReadAsDatasheetsWriteIt(t *testing.T) {
+	for want, symbols := range map[float64][]string{
+		2:        {"N.m", "N-m", "Nm", "N m", "N·m"},
+		0.002:    {"mN.m", "mNm"},
+		0.196133: {"kg.cm", "kg-cm", "kg·cm", "kg⋅cm", "kg cm", "kgf·cm", "Kgf.cm"},
+	} {
+		for _, symbol := range symbols {
+			if got, err := Parse("2 "+symbol, "N*m"); err != nil || math.Abs(got-want) > 1e-9 {
+				t.Errorf("2 %s is %v, %v; want %v", symbol, got, err, want)
+			}
+		}
+	}
+}
+
 func TestParseRefuses(t *testing.T) {
 	for _, test := range []struct{ text, unit, want string }{
 		{"450", "kg", "no unit; write it like 450g"},
 		{"0", "K", "no unit"},
 		{"5 V", "A", "wrong unit; use one of mA, A"},
+		{"2 kg/cm", "N*m", "use one of N*m, mN*m, kg*cm,"},
 		{"heavy", "kg", "not a number"},
 		{"NaN V", "V", "not a number"},
 		{"1e999V", "V", "too large"},
