@@ -2,9 +2,11 @@ package fleet
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
@@ -22,7 +24,7 @@ type ReadyFile struct {
 // it for this run's. It refuses any other file, and one whose run is alive.
 func ClaimReadyFile(path string) (*ReadyFile, error) {
 	f := &ReadyFile{path, flock.New(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock"))}
-	if locked, err := f.lock.TryLock(); err != nil {
+	if locked, err := f.tryLock(); err != nil {
 		return nil, fmt.Errorf("cannot write the ready file %w", userfiles.Explain(path, err))
 	} else if !locked {
 		return nil, fmt.Errorf("%s is the ready file of another running isaac-sim; give --ready-file another path", path)
@@ -63,7 +65,32 @@ func (f *ReadyFile) Remove() {
 	f.unlock()
 }
 
+// tryLock tries again if the file that it locked has been removed meanwhile,
+// by a run that was ending: that lock would keep nobody out.
+func (f *ReadyFile) tryLock() (bool, error) {
+	for {
+		if locked, err := f.lock.TryLock(); !locked {
+			return false, err
+		}
+		held, err := f.lock.Stat()
+		if err != nil {
+			return false, errors.Join(err, f.lock.Close())
+		}
+		if named, err := os.Stat(f.lock.Path()); err == nil && os.SameFile(held, named) {
+			return true, nil
+		}
+		if err := f.lock.Close(); err != nil {
+			return false, err
+		}
+	}
+}
+
+// unlock removes the lock file while it is still this run's. Windows removes no
+// file that is open, so there it is safe, and needful, to close it first.
 func (f *ReadyFile) unlock() {
+	err := os.Remove(f.lock.Path())
 	_ = f.lock.Close()
-	_ = os.Remove(f.lock.Path())
+	if err != nil && runtime.GOOS == "windows" {
+		_ = os.Remove(f.lock.Path())
+	}
 }
