@@ -14,7 +14,8 @@ type Robot interface {
 	// Flushed reports that the host discarded its unread input.
 	Flushed()
 	// Down ends a session, or an attempt to dial that never came up. cause
-	// is nil when either end closed the session in an orderly way.
+	// is nil when either end closed the session in an orderly way. A listening
+	// link may also call it outside a session, to report a failure.
 	Down(cause error)
 }
 
