@@ -49,6 +49,7 @@ func newTestCommand(profile *profileFlag) *cobra.Command {
   isaac-sim test --suite board --port /dev/ttyACM0`,
 		RunE: t.run,
 	}
+	cmd.SetFlagErrorFunc(t.explainFlagError)
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&t.suite, "suite", "", "run the built-in conformance `SUITE`: "+suggest.Join(suites.Names))
@@ -124,9 +125,11 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	options.HostTimeout, options.SkipWithoutHost = t.hostTimeout.Duration, t.suite == suites.Host
 	if t.batch.HostCommand != nil {
 		options.Way = scenarios.HostCommand
-		if err := trial.CheckHostCommand(t.batch.HostCommand); err != nil {
+		warnings, err := trial.CheckHostCommand(t.batch.HostCommand)
+		if err != nil {
 			return err
 		}
+		warn(cmd, warnings)
 		if flag := transports.Exclusive(); flag != "" && t.batch.Jobs > 1 {
 			return fmt.Errorf("runs side by side cannot share what %s names; leave out that or --jobs", flag)
 		}
@@ -148,6 +151,9 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 }
 
 func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
+	if err := t.checkMissingDash(cmd); err != nil {
+		return err
+	}
 	b := &t.batch
 	if dash := cmd.ArgsLenAtDash(); dash == len(args) {
 		return errors.New("name the host command after --")
