@@ -147,7 +147,7 @@ func (p *page) valueTable(rows valueRows) {
 
 func (p *page) metrics() {
 	p.paragraph("## Thresholds")
-	p.paragraph("A threshold can read these figures, the sum over the fleet of each counter, and statistics of any value or timing. " +
+	p.paragraph("A threshold can read these figures, the sum over the fleet of each counter, and statistics of any timing or, in a scenario, any value. " +
 		"The counters are " + code(namesOf(metrics.Counters[:metrics.RobotCounters])...) + ", and the last of this table.")
 	p.table("Figure", "Meaning")
 	for _, figure := range metrics.Figures {
