@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -20,8 +21,11 @@ const maxChunks = math.MaxUint16
 // SkillChunks splits a rule bundle into the messages that load it.
 func (p *Profile) SkillChunks(bundle []byte) (chunks []*SkillLoad, err error) {
 	pieces := slices.Collect(slices.Chunk(bundle, p.Capacity(TypeSkillLoad)))
-	if len(pieces) == 0 || len(pieces) > maxChunks {
-		return nil, fmt.Errorf("a bundle takes from 1 to %d chunks, and this one %d", maxChunks, len(pieces))
+	switch {
+	case len(pieces) == 0:
+		return nil, errors.New("the bundle is empty")
+	case len(pieces) > maxChunks:
+		return nil, fmt.Errorf("the bundle takes %d chunks, and the limit is %d", len(pieces), maxChunks)
 	}
 	for i, piece := range pieces {
 		chunks = append(chunks, &SkillLoad{Chunk: i, Total: len(pieces), Data: piece})

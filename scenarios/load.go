@@ -33,6 +33,9 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 	if l.root = l.Parse(file, data); l.root == nil {
 		return nil, l.Err()
 	}
+	if !l.root.Present() {
+		l.root.Errorf(`the file is empty; a scenario starts like "body: isaac.yaml"`)
+	}
 	l.root.Only(Keys()...)
 	if l.Count() > 0 {
 		return nil, l.Err()

@@ -19,7 +19,8 @@ func badStep(step, reason string) mistake { return mistake{script("wait: 1s", st
 func badKey(key, reason string) mistake   { return mistake{script("wait: 1s") + key, 4, reason} }
 
 var mistakes = []mistake{
-	{"", 1, `"body" is missing`},
+	{"", 1, "the file is empty"},
+	{"steps: [wait: 1s]", 1, `"body" is missing`},
 	{"- wait: 1s", 1, "expected a map"},
 	{"body: isaac.yaml", 1, "would end at once"},
 	{"steps: [wait: 1s]\nbody: isac.yaml", 2, `did you mean "isaac.yaml"`},
