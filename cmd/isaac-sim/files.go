@@ -55,7 +55,11 @@ func checkWritable(paths ...string) error {
 }
 
 func writeResult(path string, data []byte) error {
-	return userfiles.Explain(path, os.WriteFile(path, data, 0o644))
+	err := os.WriteFile(path, data, 0o644)
+	if info, statErr := os.Lstat(path); err != nil && statErr == nil && info.Mode().IsRegular() && info.Size() < int64(len(data)) {
+		_ = os.Remove(path) // half a result is worse than none
+	}
+	return userfiles.Explain(path, err)
 }
 
 func isSameFile(a, b string) bool {

@@ -9,9 +9,11 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
@@ -39,7 +41,14 @@ func broke(err error) error {
 
 func main() {
 	runIfInstalledHelper()
-	err := newRootCommand().Execute()
+	root, stdout := newRootCommand(), new(watchedStdout)
+	if !term.IsTerminal(int(os.Stdout.Fd())) { // commands know a terminal by its file
+		root.SetOut(stdout)
+	}
+	err := root.Execute()
+	if lost := stdout.failure.Load(); err == nil && lost != nil {
+		err = broke(*lost)
+	}
 	if err == nil {
 		return
 	}
@@ -51,6 +60,18 @@ func main() {
 		fmt.Fprintln(os.Stderr, "isaac-sim:", plaintext.Lines(exit.Error()))
 	}
 	os.Exit(exit.status)
+}
+
+// watchedStdout remembers that results were lost, as to a full disk. A reader
+// that has left wanted no more of them.
+type watchedStdout struct{ failure atomic.Pointer[error] }
+
+func (w *watchedStdout) Write(data []byte) (int, error) {
+	n, err := os.Stdout.Write(data)
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) || errors.Is(err, syscall.EIO) {
+		w.failure.CompareAndSwap(nil, &err)
+	}
+	return n, err
 }
 
 func newRootCommand() *cobra.Command {
@@ -68,6 +89,7 @@ func newRootCommand() *cobra.Command {
 		newProfileCommand(profile), newReportCommand(), newExampleCommand(), newSchemaCommand(),
 		newDecodeCommand(profile), newReplayCommand(profile), newCPV1Command(),
 	)
+	addCompletion(root)
 	return root
 }
 

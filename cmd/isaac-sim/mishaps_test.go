@@ -25,10 +25,35 @@ func TestAPortInUseIsOneErrorAndLeavesNothing(t *testing.T) {
 	taken := transporttest.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	defer taken.Close()
 	for _, flag := range []string{"--tcp", "--broker", "--http"} {
-		sim := start(t, exec.Command("isaac-sim", "--body", "isaac", "--pty-link", "port", "--ready-file", "ready.json", flag, taken.Addr().String()))
+		sim := start(t, exec.Command("isaac-sim", "--body", "isaac", "--pty-link", "port", "--ready-file", "ready.json",
+			"--record", "frames.bin", "--speaker", "out.wav", flag, taken.Addr().String()))
 		sim.wantExit(1)
 		sim.await(`^isaac-sim: .*` + flag + `: cannot listen on .*the port is in use.*\n$`)
 		wantNothingLeft(t, sim.Dir)
+	}
+}
+
+func TestARunThatCannotBeginKeepsTheLastOnesFiles(t *testing.T) {
+	t.Parallel()
+	taken := transporttest.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
+	defer taken.Close()
+	const run = "isaac-sim --body isaac --record frames.bin --speaker out.wav --duration 1s "
+	script := run + "--broker :0 && cp frames.bin old.bin && echo sound >>out.wav && cp out.wav old.wav && ! " +
+		run + "--tcp " + taken.Addr().String() + " && test -s old.bin && cmp frames.bin old.bin && cmp out.wav old.wav"
+	start(t, exec.Command("sh", "-c", script)).wantExit(0)
+}
+
+func TestResultsThatAFullDiskLosesFailTheCommand(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"check isaac >out; s=$?; rm out; exit $s", "test dead-cable --junit j.xml", "test dead-cable --record ."} {
+		p := start(t, exec.Command("sh", "-c", "ulimit -f 0; isaac-sim "+command))
+		p.wantExit(1)
+		p.await("too large")
+		if left, _ := filepath.Glob(filepath.Join(p.Dir, "*", "*", "*")); len(left) > 0 {
+			t.Errorf("%s left %s", command, left)
+		} else if !strings.Contains(command, "--record") {
+			wantNothingLeft(t, p.Dir)
+		}
 	}
 }
 

@@ -203,7 +203,10 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	}
 	ended, end := r.duration.limit(interrupted)
 	defer end()
-	fitted.Start(end)
+	if err := fitted.Start(end); err != nil {
+		defer options.Log.Close()
+		return errors.Join(err, robots.Close(), fitted.Close())
+	}
 	if server != nil {
 		robots.Ready.HTTP = server.URL()
 		server.Serve(control.Run{Fleet: robots, Fit: fitted.Connect, Shard: r.shard})
@@ -224,7 +227,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		report.Scenarios = []verdicts.Run{r.play(ended, cmd, scenario, robots)}
 	}
 	<-ended.Done()
-	if r.duration.Duration > 0 || r.report.isWanted() {
+	if r.duration.Duration > 0 || r.report.isWanted() || scenario != nil {
 		report.Failure = robots.WhyNeverConnected()
 	}
 	server.Close()

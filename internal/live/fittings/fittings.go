@@ -4,6 +4,7 @@
 package fittings
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/pace"
 	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/live/statedir"
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/live/voice"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -51,12 +53,8 @@ func Fit(options Options, robots []sim.Config) (*Fittings, error) {
 	if options.StateDir != "" && err == nil {
 		f.state, err = statedir.Open(options.StateDir)
 	}
-	// All state is read before any earlier recording is replaced.
 	for i := 0; i < len(robots) && err == nil; i++ {
-		err = f.Connect(&robots[i])
-	}
-	for i := 0; i < len(robots) && err == nil; i++ {
-		err = f.addFiles(options, &robots[i], len(robots) > 1)
+		err = cmp.Or(f.Connect(&robots[i]), f.addFiles(options, &robots[i], len(robots) > 1))
 	}
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
@@ -88,19 +86,26 @@ func (f *Fittings) addFiles(options Options, robot *sim.Config, inFolders bool) 
 		if inFolders {
 			path = filepath.Join(path, plaintext.FileName(robot.Name())+".wav")
 		}
-		speaker, err := newSpeakerFile(path)
-		if err != nil {
+		if err := userfiles.CheckWAVPath(path); err != nil {
 			return err
 		}
+		speaker := &speakerFile{path: path}
 		f.speakers, robot.OnSpeaker = append(f.speakers, speaker), speaker.play
 	}
 	return nil
 }
 
-// Start begins writing files. failed is called if one can no longer be
-// written; Close then says why.
-func (f *Fittings) Start(failed func()) {
-	f.recordings.Start(failed)
+// Start replaces any earlier files, so call it once the run is sure to begin.
+// failed is called if one can no longer be written; Close then says why.
+func (f *Fittings) Start(failed func()) error {
+	for _, speaker := range f.speakers {
+		if err := speaker.create(); err != nil {
+			return err
+		}
+	}
+	if err := f.recordings.Start(failed); err != nil {
+		return err
+	}
 	f.helpers.start()
 	for _, speaker := range f.speakers {
 		f.tasks.Go(func() {
@@ -109,6 +114,7 @@ func (f *Fittings) Start(failed func()) {
 			}
 		})
 	}
+	return nil
 }
 
 // Serve carries out an effect that is for no link. It is called with the

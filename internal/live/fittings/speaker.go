@@ -21,7 +21,8 @@ const (
 
 // speakerFile keeps what one robot plays, as a WAV file that is always valid.
 type speakerFile struct {
-	file   *os.File
+	path   string
+	file   *os.File // nil until create
 	writer *audio.Writer
 
 	mutex     sync.Mutex
@@ -29,10 +30,9 @@ type speakerFile struct {
 	err       error
 }
 
-func newSpeakerFile(path string) (s *speakerFile, err error) {
-	s = &speakerFile{}
-	s.file, s.writer, err = userfiles.CreateWAV(path)
-	return s, err
+func (s *speakerFile) create() (err error) {
+	s.file, s.writer, err = userfiles.CreateWAV(s.path)
+	return err
 }
 
 func (s *speakerFile) play(samples []int16) {
@@ -71,5 +71,8 @@ func (s *speakerFile) writeUntil(ctx context.Context) (err error) {
 }
 
 func (s *speakerFile) close() error {
-	return userfiles.Explain(s.file.Name(), cmp.Or(s.write(), s.file.Close()))
+	if s.writer == nil {
+		return nil
+	}
+	return userfiles.Explain(s.path, cmp.Or(s.write(), s.file.Close()))
 }

@@ -15,7 +15,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -49,12 +48,18 @@ func InFolder(folder string, robot *sim.Config) string {
 }
 
 // Add makes a robot record to path. It replaces an earlier recording there,
-// and nothing else.
+// and nothing else. A live run's is left alone until Start, in case the run
+// cannot begin.
 func (r *Recorder) Add(path string, robot *sim.Config) error {
-	if err := create(path); err != nil {
-		return err
+	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || !isRecording(path)) {
+		return fmt.Errorf("%s exists and is not a recording; remove it, or record somewhere else", path)
 	}
 	t := &track{recorder: r, path: path, decoders: make([][protocol.Both]protocol.Decoder, len(robot.Links))}
+	if !r.live {
+		if err := t.create(); err != nil {
+			return err
+		}
+	}
 	r.tracks = append(r.tracks, t)
 	next := robot.OnHostBytes
 	robot.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
@@ -64,22 +69,6 @@ func (r *Recorder) Add(path string, robot *sim.Config) error {
 		}
 	}
 	return nil
-}
-
-func create(path string) error {
-	if info, err := os.Lstat(path); err == nil {
-		if !info.Mode().IsRegular() || !isRecording(path) {
-			return fmt.Errorf("%s exists and is not a recording; remove it, or record somewhere else", path)
-		}
-		if err := os.Remove(path); err != nil { // so that the new one is private
-			return userfiles.Explain(path, err)
-		}
-	}
-	err := os.MkdirAll(filepath.Dir(path), 0o700)
-	if err == nil {
-		err = os.WriteFile(path, nil, 0o600)
-	}
-	return userfiles.Explain(path, err)
 }
 
 func isRecording(path string) bool {
@@ -94,7 +83,12 @@ func isRecording(path string) bool {
 
 // Start begins writing a live run's recordings, once all are added. failed is
 // called when one can no longer be written; Close then says why.
-func (r *Recorder) Start(failed func()) {
+func (r *Recorder) Start(failed func()) error {
+	for _, t := range r.tracks {
+		if err := t.create(); err != nil {
+			return err
+		}
+	}
 	r.done.Go(func() {
 		for ticker := time.NewTicker(flushInterval); ; {
 			select {
@@ -109,6 +103,7 @@ func (r *Recorder) Start(failed func()) {
 			}
 		}
 	})
+	return nil
 }
 
 // Close writes what is left, and returns the first error of any recording.

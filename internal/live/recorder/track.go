@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -23,8 +24,23 @@ type track struct {
 	err     error
 
 	// Only the one goroutine that flushes touches these.
-	spare []byte
-	size  int64
+	created bool
+	spare   []byte
+	size    int64
+}
+
+func (t *track) create() error {
+	err := os.MkdirAll(filepath.Dir(t.path), 0o700)
+	if err == nil {
+		if err = os.Remove(t.path); errors.Is(err, os.ErrNotExist) { // so that the new one is private
+			err = nil
+		}
+	}
+	if err == nil {
+		err = os.WriteFile(t.path, nil, 0o600)
+	}
+	t.created = err == nil
+	return userfiles.Explain(t.path, err)
 }
 
 func (t *track) add(at time.Duration, decoder *protocol.Decoder, data []byte) {
@@ -51,7 +67,7 @@ func (t *track) flush() error {
 	data, ended := t.waiting, t.err
 	t.waiting, t.spare = t.spare[:0], data
 	t.mutex.Unlock()
-	if len(data) == 0 {
+	if len(data) == 0 || !t.created {
 		return ended
 	}
 	file, err := os.OpenFile(t.path, os.O_WRONLY|os.O_APPEND, 0)
@@ -61,11 +77,14 @@ func (t *track) flush() error {
 		}
 		err = cmp.Or(err, file.Close())
 	}
-	t.size += int64(len(data))
-	if err != nil {
-		return t.fail(err)
+	if err == nil {
+		t.size += int64(len(data))
+		return nil
 	}
-	return nil
+	if t.size == 0 {
+		_ = os.Remove(t.path) // it would pass for a session in which nothing happened
+	}
+	return t.fail(err)
 }
 
 func (t *track) fail(cause error) error {

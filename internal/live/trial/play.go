@@ -52,9 +52,8 @@ func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, reco
 		if recordErr != nil {
 			return outcome, recordErr
 		}
-		recordings.Start(func() {})
 		options := fleet.Options{Robots: robots, Transports: trial.Transports, AwaitHost: true, Prepare: run.Prepare, Log: b.Log, Trace: b.Log != nil}
-		outcome.Result, err = b.playLive(ctx, run, options, programs)
+		outcome.Result, err = b.playLive(ctx, run, options, programs, recordings)
 	}
 	outcome.Took, outcome.Schedule = time.Since(began), plan.Chaos.Lines()
 	if err == nil && outcome.Failure != nil {
@@ -63,14 +62,19 @@ func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, reco
 	return outcome, cmp.Or(err, recordErr, recordings.Close())
 }
 
-func (b *Batch) playLive(ctx context.Context, run *scenarios.Run, options fleet.Options, programs *Programs) (*scenarios.Result, error) {
+func (b *Batch) playLive(
+	ctx context.Context, run *scenarios.Run, options fleet.Options, programs *Programs, recordings *recorder.Recorder,
+) (*scenarios.Result, error) {
 	robots, err := fleet.Start(options)
 	if err != nil {
 		return nil, err
 	}
 	programs.Placeholders.Ready = &robots.Ready
 	var result *scenarios.Result
-	if err = programs.startHost(); err == nil {
+	if err = recordings.Start(func() {}); err == nil {
+		err = programs.startHost()
+	}
+	if err == nil {
 		result = run.Play(Stage{robots, ctx, programs.hostTrouble}, programs)
 		result.VoidIfLate(b.MaxLag)
 	}

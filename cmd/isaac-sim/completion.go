@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/contract"
+	"github.com/isaac-tools/isaac-sim/internal/live/decode"
+	"github.com/isaac-tools/isaac-sim/internal/suites"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/worlds"
+)
+
+// addCompletion has the shell offer the values of flags, on each command that has them.
+func addCompletion(root *cobra.Command) {
+	values := map[string]cobra.CompletionFunc{
+		"body": fileOrBuiltIn(bodies.BuiltInNames), "world": fileOrBuiltIn(worlds.BuiltInNames), "scenario": fileOrBuiltIn(scenarios.BuiltInNames),
+		"firmware": choices(bodies.Firmwares), "format": choices(decode.Formats), "platform": choices(contract.Platforms),
+		"suite": choices(suites.Names), "as": choices(replaySides), "allow": choices(slices.Sorted(maps.Keys(scenarios.Allowances))),
+	}
+	for waiting := []*cobra.Command{root}; len(waiting) > 0; waiting = append(waiting[1:], waiting[0].Commands()...) {
+		for flag, complete := range values {
+			if waiting[0].Flags().Lookup(flag) != nil {
+				_ = waiting[0].RegisterFlagCompletionFunc(flag, complete) // the flag exists, and has none yet
+			}
+		}
+	}
+	test, _, _ := root.Find([]string{"test"})
+	test.ValidArgsFunction = values["scenario"]
+
+	// cobra's own would print its help for an unknown shell, which the user's then tries to run.
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args, completion.RunE = nil, func(*cobra.Command, []string) error {
+		return errors.New("name a shell: bash, zsh, fish or powershell")
+	}
+}
+
+func choices[S ~string](names []S) cobra.CompletionFunc {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = string(name)
+	}
+	return cobra.FixedCompletions(texts, cobra.ShellCompDirectiveNoFileComp)
+}
+
+// fileOrBuiltIn offers built-ins only where no file fits, since the shell
+// offers files only where we offer nothing.
+func fileOrBuiltIn(names func() []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if files, _ := filepath.Glob(typed + "*"); len(files) > 0 {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return slices.DeleteFunc(names(), func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveDefault
+	}
+}
