@@ -28,6 +28,18 @@ func csvHeader(input Input) string {
 // take no notice of our quotes.
 var formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+@-])`)
 
+// convertible is text that a spreadsheet would turn into a number, a date or a truth.
+var convertible = regexp.MustCompile(`(?i)^\s*(?:\.?\d[\d.,:/%e +-]*|true|false|` +
+	`(?:jan|feb|mar|march|apr|april|may|june?|july?|aug|sept?|oct|nov|dec)[ /-]?\d+)\s*$`)
+
+// csvName is csvCell for a name or other text, which must also stay as it is written.
+func csvName(name string) string {
+	if convertible.MatchString(name) {
+		name = "'" + name
+	}
+	return csvCell(name)
+}
+
 // csvCell makes text one cell, which no spreadsheet takes for a formula.
 func csvCell(text string) string {
 	if text = plaintext.Line(text); strings.ContainsAny(text, "=+-@") {
@@ -60,7 +72,7 @@ func (r *rows) float(name string, value float64) {
 }
 
 func (r *rows) text(name, text string) {
-	r.out = append(append(append(r.begin(name), ','), csvCell(text)...), '\n')
+	r.out = append(append(append(r.begin(name), ','), csvName(text)...), '\n')
 }
 
 // bytes has a prefix, so that hex such as 12e4 is not read as a number.
@@ -163,13 +175,15 @@ func (r *rows) tree(path string, value any) {
 			r.tree(path+"["+strconv.Itoa(i)+"]", child)
 		}
 	case []byte:
-		r.bytes(csvCell(path), value)
+		r.bytes(csvName(path), value)
 	case float64:
-		r.float(csvCell(path), value)
+		r.float(csvName(path), value)
 	case int64, uint64:
-		r.out = fmt.Appendf(r.begin(csvCell(path)), "%d,\n", value)
+		r.out = fmt.Appendf(r.begin(csvName(path)), "%d,\n", value)
+	case bool:
+		r.out = fmt.Appendf(r.begin(csvName(path)), ",%t\n", value)
 	default:
 		text, _ := leafText(value)
-		r.text(csvCell(path), text)
+		r.text(csvName(path), text)
 	}
 }

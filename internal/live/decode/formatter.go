@@ -43,7 +43,7 @@ func NewFormatter(profile *protocol.Profile, names protocol.PartNames) *Formatte
 			f.directions[id] = protocol.Both.String()
 		}
 	}
-	f.plainNames, f.csvNames = escaped(names, plaintext.Line), escaped(names, csvCell)
+	f.plainNames, f.csvNames = escaped(names, plaintext.Line), escaped(names, csvName)
 	f.jsonNames = escaped(names, func(name string) string { return string(appendEscaped(nil, name)) })
 	return f
 }
