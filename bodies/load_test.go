@@ -182,7 +182,7 @@ func TestWarnings(t *testing.T) {
 		{oneBoard + "sensors: [{id: s, role: distance_raer}]", "gives no direction", `"rear"`},
 		{oneBoard + "actuators: [{id: a, kind: dc_motor, role: wheel_front_left}]", "drives no wheel", "drive_left"},
 		{oneBoard + "actuators: [{id: a, kind: dc_motor, role: drive_front_lfet}]", "drives no wheel", "drive_left"},
-		{oneBoard + "simulation: {chassis: {mass: 4kg}}", `"simulation" is ignored`, `"sim"`},
+		{"extends: isaac\nsimulation: {chassis: {mass: 4kg}}", `"simulation" is ignored`, `"sim"`},
 		{oneBoard + "sim: {parts: {a: {rated_voltage: 12V}}}\nactuators: [{id: a, kind: dc_motor}]", "one Li-ion cell", "3.7V"},
 		{oneBoard + "calibration: {compass: {declination: 3}}", `no calibration key "compass"`, "imu"},
 		{"boards:\n- {id: main, transport: [ble, lora]}", `unknown transport "lora"`, "usb-serial"},
@@ -194,8 +194,9 @@ func TestWarnings(t *testing.T) {
 
 func TestLabelsInRolesAreNoMistakes(t *testing.T) {
 	body := mustLoad(t, oneBoard+`
-actuators: [{id: a, kind: dc_motor, role: arm_left, pins: [4, 5]}, {id: b, kind: servo, role: wheel_steering}]
-sensors: [{id: s, role: distance_near, model: hc-sr04}, {id: t, role: line_light}, {id: u, role: touch_2, pins: 7}]`)
+actuators: [{id: a, kind: dc_motor, role: arm_left, pins: [4, 5]}, {id: b, kind: servo, role: wheel_steering},
+  {id: c, kind: stepper, role: track_pan}]
+sensors: [{id: s, role: distance_near, model: hc-sr04}, {id: t, role: line_black}, {id: u, role: touch_2, pins: 7}]`)
 	check(t, "warnings", body.Warnings, nil)
 	check(t, "own keys", body.OwnKeys, []string{"model", "pins"})
 }

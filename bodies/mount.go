@@ -33,6 +33,9 @@ var directions = map[string]direction{
 
 var directionWords = slices.Sorted(maps.Keys(directions))
 
+// nearDirections are one slip away from a direction, yet at home in a role.
+var nearDirections = []string{"black", "flood", "lift", "read", "real"}
+
 func directionOf(role []string) (d direction) {
 	for _, word := range role {
 		said := directions[word]
@@ -45,7 +48,7 @@ func directionOf(role []string) (d direction) {
 // other word that is no direction is only a label.
 func (l *loader) warnOfMisspeltDirection(role *yamlfile.Node) {
 	for _, word := range words(l.word(role))[1:] {
-		if meant, ok := suggest.Closest(word, directionWords); ok && meant != word && meant[0] == word[0] {
+		if meant, ok := suggest.Closest(word, directionWords); ok && meant != word && meant[0] == word[0] && !slices.Contains(nearDirections, word) {
 			l.warnf(role, "%q in the role %q gives no direction; did you mean %q?", word, role.Text, meant)
 		}
 	}
@@ -56,16 +59,16 @@ func (l *loader) warnOfMisspeltDirection(role *yamlfile.Node) {
 func (l *loader) wheelOf(actuator *Actuator, role *yamlfile.Node) physics.Wheel {
 	text := l.word(role)
 	parts := words(text)
-	side := directionOf(parts).left
+	side, canDrive := directionOf(parts).left, actuator.Kind == DCMotor || actuator.Kind == Stepper
 	switch {
 	case !slices.Contains(parts, "drive") || side == 0:
 		if meant, ok := suggest.Closest(text, []string{"drive_left", "drive_right"}); ok {
 			l.warnf(role, "the role %q drives no wheel; did you mean %q?", text, meant)
-		} else if len(parts) > 0 && slices.Contains([]string{"drive", "wheel", "track", "tread"}, parts[0]) && actuator.Kind != Servo {
+		} else if canDrive && len(parts) > 0 && (parts[0] == "drive" || side != 0 && slices.Contains([]string{"wheel", "track", "tread"}, parts[0])) {
 			l.warnf(role, "the role %q drives no wheel; use drive_left or drive_right", text)
 		}
 		return physics.NoWheel
-	case actuator.Kind != DCMotor && actuator.Kind != Stepper:
+	case !canDrive:
 		l.warnf(role, "%q drives no wheel, because of its kind; use %s or %s", actuator.ID, DCMotor, Stepper)
 		return physics.NoWheel
 	case side > 0:

@@ -19,9 +19,7 @@ const highestCellVoltage = 4.2
 func (l *loader) readSim(root *yamlfile.Node) {
 	sim := root.Get("sim")
 	sim.Only(simKeys...)
-	if sim == nil {
-		l.warnOfMisnamedSim(root)
-	}
+	l.warnOfMisnamedSim(root)
 
 	boards := l.settingsByID(sim.Get("boards"), "board", l.boards)
 	for i := range l.body.Boards {
@@ -54,7 +52,8 @@ func (l *loader) readSim(root *yamlfile.Node) {
 // warnOfMisnamedSim looks for a section such as "simulation" that holds sim's keys.
 func (l *loader) warnOfMisnamedSim(root *yamlfile.Node) {
 	for _, field := range root.Fields {
-		if strings.HasPrefix(field.Key.Text, "sim") && slices.ContainsFunc(simKeys, func(key string) bool { return hasKey(field.Value.Fields, key) }) {
+		holdsOurs := slices.ContainsFunc(simKeys, func(key string) bool { return hasKey(field.Value.Fields, key) })
+		if name := field.Key.Text; holdsOurs && name != "sim" && strings.HasPrefix(name, "sim") {
 			l.warnf(field.Key, `the section %q is ignored; did you mean "sim"?`, field.Key.Text)
 		}
 	}
@@ -93,7 +92,7 @@ func readParams(settings *yamlfile.Node, params []physics.Param, otherKeys ...st
 func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.ActuatorSpec {
 	actuator := &l.body.Actuators[index]
 	kind := actuator.Kind.Physics()
-	if !slices.Contains(ActuatorKinds, actuator.Kind) && settings.Present() {
+	if !slices.Contains(ActuatorKinds, actuator.Kind) && len(settings.Map()) > 0 {
 		written := l.actuatorEntries[index].Get("kind")
 		written.Errorf("%q has figures under sim.parts, but the unknown kind %q; %s", actuator.ID, written.Text, fixFor(l.word(written), ActuatorKinds))
 		settings = nil
@@ -121,7 +120,7 @@ func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.Actuat
 func (l *loader) sensorSpec(index int, settings *yamlfile.Node, body *physics.Spec) physics.SensorSpec {
 	sensor, entry := l.body.Sensors[index], l.sensorEntries[index]
 	kind := sensor.Class.Physics()
-	if role := entry.Get("role"); sensor.Class == "" && settings.Present() {
+	if role := entry.Get("role"); sensor.Class == "" && len(settings.Map()) > 0 {
 		role.Errorf("%q has figures under sim.parts, but the unknown role %q; %s", sensor.ID, role.Text, fixFor(l.word(role), SensorClasses))
 		settings = nil
 	}
