@@ -187,16 +187,13 @@ func TestARunFailsIfItsRobotsDialledTheBrokerInVain(t *testing.T) {
 	merge.wantExit(1)
 	merge.await("no robot ever connected")
 
-	unanswered := dial(silent)
+	unanswered := dial(silent, "--duration", "4s")
 	defer transporttest.Must(silent.Accept())(t).Close()
-	unanswered.interrupt(1)
+	unanswered.wantExit(1)
 	unanswered.await(`no robot ever connected to the broker: .*answer`)
 
 	dial(closed, "--unprovisioned").interrupt(0)
-	scenario := filepath.Join(t.TempDir(), "away.yaml")
-	if err := os.WriteFile(scenario, []byte("start: boot\nfaults: [{on: mqtt, do: disconnect}]\nsteps: [wait: 300ms]\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	scenario := fileWith(t, "away.yaml", "start: boot\nfaults: [{on: mqtt, do: disconnect}]\nsteps: [wait: 300ms]\n")
 	keptOff := dial(closed, "--scenario", scenario)
 	keptOff.await(`ok .*: away`)
 	keptOff.interrupt(0)

@@ -1,15 +1,21 @@
 package fleet
 
 import (
+	"cmp"
 	"sync"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/transport"
 )
+
+// answerTime is how long a broker has before its silence counts against it.
+const answerTime = time.Second
 
 // dials is how the robots' attempts on the --mqtt broker have fared.
 type dials struct {
 	mutex       sync.Mutex
 	waiting     int
+	firstAt     time.Time
 	connected   bool // ever
 	lastFailure error
 }
@@ -26,7 +32,7 @@ func (f *Fleet) WhyNeverConnected() string {
 	case d.connected:
 	case d.lastFailure != nil:
 		return lead + d.lastFailure.Error()
-	case d.waiting > 0:
+	case d.waiting > 0 && time.Since(d.firstAt) >= answerTime:
 		return lead + f.Ready.MQTT + " has not answered"
 	}
 	return ""
@@ -53,7 +59,7 @@ type (
 func (l notedLink) Start(robot transport.Robot) { l.Link.Start(notedRobot{robot, l.dials}) }
 
 func (l notedLink) Open(robotID string) {
-	l.note(func() { l.waiting++ })
+	l.note(func() { l.waiting, l.firstAt = l.waiting+1, cmp.Or(l.firstAt, time.Now()) })
 	l.Link.Open(robotID)
 }
 
