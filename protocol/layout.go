@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 )
@@ -66,7 +67,7 @@ func parseSlot(item string) (slotText, error) {
 	if match == nil {
 		return slotText{}, fmt.Errorf("cannot read %q; write a type and a name, like \"u16 total\" or \"char[16] board_id\"", item)
 	}
-	parsed := slotText{wireType: match[1], name: match[4]}
+	parsed := slotText{wireType: strings.ToLower(match[1]), name: match[4]}
 	if match[3] != "" {
 		size, err := strconv.Atoi(match[3])
 		if err != nil || size < 1 || size > MaxPayload {

@@ -42,7 +42,7 @@ type ruleState struct {
 func (s *Skill) Start(now time.Duration, board Board) *Runtime {
 	r := &Runtime{rules: s.rules, board: board, states: make([]ruleState, len(s.rules)), latest: map[int]*[protocol.MaxValues]float64{}}
 	for i, rule := range s.rules {
-		r.states[i] = (ruleState{triggerDue: never, resumeDue: never})
+		r.states[i] = ruleState{triggerDue: never, resumeDue: never}
 		if rule.timed {
 			r.states[i].triggerDue = now + rule.after
 		}

@@ -20,8 +20,8 @@ var syntaxFixes = []struct {
 	fromZero  bool // with this message, the parser counts lines from 0
 }{
 	{"mapping values are not allowed", `check this line's indentation, and quote text that contains ": "`, false},
-	{"expected ',' or ']'", "close the [ that opens here or above, and quote items that contain brackets", true},
-	{"expected ',' or '}'", "close the { that opens here or above, and quote values that contain braces or commas", true},
+	{"expected ',' or ']'", "add a missing comma, close the [ that opens here or above, or quote items that contain brackets", true},
+	{"expected ',' or '}'", "add a missing comma, close the { that opens here or above, or quote values that contain braces or commas", true},
 	{"expected key", "check the indentation of this line and those that follow", true},
 	{"expected '-' indicator", "check the indentation of the list that starts here", true},
 	{"expected node content", "look for a stray comma or an open bracket", true},

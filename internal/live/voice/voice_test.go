@@ -48,7 +48,7 @@ func serve(t *testing.T, handler http.HandlerFunc, certificates ...tls.Certifica
 			s.connections.Add(1)
 		}
 	}
-	s.TLS = (&tls.Config{Certificates: certificates})
+	s.TLS = &tls.Config{Certificates: certificates}
 	if certificates != nil {
 		s.StartTLS()
 	} else {
