@@ -1,5 +1,5 @@
 # t_ms wraps after 49.7 days. This gets there without the clock_wrap fault, in about three minutes:
-#   isaac-sim test scripts/fifty-days.yaml
+#   isaac-sim test sim/testdata/fifty-days.yaml
 name: Fifty days of driving, across the wrap of t_ms
 body: isaac.yaml
 steps:
