@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -153,17 +152,13 @@ func (r *Run) checkFaultsFired() error {
 	return nil
 }
 
-func goesBy(fault *faults.Fault, name string) bool {
-	return name == "all" || name == fault.Name || name == fault.On || name == fault.Kind.Name
-}
-
 func (l *loader) readClear(s *step, value *yamlfile.Node) {
 	l.clears = append(l.clears, value)
 	name := value.Str()
 	l.act(s, func(*cast) action {
 		return func(p *probe) {
 			for _, injection := range p.robot.Faults() {
-				if goesBy(injection.Fault, name) {
+				if slices.Contains(injection.Names(), name) {
 					p.robot.End(injection, p.robot.Now())
 				}
 			}
@@ -173,10 +168,10 @@ func (l *loader) readClear(s *step, value *yamlfile.Node) {
 
 // namesOf lists, in order, what `clear` can call some faults.
 func namesOf(specs ...*faultSpec) []string {
-	names := []string{"all"}
+	names := []string{faults.AnyName}
 	for _, spec := range specs {
 		for _, fault := range spec.byCast {
-			names = append(names, fault.On, fault.Kind.Name, cmp.Or(fault.Name, fault.On))
+			names = append(names, fault.Names()...)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))

@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -77,6 +78,12 @@ func (f *Fault) Bytes(param string) []byte { return f.bytes[param] }
 // Identity is the same for faults that differ only in their time, length or
 // name, or in how they are spelt. It names the fault's random stream.
 func (f *Fault) Identity() string { return f.identity }
+
+// AnyName is the name that every fault goes by.
+const AnyName = "all"
+
+// Names are those that `clear` can call the fault; one may be there twice.
+func (f *Fault) Names() []string { return []string{AnyName, f.On, f.Kind.Name, cmp.Or(f.Name, f.On)} }
 
 func (f *Fault) identify() {
 	// Nine digits hide the rounding of units, so that 100ms is 0.1s.

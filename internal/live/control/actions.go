@@ -12,6 +12,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 // Fault is a fault in force on a robot.
@@ -68,13 +69,17 @@ func (s *Server) addFault(r request) ([]Fault, error) {
 }
 
 func (s *Server) clearFaults(r request) ([]Fault, error) {
-	inForce, err := s.listFaults(r)
+	members, err := s.chosen(r)
 	if err != nil {
 		return nil, err
 	}
-	name, known := cmp.Or(r.query.Get("name"), "all"), []string{"all"}
-	for _, f := range inForce {
-		known = append(known, f.On, f.Do, cmp.Or(f.Name, f.On))
+	name, known := cmp.Or(r.query.Get("name"), faults.AnyName), []string{faults.AnyName}
+	for _, member := range members {
+		member.Do(func(robot *sim.Robot) {
+			for _, f := range robot.Faults() {
+				known = append(known, f.Names()...)
+			}
+		})
 	}
 	slices.Sort(known)
 	if !slices.Contains(known, name) {
