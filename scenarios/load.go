@@ -33,7 +33,7 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 	if l.root = l.Parse(file, data); l.root == nil {
 		return nil, l.Err()
 	}
-	if !l.root.Present() && file != "" { // a run with no scenario has no file
+	if !l.root.Present() {
 		l.root.Errorf(`the file is empty; a scenario starts like "body: isaac.yaml"`)
 	}
 	l.root.Only(Keys()...)

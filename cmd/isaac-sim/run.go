@@ -121,7 +121,7 @@ func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scena
 		return options, nil, err
 	}
 	// A plain run has the robots of a scenario that says nothing.
-	source := trial.Source{}
+	source := trial.Source{Text: []byte("{}")}
 	if r.scenario != "" {
 		if source, err = trial.Read(r.scenario); err != nil {
 			return options, nil, err
