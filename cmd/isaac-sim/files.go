@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,8 +58,11 @@ func checkWritable(paths ...string) error {
 
 func writeResult(path string, data []byte) error {
 	err := os.WriteFile(path, data, 0o644)
-	if info, statErr := os.Lstat(path); err != nil && statErr == nil && info.Mode().IsRegular() && info.Size() < int64(len(data)) {
-		_ = os.Remove(path) // half a result is worse than none
+	// Half a result is worse than none. A file that could not be opened is still the earlier one.
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "write" {
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			_ = os.Remove(path)
+		}
 	}
 	return userfiles.Explain(path, err)
 }
