@@ -24,13 +24,7 @@ func addCompletion(root *cobra.Command) {
 		"firmware": choices(bodies.Firmwares), "format": choices(decode.Formats), "platform": choices(contract.Platforms),
 		"suite": choices(suites.Names), "as": choices(replaySides), "allow": choices(slices.Sorted(maps.Keys(scenarios.Allowances))),
 	}
-	for waiting := []*cobra.Command{root}; len(waiting) > 0; waiting = append(waiting[1:], waiting[0].Commands()...) {
-		for flag, complete := range values {
-			if waiting[0].Flags().Lookup(flag) != nil {
-				_ = waiting[0].RegisterFlagCompletionFunc(flag, complete) // the flag exists, and has none yet
-			}
-		}
-	}
+	completeFlags(root, values)
 	test, _, _ := root.Find([]string{"test"})
 	test.ValidArgsFunction = values["scenario"]
 
@@ -39,6 +33,18 @@ func addCompletion(root *cobra.Command) {
 	completion, _, _ := root.Find([]string{"completion"})
 	completion.Args, completion.RunE = nil, func(*cobra.Command, []string) error {
 		return errors.New("name a shell: bash, zsh, fish or powershell")
+	}
+}
+
+// completeFlags goes through a command and all below it.
+func completeFlags(cmd *cobra.Command, values map[string]cobra.CompletionFunc) {
+	for flag, complete := range values {
+		if cmd.Flags().Lookup(flag) != nil {
+			_ = cmd.RegisterFlagCompletionFunc(flag, complete) // the flag exists, and has none yet
+		}
+	}
+	for _, below := range cmd.Commands() {
+		completeFlags(below, values)
 	}
 }
 

@@ -19,6 +19,9 @@ const builtInFolder = "<built-in>/"
 // InBuiltIn reports whether the place is in a built-in file.
 func (p Pos) InBuiltIn() bool { return strings.HasPrefix(p.File, builtInFolder) }
 
+// Extensions are those of the files that users write.
+var Extensions = []string{".yaml", ".yml", ".json"}
+
 // Source is the text of one file, which is a user's or a built-in.
 type Source struct {
 	Name    string
@@ -91,7 +94,7 @@ func (s Shelf) suggestFile(fsys fs.FS, file, name string) string {
 	if fsys != nil {
 		neighbours, _ := fs.ReadDir(fsys, path.Dir(file)) // without them, the built-ins remain
 		for _, neighbour := range neighbours {
-			if !neighbour.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(neighbour.Name())) {
+			if !neighbour.IsDir() && slices.Contains(Extensions, path.Ext(neighbour.Name())) {
 				candidates = append(candidates, path.Join(path.Dir(name), neighbour.Name()))
 			}
 		}

@@ -30,7 +30,7 @@ const (
 
 // HasExtension reports whether a path is named as YAML or JSON.
 func HasExtension(path string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+	return slices.Contains(yamlfile.Extensions, strings.ToLower(filepath.Ext(path)))
 }
 
 // KindOf tells a file's kind from its top-level keys, or for a name that is no
