@@ -85,7 +85,9 @@ func TestABodyBesideTheScenarioComesBeforeTheBuiltIn(t *testing.T) {
 	if body := s.Robots(0)[0].Body; body.BuiltIn {
 		t.Errorf("the body is the built-in %s", body.File)
 	}
-	if result := simulate(t, s, s.Plan(s.Seed), scenarios.Simulation{}); result.Status != scenarios.Passed {
-		t.Error(result.Failure)
+	for seed := range uint64(100) {
+		if result := simulate(t, s, s.Plan(seed), scenarios.Simulation{}); result.Status != scenarios.Passed {
+			t.Fatalf("seed %d: %v", seed, result.Failure)
+		}
 	}
 }

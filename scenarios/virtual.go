@@ -14,6 +14,8 @@ type Simulation struct {
 	Outside Outside
 	// Configure sees each robot's config before the robot is built.
 	Configure func(index int, config *sim.Config)
+	// Finished sees each robot once the run has ended.
+	Finished func(index int, robot *sim.Robot)
 	// Stopped, asked now and then, ends the run early if it reports true.
 	Stopped func() bool
 }
@@ -32,7 +34,13 @@ func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	if err := stage.Advance(0, false); err != nil {
 		return nil, err
 	}
-	return run.Play(stage, simulation.Outside), nil
+	result := run.Play(stage, simulation.Outside)
+	if simulation.Finished != nil {
+		for i, bench := range stage.benches {
+			simulation.Finished(i, bench.Robot)
+		}
+	}
+	return result, nil
 }
 
 // newBench builds the robot at an index, with the built-in host on each link.
