@@ -1,5 +1,5 @@
-// Package plaintext keeps text from users' files and from the wire from being
-// taken for anything but text.
+// Package plaintext decodes the text of users' files, and keeps text from them and from
+// the wire from being taken for anything but text.
 package plaintext
 
 import (
