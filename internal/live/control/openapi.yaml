@@ -141,14 +141,15 @@ components:
     Clock:
       type: object
       required: [time, paused]
-      properties: &clockFields
+      properties:
         time: &number {type: number}
         paused: &flag {type: boolean}
     Status:
       type: object
       additionalProperties: false
       properties:
-        <<: *clockFields
+        time: *number
+        paused: *flag
         seed: &count {type: integer}
         intended: {type: integer, description: Frames that hosts should have had.}
         achieved: {type: integer, description: Frames that left for hosts.}
@@ -176,12 +177,21 @@ components:
       type: object
       description: As in the ready file.
       additionalProperties: false
-      properties: &placeFields {name: *text, body_hash: *text, robot_id: *text, pty: *text, tcp: *text, up: *text, down: *text, ble_address: *text}
+      properties: {name: *text, body_hash: *text, robot_id: *text, pty: *text, tcp: *text, up: *text, down: *text, ble_address: *text}
     State:
       type: object
       additionalProperties: false
       properties:
-        <<: [*placeFields, *clockFields]
+        name: *text
+        body_hash: *text
+        robot_id: *text
+        pty: *text
+        tcp: *text
+        up: *text
+        down: *text
+        ble_address: *text
+        time: *number
+        paused: *flag
         values:
           type: object
           description: Named as in scenarios. Each is a number, a flag or a name; null while unknown.
