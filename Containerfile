@@ -1,5 +1,5 @@
 # podman build -t isaac-sim .   (or: docker build -f Containerfile -t isaac-sim .)
-FROM golang:1.26 AS build
+FROM docker.io/library/golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
