@@ -219,7 +219,7 @@ func (r *Robot) Board(index int) *boards.Board { return r.nodes[index].board }
 // Now is the robot's time.
 func (r *Robot) Now() time.Duration { return r.now }
 
-// NextDue is the earliest time at which Advance can have an effect.
+// NextDue is the earliest time at which Advance can have an effect. It is never before Now.
 func (r *Robot) NextDue() time.Duration { return r.nextDue }
 
 // NextStep is when the physics next moves.
@@ -285,7 +285,8 @@ func (r *Robot) settle() {
 	for i := range r.nodes {
 		due = min(due, r.nodes[i].nextDue())
 	}
-	r.nextDue = due
+	// What was put off, as a hung board's timers are, is due now and not in the past.
+	r.nextDue = max(due, r.now)
 	if r.config.OnChange != nil {
 		r.config.OnChange()
 	}

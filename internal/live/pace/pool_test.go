@@ -27,6 +27,9 @@ func (l *countingLink) Hangup()                     { l.hungUp = true }
 func (*countingLink) Dropped() uint64               { return 0 }
 
 func (l *countingLink) Send(frame []byte) {
+	if len(frame) < protocol.Overhead {
+		return // a fault has cut it
+	}
 	kind, _ := protocol.DefaultProfile().Type(protocol.Frame(frame).ID())
 	l.queued = append(l.queued, kind)
 }
