@@ -78,7 +78,7 @@ func TestTheBoardSuiteNamesAMismatch(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			board, where := standIn(t, test.link, test.body, "--profile", fileWith(t, "it.yaml", test.profile), "--trace")
+			_, where := standIn(t, test.link, test.body, "--profile", fileWith(t, "it.yaml", test.profile))
 			suite := startBoardSuite(t, where, "--only", test.only, "--allow", "motion")
 			runs := suite.runs(1)
 			diagnosis := runs[len(runs)-1].Failure
@@ -86,8 +86,71 @@ func TestTheBoardSuiteNamesAMismatch(t *testing.T) {
 				t.Fatalf("the diagnosis is %+v", diagnosis)
 			}
 			suite.await(`FAIL  diagnosis.*\n +- ` + regexp.QuoteMeta(strings.Split(diagnosis.Actual, "\n")[0]))
-			if test.profile == scrambled && regexp.MustCompile(`(usb|broker) <- `).MatchString(board.text()) {
-				t.Error("a board that was not understood was sent frames")
+			for _, run := range runs {
+				if strings.Contains(run.Reason, "\n") {
+					t.Errorf("%s has more than one reason: %q", run.File, run.Reason)
+				}
+			}
+		})
+	}
+}
+
+// typesReceived stops a board that has --trace, and lists the frames that hosts sent it.
+func typesReceived(board *process) (types []string) {
+	board.signal(syscall.SIGINT)
+	<-board.exited
+	for _, match := range regexp.MustCompile(`(?:usb|mqtt|broker) <- (\S*)`).FindAllStringSubmatch(board.text(), -1) {
+		types = append(types, match[1])
+	}
+	return types
+}
+
+func TestABoardThatDoesNotFitTheProfileGetsNoCommand(t *testing.T) {
+	t.Parallel()
+	scrambled := string(transporttest.Must(os.ReadFile("../../protocol/testdata/scrambled.yaml"))(t))
+	const streamsLate = `{start: boot, faults: [{on: host, do: drop, type: [SENSE, ENC]}], steps: [expect: {that: acknowledged, within: 1 min}, clear: drop, wait: 1 min]}`
+	for name, test := range map[string]struct {
+		link, profile, scenario string
+		harmless                []string
+	}{
+		"everything":                  {link: "--port", profile: scrambled},
+		"everything, on MQTT":         {link: "--mqtt", profile: scrambled},
+		"one stream's id":             {link: "--port", profile: "types: {ENC: 0x90}"},
+		"one stream's layout":         {link: "--mqtt", profile: "sense_kinds: {3: {type: f64, count: 6}}"},
+		"only HELLO":                  {link: "--port", profile: "types: {HELLO: 0x81}"},
+		"a stream that awaits a host": {"--port", "types: {ENC: 0x90}", streamsLate, []string{"HELLO_ACK", "PING"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			flags := []string{"--profile", fileWith(t, "profile.yaml", test.profile), "--trace"}
+			if test.scenario != "" {
+				flags = append(flags, "--scenario", fileWith(t, "it.yaml", test.scenario))
+			}
+			board, where := standIn(t, test.link, "isaac", flags...)
+			wantChecks(t, startBoardSuite(t, where, "--allow", "motion,store").runs(1), scenarios.Skipped, "10 17 57")
+			sent := slices.DeleteFunc(typesReceived(board), func(name string) bool { return slices.Contains(test.harmless, name) })
+			if len(sent) > 0 {
+				t.Errorf("the board was sent %d frames, the first a %s", len(sent), sent[0])
+			}
+		})
+	}
+}
+
+func TestAfterALateMisfitABoardIsOnlyStoppedAndOnlyIfItMayMove(t *testing.T) {
+	t.Parallel()
+	const misfit = "send: CAL_GET, wait: 1 min"
+	for steps, want := range map[string][]string{
+		misfit: {"CAL_GET"},
+		"send: {type: CMD_MODE, mode: calibrate}, drive: {left: 300}, " + misfit: {"CAL_GET", "CMD_STOP", "CMD_MODE"},
+	} {
+		t.Run(steps, func(t *testing.T) {
+			t.Parallel()
+			board, where := standIn(t, "--port", "isaac", "--profile", fileWith(t, "profile.yaml", "types: {CAL_DATA: 0x90}"), "--trace")
+			startScenario(t, "steps: ["+steps+"]", append(where, "--allow", "motion")...).runs(1)
+			sent := slices.DeleteFunc(typesReceived(board), func(name string) bool { return name == "PING" })
+			// A command is repeated until it is confirmed.
+			if last := slices.Compact(sent[max(0, slices.Index(sent, "CAL_GET")):]); !slices.Equal(last, want) {
+				t.Errorf("the last frames were %v, want %v", last, want)
 			}
 		})
 	}

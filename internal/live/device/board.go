@@ -43,17 +43,32 @@ type Board struct {
 	bytesHeard       int
 
 	seq byte
-	// unusable says why no scenario can be played, once that is known.
-	unusable string
-	begun    bool
+	// begun is set once a scenario has been given the board, and streamsAwaited
+	// once the board has had time to stream since it was acknowledged.
+	begun, streamsAwaited bool
+	// mayMove is set from a frame that needs the motion allowance until the board confirms that it is at rest.
+	mayMove bool
 }
 
-// Send implements scenarios.Device. Every byte that the board gets passes here.
+// Send implements scenarios.Device. It sends nothing once the board is known to be unusable.
 func (b *Board) Send(data []byte) error {
+	if reason := b.witness.whyUnusable(); reason != "" {
+		return scenarios.Skip(reason)
+	}
+	return b.write(data)
+}
+
+// write passes bytes through the guard. Every byte that the board gets passes here.
+func (b *Board) write(data []byte) error {
 	if b.isOnMQTT() && !isWholeFrames(data) {
 		return scenarios.Skip("it sends bytes that are no whole frame, which an MQTT message must be")
 	}
-	if err := b.guard.admit(data, b.refusal); err != nil {
+	err := b.guard.admit(data, func(what, allowance string) string {
+		reason := b.refusal(what, allowance)
+		b.mayMove = b.mayMove || reason == "" && allowance == scenarios.Motion
+		return reason
+	})
+	if err != nil {
 		return err
 	}
 	b.witness.sent(time.Since(b.opened), data)
@@ -134,12 +149,16 @@ func (b *Board) take(delivery refhost.Delivery) {
 	}
 }
 
-// sendOwn sends a message that is no scenario's.
+// sendOwn sends a message that is no scenario's. A board that a scenario may have
+// set moving gets it even if it is unusable, since it must be stopped.
 func (b *Board) sendOwn(m protocol.Message) error {
 	frame, err := b.Profile.Append(nil, b.seq, m)
 	if err != nil {
 		return fmt.Errorf("%s: %w", m.Type(), err)
 	}
 	b.seq++
+	if b.mayMove {
+		return b.write(frame)
+	}
 	return b.Send(frame)
 }

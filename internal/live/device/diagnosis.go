@@ -66,6 +66,7 @@ func (w *witness) checkContent(m protocol.Message) {
 	switch m := m.(type) {
 	case *protocol.Hello:
 		if m.ProtoVer != protocol.Version {
+			w.misfit = w.misfit || m.ProtoVer < protocol.Version // there is no older version, so the field is elsewhere
 			w.findf("layouts.HELLO", "HELLO has proto_ver %d, not %d", m.ProtoVer, protocol.Version)
 		} else if m.BodyHash != w.body.Hash {
 			w.findf("--body, --body-hash and layouts.HELLO", "HELLO has the body hash 0x%x, which is not that of %s", m.BodyHash, w.body.File)

@@ -1,6 +1,7 @@
 package device
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	// helloWait is long enough to hear a board that is repeating HELLO.
+	// helloWait is long enough to hear a board that is repeating HELLO, and its slowest sensors.
 	helloWait = protocol.HelloInterval + 300*time.Millisecond
 	// answerLimit is how long a board has to confirm a command.
 	answerLimit = 5 * time.Second
@@ -27,7 +28,8 @@ const (
 
 var errSilent = errors.New("the board does not answer PING")
 
-// Open connects, and listens until it knows whether the board awaits HELLO_ACK.
+// Open connects, and listens to learn whether the board's frames fit the profile
+// and whether it awaits HELLO_ACK.
 // The board is in use until ctx ends; call Close even then.
 func Open(ctx context.Context, options Options) (*Board, error) {
 	line, err := options.Connection.Dial(ctx)
@@ -42,7 +44,6 @@ func Open(ctx context.Context, options Options) (*Board, error) {
 		line.Close()
 		return nil, err
 	}
-	b.unusable = b.witness.whyUnusable()
 	return b, nil
 }
 
@@ -52,13 +53,21 @@ func (b *Board) listen() error {
 	if err := b.awaitFirstFrame(); err != nil {
 		return err
 	}
-	// On a broker, a second robot may be one that only repeats HELLO.
-	for end := time.Now().Add(helloWait); time.Now().Before(end) && (b.witness.greeting == nil || b.isOnMQTT()); {
+	if err := b.hearOut(); err != nil {
+		return err
+	}
+	b.streamsAwaited = b.witness.greeting == nil
+	return refhost.CheckAlone(b.robots)
+}
+
+// hearOut shows the witness all that comes in helloWait, and discards it.
+func (b *Board) hearOut() error {
+	for end := time.Now().Add(helloWait); time.Now().Before(end); {
 		if _, err := b.next(end); err != nil {
 			return err
 		}
 	}
-	return refhost.CheckAlone(b.robots)
+	return nil
 }
 
 func (b *Board) awaitFirstFrame() error {
@@ -75,53 +84,86 @@ func (b *Board) awaitFirstFrame() error {
 	return fmt.Errorf("no frame came from the board in %v (%d bytes did)", b.Timeout, b.bytesHeard)
 }
 
-// Begin implements scenarios.Device. It leaves the board stopped and idle.
+// Begin implements scenarios.Device. It leaves a usable board stopped and idle,
+// unless the board has yet to show its streams.
 func (b *Board) Begin(atBoot bool) error {
 	greeting := b.witness.greeting
-	switch {
-	case b.unusable != "":
-		return scenarios.Skip(b.unusable)
-	case atBoot && greeting == nil:
+	if err := b.prepare(atBoot); err != nil {
+		return err
+	}
+	if atBoot {
+		b.inbox = slices.Insert(b.inbox, 0, greeting)
+	}
+	b.begun, b.received = true, time.Now()
+	return nil
+}
+
+func (b *Board) prepare(atBoot bool) error {
+	switch reason := b.witness.whyUnusable(); {
+	case reason != "": // the checks that remain take no time, so Close stops the board soon
+		return scenarios.Skip(reason)
+	case atBoot && b.witness.greeting == nil:
 		return scenarios.Skip("the board sends no HELLO, as after HELLO_ACK; reset it, and run this check first")
-	case !atBoot && greeting != nil:
+	case atBoot && b.isUnproven():
+		b.inbox = nil
+		return nil
+	case !atBoot:
+		if err := b.acknowledge(); err != nil {
+			return err
+		}
+	}
+	err := b.rest()
+	if errors.Is(err, errSilent) {
+		b.witness.fellSilent, err = !atBoot, nil
+	}
+	if reason := b.witness.whyUnusable(); reason != "" {
+		return scenarios.Skip(reason)
+	}
+	return err
+}
+
+// acknowledge answers a HELLO that waits. A board may stream only after that,
+// so it is then heard out before it gets any command.
+func (b *Board) acknowledge() error {
+	if b.witness.greeting != nil {
 		if err := b.sendOwn(&protocol.HelloAck{ProtoVer: protocol.Version}); err != nil {
 			return err
 		}
 	}
-	b.begun = true
-	switch err := b.rest(); {
-	case errors.Is(err, errSilent) && !atBoot:
-		b.unusable, b.witness.fellSilent = err.Error(), true
-		return scenarios.Skip(b.unusable)
-	case err != nil && !errors.Is(err, errSilent):
-		return err
-	case atBoot:
-		b.inbox = slices.Insert(b.inbox, 0, greeting)
+	if !b.isUnproven() {
+		return nil
 	}
-	b.received = time.Now()
-	return nil
+	b.streamsAwaited = true
+	return b.hearOut()
 }
 
+// isUnproven is true while streams that would show a wrong profile may be yet to
+// come, and nothing has been sent that calls for a stop.
+func (b *Board) isUnproven() bool { return !b.streamsAwaited && b.witness.missesStream() && !b.mayMove }
+
 // Close leaves a board that was used stopped and idle, and fails if the board
-// was answering and does not confirm that.
+// should confirm that and does not. An unusable board is sent nothing, unless a
+// scenario may have left it moving.
 func (b *Board) Close() error {
 	defer b.line.Close()
-	if !b.begun {
+	if !b.mayMove && (!b.begun || b.isUnproven() || b.witness.whyUnusable() != "") {
 		return nil
 	}
 	b.ctx = context.WithoutCancel(b.ctx)
-	if err := b.rest(); err != nil && b.isAnswering() {
+	if err := b.rest(); err != nil && (b.mayMove || b.isAnswering()) {
 		return fmt.Errorf("the board may not be stopped and idle: %w", err)
 	}
 	return nil
 }
 
-// isAnswering is false of a board that is known not to answer PING, or need not yet.
-func (b *Board) isAnswering() bool { return b.unusable == "" && b.witness.greeting == nil }
+// isAnswering is false of a board that is unusable, or need not yet answer PING.
+func (b *Board) isAnswering() bool { return b.witness.whyUnusable() == "" && b.witness.greeting == nil }
 
-// rest stops the board and makes it idle. Both are sent, whatever comes of the first.
+// rest stops the board and makes it idle. Both are tried, and the first error is returned.
 func (b *Board) rest() error {
-	return errors.Join(b.confirm(&protocol.CmdStop{}), b.confirm(&protocol.CmdMode{Mode: protocol.ModeIdle}))
+	err := cmp.Or(b.confirm(&protocol.CmdStop{}), b.confirm(&protocol.CmdMode{Mode: protocol.ModeIdle}))
+	b.mayMove = b.mayMove && err != nil
+	return err
 }
 
 // confirm sends a command and a PING until a PONG shows that both arrived. All
@@ -133,7 +175,7 @@ func (b *Board) confirm(command protocol.Message) error {
 	}
 	for end := time.Now().Add(limit); time.Now().Before(end); {
 		ping := &protocol.Ping{TimeMs: 1 + uint32(b.seq)%lastStamp}
-		if err := errors.Join(b.sendOwn(command), b.sendOwn(ping)); err != nil {
+		if err := cmp.Or(b.sendOwn(command), b.sendOwn(ping)); err != nil {
 			return err
 		}
 		if confirmed, err := b.awaitPong(ping.TimeMs); confirmed || err != nil {

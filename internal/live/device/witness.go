@@ -25,7 +25,8 @@ type witness struct {
 	pending                     []request
 	spoken                      bool // something has been sent
 	answers, echoes, fellSilent bool // of PING
-	intact, fitting             int  // frames heard, and those of them that fit the profile
+	// misfit is set once an intact frame has had a type or a layout that the profile does not give a board.
+	misfit bool
 
 	owed, seen map[protocol.Type]bool
 	strangers  []stranger
@@ -94,9 +95,9 @@ func (w *witness) heard(frame protocol.Frame) {
 	if !frame.Intact() {
 		return
 	}
-	w.intact++
 	t, known := w.profile.Type(frame.ID())
 	if !known || !t.Travels(protocol.ToHost) {
+		w.misfit = true
 		if !slices.ContainsFunc(w.strangers, func(s stranger) bool { return s.frame.ID() == frame.ID() }) {
 			w.strangers = append(w.strangers, stranger{frame, !w.spoken})
 		}
@@ -105,11 +106,11 @@ func (w *witness) heard(frame protocol.Frame) {
 	w.seen[t] = true
 	m, err := w.parser.Parse(frame)
 	fits := w.checkSize(t, frame)
+	w.misfit = w.misfit || !fits || err != nil
 	if err != nil {
 		return
 	}
 	if fits {
-		w.fitting++
 		w.checkContent(m)
 	}
 	switch m := m.(type) {
@@ -146,14 +147,20 @@ func (w *witness) suspects() []request {
 	}
 }
 
-// whyUnusable says why a board that has only been listened to is to be left
-// alone, or is "".
+// missesStream reports whether the body should stream a type that has not been heard.
+func (w *witness) missesStream() bool {
+	return slices.ContainsFunc([]protocol.Type{protocol.TypeSense, protocol.TypeEnc}, func(t protocol.Type) bool { return w.owed[t] && !w.seen[t] })
+}
+
+// whyUnusable says why the board is to be left alone from now on, or is "".
 func (w *witness) whyUnusable() string {
 	switch {
-	case w.fitting*10 < w.intact: // a few may fit by chance
+	case w.misfit:
 		return "the board's frames do not fit the wire profile, so no command is risked"
 	case w.hello != nil && w.hello.ProtoVer > protocol.Version:
 		return "the board speaks a newer protocol version, so a host must not proceed"
+	case w.fellSilent:
+		return errSilent.Error()
 	}
 	return ""
 }

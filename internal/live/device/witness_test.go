@@ -18,9 +18,11 @@ func FuzzAFrameThatDoesNotFitIsDiagnosed(f *testing.F) {
 	f.Fuzz(func(t *testing.T, id byte, payload []byte) {
 		w := newWitness(profile, body)
 		w.sent(0, frameOf(protocol.TypePing, 1, 0, 0, 0))
-		w.heard(protocol.AppendFrame(nil, id, 0, payload[:min(len(payload), protocol.MaxPayload)]))
+		frame := protocol.AppendFrame(nil, id, 0, payload[:min(len(payload), protocol.MaxPayload)])
+		w.heard(frame)
+		m, _ := profile.NewParser().Accept(frame, protocol.ToHost)
 		lines := strings.Join(w.mismatches(), "\n")
-		if w.fitting == 0 && (!strings.Contains(lines, ": see ") || w.whyUnusable() == "") {
+		if m == nil && !w.misfit || w.misfit && (!strings.Contains(lines, ": see ") || w.whyUnusable() == "") {
 			t.Errorf("the diagnosis is %q, and the verdict %q", lines, w.whyUnusable())
 		}
 	})
