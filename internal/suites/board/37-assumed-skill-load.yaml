@@ -1,4 +1,5 @@
-# Sections 1.1 and 2.8, stated. The bundle, which replaces a stored one, is {"rules":[]}.
+# Sections 1.1 and 2.8, assumed: that chunk 0 starts a new load, that each chunk gives
+# the total, and that {"rules":[]} is a bundle. It replaces a stored one.
 name: Answers each chunk with SKILL_STATUS, and one out of order with ERR 6
 body: isaac.yaml
 needs: store

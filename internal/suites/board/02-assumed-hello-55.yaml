@@ -1,4 +1,4 @@
-# Section 2.1, stated.
+# Section 2.1, assumed: the text calls the two bytes optional.
 name: HELLO has 55 bytes from revision 1.2
 body: isaac.yaml
 needs: since 1.2
