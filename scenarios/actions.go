@@ -155,39 +155,20 @@ func readState(node *yamlfile.Node, target *sim.Value) float64 {
 	return number
 }
 
-func (l *loader) readLet(s *step, value *yamlfile.Node) {
-	l.act(s, func(c *cast) action {
-		var slots []int
-		var sources []*expression
-		for _, field := range entries(value, "before: left.ticks") {
-			source := c.expression(field.Value)
-			if source == nil {
-				source = &expression{}
-			}
-			slots, sources = append(slots, l.declare(c, field.Key, source.Unit)), append(sources, source)
-		}
-		return func(p *probe) {
-			for i, source := range sources {
-				p.variables[slots[i]], _ = p.evaluate(s.check, source)
-			}
-		}
-	})
-}
-
 // declare gives a variable its slot in probe.variables.
-func (l *loader) declare(c *cast, key *yamlfile.Node, unit sim.Unit) int {
+func (l *loader) declare(c *cast, key *yamlfile.Node, source *expression) int {
 	name := key.Text
 	slot, declared := l.variables[name]
 	switch earlier, taken := c.terms[name]; {
 	case taken && !declared || sim.Identifier(name) != name:
 		key.Errorf("%q cannot name a variable; use letters, digits and _, and no value's name", name)
-	case taken && earlier.Unit.IsFlag != unit.IsFlag:
+	case taken && earlier.Unit.IsFlag != source.Unit.IsFlag:
 		key.Errorf("%s cannot be a number in one step and true or false in another; use two names", name)
 	}
 	if !declared {
 		slot = len(l.variables)
 		l.variables[name] = slot
 	}
-	c.define(term{Name: name, Unit: unit, Get: func(p *probe) float64 { return p.variables[slot] }})
+	c.define(source.Kept(name, func(p *probe) float64 { return p.variables[slot] }))
 	return slot
 }

@@ -49,6 +49,10 @@ func (l *loader) readChaos(node *yamlfile.Node) {
 	if c.during < time.Millisecond {
 		node.Errorf("say over what time the faults are spread, with \"during\" here or the scenario's \"duration\"")
 	}
+	// With neither steps nor a duration, a run lasts until it is stopped.
+	if longest := cmp.Or(l.duration, longestOf(l.steps)); c.during > longest && (l.duration > 0 || len(l.steps) > 0) && !l.isShard() && l.Count() == 0 {
+		node.Get("during").Errorf("chaos draws its faults over %v, but the run lasts %v at the most; shorten \"during\", or add a \"duration\" that covers it", c.during, longest)
+	}
 	if length := node.Get("for"); length != nil {
 		low, high := *length, *length
 		if before, after, isRange := strings.Cut(length.Str(), ".."); isRange {

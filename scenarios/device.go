@@ -30,7 +30,7 @@ func Skip(reason string) error { return skip(reason) }
 // PlayOn plays a scenario that was loaded with OnDevice, at the device's pace.
 func (s *Scenario) PlayOn(device Device, plan Plan, simulation Simulation) (*Result, error) {
 	run, stage := s.NewRun(plan), &deviceStage{device: device}
-	config := run.Configs()[0]
+	config := s.Robots(plan.Seed)[0]
 	config.Remote = stage.send
 	bench, err := run.newBench(0, config, simulation)
 	if err != nil {

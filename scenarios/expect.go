@@ -44,16 +44,19 @@ func (l *loader) readExpect(s *step, node *yamlfile.Node) {
 	}
 	s.robots = l.readSelection(node.Get("robots"), s.robots)
 	needed := l.readQuorum(node.Get("at_least"), s.robots)
-	expectations := perCast(l, s.robots, func(c *cast) *expectation {
+	s.expectations = perCast(l, s.robots, func(c *cast) *expectation {
 		e := &expectation{check: s.check}
 		if that := node.Get("that"); that != nil {
 			l.readThat(e, c, node)
 		} else {
 			l.readFrameExpectation(e, c, node)
 		}
+		l.noteVariables(s, e.that)
+		s.longest = max(s.longest, e.within+e.hold)
 		return e
 	})
-	s.play = func(r *Run) error { return r.expect(s.robots, expectations, needed) }
+	s.sequence = []*step{s}
+	s.play = func(r *Run) error { return r.playInSequence(s, func() error { return r.expect(s, needed) }) }
 }
 
 func (l *loader) readThat(e *expectation, c *cast, node *yamlfile.Node) {
@@ -100,42 +103,50 @@ func (l *loader) readFrameExpectation(e *expectation, c *cast, node *yamlfile.No
 	e.expected = fmt.Sprintf("%s like %s %s %v", amount, pattern.text, span, e.within)
 }
 
-// expect waits until needed of the robots have met their expectation, or cannot.
-func (r *Run) expect(robots selection, expectations map[*cast]*expectation, needed int) error {
-	r.each(robots, func(p *probe) { p.startWatch(expectations[p.cast]) })
-	waited := false
-	defer r.each(robots, func(p *probe) { p.endWatch(waited) })
-	pending := slices.Clone(robots)
+// countingTime is how long a step that has failed waits for the robots that are
+// still undecided, to say how many failed.
+const countingTime = time.Second
+
+// expect waits until needed of the step's robots have met their expectation, or cannot.
+func (r *Run) expect(s *step, needed int) error {
+	pending := slices.Clone(s.robots)
 	var first *Failure
 	var stillPending selection
 	passed, wait := 0, time.Duration(0)
 	look := func(p *probe) {
-		if p.watch.pending() {
-			p.watch.look(p, true)
-		}
-		switch {
-		case p.watch.passed:
-			passed++
-		case p.watch.failure != nil:
-			first = cmp.Or(first, p.watch.failure)
-		default:
+		p.proceed(true)
+		switch outcomes := p.sequence.outcomes; {
+		case len(outcomes) <= s.place:
 			stillPending, wait = append(stillPending, p.index), min(wait, p.watch.wakeAt()-p.robot.Now())
+		case outcomes[s.place] == nil:
+			passed++
+		case first == nil || outcomes[s.place].At < first.At:
+			first = outcomes[s.place]
 		}
 	}
-	return r.await(true, func() (time.Duration, error) {
+	countUntil := forever // until the step has failed
+	err := r.await(true, func() (time.Duration, error) {
 		stillPending, wait = pending[:0], forever
 		r.each(pending, look)
-		switch pending = stillPending; {
-		case passed >= needed:
-			return done, nil
-		case passed+len(pending) >= needed:
-			waited = true
-			return wait, nil
-		case len(robots) > 1:
-			first.Actual += fmt.Sprintf("; %d of %d robots failed, and %d had to pass", len(robots)-passed-len(pending), len(robots), needed)
+		if pending = stillPending; passed+len(pending) < needed {
+			countUntil = min(countUntil, r.stage.Now()+countingTime)
 		}
-		return done, first
+		if passed >= needed || len(pending) == 0 || r.stage.Now() >= countUntil {
+			return done, nil
+		}
+		return min(wait, countUntil-r.stage.Now()), nil
 	})
+	if countUntil == forever {
+		return err
+	}
+	if len(s.robots) > 1 {
+		first.Actual += fmt.Sprintf("; %d of %d robots failed", len(s.robots)-passed-len(pending), len(s.robots))
+		if len(pending) > 0 {
+			first.Actual += fmt.Sprintf(", %d more were undecided", len(pending))
+		}
+		first.Actual += fmt.Sprintf(", and %d had to pass", needed)
+	}
+	return first
 }
 
 func (l *loader) readHostOutput(s *step, node *yamlfile.Node) {
@@ -143,6 +154,7 @@ func (l *loader) readHostOutput(s *step, node *yamlfile.Node) {
 	l.needs(subject, HostCommand, "host_output")
 	node.Only("host_output", "within")
 	text, within := subject.Str(), l.readTime(node.Get("within"), defaultWithin)
+	s.longest = within
 	source := regexp.QuoteMeta(text)
 	if len(text) > 2 && text[0] == '/' && text[len(text)-1] == '/' {
 		source = "(?m)" + text[1:len(text)-1]

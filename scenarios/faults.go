@@ -50,6 +50,9 @@ func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...s
 		fault := c.Read(node, append(otherKeys, "robots", "optional")...)
 		if fault != nil {
 			c.checkFaultIsOnWire(node, fault)
+			if fault.Kind == faults.Inject {
+				l.wrongWays.noteForged(fault.Frame)
+			}
 			spec.instant, spec.optional = fault.Kind.Instant, spec.optional || fault.Harmless()
 		}
 		return fault
@@ -70,6 +73,8 @@ func (l *loader) readFaultStep(s *step, value *yamlfile.Node) {
 		inForce := 0
 		r.each(spec.robots, func(p *probe) {
 			p.inject(spec, spec.byCast[p.cast], p.robot.Now())
+			// A check at this same instant came before the fault.
+			p.checkedAt = min(p.checkedAt, p.robot.Now()-1)
 			inForce = max(inForce, len(p.robot.Faults()))
 		})
 		if inForce > maxInForce {
@@ -92,7 +97,7 @@ func hasFired(injection *sim.Injection) bool { return injection.Hits > 0 }
 
 // on returns the fault as it is for a probe's robot, or nil if it spares it.
 func (t timedFault) on(p *probe) *faults.Fault {
-	if _, selected := slices.BinarySearch(t.robots, p.index); !selected {
+	if !t.robots.has(p.index) {
 		return nil
 	}
 	fault := *t.byCast[p.cast]
@@ -133,23 +138,6 @@ func (r *Run) scheduleFaults(p *probe) {
 			p.inject(t.faultSpec, fault, p.started+t.at)
 		}
 	}
-}
-
-// checkFaultsFired fails a run in which a fault did nothing to any robot.
-func (r *Run) checkFaultsFired() error {
-	fired := map[*faultSpec]bool{} // of those that were tried
-	r.each(r.everyone, func(p *probe) {
-		for spec, injections := range p.injections {
-			fired[spec] = fired[spec] || slices.ContainsFunc(injections, hasFired)
-		}
-	})
-	for _, spec := range r.faults {
-		if did, tried := fired[spec]; tried && !did && !spec.optional {
-			return r.failure(spec.check, "the fault to fire",
-				"it never fired: the run ended first, or nothing that it selects came by. Add \"optional: true\" if that is fine")
-		}
-	}
-	return nil
 }
 
 func (l *loader) readClear(s *step, value *yamlfile.Node) {

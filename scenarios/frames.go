@@ -15,6 +15,7 @@ type framePattern struct {
 	text      string
 	links     []int
 	direction protocol.Direction
+	selective bool // it asks for more than a type
 
 	awaitedUntil int // 1 more than the last stretch that awaits it
 }
@@ -27,6 +28,17 @@ type forbiddenPattern struct {
 
 func (f *framePattern) travels(link int, direction protocol.Direction) bool {
 	return f.direction&direction != 0 && slices.Contains(f.links, link)
+}
+
+// isPeriodic reports whether the pattern is for frames that keep coming unasked,
+// so that an old one says nothing of the present.
+func (f *framePattern) isPeriodic() bool {
+	switch {
+	case f.AnyType, f.Type == protocol.TypePing, f.Type == protocol.TypePong:
+		return !f.selective
+	default:
+		return f.Type == protocol.TypeSense || f.Type == protocol.TypeEnc
+	}
 }
 
 // await has a pattern's hits logged through a stretch. Logging all of them all
@@ -58,6 +70,13 @@ func (c *cast) readPattern(frame, parent *yamlfile.Node) int {
 	dir := setting("dir")
 	pattern.direction = framespec.ReadDirection(dir)
 	pattern.Pattern = c.FramesOn(pattern.links).ReadPattern(frame, "on", "dir", "count")
+	// A damaged frame can seem to be of any type.
+	if dir != nil && !pattern.AnyType && frame.Get("crc") == nil {
+		c.scenario.wrongWays.noteLooked(dir, pattern.Type, pattern.direction)
+	}
+	pattern.selective = slices.ContainsFunc(frame.Fields, func(f yamlfile.Field) bool {
+		return !slices.Contains([]string{"type", "on", "dir", "count"}, f.Key.Text)
+	})
 	pattern.text = framespec.Shown(frame) + besides
 	whole := frame.Flow() + besides // patterns may differ only in a secret
 	if _, known := c.patternIndex[whole]; !known {

@@ -52,6 +52,7 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 	l.readChaos(l.root.Get("chaos"))
 	if l.Count() == 0 {
 		l.checkClears()
+		l.wrongWays.check()
 	}
 	if len(l.steps) == 0 && l.duration == 0 && options.Way != AnyHost && l.Count() == 0 {
 		l.root.Errorf("the scenario would end at once; add \"steps\" or a \"duration\"")

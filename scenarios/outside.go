@@ -80,12 +80,13 @@ func (l *loader) readExec(s *step, value *yamlfile.Node) {
 		s.robots = s.robots[:min(1, len(s.robots))]
 	}
 	limit, mayFail := l.readTime(s.node.Get("within"), defaultExecLimit), s.node.Get("may_fail").Bool()
+	s.longest = limit
 	s.play = func(r *Run) error {
 		if r.outside == nil {
 			return errors.New("this run was given no way to start programs")
 		}
 		for _, robot := range s.robots {
-			if err := r.finish(s, r.outside.Exec(command, robot, limit), mayFail); err != nil {
+			if err := r.finish(s, func() Job { return r.outside.Exec(command, robot, limit) }, mayFail); err != nil {
 				return err
 			}
 		}
@@ -96,11 +97,17 @@ func (l *loader) readExec(s *step, value *yamlfile.Node) {
 func (l *loader) readHostControl(s *step, value *yamlfile.Node) {
 	l.needs(value, HostCommand, "host")
 	action := yamlfile.Choice(value, "action", HostActions)
-	s.play = func(r *Run) error { return r.finish(s, r.outside.Control(action), false) }
+	s.play = func(r *Run) error { return r.finish(s, func() Job { return r.outside.Control(action) }, false) }
 }
 
-// finish waits for a job while the robots run on.
-func (r *Run) finish(s *step, job Job, mayFail bool) error {
+// finish starts a job, and waits for it while the robots run on. The job may
+// stop the host, whose silence is then no failure.
+func (r *Run) finish(s *step, start func() Job, mayFail bool) error {
+	began := r.stage.Now()
+	if r.options.Way != BuiltInHost {
+		defer r.each(r.everyone, func(p *probe) { p.robot.ExcuseSilence(began) })
+	}
+	job := start()
 	return r.await(true, func() (time.Duration, error) {
 		switch ended, err := job(); {
 		case !ended:

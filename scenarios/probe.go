@@ -29,8 +29,11 @@ type probe struct {
 	// started is when the steps began on the robot's clock, if watching.
 	started  time.Duration
 	watching bool
+	sequence sequence
 	watch    watch
-	failure  *Failure
+	// checkedAt is when its last `expect` ended; negative before the first.
+	checkedAt time.Duration
+	failure   *Failure
 
 	ruleWasKnown []bool // by cast.rules
 	samples      []metrics.Histogram
@@ -43,7 +46,7 @@ type probe struct {
 func newProbe(s *Scenario, index int) *probe {
 	c := s.castOf[index]
 	p := &probe{
-		index: index, cast: c, parser: c.Profile.NewParser(),
+		index: index, cast: c, checkedAt: -1, parser: c.Profile.NewParser(),
 		frameLog:  frameLog{hits: make([][]hit, len(c.patterns)), awaited: c.awaited[0], countAfter: hit{at: atStep}},
 		variables: make([]float64, len(s.variables)), ruleWasKnown: make([]bool, len(c.rules)),
 		samples: make([]metrics.Histogram, len(s.sampled)), injections: map[*faultSpec][]*sim.Injection{},
@@ -64,18 +67,12 @@ func newProbe(s *Scenario, index int) *probe {
 	return p
 }
 
-// hook makes a robot report to the probe.
+// hook makes a robot report to the probe, as well as to whatever watches it already.
 func (p *probe) hook(config *sim.Config, way Way) {
-	config.OnChange, config.OnEvent = p.onChange, p.onEvent
-	config.OnFrame = func(t sim.Traffic) {
-		if t.Direction == protocol.ToHost && t.LinkIndex < len(p.hosts) {
-			return // the host's end reports it, once it is past any faults
-		}
-		var m protocol.Message
-		if len(p.cast.patterns) > 0 && t.Frame.Intact() {
-			m, _ = p.parser.Parse(t.Frame)
-		}
-		p.arrived(t.At, t.LinkIndex, t.Direction, t.Frame, m)
+	earlier := *config
+	config.OnChange, config.OnEvent, config.OnFrame = p.onChange, both(p.onEvent, earlier.OnEvent), both(p.onFrame, earlier.OnFrame)
+	if earlier.OnChange != nil {
+		config.OnChange = func() { p.onChange(); earlier.OnChange() }
 	}
 	if way == BuiltInHost {
 		return
@@ -86,6 +83,25 @@ func (p *probe) hook(config *sim.Config, way Way) {
 			p.hosts[link].TakeOutput()
 		}
 	}
+}
+
+// both returns a function that calls first, and then second unless that is nil.
+func both[T any](first, second func(T)) func(T) {
+	if second == nil {
+		return first
+	}
+	return func(value T) { first(value); second(value) }
+}
+
+func (p *probe) onFrame(t sim.Traffic) {
+	if t.Direction == protocol.ToHost && t.LinkIndex < len(p.hosts) {
+		return // the host's end reports it, once it is past any faults
+	}
+	var m protocol.Message
+	if len(p.cast.patterns) > 0 && t.Frame.Intact() {
+		m, _ = p.parser.Parse(t.Frame)
+	}
+	p.arrived(t.At, t.LinkIndex, t.Direction, t.Frame, m)
 }
 
 // arrived takes a frame that reached the end of its link.
@@ -133,7 +149,7 @@ func (p *probe) onChange() {
 		}
 	}
 	if p.watch.pending() {
-		p.watch.look(p, false)
+		p.proceed(false)
 	}
 }
 

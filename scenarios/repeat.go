@@ -31,15 +31,19 @@ func (l *loader) readRepeat(s *step, value *yamlfile.Node) {
 	}
 	count := int(times.Int(1, maxRepeats))
 	steps := l.readRepeated(s, value, count)
+	s.longest = longestOf(steps) // a loop that time ends finishes its last round
 	switch {
 	case times != nil:
+		s.longest = time.Duration(min(float64(s.longest)*float64(count), float64(forever)))
 		s.play = func(r *Run) error { return r.repeatTimes(steps, count) }
 	case until != nil:
 		conditions := perCast(l, s.robots, func(c *cast) *expression { return c.condition(until) })
 		within := l.readTime(value.Require("within"), 0)
+		s.longest += within
 		s.play = func(r *Run) error { return r.repeatUntil(s, steps, conditions, within) }
 	default:
 		limit := l.readTime(length, 0)
+		s.longest += limit
 		s.play = func(r *Run) error {
 			end := r.stage.Now() + limit
 			if len(s.robots) == 0 { // they are in other shards, so the steps may take no time here

@@ -17,6 +17,10 @@ const (
 	Failed  Status = "failed"
 	Skipped Status = "skipped" // it could not observe what it is about
 	Void    Status = "void"    // the simulator could not keep up, so it proves nothing
+	// Flaky is a run that failed, and passed when it was played again.
+	Flaky Status = "flaky"
+	// Interrupted is a run that was stopped before its end.
+	Interrupted Status = "interrupted"
 )
 
 // ErrStopped is what a Stage returns when the user ends the run.
@@ -33,7 +37,7 @@ type Result struct {
 	Seed       uint64
 	Robots     int
 	Status     Status
-	// Reason says why a run was Skipped or is Void.
+	// Reason explains any Status but Passed and Failed.
 	Reason string
 	// Failure is set if the run failed, even if that is void.
 	Failure    *Failure
@@ -75,6 +79,8 @@ func (result *Result) conclude(err error, r *Run) {
 		result.Status, result.Reason = Skipped, string(reason)
 	} else if failure, failed := errors.AsType[*Failure](err); failed {
 		result.Status, result.Failure = Failed, failure
+	} else if errors.Is(err, ErrStopped) {
+		result.Status, result.Reason = Interrupted, fmt.Sprintf("it was stopped at %s, %s", Seconds(r.stage.Now()), r.current.place())
 	} else if err != nil {
 		result.Status, result.Failure = Failed, r.failure(r.current, "the run to go on", err.Error())
 	}
@@ -91,7 +97,7 @@ func WhyVoid(lag, limit time.Duration) string {
 // VoidIfLate takes back the verdict of a run in which the simulator fell too far behind.
 func (result *Result) VoidIfLate(limit time.Duration) {
 	lag := time.Duration(result.Metrics.Timings[metrics.Lag].Max * float64(time.Millisecond))
-	if why := WhyVoid(lag, limit); why != "" {
+	if why := WhyVoid(lag, limit); why != "" && result.Status != Interrupted {
 		result.Status, result.Reason = Void, why
 	}
 }

@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -92,7 +91,9 @@ func (r *Run) Play(stage Stage, outside Outside) *Result {
 	r.each(r.everyone, func(p *probe) { p.watching = false })
 	t := r.totals()
 	if err == nil {
-		result.Thresholds, err = r.checkThresholds(t)
+		var missed error
+		result.Thresholds, missed = r.checkThresholds(t)
+		err = r.judgeEnd(t, missed)
 	}
 	result.Metrics, result.Simulated = t.Set, stage.Now()
 	result.conclude(err, r)
@@ -115,21 +116,7 @@ func (r *Run) play() error {
 	if err := r.playSteps(r.steps); err != nil {
 		return err
 	}
-	r.current = check{r.root.Pos, "after the last step"}
-	if err := r.waitUntil(r.started + r.duration); err != nil {
-		return err
-	}
-	if len(r.steps) == 0 && r.duration == 0 {
-		// Rules and faults alone, under `run`, hold until that ends.
-		if err := r.await(false, func() (time.Duration, error) { return forever, nil }); !errors.Is(err, ErrStopped) {
-			return err
-		}
-		// One may have broken since the last look.
-		if err := r.waitUntil(0); err != nil {
-			return err
-		}
-	}
-	if err := r.checkFaultsFired(); err != nil {
+	if err := r.runOut(); err != nil {
 		return err
 	}
 	return r.checkRulesWereKnown()
@@ -139,7 +126,7 @@ func (r *Run) awaitStart() error {
 	if r.startAtBoot || r.options.OnDevice { // Device.Begin sees to the handshake
 		return nil
 	}
-	r.current.text = "before the first step"
+	r.current.text = beforeSteps
 	waiting, limit := slices.Clone(r.everyone), r.options.HostTimeout
 	return r.await(true, func() (time.Duration, error) {
 		var still selection
@@ -167,6 +154,8 @@ func (r *Run) whyUnacknowledged(waiting selection) string {
 	switch {
 	case slices.ContainsFunc(r.schedule, func(t timedFault) bool { return t.at == 0 }):
 		return why + "; faults at 0 s are in place from power-on, so \"start: boot\" may be what you need"
+	case len(waiting) < len(r.probes) && r.options.Way != BuiltInHost:
+		return why + "; the host acknowledged the others, so it is too slow for this many, or does not serve them all"
 	case r.options.Way != BuiltInHost:
 		return why + "; if the host did open the port or join the broker, the wire profile is the likely cause"
 	}
@@ -219,11 +208,13 @@ func (r *Run) await(closely bool, poll func() (time.Duration, error)) error {
 	}
 }
 
+// maxClockOffset is how far a live robot's clock may be from the stage's.
+const maxClockOffset = 50 * time.Millisecond
+
 // overtimeFrom is how long steps may still run, first asked at the time now,
 // once the duration has ended. A live robot's clock is a little behind the
 // stage's, so a step that ends with the run may take that much longer.
 func (r *Run) overtimeFrom(now time.Duration) time.Duration {
-	const maxClockOffset = 50 * time.Millisecond
 	if r.overtime == 0 && r.options.Way != BuiltInHost {
 		r.overtime = now + maxClockOffset
 	}

@@ -82,6 +82,7 @@ type Scenario struct {
 	faults             []*faultSpec // every one in the file
 	timed              []timedFault
 	clears             []*yamlfile.Node // the names in `clear` steps
+	wrongWays          wrongWays
 	rules              []*rule
 	thresholds         Thresholds
 	sampled            []string       // the values that thresholds take statistics of

@@ -12,6 +12,11 @@ import (
 // selection is some of a scenario's robots, by index.
 type selection []int
 
+func (s selection) has(robot int) bool {
+	_, found := slices.BinarySearch(s, robot)
+	return found
+}
+
 // readSelection reads `robots`: names, a number of robots or a share of them.
 // The last two take the first robots, so that a later step can pick the same.
 // It picks from the whole fleet, so a shard may be left with none.

@@ -78,9 +78,11 @@ func (c *cast) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) []byt
 	if raw := value.Get("bytes"); raw != nil {
 		value.Only("bytes", "on")
 		data := framespec.ReadBytes(raw)
+		c.scenario.wrongWays.noteForged(nil)
 		return func(*probe, byte) []byte { return data }
 	}
 	template := c.FramesOn(nil).ReadTemplate(value, "on")
+	c.scenario.wrongWays.noteForged(template)
 	return func(_ *probe, seq byte) []byte { return template.Frame(seq) }
 }
 

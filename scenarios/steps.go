@@ -1,7 +1,9 @@
 package scenarios
 
 import (
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
@@ -18,6 +20,20 @@ func (c check) failure(expected, actual string) *Failure {
 	return &Failure{File: c.File, Line: c.Line, Check: c.text, Expected: expected, Actual: actual}
 }
 
+// place says where a run is while this check is its current one.
+func (c check) place() string {
+	if c.text == beforeSteps || c.text == afterSteps {
+		return c.text
+	}
+	return fmt.Sprintf("in the step on line %d", c.Line)
+}
+
+// The texts of the checks that are current while no step is.
+const (
+	beforeSteps = "before the first step"
+	afterSteps  = "after the last step"
+)
+
 // step is one item of `steps`.
 type step struct {
 	check
@@ -30,6 +46,25 @@ type step struct {
 	// observing to acting. No step reads a frame that came in another stretch.
 	stretch int
 	play    func(*Run) error
+	// longest is the most time that it can take.
+	longest time.Duration
+
+	// What an `expect` or a `let` does for each body.
+	expectations  map[*cast]*expectation
+	assignments   map[*cast]action
+	readsVariable bool
+	// sequence is the steps that robots take together with this one, and place
+	// its index among them.
+	sequence []*step
+	place    int
+}
+
+// longestOf is the most time that steps can take, up to forever.
+func longestOf(steps []*step) (longest time.Duration) {
+	for _, s := range steps {
+		longest = min(longest+min(s.longest, forever), forever)
+	}
+	return longest
 }
 
 // role is what a kind of step means for the frames that later ones can read.
@@ -158,6 +193,7 @@ func (l *loader) readSteps(list *yamlfile.Node, robots selection) (steps []*step
 		}
 		steps = append(steps, s)
 	}
+	l.joinSequences(steps)
 	return steps
 }
 
@@ -194,6 +230,7 @@ func (r *Run) playSteps(steps []*step) error {
 
 func (l *loader) readWait(s *step, value *yamlfile.Node) {
 	length := value.Duration()
+	s.longest = length
 	s.play = func(r *Run) error {
 		if err := r.waitUntil(r.stage.Now() + length); err != nil {
 			return err

@@ -45,11 +45,21 @@ func (t Thresholds) Judge(run *metrics.Totals) []ThresholdResult {
 	return t.judge(&totals{Totals: run})
 }
 
+// JudgeSilence reports whether any threshold reads the figure silent, and so
+// takes the place of the rule that no host may fall silent.
+func (t Thresholds) JudgeSilence() bool {
+	return slices.ContainsFunc(t, func(limit *threshold) bool {
+		return slices.ContainsFunc(limit.Inputs, func(input formula.Term[*totals]) bool { return input.Name == metrics.SilentFigure })
+	})
+}
+
 func (t Thresholds) judge(run *totals) (results []ThresholdResult) {
 	for _, limit := range t {
 		truth := limit.Get(run)
 		result := ThresholdResult{Text: limit.Text, Actual: limit.Explain(run), Passed: truth == 1}
-		if math.IsNaN(truth) {
+		if math.IsNaN(truth) && !run.HadHost() {
+			result.Actual = "no host sent anything, so there were no samples: " + result.Actual
+		} else if math.IsNaN(truth) {
 			result.Actual = "there were no samples: " + result.Actual
 		}
 		results = append(results, result)
@@ -70,7 +80,7 @@ func (l *loader) readThresholds(list *yamlfile.Node) {
 // statistics is the names of thresholds.
 type statistics struct{ *Scenario }
 
-var statisticName = regexp.MustCompile(`^(.+)\.(min|max|mean|count|p100|p(\d\d?)(\d*))$`)
+var statisticName = regexp.MustCompile(`^(.+)\.(min|max|mean|count|unanswered|p100|p(\d\d?)(\d*))$`)
 
 // Find implements formula.Names.
 func (s statistics) Find(name string) (formula.Term[*totals], bool) {
@@ -78,23 +88,51 @@ func (s statistics) Find(name string) (formula.Term[*totals], bool) {
 	for _, figure := range metrics.Figures {
 		if figure.Name == name {
 			term.Get = func(t *totals) float64 { return figure.Of(t.Totals) }
+			if figure.CountsRobots {
+				term.Whole = func(t *totals) float64 { return float64(t.Robots) }
+			}
 		}
 	}
 	for counter, definition := range metrics.Counters {
 		if definition.Name == name {
-			term.Get = func(t *totals) float64 { return float64(t.Counters[counter]) }
-		}
-	}
-	if match := statisticName.FindStringSubmatch(name); match != nil {
-		if histogram, unit := s.histogram(match[1]); histogram != nil {
-			statistic := statisticOf(match[2], match[3]+"."+match[4])
-			term.Get = func(t *totals) float64 { return statistic(histogram(t)) }
-			if match[2] != "count" {
-				term.Unit = unit
+			term.Get = func(t *totals) float64 {
+				if metrics.Counter(counter).JudgesHost() && !t.HadHost() {
+					return math.NaN()
+				}
+				return float64(t.Counters[counter])
 			}
 		}
 	}
+	match := statisticName.FindStringSubmatch(name)
+	if match == nil {
+		return term, term.Get != nil
+	}
+	subject, kind, statistic := match[1], match[2], statisticOf(match[2], match[3]+"."+match[4])
+	if timing := slices.IndexFunc(metrics.Timings[:], func(d metrics.Definition) bool { return d.Name == subject }); timing >= 0 {
+		term.Get, term.Unit = timingStatistic(metrics.Timing(timing), kind, statistic), sim.Milliseconds
+	} else if histogram, unit := s.histogram(subject); histogram != nil && kind != "unanswered" {
+		term.Get, term.Unit = func(t *totals) float64 { return statistic(histogram(t)) }, unit
+	}
+	if kind == "count" || kind == "unanswered" {
+		term.Unit = sim.Plain
+	}
 	return term, term.Get != nil
+}
+
+// timingStatistic reads a timing. Waits that the host never ended are in its
+// percentiles but not in its count, and by themselves they prove nothing.
+func timingStatistic(timing metrics.Timing, kind string, statistic func(*metrics.Histogram) float64) func(*totals) float64 {
+	return func(t *totals) float64 {
+		switch {
+		case kind == "count":
+			return float64(t.Answered(timing))
+		case kind == "unanswered" && !t.Partial:
+			return float64(t.Unanswered[timing])
+		case kind == "unanswered" || t.Answered(timing) == 0:
+			return math.NaN()
+		}
+		return statistic(&t.Timings[timing])
+	}
 }
 
 func statisticOf(name, percent string) func(*metrics.Histogram) float64 {
@@ -112,13 +150,8 @@ func statisticOf(name, percent string) func(*metrics.Histogram) float64 {
 	return func(h *metrics.Histogram) float64 { return h.Percentile(number) }
 }
 
-// histogram finds a timing, or has a value of the robots sampled at each step.
+// histogram has a value of the robots sampled at each step.
 func (s statistics) histogram(name string) (func(*totals) *metrics.Histogram, sim.Unit) {
-	for timing, definition := range metrics.Timings {
-		if definition.Name == name {
-			return func(t *totals) *metrics.Histogram { return &t.Timings[timing] }, sim.Milliseconds
-		}
-	}
 	if len(s.casts) == 0 {
 		return nil, sim.Plain
 	}
@@ -135,7 +168,9 @@ func (s statistics) histogram(name string) (func(*totals) *metrics.Histogram, si
 		}
 	}
 	unit := s.casts[0].terms[name].Unit
-	unit.IsFlag = false // the mean of a flag is the share of the time that it held
+	if unit.IsFlag {
+		unit = sim.Fraction // the mean of a flag is the share of the time that it held
+	}
 	return func(t *totals) *metrics.Histogram { return &t.samples[slot] }, unit
 }
 
@@ -158,6 +193,9 @@ func (s statistics) List() []string {
 		for _, statistic := range []string{"min", "mean", "p50", "p95", "p99", "max", "count"} {
 			names = append(names, subject+"."+statistic)
 		}
+	}
+	for _, definition := range metrics.Timings {
+		names = append(names, definition.Name+".unanswered")
 	}
 	return names
 }

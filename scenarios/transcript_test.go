@@ -86,13 +86,9 @@ type transcript struct {
 func newTranscript(config *sim.Config) *transcript {
 	t := &transcript{config: *config, digest: sha256.New()}
 	config.OnEvent = func(e sim.Event) {
-		t.config.OnEvent(e)
 		t.add(e.At, "event %s [%s %s] %s", e.Kind, e.Board, e.Link, e.Text)
 	}
-	config.OnFrame = func(traffic sim.Traffic) {
-		t.config.OnFrame(traffic)
-		t.addFrame(traffic)
-	}
+	config.OnFrame = t.addFrame
 	config.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
 		t.addToHash(at, "%d %v %x", link, direction, data)
 	}

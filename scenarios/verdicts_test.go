@@ -99,7 +99,7 @@ func TestAnyLongRunCanBeStopped(t *testing.T) {
 	for _, step := range []string{"wait: 300d", "expect: {frame: NACK, within: 300d}", "repeat: {times: 9999999, steps: [send: CMD_STOP]}", "repeat: {for: 1h, steps: [wait: 1ns]}"} {
 		s, asked := load(t, script(step)), 0
 		result := simulate(t, s, s.Plan(1), scenarios.Simulation{Stopped: func() bool { asked++; return asked > 3 }})
-		if result.Failure == nil || result.Failure.Actual != scenarios.ErrStopped.Error() {
+		if result.Status != scenarios.Interrupted || !strings.Contains(result.Reason, "in the step on line 3") {
 			t.Errorf("%s: %s, %v", step, result.Status, result.Failure)
 		}
 	}

@@ -12,7 +12,8 @@ import (
 type Simulation struct {
 	// Outside carries out exec steps, while the clock stands still.
 	Outside Outside
-	// Configure sees each robot's config before the robot is built.
+	// Configure sees each robot's config before the robot is built. The
+	// scenario's checks see all that they would without it.
 	Configure func(index int, config *sim.Config)
 	// Finished sees each robot once the run has ended.
 	Finished func(index int, robot *sim.Robot)
@@ -24,7 +25,7 @@ type Simulation struct {
 func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	run := s.NewRun(plan)
 	stage := &virtualStage{stopped: simulation.Stopped}
-	for i, config := range run.Configs() {
+	for i, config := range s.Robots(plan.Seed) {
 		bench, err := run.newBench(i, config, simulation)
 		if err != nil {
 			return nil, err
@@ -48,6 +49,7 @@ func (r *Run) newBench(index int, config sim.Config, simulation Simulation) (*si
 	if simulation.Configure != nil {
 		simulation.Configure(index, &config)
 	}
+	r.probes[index].hook(&config, BuiltInHost)
 	robot, err := sim.New(config)
 	if err != nil {
 		return nil, err
@@ -68,7 +70,7 @@ type watchedHost struct {
 
 func (w watchedHost) Input(at time.Duration, data []byte) {
 	w.Host.Input(at, data)
-	if w.probe.cast.readsHost {
+	if w.probe.cast.readsHost || len(w.probe.sequence.steps) > 1 {
 		w.probe.onChange()
 	}
 }

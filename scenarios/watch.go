@@ -26,17 +26,18 @@ type expectation struct {
 // watch is an expectation in progress on one robot.
 type watch struct {
 	*expectation
-	deadline  time.Duration
-	trueSince time.Duration // negative while false
-	readTo    uint64        // the number of the last frame counted
-	count     int
+	began, deadline time.Duration
+	trueSince       time.Duration // negative while false
+	readTo          uint64        // the number of the last frame counted
+	count           int
+	skippedStale    bool
 
 	passed  bool
 	failure *Failure
 }
 
 func (p *probe) startWatch(e *expectation) {
-	p.watch = watch{expectation: e, deadline: p.robot.Now() + e.within, trueSince: -1, readTo: p.cursor}
+	p.watch = watch{expectation: e, began: p.robot.Now(), deadline: p.robot.Now() + e.within, trueSince: -1, readTo: p.cursor}
 	if e.counted && e.bounds.High == 0 {
 		p.watch.readTo = p.quietAfter
 	} else if e.counted {
@@ -44,8 +45,25 @@ func (p *probe) startWatch(e *expectation) {
 		if p.countAfter.at != atStep {
 			p.watch.deadline = p.countAfter.at + e.within
 		}
+	} else if e.that == nil {
+		p.watch.skipStale(p)
 	}
-	p.watch.look(p, false)
+}
+
+// skipStale passes over periodic frames that are too old to show that they
+// still come: those older than the step's own time and, if any one frame
+// of the type would do, those from before the last step that took time ended.
+func (w *watch) skipStale(p *probe) {
+	pattern := p.cast.patterns[w.pattern]
+	if !pattern.isPeriodic() {
+		return
+	}
+	for _, h := range p.hitsAfter(w.pattern, w.readTo) {
+		if h.at >= w.began-w.within && (pattern.selective || w.bounds.Low > 1 || h.number > p.countAfter.number) {
+			break
+		}
+		w.readTo, w.skippedStale = h.number, true
+	}
 }
 
 func (w *watch) pending() bool { return w.expectation != nil && !w.passed && w.failure == nil }
@@ -88,8 +106,8 @@ func (w *watch) look(p *probe, settled bool) {
 }
 
 // endWatch ends an `expect` step, which may have had to wait for other robots.
-func (p *probe) endWatch(waited bool) {
-	if p.watch.counted || waited && p.watch.that != nil {
+func (p *probe) endWatch() {
+	if w := &p.watch; w.expectation != nil && (w.counted || w.that != nil && p.robot.Now() > w.began) {
 		p.passOver()
 	}
 	p.watch = watch{}
@@ -103,7 +121,10 @@ func (w *watch) lookAtFrames(p *probe, expired bool) {
 		w.count, w.readTo = w.count+1, h.number
 		if !w.counted && float64(w.count) >= w.bounds.Low {
 			w.passed = true
-			p.moveTo(h)
+			cursor := p.cursor
+			if p.moveTo(h); w.skippedStale {
+				p.cursor = cursor // a reply that came among the stale frames is still unread
+			}
 			return
 		}
 	}

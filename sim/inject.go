@@ -110,6 +110,7 @@ func (r *Robot) begin(injection *Injection) {
 	case faults.Temperature:
 		r.physics.SetCellTemperature(injection.Number("to"))
 	}
+	r.excuseFaults()
 	r.applyFaults()
 	if injection.For > 0 {
 		r.after(injection.For, func() { r.end(injection) })
@@ -138,6 +139,7 @@ func (r *Robot) end(injection *Injection) {
 		r.nodes[injection.Index].quirks.BootWarning = brownoutWarning
 	}
 	r.applyFaults()
+	r.excuseFaults()
 }
 
 const brownoutWarning = "reset by a brownout"
@@ -170,6 +172,9 @@ func (r *Robot) injectWaiting() {
 		})
 		if injection.Hits > 0 {
 			r.remove(injection)
+			if t := injection.Frame; t != nil && t.Typed && t.Type == protocol.TypeHello {
+				r.ExcuseSilence(r.now) // a host may refuse the board that it describes
+			}
 		}
 	}
 }

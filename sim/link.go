@@ -43,8 +43,9 @@ type link struct {
 	toHost, toBoard wire
 	session
 	radio
-	watches hostWatches
-	parser  *protocol.Parser // made when first needed
+	waits    hostWaits
+	presence presence
+	parser   *protocol.Parser // made when first needed
 }
 
 func (r *Robot) initLinks() {
@@ -52,7 +53,7 @@ func (r *Robot) initLinks() {
 	r.links = make([]link, len(hosts)+len(r.config.Body.Boards)-1)
 	for i := range r.links {
 		l := &r.links[i]
-		*l = link{robot: r, index: i, session: session{redial: redial{due: Never}}}
+		*l = link{robot: r, index: i, session: session{openSince: r.config.Epoch + r.config.BootAt, redial: redial{due: Never}}}
 		baud := 0
 		if i < len(hosts) {
 			l.Link = hosts[i]

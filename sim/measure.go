@@ -1,9 +1,6 @@
 package sim
 
 import (
-	"slices"
-	"time"
-
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
@@ -12,9 +9,16 @@ import (
 // Metrics is what has been counted and timed so far. The robot keeps changing it.
 func (r *Robot) Metrics() *metrics.Set { return &r.metrics }
 
-// AddTo adds the robot to the totals of its run.
+// AddTo adds the robot to the totals of its run. A wait for the host that is
+// still open counts at its length so far.
 func (r *Robot) AddTo(totals *metrics.Totals) {
 	totals.Set.Merge(&r.metrics)
+	var open metrics.Set
+	r.countOpenWaits(&open)
+	totals.AddOpenWaits(&open)
+	if _, silent := r.HostSilence(); silent {
+		totals.Silent++
+	}
 	totals.Robots++
 	totals.Connected += int(Truth(r.Connected()))
 	totals.Acknowledged += int(Truth(r.Acknowledged()))
@@ -36,39 +40,16 @@ var counterOf = map[boards.NoteKind]metrics.Counter{
 	boards.NackReceived: metrics.NacksReceived, boards.ErrReceived: metrics.ErrsReceived,
 }
 
-// stopwatch is started at some time, or not running.
-type stopwatch struct {
-	since   time.Duration
-	running bool
-}
-
-// hostWatches time what the host on one link does.
-type hostWatches struct {
-	hello, pingGap, recovery stopwatch
-	boardPings               []boardPing // not yet answered
-}
-
-type boardPing struct {
-	timeMs uint32
-	sentAt time.Duration
-}
-
-func (l *link) start(watch *stopwatch) { *watch = stopwatch{l.robot.now, true} }
-
-// stop takes a sample, if the watch was running.
-func (l *link) stop(watch *stopwatch, timing metrics.Timing) {
-	if watch.running {
-		l.robot.metrics.Time(timing, l.robot.now-watch.since)
-	}
-	watch.running = false
-}
-
 func (l *link) measureSent(frame protocol.Frame) {
-	l.robot.metrics.Counters[metrics.Sent]++
-	if l.robot.config.Profile.Is(frame, protocol.TypePing) {
-		const remembered = 16
-		pings := &l.watches.boardPings
-		*pings = append(slices.Delete(*pings, 0, len(*pings)/remembered), boardPing{l.timeMsOf(frame), l.robot.now})
+	r := l.robot
+	r.metrics.Counters[metrics.Sent]++
+	switch t, _ := r.config.Profile.Type(frame.ID()); t {
+	case protocol.TypePing:
+		l.measureBoardPing(l.timeMsOf(frame))
+	case protocol.TypeHello:
+		if quirks := &r.nodes[0].quirks; quirks.BodyHash != nil || quirks.ProtoVer != nil {
+			r.ExcuseSilence(r.now) // a host may refuse such a board
+		}
 	}
 }
 
@@ -76,14 +57,9 @@ func (l *link) measureReceived(frame protocol.Frame) {
 	l.robot.metrics.Counters[metrics.Received]++
 	switch t, _ := l.robot.config.Profile.Type(frame.ID()); {
 	case t == protocol.TypePing && frame.Intact():
-		l.stop(&l.watches.pingGap, metrics.PingGap)
-		l.start(&l.watches.pingGap)
+		l.measureHostPing()
 	case t == protocol.TypePong && frame.Intact():
-		echoed, pings := l.timeMsOf(frame), &l.watches.boardPings
-		if i := slices.IndexFunc(*pings, func(ping boardPing) bool { return ping.timeMs == echoed }); i >= 0 {
-			l.robot.metrics.Time(metrics.PingRoundTrip, l.robot.now-(*pings)[i].sentAt)
-			*pings = slices.Delete(*pings, i, i+1)
-		}
+		l.measurePong(l.timeMsOf(frame))
 	}
 }
 
@@ -97,10 +73,4 @@ func (l *link) timeMsOf(frame protocol.Frame) uint32 {
 		return 0
 	}
 	return uint32(m.Type().Fields()[0].Int(m))
-}
-
-func (l *link) measureAcknowledged() {
-	l.acknowledged = true
-	l.stop(&l.watches.hello, metrics.HelloAck)
-	l.stop(&l.watches.recovery, metrics.Recovery)
 }

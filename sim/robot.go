@@ -118,8 +118,9 @@ type Robot struct {
 	config  Config
 	streams seeded.Streams
 
-	now     time.Duration
-	nextDue time.Duration
+	now      time.Duration
+	nextDue  time.Duration
+	pausedAt time.Duration // as NotePause last gave it
 
 	physics  *physics.Robot
 	start    physics.Pose
@@ -168,7 +169,7 @@ func New(config Config) (*Robot, error) {
 	if err := config.Check(); err != nil {
 		return nil, err
 	}
-	r := &Robot{config: config, streams: seeded.ForRobot(config.Seed, config.Number)}
+	r := &Robot{config: config, pausedAt: Never, streams: seeded.ForRobot(config.Seed, config.Number)}
 	r.memory, r.physics = config.Memory, physics.NewAt(body.Physics, config.World, config.Number, r.streams)
 	r.setBatterySpeed(cmp.Or(config.BatterySpeed, 1))
 	if config.Arena != nil {

@@ -25,6 +25,9 @@ type session struct {
 	muted  bool          // the link carries nothing, though nobody has been told
 	// closedUntil is the end of the outage that follows a disconnect in mid-frame.
 	closedUntil time.Duration
+	// openSince is when hosts were last let in.
+	openSince    time.Duration
+	closedByHost bool // that is how the last session ended
 
 	dialling bool // an Open has not yet had its LinkDown
 	closing  bool // nor has a Close since that Open
@@ -35,6 +38,7 @@ type session struct {
 func (r *Robot) Input(at time.Duration, link int, data []byte) {
 	r.Advance(at)
 	if l := &r.links[link]; l.up {
+		l.presence.heardAt = r.now
 		r.tap(link, protocol.ToBoard, data)
 		l.toBoard.sendStream(data)
 		r.settle()
@@ -54,7 +58,8 @@ func (r *Robot) LinkUp(at time.Duration, link int, peer string) {
 	if l.sessions > 1 {
 		r.metrics.Counters[metrics.Reconnects]++
 	}
-	l.up, l.redial.due, l.redial.upSince = true, Never, r.now
+	l.up, l.closedByHost = true, false
+	l.redial.due, l.redial.upSince = Never, r.now
 	if l.dials() {
 		l.record(Attached, "connected to %s", peer)
 	} else {
@@ -71,6 +76,7 @@ func (r *Robot) LinkDown(at time.Duration, link int, cause error) {
 	l := &r.links[link]
 	wasUp, expected := l.up, l.closing || l.held || l.muted
 	l.dialling, l.closing = false, false
+	l.closedByHost = l.closedByHost || wasUp && !expected && !l.dials()
 	l.endSession()
 	switch {
 	case !l.dials() && cause != nil && !wasUp:
@@ -120,14 +126,6 @@ func (l *link) loseTraffic() {
 	l.toBoard.reset()
 }
 
-func (l *link) loseHandshake() {
-	l.watches = hostWatches{recovery: l.watches.recovery}
-	if l.acknowledged {
-		l.start(&l.watches.recovery)
-	}
-	l.acknowledged = false
-}
-
 // forgetBoard notes that the primary lost its power.
 func (l *link) forgetBoard() {
 	l.boardSession = 0
@@ -146,7 +144,7 @@ func (l *link) tellBoard() {
 	primary.board.LinkDown(l.index)
 	l.boardSession = current
 	if l.up {
-		l.start(&l.watches.hello)
+		l.waits.hello = l.robot.beginWait()
 		primary.board.LinkUp(primary.now(), l.index)
 	}
 }
@@ -166,7 +164,8 @@ func (l *link) setHeld(held bool, jitter time.Duration) {
 	if l.held == held {
 		return
 	}
-	l.held = held
+	l.held, l.openSince = held, l.robot.now
+	l.robot.excuseFaults()
 	switch {
 	case held:
 		if l.up {
@@ -181,13 +180,6 @@ func (l *link) setHeld(held bool, jitter time.Duration) {
 		l.robot.emit(Open, l.index, nil)
 	}
 	l.restartRecovery()
-}
-
-// restartRecovery leaves the length of an outage out of the time to recover.
-func (l *link) restartRecovery() {
-	if l.watches.recovery.running {
-		l.start(&l.watches.recovery)
-	}
 }
 
 // restartSession closes a host link and lets it open again at once.

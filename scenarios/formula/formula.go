@@ -6,6 +6,7 @@
 package formula
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,6 +33,11 @@ type Term[E any] struct {
 	Name string // of a value
 	Unit sim.Unit
 	Get  func(E) float64
+	// Whole is set for a count that a percentage can be compared with. It gives
+	// the number that is 100%.
+	Whole func(E) float64
+
+	scale scale
 }
 
 // Names is what the names in an expression mean.
@@ -56,6 +62,11 @@ func (f *Formula[E]) Explain(env E) string {
 		parts[i] = input.Name + " = " + input.Unit.Format(input.Get(env))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// Kept returns the term for a variable that holds the formula's value.
+func (f *Formula[E]) Kept(name string, get func(E) float64) Term[E] {
+	return Term[E]{Name: name, Unit: f.Unit, Get: get, scale: cmp.Or(f.scale, derived)}
 }
 
 // Compile checks every name and type in text.
@@ -170,7 +181,7 @@ func (c *compiler[E]) value(name string) Term[E] {
 	if !ok {
 		return c.failf("there is no value %q; %s", name, fixName(name, c.names.List()))
 	}
-	c.latest = term.Unit
+	c.latest, term.scale = term.Unit, cmp.Or(term.scale, scaleOf(term.Unit))
 	if !slices.ContainsFunc(c.inputs, func(input Term[E]) bool { return input.Name == name }) {
 		c.inputs = append(c.inputs, term)
 	}

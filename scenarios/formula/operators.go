@@ -1,7 +1,6 @@
 package formula
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -94,7 +93,7 @@ func (c *compiler[E]) unary(node *ast.UnaryNode) Term[E] {
 		return c.number(node.Node)
 	case "-":
 		operand := c.number(node.Node)
-		return Term[E]{Unit: operand.Unit, Get: func(env E) float64 { return -operand.Get(env) }}
+		return Term[E]{Unit: operand.Unit, scale: operand.scale, Get: func(env E) float64 { return -operand.Get(env) }}
 	}
 	operand := c.condition(node.Node)
 	return Term[E]{Unit: sim.Flag, Get: func(env E) float64 { return 1 - operand(env) }}
@@ -103,10 +102,13 @@ func (c *compiler[E]) unary(node *ast.UnaryNode) Term[E] {
 func (c *compiler[E]) binary(node *ast.BinaryNode) Term[E] {
 	if apply, ok := arithmetic[node.Operator]; ok {
 		left, right := c.number(node.Left), c.number(node.Right)
-		term := Term[E]{Get: func(env E) float64 { return apply(left.Get(env), right.Get(env)) }}
+		term := Term[E]{scale: scaleOfProduct(node)}
 		if node.Operator == "+" || node.Operator == "-" {
-			term.Unit = cmp.Or(left.Unit, right.Unit)
+			left, right = c.align(node.Left, node.Right, left, right)
+			term = combined(left, right, node.Operator == "+")
 		}
+		first, second := left.Get, right.Get
+		term.Get = func(env E) float64 { return apply(first(env), second(env)) }
 		return term
 	}
 	if results, ok := comparisons[node.Operator]; ok {
@@ -146,7 +148,8 @@ func (c *compiler[E]) sides(node *ast.BinaryNode) (left, right func(E) float64) 
 	defer func(outer []sim.Unit) { c.units = outer }(c.units)
 	c.noteUnits(node)
 	if node.Operator != "==" && node.Operator != "!=" {
-		return c.number(node.Left).Get, c.number(node.Right).Get
+		first, second := c.align(node.Left, node.Right, c.number(node.Left), c.number(node.Right))
+		return first.Get, second.Get
 	}
 	first, word := c.compile(node.Left), dottedName(node.Right)
 	if quoted, ok := node.Right.(*ast.StringNode); ok {
@@ -165,6 +168,7 @@ func (c *compiler[E]) sides(node *ast.BinaryNode) (left, right func(E) float64) 
 	if first.Unit.IsFlag != second.Unit.IsFlag {
 		c.failf("%s compares a number with true or false", node)
 	}
+	first, second = c.align(node.Left, node.Right, first, second)
 	return first.Get, second.Get
 }
 
@@ -188,11 +192,22 @@ func (c *compiler[E]) call(name string, arguments []ast.Node) Term[E] {
 	one, two := functionsOfOne[name], functionsOfTwo[name]
 	switch {
 	case one != nil && len(arguments) == 1:
-		a := c.number(arguments[0]).Get
-		return Term[E]{Get: func(env E) float64 { return one(a(env)) }}
+		operand, term := c.number(arguments[0]), Term[E]{scale: derived}
+		if name == "abs" {
+			term = operand
+		}
+		a := operand.Get
+		term.Name, term.Get = "", func(env E) float64 { return one(a(env)) }
+		return term
 	case two != nil && len(arguments) == 2:
-		a, b := c.number(arguments[0]).Get, c.number(arguments[1]).Get
-		return Term[E]{Get: func(env E) float64 { return two(a(env), b(env)) }}
+		first, second, term := c.number(arguments[0]), c.number(arguments[1]), Term[E]{scale: derived}
+		if name == "min" || name == "max" {
+			first, second = c.align(arguments[0], arguments[1], first, second)
+			term = combined(first, second, false)
+		}
+		a, b := first.Get, second.Get
+		term.Get = func(env E) float64 { return two(a(env), b(env)) }
+		return term
 	case one != nil:
 		return c.failf("%s takes one number", name)
 	case two != nil:

@@ -62,13 +62,15 @@ func (c *compiler[E]) convert(text string) Term[E] {
 	if strings.EqualFold(strings.TrimLeft(text, "0123456789.eE+-"), "K") {
 		return c.failf("%s could be a temperature or a difference; write either in °C", text)
 	}
+	if fraction, err := In(text, sim.Fraction); err == nil && strings.HasSuffix(text, "%") {
+		term := constant[E](fraction, sim.Plain)
+		term.scale = percentage
+		return term
+	}
 	for _, unit := range append([]sim.Unit{c.latest}, c.units...) {
 		if number, err := In(text, unit); err == nil {
 			return constant[E](number, unit)
 		}
-	}
-	if fraction, err := In(text, sim.Fraction); err == nil {
-		return constant[E](fraction, sim.Plain)
 	}
 	return c.failf("the unit of %s fits no value beside it; change it, or leave it out", text)
 }

@@ -64,6 +64,16 @@ func (h *Histogram) Merge(other *Histogram) {
 	h.Count += other.Count
 }
 
+// Without returns the values other than those of part, which h must hold. Min
+// and Max stay, as bounds.
+func (h *Histogram) Without(part *Histogram) *Histogram {
+	rest := &Histogram{Count: h.Count - part.Count, Min: h.Min, Max: h.Max, Buckets: maps.Clone(h.Buckets)}
+	for bucket, count := range part.Buckets {
+		rest.Buckets[bucket] -= count
+	}
+	return rest
+}
+
 // IsConsistent reports whether the fields of a stored histogram agree with each other.
 func (h *Histogram) IsConsistent() bool {
 	var total uint64

@@ -43,6 +43,10 @@ const (
 	counterCount
 )
 
+// JudgesHost reports whether a counter tells how a host behaved, and so says
+// nothing of a run that had none.
+func (c Counter) JudgesHost() bool { return c >= SafetyStops && c <= ErrsReceived }
+
 // RobotCounters is how many of the counters, from the first, each robot has.
 const RobotCounters = QueueDrops
 
@@ -53,8 +57,8 @@ type Definition struct {
 
 // Timings is indexed by Timing.
 var Timings = [timingCount]Definition{
-	HelloAck:      {"hello_ack_ms", "From a session's first HELLO to the host's HELLO_ACK."},
-	PingGap:       {"ping_gap_ms", "Between a host's PINGs, within one session."},
+	HelloAck:      {"hello_ack_ms", "From a session's first HELLO to the host's HELLO_ACK. A robot that has never had a session has waited since power-on."},
+	PingGap:       {"ping_gap_ms", "Between a host's PINGs, within one session. The wait for the first, and one left open, count once they are over 300 ms."},
 	PingRoundTrip: {"ping_rtt_ms", "From a board's PING to the host's PONG; it needs the profile's `board_ping`."},
 	Recovery:      {"recovery_ms", "From the loss of an acknowledged session, or the end of the fault that caused it, to the next HELLO_ACK."},
 	Lag:           {"lag_ms", "How late the simulator itself ran its robots, in a live run."},
@@ -82,8 +86,10 @@ var Counters = [counterCount]Definition{
 
 // Set is the metrics of one robot, or the sum of many. The zero value is empty.
 type Set struct {
-	Timings  [timingCount]Histogram
-	Counters [counterCount]uint64
+	Timings [timingCount]Histogram
+	// Unanswered counts the samples of each timing whose wait the host never ended.
+	Unanswered [timingCount]uint64
+	Counters   [counterCount]uint64
 }
 
 // Time adds a sample to a timing.
@@ -91,10 +97,14 @@ func (s *Set) Time(timing Timing, took time.Duration) {
 	s.Timings[timing].Add(float64(took) / float64(time.Millisecond))
 }
 
+// Answered counts the samples of a timing whose wait the host ended.
+func (s *Set) Answered(timing Timing) uint64 { return s.Timings[timing].Count - s.Unanswered[timing] }
+
 // Merge adds other to s.
 func (s *Set) Merge(other *Set) {
 	for i := range s.Timings {
 		s.Timings[i].Merge(&other.Timings[i])
+		s.Unanswered[i] += other.Unanswered[i]
 	}
 	for i, count := range other.Counters {
 		s.Counters[i] += count
@@ -109,6 +119,8 @@ type Summary struct {
 	P95   float64 `json:"p95"`
 	P99   float64 `json:"p99"`
 	Max   float64 `json:"max"`
+	// Unanswered is the part of Count whose wait the host never ended.
+	Unanswered uint64 `json:"unanswered,omitempty"`
 }
 
 // Summary is zero for an empty histogram.
@@ -116,11 +128,15 @@ func (h *Histogram) Summary() Summary {
 	if h.Count == 0 {
 		return Summary{}
 	}
-	return Summary{h.Count, h.Min, h.Percentile(50), h.Percentile(95), h.Percentile(99), h.Max}
+	return Summary{Count: h.Count, Min: h.Min, P50: h.Percentile(50), P95: h.Percentile(95), P99: h.Percentile(99), Max: h.Max}
 }
 
 func (s Summary) String() string {
-	return fmt.Sprintf("p50 %.1f, p95 %.1f, p99 %.1f, max %.1f, of %d", s.P50, s.P95, s.P99, s.Max, s.Count)
+	text := fmt.Sprintf("p50 %.1f, p95 %.1f, p99 %.1f, max %.1f, of %d", s.P50, s.P95, s.P99, s.Max, s.Count)
+	if s.Unanswered > 0 {
+		text += fmt.Sprintf(", with %d unanswered", s.Unanswered)
+	}
+	return text
 }
 
 // SummariesByName returns the timings that have samples.
@@ -128,7 +144,9 @@ func (s *Set) SummariesByName() map[string]Summary {
 	summaries := map[string]Summary{}
 	for i := range s.Timings {
 		if h := &s.Timings[i]; h.Count > 0 {
-			summaries[Timings[i].Name] = h.Summary()
+			summary := h.Summary()
+			summary.Unanswered = s.Unanswered[i]
+			summaries[Timings[i].Name] = summary
 		}
 	}
 	return summaries

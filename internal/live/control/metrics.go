@@ -30,13 +30,15 @@ func (s *Server) collect(out chan<- prometheus.Metric) {
 	gauge("robots", "Robots in the run.", float64(totals.Robots))
 	gauge("robots_connected", "Robots with a host link up.", float64(totals.Connected))
 	gauge("robots_acknowledged", "Robots whose HELLO has been acknowledged.", float64(totals.Acknowledged))
+	gauge("robots_silent", "Robots whose host was pinging and has fallen silent.", float64(totals.Silent))
 	gauge("time_seconds", "Simulated time.", s.clock().Time)
 	out <- prometheus.MustNewConstMetric(describe("skipped_seconds_total", "Time left out because the simulator fell behind."), prometheus.CounterValue, totals.Skipped)
 	for i, counter := range metrics.Counters {
 		out <- prometheus.MustNewConstMetric(describe(counter.Name+"_total", counter.Doc), prometheus.CounterValue, float64(totals.Counters[i]))
 	}
 	for i, timing := range metrics.Timings {
-		histogram, buckets, sum := &totals.Timings[i], map[float64]uint64{}, 0.0
+		// A wait in progress would move between buckets, whose counts must never fall.
+		histogram, buckets, sum := totals.Timings[i].Without(&totals.Open[i]), map[float64]uint64{}, 0.0
 		for _, limit := range bucketsMs {
 			buckets[limit/1e3] = histogram.AtMost(limit)
 		}

@@ -48,7 +48,7 @@ func (r *Report) Text() string {
 		row("shards", "%d of %d", len(r.Shards), r.Shards[0].Count)
 	}
 	row("robots", "%d, of which %d connected and %d acknowledged at the end", r.Robots, r.Connected, r.Acknowledged)
-	if r.Acknowledged == 0 && r.Timings[metrics.HelloAck].Count == 0 {
+	if r.Acknowledged == 0 && r.Answered(metrics.HelloAck) == 0 {
 		row("host", "no host acknowledged any robot")
 	}
 	seconds := max(r.Seconds, 1e-3)

@@ -45,7 +45,7 @@ func (r *Runner) startLinks() {
 }
 
 // Remove halts the robot and hangs up its links, which the caller then closes.
-// What it has measured stays in the totals.
+// What it has measured stays in the totals, with its open waits at their length so far.
 func (r *Runner) Remove() {
 	w := r.worker
 	w.pool.pooledMutex.Lock()
@@ -55,7 +55,9 @@ func (r *Runner) Remove() {
 	heap.Remove(&w.queue, r.position)
 	r.removed = true
 	r.flush()
-	w.pool.pooled.Merge(r.robot.Metrics())
+	var last metrics.Totals
+	r.robot.AddTo(&last)
+	w.pool.pooled.Merge(&last.Set)
 	for _, link := range r.links {
 		w.pool.pooled.Counters[metrics.QueueDrops] += link.Dropped()
 		link.Hangup()
@@ -80,7 +82,10 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 	if w.stopped || r.removed {
 		return
 	}
-	now, _ := w.pool.read()
+	now, clock := w.pool.read()
+	if now == clock.limit {
+		r.robot.NotePause(now)
+	}
 	if now-r.due > onTime {
 		// The worker is behind, so this input may have been waiting too. It
 		// goes before the overdue timers.

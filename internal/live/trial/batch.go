@@ -147,7 +147,7 @@ func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 				return
 			case trial.Source.Gate:
 				<-j.done
-				if j.err == nil && j.outcome.Status == scenarios.Failed && j.outcome.Metrics.Timings[metrics.HelloAck].Count == 0 {
+				if j.err == nil && j.outcome.Status == scenarios.Failed && j.outcome.Metrics.Answered(metrics.HelloAck) == 0 {
 					shutAt = i
 				}
 			}
