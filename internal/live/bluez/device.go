@@ -88,10 +88,14 @@ func (d *device) completeConnect() {
 	if d.connecting == nil || !d.onAir {
 		return
 	}
-	d.object.setFlag("Connected", true)
-	d.connecting.reply()
+	connect := *d.connecting
 	d.connecting = nil
+	d.object.setFlag("Connected", true)
+	connect.reply()
 	d.resolveServices()
+	if len(d.subscribers) > 0 {
+		d.enableNotifications(connect)
+	}
 }
 
 func (d *device) expireConnect(now time.Time) {
@@ -134,6 +138,9 @@ func (d *device) loseBus() {
 func (d *device) remove() {
 	d.abandonConnect()
 	d.disconnect(nil)
+	for client := range d.subscribers {
+		d.unsubscribe(client)
+	}
 	for _, o := range []*object{d.configuration, d.tx, d.rx, d.service, d.object} {
 		o.withdraw()
 	}

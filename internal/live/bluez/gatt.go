@@ -1,10 +1,6 @@
 package bluez
 
-import (
-	"slices"
-
-	"github.com/isaac-tools/isaac-sim/protocol"
-)
+import "github.com/isaac-tools/isaac-sim/protocol"
 
 const (
 	characteristicInterface = "org.bluez.GattCharacteristic1"
@@ -16,11 +12,14 @@ const (
 type gatt struct {
 	service, rx, tx, configuration *object
 
-	mtu         int
-	subscribers map[string]bool // clients
+	mtu int
+	// subscribers are the clients with a notification session. As under BlueZ, a
+	// session outlasts a connection, and ends with its client or the device.
+	subscribers map[string]bool
 	// inSession is true from the robot's Up to its Down. That begins with the
-	// connection's first subscription or write, so that HELLO is not sent to nobody.
+	// connection's first subscriber or write, so that HELLO is not sent to nobody.
 	inSession bool
+	notifier
 }
 
 func (d *device) initGATT() {
@@ -29,23 +28,25 @@ func (d *device) initGATT() {
 	d.service = a.newObject(path, "org.bluez.GattService1", properties{
 		"UUID": variant(protocol.BLEService), "Device": variant(d.object.path), "Primary": variant(true),
 	}, nil)
-	refuse := func(f failure) func(call) { return d.whenConnected(func(c call) { c.fail(f) }) }
+	fail := func(f failure) func(call) { return func(c call) { c.fail(f) } }
+	refuse := func(f failure) func(call) { return d.whenConnected(fail(f)) }
 	options, valueAndOptions := []string{"a{sv}"}, []string{"ay", "a{sv}"}
 	characteristic := func(uuid, flag string) properties {
 		return properties{"UUID": variant(uuid), "Service": variant(path), "Flags": variant([]string{flag}), "Value": variant([]byte{})}
 	}
-	access := func(write, start func(call)) methods {
+	access := func(write, start, stop func(call)) methods {
 		return methods{
-			"ReadValue":  {in: options, out: "ay", run: refuse(readNotPermitted)},
-			"WriteValue": {in: valueAndOptions, run: write}, "StartNotify": {run: start},
-			"StopNotify": {run: refuse(noNotifySession)},
+			"ReadValue":   {in: options, out: "ay", run: refuse(readNotPermitted)},
+			"WriteValue":  {in: valueAndOptions, run: write},
+			"StartNotify": {run: start},
+			"StopNotify":  {run: stop},
 		}
 	}
 	d.rx = a.newObject(path+"/char000b", characteristicInterface, characteristic(protocol.BLERX, "write-without-response"),
-		access(d.whenConnected(d.onWrite), refuse(notSupported)))
+		access(d.whenConnected(d.onWrite), fail(notSupported), fail(noNotifySession)))
 	d.tx = a.newObject(path+"/char000d", characteristicInterface, characteristic(protocol.BLETX, "notify"),
-		access(refuse(notSupported), d.whenConnected(d.onStartNotify)))
-	d.tx.methods["StopNotify"], d.tx.properties["Notifying"] = method{run: d.onStopNotify}, variant(false)
+		access(refuse(notSupported), d.onStartNotify, d.onStopNotify))
+	d.tx.properties["Notifying"] = variant(false)
 	d.configuration = a.newObject(d.tx.path+"/desc000f", "org.bluez.GattDescriptor1", properties{
 		"UUID": variant(configurationUUID), "Characteristic": variant(d.tx.path), "Value": variant([]byte{}),
 	}, methods{
@@ -95,14 +96,29 @@ func (d *device) onWrite(c call) {
 	}
 }
 
+// onStartNotify follows BlueZ's src/gatt-client.c: without a connection, it
+// succeeds and takes effect at the next.
 func (d *device) onStartNotify(c call) {
-	wasUnheard := d.inSession && len(d.subscribers) == 0
+	if d.subscribers[c.client()] && !d.isConnected() {
+		c.fail(inProgress)
+		return
+	}
+	isFirst := len(d.subscribers) == 0
 	d.subscribers[c.client()] = true
 	c.reply()
+	if isFirst && d.isConnected() {
+		d.enableNotifications(c)
+	}
+}
+
+// enableNotifications tells the robot that a connection has a subscriber.
+func (d *device) enableNotifications(c call) {
 	d.tx.setFlag("Notifying", true)
-	d.beginSession(c)
-	if wasUnheard {
+	d.pause()
+	if d.inSession {
 		d.robot.Flushed()
+	} else {
+		d.beginSession(c)
 	}
 }
 
@@ -123,7 +139,10 @@ func (d *device) onReadConfiguration(c call) {
 
 func (d *device) unsubscribe(client string) {
 	delete(d.subscribers, client)
-	d.tx.setFlag("Notifying", len(d.subscribers) > 0)
+	if len(d.subscribers) == 0 {
+		d.tx.setFlag("Notifying", false)
+		d.discardNotifications()
+	}
 }
 
 func (d *device) beginSession(c call) {
@@ -134,19 +153,9 @@ func (d *device) beginSession(c call) {
 }
 
 func (d *device) endSession(cause error) {
-	clear(d.subscribers)
-	d.tx.setFlag("Notifying", false)
+	d.discardNotifications()
 	if d.inSession {
 		d.inSession = false
 		d.robot.Down(cause)
-	}
-}
-
-// notify sends bytes in consecutive notifications (section 3.3).
-func (d *device) notify(data []byte) {
-	if len(d.subscribers) > 0 {
-		for piece := range slices.Chunk(data, d.mtu-protocol.ATTHeader) {
-			d.tx.set("Value", variant(piece))
-		}
 	}
 }

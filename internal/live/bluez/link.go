@@ -21,7 +21,6 @@ type Link struct {
 	adapter   *Adapter
 	device    *device
 	unflushed [][]byte
-	queued    atomic.Int64 // bytes
 	dropped   atomic.Uint64
 }
 
@@ -47,11 +46,11 @@ func (l *Link) SetMTU(mtu int) { l.adapter.post(func() { l.device.nextMTU = mtu 
 // Send queues a whole frame, or drops it if the queue is full.
 func (l *Link) Send(frame []byte) {
 	size := int64(len(frame))
-	if l.queued.Load()+size > queueBytes {
+	if l.device.queued.Load()+size > queueBytes {
 		l.dropped.Add(1)
 		return
 	}
-	l.queued.Add(size)
+	l.device.queued.Add(size)
 	l.unflushed = append(l.unflushed, bytes.Clone(frame))
 }
 
@@ -62,7 +61,6 @@ func (l *Link) Flush() {
 	l.adapter.post(func() {
 		for _, frame := range frames {
 			l.device.notify(frame)
-			l.queued.Add(-int64(len(frame)))
 		}
 	})
 }
@@ -75,10 +73,11 @@ func (l *Link) Open(string) {
 	})
 }
 
-// Hangup ends the connection, and takes the robot off the air.
+// Hangup sends what is queued at once, ends the connection, and takes the robot off the air.
 func (l *Link) Hangup() {
 	l.adapter.post(func() {
 		l.device.onAir = false
+		l.device.flushNotifications()
 		l.device.disconnect(nil)
 	})
 }

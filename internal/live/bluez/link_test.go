@@ -109,6 +109,7 @@ func TestAFullQueueLosesWholeFrames(t *testing.T) {
 	<-stalled
 	r.Send(make([]byte, queueBytes-4))
 	r.Send(bytes.Repeat([]byte("lost"), 250), []byte("kept"))
+	r.Hangup() // which spares the test the gaps between notifications
 	close(resume)
 	got := c.notification(r)
 	for got[0] == 0 {
