@@ -31,7 +31,7 @@ type Broker struct {
 	stopped chan struct{}
 	close   func() error
 
-	dropped   atomic.Uint64 // by outboxes; mochi counts its own
+	dropped   atomic.Uint64 // by outboxes and hooks; mochi counts its own
 	linkCount atomic.Int64
 	// generation changes whenever the subscribers to some topic may have.
 	generation atomic.Uint64
@@ -73,8 +73,8 @@ func Start(addr string) (*Broker, error) {
 // URL is the tcp://host:port that a client on this machine dials.
 func (b *Broker) URL() string { return "tcp://" + b.server.Addr() }
 
-// Dropped counts messages lost because a subscriber fell too far behind, once
-// for each subscriber that missed one.
+// Dropped counts messages lost because a subscriber fell too far behind, or a
+// shared subscription had no member connected, once for each that missed one.
 func (b *Broker) Dropped() uint64 {
 	return b.dropped.Load() + uint64(atomic.LoadInt64(&b.mochi.Info.MessagesDropped))
 }

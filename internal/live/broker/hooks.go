@@ -15,7 +15,8 @@ func (*hooks) ID() string { return "isaac-sim" }
 
 func (*hooks) Provides(event byte) bool {
 	switch event {
-	case mochi.OnConnect, mochi.OnSessionEstablished, mochi.OnSubscribed, mochi.OnUnsubscribed:
+	case mochi.OnConnect, mochi.OnSessionEstablished, mochi.OnSubscribed, mochi.OnUnsubscribed,
+		mochi.OnClientExpired, mochi.OnSelectSubscribers:
 		return true
 	}
 	return false
@@ -38,6 +39,35 @@ func (h *hooks) OnSubscribed(client *mochi.Client, _ packets.Packet, _ []byte) {
 
 func (h *hooks) OnUnsubscribed(client *mochi.Client, _ packets.Packet) {
 	h.subscriptionsChanged(client)
+}
+
+// OnClientExpired ends the subscriptions of an expired session, which mochi would keep.
+func (h *hooks) OnClientExpired(client *mochi.Client) {
+	client.ClearInflights()
+	h.broker.mochi.UnsubscribeClient(client)
+}
+
+// OnSelectSubscribers leaves mochi only the connected members of each shared
+// subscription to choose from. If there are none, a message at QoS 0 is lost,
+// and counted; any other waits in the session of one member.
+func (h *hooks) OnSelectSubscribers(subscribers *mochi.Subscribers, message packets.Packet) *mochi.Subscribers {
+	for _, members := range subscribers.Shared {
+		var lastID string
+		var last packets.Subscription
+		for lastID, last = range members {
+			if _, connected := h.broker.connectedClient(lastID); !connected {
+				delete(members, lastID)
+			}
+		}
+		switch {
+		case len(members) > 0:
+		case min(message.FixedHeader.Qos, last.Qos) == 0:
+			h.broker.dropped.Add(1)
+		default:
+			members[lastID] = last
+		}
+	}
+	return subscribers
 }
 
 func (h *hooks) subscriptionsChanged(client *mochi.Client) {

@@ -49,6 +49,17 @@ func (b *Broker) serve(ctx context.Context, socket net.Conn) {
 	close(p.gone)
 }
 
+// connectedClient returns the client with an id, and whether it is on a socket
+// that can take messages now.
+func (b *Broker) connectedClient(id string) (client *mochi.Client, connected bool) {
+	client, known := b.mochi.Clients.Get(id)
+	if !known || client.Closed() {
+		return nil, false
+	}
+	p, remote := client.Net.Conn.(*peer)
+	return client, remote && p.client.Load() != nil
+}
+
 func (p *peer) Read(data []byte) (int, error) { return p.out.Read(data) }
 
 // Write takes exactly one packet.

@@ -81,12 +81,8 @@ func (r *route) resolve() {
 	subscribers := r.broker.mochi.Topics.Subscribers(r.topic)
 	r.deliveries, r.inline = nil, len(subscribers.Shared) > 0
 	for clientID, subscription := range subscribers.Subscriptions {
-		client, known := r.broker.mochi.Clients.Get(clientID)
-		if !known || client.Closed() {
-			continue
-		}
-		to, remote := client.Net.Conn.(*peer)
-		if !remote || to.client.Load() == nil {
+		client, connected := r.broker.connectedClient(clientID)
+		if !connected {
 			continue
 		}
 		encode := mqttwire.NewTopic
@@ -94,7 +90,7 @@ func (r *route) resolve() {
 			encode = mqttwire.NewTopicV5
 			r.inline = r.inline || usesProperties(client, subscription)
 		}
-		r.deliveries = append(r.deliveries, delivery{peer: to, topic: encode(r.topic)})
+		r.deliveries = append(r.deliveries, delivery{peer: client.Net.Conn.(*peer), topic: encode(r.topic)})
 	}
 }
 
