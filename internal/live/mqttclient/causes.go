@@ -21,6 +21,22 @@ func Explain(err error) error {
 	return netaddr.Explain(err)
 }
 
+// ExplainLogIn rewords an error that came before CONNACK, if it is that the
+// broker closed the connection. A full Mosquitto does so, and so does a port of
+// the other scheme, which is named only until the broker has once answered.
+func (t *Target) ExplainLogIn(err error) error {
+	const full = "the broker closed the connection without an answer; it may be at its limit of connections (max_connections in Mosquitto)"
+	switch {
+	case !netaddr.PeerClosed(err):
+		return err
+	case t.schemeFits.Load():
+		return errors.New(full)
+	case t.tls == nil:
+		return errors.New(full + ", or if it expects TLS, start the URL with ssl://")
+	}
+	return errors.New(full + ", or if this is its plain port, start the URL with tcp://")
+}
+
 // refusal turns CONNACK's return code into an error, or nil for acceptance.
 func refusal(code byte, request *packets.ConnectPacket) error {
 	switch code {

@@ -11,7 +11,6 @@ import (
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/mqttclient/mqttwire"
-	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -44,7 +43,7 @@ func (l *Link) connect(ctx context.Context, robotID string) (*session, error) {
 }
 
 func (l *Link) establish(ctx context.Context, robotID string) (*session, error) {
-	socket, err := l.target.dial(ctx)
+	socket, err := l.target.Dial(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -63,16 +62,20 @@ func (l *Link) establish(ctx context.Context, robotID string) (*session, error) 
 	return s, nil
 }
 
-func (t *Target) dial(ctx context.Context) (net.Conn, error) {
+// Dial connects to the broker directly, whatever proxy the environment names.
+func (t *Target) Dial(ctx context.Context) (net.Conn, error) {
 	dialer := &net.Dialer{KeepAlive: -1} // MQTT has its own
 	if t.tls == nil {
 		return dialer.DialContext(ctx, "tcp", t.addr)
 	}
 	socket, err := (&tls.Dialer{NetDialer: dialer, Config: t.tls}).DialContext(ctx, "tcp", t.addr)
-	if netaddr.PeerClosed(err) || errors.As(err, new(tls.RecordHeaderError)) {
+	if errors.As(err, new(tls.RecordHeaderError)) {
 		return nil, errors.New("the broker did not answer the TLS handshake; if this is its plain port, start the URL with tcp://")
+	} else if err != nil {
+		return nil, t.ExplainLogIn(err)
 	}
-	return socket, err
+	t.schemeFits.Store(true)
+	return socket, nil
 }
 
 func (l *Link) logIn(s *session) error {
@@ -85,12 +88,10 @@ func (l *Link) logIn(s *session) error {
 	request.UsernameFlag = l.target.Username != "" || request.PasswordFlag
 
 	answer, err := exchange[*packets.ConnackPacket](s, request)
-	if netaddr.PeerClosed(err) && l.target.tls == nil {
-		return errors.New("the broker closed the connection without an answer; if it expects TLS, start the URL with ssl://")
-	}
 	if err != nil {
-		return err
+		return l.target.ExplainLogIn(err)
 	}
+	l.target.schemeFits.Store(true)
 	return refusal(answer.ReturnCode, request)
 }
 

@@ -38,7 +38,7 @@ func open(t testing.TB, link *Link, robotID string) *transporttest.Robot {
 
 func connectHost(t *testing.T, target *Target) *mqtttest.Host {
 	host := mqtttest.Connect(t, target.URL(), func(options *paho.ClientOptions) {
-		options.SetUsername(target.Username).SetPassword(target.Password).SetTLSConfig(target.TLSConfig())
+		options.SetUsername(target.Username).SetPassword(target.Password).SetTLSConfig(target.tls)
 	})
 	host.Subscribe("isaac/+/up")
 	return host

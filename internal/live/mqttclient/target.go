@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
 )
@@ -26,6 +27,8 @@ type Target struct {
 	addr  string        // host:port
 	tls   *tls.Config   // nil for plain TCP
 	dials chan struct{} // holds a token for each handshake in progress
+	// schemeFits is true once the broker has answered, with TLS or without as the URL says.
+	schemeFits atomic.Bool
 }
 
 // ParseTarget reads [scheme://][user[:password]@][host][:port]. The schemes tcp
@@ -122,6 +125,3 @@ func (t *Target) URL() string {
 
 // String is the URL, which is safe to log.
 func (t *Target) String() string { return t.URL() }
-
-// TLSConfig returns a copy of the TLS settings, or nil for plain TCP.
-func (t *Target) TLSConfig() *tls.Config { return t.tls.Clone() }

@@ -30,7 +30,7 @@ func TestParseTarget(t *testing.T) {
 		if got := [3]string{target.String(), target.Username, target.Password}; got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
-		if secure := target.TLSConfig() != nil; secure != strings.HasPrefix(want[0], "ssl") {
+		if secure := target.tls != nil; secure != strings.HasPrefix(want[0], "ssl") {
 			t.Errorf("%s: TLS is %v", text, secure)
 		}
 	}

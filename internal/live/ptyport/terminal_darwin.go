@@ -3,7 +3,7 @@ package ptyport
 import "golang.org/x/sys/unix"
 
 // Hint is a line for the start-up summary, or empty if there is nothing to say.
-const Hint = "macOS refuses rates above 230400 baud on a pty: open the port at 115200, which does not slow it."
+const Hint = "macOS refuses rates above 230400 baud on a pty: open the port at 115200 (with Rust's serialport, at 0), which does not slow it."
 
 const (
 	getSettings = unix.TIOCGETA

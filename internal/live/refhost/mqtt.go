@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
+	"net/url"
 	"slices"
 	"time"
 
@@ -28,8 +30,14 @@ const (
 func MQTT(target *mqttclient.Target, robotID string) Connection {
 	return Connection{target.String(), brokerRetry, func(ctx context.Context, connected func(), deliver func(Delivery)) error {
 		lost := make(chan error, 1)
+		// paho's own dialler would follow ALL_PROXY, which the robots do not.
+		dial := func(*url.URL, mqtt.ClientOptions) (net.Conn, error) {
+			dialling, cancel := context.WithTimeout(ctx, dialTimeout)
+			defer cancel()
+			return target.Dial(dialling)
+		}
 		client := mqtt.NewClient(mqtt.NewClientOptions().
-			AddBroker(target.URL()).SetTLSConfig(target.TLSConfig()).
+			AddBroker(target.URL()).SetCustomOpenConnectionFn(dial).
 			SetUsername(target.Username).SetPassword(target.Password).
 			SetClientID("isaachost" + rand.Text()[:10]).SetProtocolVersion(4).
 			SetKeepAlive(keepAlive).SetConnectTimeout(dialTimeout).SetWriteTimeout(dialTimeout).
@@ -37,7 +45,7 @@ func MQTT(target *mqttclient.Target, robotID string) Connection {
 			// By default paho formats debug lines only to discard them.
 			SetLogger(slog.New(slog.DiscardHandler)))
 		if err := await(ctx, client.Connect()); err != nil {
-			return mqttclient.Explain(err)
+			return mqttclient.Explain(target.ExplainLogIn(err))
 		}
 		defer client.Disconnect(goodbyeMs)
 		subscribing, cancel := context.WithTimeoutCause(ctx, dialTimeout, errors.New("the broker did not answer the subscription"))
