@@ -90,10 +90,11 @@ func (s *Server) pattern(name string) (sim.Config, error) {
 	first := s.Fleet.First()
 	known := bodies.BuiltInNames()
 	for _, member := range first {
-		if name == "" || member.Config.Body.Name == name {
+		body := member.Config.Body
+		if name == "" || name == body.Name || body.BuiltIn && name == body.File {
 			return member.Config, nil
-		} else if !slices.Contains(known, member.Config.Body.Name) {
-			known = append(known, member.Config.Body.Name)
+		} else if !slices.Contains(known, body.Name) {
+			known = append(known, body.Name)
 		}
 	}
 	config := first[0].Config

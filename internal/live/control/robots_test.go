@@ -46,3 +46,11 @@ func TestRobotsThatJoinShareTheirBuiltInBody(t *testing.T) {
 		t.Error("the body was loaded again")
 	}
 }
+
+func TestABuiltInOfTheRunJoinsAsTheRunHasIt(t *testing.T) {
+	a := serve(t, "", "maze.yaml", "isaac")
+	a.want("POST /api/robots", "body: isaac.yaml", http.StatusOK, "isaac-1")
+	if members := a.Fleet.Members(); members[0].Config.Body != members[1].Config.Body {
+		t.Error("the body was loaded again, without what the run's flags changed in it")
+	}
+}
