@@ -5,19 +5,18 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // Firmwares lists the firmwares.
 var Firmwares = []Firmware{Isaac, ESP32Scaffold, PythonScaffold}
 
-// ParseRevision reads a revision such as "1.2".
+// ParseRevision reads a revision such as "1.2". It is not a decimal: 1.10 is not 1.1.
 func ParseRevision(text string) (Revision, error) {
-	// Compared as numbers, because tools that write JSON shorten 1.0 to 1.
-	number, _ := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	typed := strings.TrimSpace(text)
 	for revision := Rev10; revision <= Rev13; revision++ {
-		if number == float64(revision)/10 {
+		// Tools that write JSON shorten 1.0 to 1.
+		if name := revision.String(); typed == name || typed+".0" == name {
 			return revision, nil
 		}
 	}

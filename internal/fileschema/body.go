@@ -65,7 +65,7 @@ func revision() *schema {
 	for r := bodies.Rev10; r <= bodies.Rev13; r++ {
 		revisions = append(revisions, r.String())
 	}
-	return either(offered(revisions), between(float64(bodies.Rev10)/10, float64(bodies.Rev13)/10))
+	return either(offered(revisions), bareNumber(float64(bodies.Rev10)/10, float64(bodies.Rev13)/10))
 }
 
 func simSection(d definitions) *schema {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -135,10 +136,11 @@ func TestSchemasAgreeWithLoaders(t *testing.T) {
 			lenient: []string{
 				step + "wait: 500 ms\n- wait: 1m30s\n- send: cmd-stop\n- expect: {frame: pong, within: 0.5s}\ncount: '2'\nrevision: 1.2\ntransport: USB",
 				step + "fault: {on: usb, do: Half-Open, for: 1 s}\n- fault: {on: usb, do: corrupt, bits: '2', type: [ping]}",
+				step + "wait: 1.5 seconds\n- wait: 1 hour 2 mins\n- wait: 0",
 				step + "repeat: 2\n  steps: [{press: talk, for: 1s}]\nalways: cell.voltage > 3\nworld: {floor: 5%}",
 			},
 			mistaken: []string{
-				step + "wait: 500", step + "wiat: 1s", step + "{wait: 1s, tap: chassis}", step + "{expect: left.rpm > 1, within: 1s}",
+				step + "wait: 1s\nrevision: '1.10'", step + "wait: 500", step + "wiat: 1s", step + "{wait: 1s, tap: chassis}", step + "{expect: left.rpm > 1, within: 1s}",
 				step + "expect: {within: 1s}", step + "send: PINGG", step + "send: {type: PING, mode: idle}",
 				step + "fault: {on: usb, do: dorp}", step + "fault: {do: drop}", step + "fault: {on: usb, do: drop, bits: 1}",
 				step + "fault: {on: usb, do: throttle}", step + "fault: {on: usb, do: drop, rate: 0.5}",
@@ -160,5 +162,12 @@ func TestSchemasAgreeWithLoaders(t *testing.T) {
 				t.Errorf("%s %q: want valid = %v\nschema: %v\nloader: %v", kind, text, want, bySchema, byLoader)
 			}
 		}
+	}
+}
+
+func TestANumberWithNoUnitIsNotCalledOutOfRange(t *testing.T) {
+	err := validator(t, "scenario")([]byte("steps: [wait: 1]"))
+	if err == nil || strings.Contains(err.Error(), "maximum") || !strings.Contains(err.Error(), "want string") {
+		t.Error(err)
 	}
 }

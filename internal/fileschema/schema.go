@@ -15,6 +15,10 @@ type schema struct {
 	Minimum *float64 `json:"minimum,omitempty"`
 	Maximum *float64 `json:"maximum,omitempty"`
 
+	// Editors show these in place of their own words; validators ignore them.
+	TypeError    string `json:"errorMessage,omitempty"`
+	PatternError string `json:"patternErrorMessage,omitempty"`
+
 	Items    *schema `json:"items,omitempty"`
 	MinItems int     `json:"minItems,omitempty"`
 	MaxItems int     `json:"maxItems,omitempty"`

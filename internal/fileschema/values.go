@@ -21,7 +21,7 @@ const (
 )
 
 // typeset lists the other ways to write a mark in a unit.
-var typeset = strings.NewReplacer("[uU]", "[uUµμ]", `\*`, "[*·]", `\^`+space+"2", `(\^2|²)`)
+var typeset = strings.NewReplacer("[uU]", "[uUµμ]", `\*`, "[*·]", `\^`+space+"2", `(\^2|²)`, "°", "[°º]")
 
 func whole(pattern string) string { return "^" + space + "(" + pattern + ")" + space + "$" }
 
@@ -84,6 +84,11 @@ func between(low, high float64) *schema {
 	return s
 }
 
+// bareNumber is a number that is not in quotes.
+func bareNumber(low, high float64) *schema {
+	return &schema{Type: []string{"number"}, Minimum: &low, Maximum: &high}
+}
+
 func integer(low, high float64) *schema {
 	s := between(low, high)
 	s.Type[0] = "integer"
@@ -99,10 +104,11 @@ func unitPattern(unit string) string {
 }
 
 // withUnit is text that matches pattern, or zero, which needs no unit.
-func withUnit(pattern string) *schema {
-	s := between(0, 0)
-	s.Pattern = whole(pattern + "|" + zero)
-	return s
+func withUnit(pattern, unit string) *schema {
+	s := matching(whole(pattern + "|" + zero))
+	s.TypeError = "Write a number with its unit: " + units.Choices(unit) + "."
+	s.PatternError = s.TypeError
+	return &schema{If: bareNumber(0, 0), Else: s}
 }
 
 // quantity is a number with any spelling of unit, an SI symbol.
@@ -111,7 +117,7 @@ func (d definitions) quantity(unit string) *schema {
 		return number()
 	}
 	name := "in_" + strings.NewReplacer("%", "percent", "/", "_per_", "*", "_", "^", "").Replace(unit)
-	return d.define(name, func() *schema { return withUnit(decimal + space + unitPattern(unit)) })
+	return d.define(name, func() *schema { return withUnit(decimal+space+unitPattern(unit), unit) })
 }
 
 // figure is a quantity with its meaning and range.
@@ -126,6 +132,6 @@ func (d definitions) figure(meaning, unit string, low, high float64) *schema {
 // duration is a length of time, which may be a sum such as 1m30s.
 func (d definitions) duration() *schema {
 	return d.define("duration", func() *schema {
-		return withUnit("(" + decimal + space + "(ns|" + unitPattern("s") + ")" + space + ")+")
+		return withUnit("("+decimal+space+unitPattern("s")+space+")+", "s")
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,88 +15,9 @@ import (
 // ZeroCelsius is 0 °C in kelvin.
 const ZeroCelsius = 273.15
 
-const (
-	degree  = math.Pi / 180
-	gravity = 9.80665
-)
-
-// spelling is one way to write a unit: SI = number × factor + offset.
-type spelling struct {
-	symbol         string
-	factor, offset float64
-}
-
-// spellings lists, for each SI symbol, what a user may write. "%" is a
-// fraction from 0 to 1, and "" a plain number.
-var spellings = map[string][]spelling{
-	"":      {{"", 1, 0}},
-	"%":     {{"%", 0.01, 0}},
-	"kg":    {{"g", 1e-3, 0}, {"kg", 1, 0}},
-	"m":     {{"mm", 1e-3, 0}, {"cm", 1e-2, 0}, {"m", 1, 0}},
-	"m/s":   {{"m/s", 1, 0}, {"cm/s", 1e-2, 0}, {"mm/s", 1e-3, 0}},
-	"m/s^2": {{"m/s^2", 1, 0}, {"m/s2", 1, 0}, {"g", gravity, 0}, {"mg", gravity * 1e-3, 0}, {"ug", gravity * 1e-6, 0}},
-	"rad":   {{"deg", degree, 0}, {"°", degree, 0}, {"rad", 1, 0}},
-	"rad/s": {{"rpm", math.Pi / 30, 0}, {"deg/s", degree, 0}, {"°/s", degree, 0}, {"dps", degree, 0}, {"rad/s", 1, 0}},
-	"V":     {{"V", 1, 0}, {"mV", 1e-3, 0}},
-	"A":     {{"mA", 1e-3, 0}, {"A", 1, 0}, {"uA", 1e-6, 0}},
-	"C":     {{"mAh", 3.6, 0}, {"Ah", 3600, 0}},
-	"ohm":   {{"ohm", 1, 0}, {"mohm", 1e-3, 0}, {"Ω", 1, 0}, {"mΩ", 1e-3, 0}},
-	"Hz":    {{"Hz", 1, 0}, {"kHz", 1e3, 0}},
-	"N*m": {
-		{"N*m", 1, 0}, {"mN*m", 1e-3, 0}, {"kg*cm", gravity * 1e-2, 0}, {"kgf*cm", gravity * 1e-2, 0},
-		{"kg*mm", gravity * 1e-3, 0}, {"kgf*mm", gravity * 1e-3, 0},
-	},
-	"kg*m^2": {{"kg*m^2", 1, 0}, {"g*cm^2", 1e-7, 0}},
-	"K":      {{"°C", 1, ZeroCelsius}, {"C", 1, ZeroCelsius}, {"degC", 1, ZeroCelsius}, {"K", 1, 0}},
-	"B/s":    {{"B/s", 1, 0}, {"kB/s", 1e3, 0}, {"baud", 0.1, 0}},
-	"s": {
-		{"ms", 1e-3, 0}, {"s", 1, 0}, {"us", 1e-6, 0}, {"sec", 1, 0},
-		{"min", 60, 0}, {"m", 60, 0}, {"h", 3600, 0}, {"d", 86400, 0},
-	},
-}
-
-func spellingsOf(unit string) []spelling {
-	if known, ok := spellings[unit]; ok {
-		return known
-	}
-	return []spelling{{unit, 1, 0}}
-}
-
-// forms lists the symbol and, for a product, the ways that datasheets write it.
-func (s spelling) forms() []string {
-	forms := []string{s.symbol}
-	if left, right, isProduct := strings.Cut(s.symbol, "*"); isProduct {
-		for _, mark := range []string{"", ".", "-", "⋅"} {
-			forms = append(forms, left+mark+right)
-		}
-	}
-	return forms
-}
-
-func (s spelling) matches(symbol string) bool {
-	return slices.ContainsFunc(s.forms(), func(form string) bool { return strings.EqualFold(form, symbol) })
-}
-
-// Symbols lists the ways to write unit, an SI symbol.
-func Symbols(unit string) (symbols []string) {
-	for _, s := range spellingsOf(unit) {
-		symbols = append(symbols, s.forms()...)
-	}
-	return symbols
-}
-
-// choices lists one form of each spelling, for an error.
-func choices(unit string) string {
-	var symbols []string
-	for _, s := range spellingsOf(unit) {
-		symbols = append(symbols, s.symbol)
-	}
-	return strings.Join(symbols, ", ")
-}
-
 var (
 	quantityPattern = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(.*)$`)
-	typography      = strings.NewReplacer("µ", "u", "μ", "u", "·", "*", "²", "^2", "−", "-")
+	typography      = strings.NewReplacer("µ", "u", "μ", "u", "·", "*", "²", "^2", "−", "-", "º", "°", "℃", "°C")
 )
 
 // compact drops spaces, but not those between digits: "1 5 V" is not 15 V.
@@ -123,25 +43,25 @@ func Parse(text, unit string) (float64, error) {
 		return 0, fmt.Errorf("%q is not a number; write it like 5%s", text, known[0].symbol)
 	}
 	number, _ := strconv.ParseFloat(match[1], 64) // it can only overflow, to an infinity
-	for _, s := range known {
-		if s.matches(match[2]) {
-			if value := number*s.factor + s.offset; !math.IsInf(value, 0) {
-				return value, nil
-			}
-			return 0, fmt.Errorf("%q is too large", text)
+	if s, ok := findSpelling(match[2], unit); ok {
+		if value := number*s.factor + s.offset; !math.IsInf(value, 0) {
+			return value, nil
 		}
+		return 0, fmt.Errorf("%q is too large", text)
 	}
 	switch {
-	case strings.IndexAny(match[2], ", ") == 0:
-		return 0, fmt.Errorf("%q has a comma or a space in its number; write decimals with a point, and no other marks", text)
+	case strings.IndexAny(match[2], ",'’") == 0:
+		return 0, fmt.Errorf("%q has a mark inside its number; %s", text, CommaFix(text))
+	case strings.HasPrefix(match[2], " "):
+		return 0, fmt.Errorf("%q has a space in its number; write decimals with a point, and no other marks", text)
 	case unit == "":
 		return 0, fmt.Errorf("%q is not a plain number", text)
 	case match[2] == "" && number == 0 && known[0].offset == 0:
 		return 0, nil
 	case match[2] == "":
-		return 0, fmt.Errorf("%s has no unit; write it like %s%s (units: %s)", text, match[1], known[0].symbol, choices(unit))
+		return 0, fmt.Errorf("%s has no unit; %s", text, missingUnitFix(match[1], number, unit))
 	}
-	return 0, fmt.Errorf("%q has the wrong unit; use one of %s", text, choices(unit))
+	return 0, fmt.Errorf("%q has the wrong unit; use one of %s", text, Choices(unit))
 }
 
 // Scale reads a spelling of unit, such as "mV", or a multiple of one, such as
@@ -151,8 +71,8 @@ func Scale(text, unit string) (step, zero float64, err error) {
 	if match := quantityPattern.FindStringSubmatch(compact(text)); match != nil {
 		multiple, symbol = match[1], match[2]
 	}
-	if !slices.ContainsFunc(spellingsOf(unit), func(s spelling) bool { return s.matches(compact(symbol)) }) {
-		return 0, 0, fmt.Errorf("%q has the wrong unit; use one of %s", text, choices(unit))
+	if _, ok := findSpelling(compact(symbol), unit); !ok {
+		return 0, 0, fmt.Errorf("%q has the wrong unit; use one of %s", text, Choices(unit))
 	}
 	zero, _ = Parse("0"+symbol, unit)
 	one, err := Parse(multiple+symbol, unit)
@@ -183,11 +103,11 @@ func FormatShortest(value float64, unit string) string {
 // maxDuration keeps sums of a few durations inside an int64 of nanoseconds.
 const maxDuration = 10 * 365 * 24 * time.Hour
 
-// ParseDuration reads a length of time: "500 ms", "0.5s", "1m30s" or "2d".
+// ParseDuration reads a length of time: "500 ms", "0.5s", "1 min 30 s" or "2 days".
 func ParseDuration(text string) (time.Duration, error) {
 	duration, err := time.ParseDuration(compact(text))
 	if err != nil {
-		seconds, err := Parse(text, "s")
+		seconds, err := parseSeconds(text)
 		if err != nil {
 			return 0, err
 		}
@@ -200,4 +120,25 @@ func ParseDuration(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("%q is longer than the limit of ten years", text)
 	}
 	return duration, nil
+}
+
+var (
+	timeTerm = regexp.MustCompile(`[\d.]+\pL+`)
+	timeSum  = regexp.MustCompile(`^(?:[\d.]+\pL+){2,}$`)
+)
+
+// parseSeconds reads one quantity of time, or the sum of several.
+func parseSeconds(text string) (float64, error) {
+	seconds, err := Parse(text, "s")
+	if err == nil || !timeSum.MatchString(compact(text)) {
+		return seconds, err
+	}
+	for _, term := range timeTerm.FindAllString(compact(text), -1) {
+		part, termErr := Parse(term, "s")
+		if termErr != nil {
+			return 0, err
+		}
+		seconds += part
+	}
+	return seconds, nil
 }

@@ -196,11 +196,15 @@ func (n *Node) Float(low, high float64) float64 {
 		return 0
 	}
 	number, ok := n.AsNumber()
-	if !ok {
+	switch {
+	case ok:
+		return n.inRange(number, "", low, high)
+	case numberWithComma.MatchString(n.Text):
+		n.Errorf("expected a number, found %s; %s", n.describe(), units.CommaFix(n.Text))
+	default:
 		n.Errorf("expected a number, found %s", n.describe())
-		return 0
 	}
-	return n.inRange(number, "", low, high)
+	return 0
 }
 
 // Int reads a whole number from low to high, which must be within ±2^53.

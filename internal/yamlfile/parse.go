@@ -10,6 +10,8 @@ import (
 	"io/fs"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
 // Limits on one file, far above real use. The parser reads a whole file before
@@ -21,14 +23,19 @@ const (
 	maxText   = 16 << 20  // bytes of keys and values, with aliases expanded
 )
 
-// ReadFile reads a file, but no more of it than Parse needs to refuse it.
+// ReadFile returns the text of a file as UTF-8. Of one that is larger than
+// MaxBytes it returns only enough bytes, as they are, to show that.
 func ReadFile(fsys fs.FS, name string) ([]byte, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	if len(data) > MaxBytes {
+		return data, err
+	}
+	return plaintext.Decode(data), err
 }
 
 // Parse reads one document. file is the name that problems will show. The
@@ -39,7 +46,7 @@ func (r *Reader) Parse(file string, data []byte) *Node {
 		r.Errorf(Pos{File: file}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
 		return nil
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = plaintext.Decode(data)
 	documents, err := decode(data)
 	if err != nil {
 		r.syntaxError(file, data, err)

@@ -48,6 +48,9 @@ func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
 			b.deepest = max(b.deepest, deepestBefore)
 		}()
 	}
+	if source.Style&yaml.FlowStyle != 0 && b.refuseSplitNumbers(source) {
+		return node
+	}
 	switch source.Kind {
 	case yaml.SequenceNode:
 		node.Kind = List

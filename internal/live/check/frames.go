@@ -67,7 +67,7 @@ func eachHexLine(path string, data []byte, report func(where string, frame []byt
 	for _, line := range userfiles.Lines(path, data) {
 		frame, err := framespec.ParseHex(line.Text)
 		if err != nil {
-			return fmt.Errorf("%s: not a frame in hex; write pairs of hex digits in UTF-8, like a55a0000110406f4", line.Pos)
+			return fmt.Errorf("%s: not a frame in hex; write pairs of hex digits, like a55a0000110406f4", line.Pos)
 		}
 		switch size, ok := protocol.FrameSize(frame); {
 		case len(frame) == 0:

@@ -68,15 +68,14 @@ func Provisioning(path string) (protocol.Tree, error) {
 // Skill reads a rule bundle, or else the built-in of that name. Only the board
 // can judge its rules, but it cannot say where the JSON is broken.
 func Skill(path string) ([]byte, error) {
-	data, err := ReadUpTo(path, rules.MaxBytes)
+	data, err := ReadText(path, rules.MaxBytes)
 	if builtIn, ok := rules.BuiltIn(path); ok && errors.Is(err, fs.ErrNotExist) {
 		return builtIn, nil
 	} else if err != nil {
 		return nil, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("%s:%d: not valid JSON in UTF-8: %w", path, 1+bytes.Count(data[:max(0, syntax.Offset-1)], []byte("\n")), syntax)
+		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", path, 1+bytes.Count(data[:max(0, syntax.Offset-1)], []byte("\n")), syntax)
 	}
 	return data, nil
 }

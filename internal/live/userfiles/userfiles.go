@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -26,7 +27,7 @@ type asTyped struct{}
 
 func (asTyped) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
 
-// Read returns a file of settings, or enough of it to see that it is too large.
+// Read returns the text of a file of settings, or enough of it to see that it is too large.
 func Read(path string) ([]byte, error) {
 	data, err := yamlfile.ReadFile(FS, path)
 	return data, Explain(path, err)
@@ -80,7 +81,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func Lines(path string, data []byte) []Line {
 	var lines []Line
 	number := 0
-	for text := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(string(data), "\uFEFF"))) {
+	for text := range strings.Lines(lineEnds.Replace(string(plaintext.Decode(data)))) {
 		number++
 		text, _, _ = strings.Cut(text, "#")
 		if text = strings.TrimSpace(text); text != "" {
@@ -112,6 +113,12 @@ func RobotIDs(path string) ([][32]byte, error) {
 		ids, firstLine[id] = append(ids, id), line.Line
 	}
 	return ids, nil
+}
+
+// ReadText is ReadUpTo for a file of text, which it returns as UTF-8.
+func ReadText(path string, limit int64) ([]byte, error) {
+	data, err := ReadUpTo(path, limit)
+	return plaintext.Decode(data), err
 }
 
 // ReadUpTo returns a whole file, and refuses one of more than limit bytes.
