@@ -14,6 +14,13 @@ import (
 // faults that chaos drew did anything.
 const NoChaosFired = "none of the faults that chaos drew fired: the run ended first, or nothing that they select came by"
 
+// ChaosFailure describes, given one of them, runs that were all skipped for NoChaosFired.
+func (s *Scenario) ChaosFailure(skipped *Result) *Failure {
+	failure := check{s.root.Get("chaos").Pos, "chaos"}.failure("a fault to fire in some run", NoChaosFired)
+	failure.At = skipped.Simulated
+	return failure
+}
+
 // runOut lets time pass after the last step, for as long as the run lasts.
 func (r *Run) runOut() error {
 	r.current = check{r.root.Pos, afterSteps}

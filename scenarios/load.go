@@ -8,7 +8,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // loader holds the state of one Load.
@@ -17,9 +16,8 @@ type loader struct {
 	*Scenario
 	// repeats is how often the steps being read will run, at the least.
 	repeats int
-	depth   int        // of the loops around the step being read
-	stretch int        // of that step
-	unsplit sim.Roster // the whole fleet, of which this may be a shard
+	depth   int // of the loops around the step being read
+	stretch int // of that step
 }
 
 // Load reads a scenario, and checks every name in it against its bodies. file

@@ -23,6 +23,9 @@ const (
 	Interrupted Status = "interrupted"
 )
 
+// Statuses lists the verdicts, the gravest first.
+var Statuses = []Status{Failed, Flaky, Interrupted, Void, Passed, Skipped}
+
 // ErrStopped is what a Stage returns when the user ends the run.
 var ErrStopped = errors.New("the run was stopped")
 

@@ -51,8 +51,7 @@ func (l *loader) readRobots() (err error) {
 		castByBody[shared.Body] = l.casts[i]
 	}
 	l.robots, err = roster.Configs(shared)
-	l.unsplit = roster
-	l.unsplit.Shard = sim.Shard{}
+	l.roster = roster
 	if err != nil && shared.World.Shared && l.options.Shared.World == nil {
 		return l.placed(l.root.Get("world"), err)
 	}

@@ -71,6 +71,7 @@ type Scenario struct {
 
 	options Options
 	root    *yamlfile.Node
+	roster  sim.Roster
 	robots  []sim.Config
 	casts   []*cast // by body
 	castOf  []*cast // by robot
@@ -102,6 +103,9 @@ func (s *Scenario) Robots(seed uint64) []sim.Config {
 	}
 	return configs
 }
+
+// Roster describes the whole fleet, and says which shard of it Robots gives.
+func (s *Scenario) Roster() sim.Roster { return s.roster }
 
 // Keys lists the top-level keys of a scenario file.
 func Keys() []string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // selection is some of a scenario's robots, by index.
@@ -53,13 +54,15 @@ func (l *loader) readSelection(node *yamlfile.Node, fallback selection) selectio
 func (l *loader) isShard() bool { return l.options.Roster.Shard.Count > 1 }
 
 // fleetSize counts the robots of all shards.
-func (l *loader) fleetSize() int { return cmp.Or(len(l.unsplit.Bodies)*l.unsplit.Count, len(l.robots)) }
+func (l *loader) fleetSize() int { return cmp.Or(len(l.roster.Bodies)*l.roster.Count, len(l.robots)) }
 
 // fleetNames names the robots of all shards, in order.
 func (l *loader) fleetNames() (names []string) {
 	robots := l.robots
 	if l.isShard() {
-		robots, _ = l.unsplit.Configs(robots[0]) // it held for the shard
+		unsplit := l.roster
+		unsplit.Shard = sim.Shard{}
+		robots, _ = unsplit.Configs(robots[0]) // it held for the shard
 	}
 	for i := range robots {
 		names = append(names, robots[i].Name())

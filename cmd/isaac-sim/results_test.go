@@ -211,13 +211,9 @@ func TestChaosIsShrunkWithAnOutsideHostThatRunsAlone(t *testing.T) {
 	wantShrunk(t, folder, runs[0], "do: reboot")
 }
 
-func TestAScheduleMustFailTwiceAndShrinkingHasABudget(t *testing.T) {
+func TestShrinkingHasABudget(t *testing.T) {
 	t.Parallel()
 	folder := folderWith(t, "chaos.yaml", liveChaos)
-	run := startTest(t, folder, "chaos.yaml", "--", "sh", "-c", "mkdir ran || exec testhost --port {pty}").runs(0)[0]
-	if !strings.Contains(run.Note, "failed once and not again") {
-		t.Errorf("the note is %q", run.Note)
-	}
 	p := startTest(t, folder, "chaos.yaml", "--shrink-time", "1ms", "--", "sh", "-c", "echo run >> runs")
 	if shrunk := p.runs(1)[0].Shrunk; shrunk.Complete || bytes.Count(p.file("runs"), []byte("run")) > 4 {
 		t.Errorf("%+v after %q", shrunk, p.file("runs"))

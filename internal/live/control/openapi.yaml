@@ -161,7 +161,7 @@ components:
           additionalProperties:
             type: object
             additionalProperties: false
-            properties: {count: *count, min: *number, p50: *number, p95: *number, p99: *number, max: *number}
+            properties: {count: *count, min: *number, p50: *number, p95: *number, p99: *number, max: *number, unanswered: *count}
     Brief:
       type: object
       additionalProperties: false

@@ -20,7 +20,9 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		var merged Report
-		if err := merged.Merge(part); err != nil || merged.Status() != part.Status() && len(merged.Thresholds) == len(part.Thresholds) {
+		err = merged.Merge(part)
+		isWhole := merged.whyIncomplete() == "" && len(merged.Thresholds) == len(part.Thresholds)
+		if err != nil || isWhole && merged.Status() != part.Status() {
 			t.Fatalf("merged alone, %s became %s, with error %v", part.Status(), merged.Status(), err)
 		}
 		written := transporttest.Must(merged.JSON())(t)

@@ -3,8 +3,6 @@
 package loadreport
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -24,20 +22,19 @@ type Report struct {
 	// Void says why the run proves nothing about the host, or is "".
 	Void string
 	// Failure says why the run failed whatever its thresholds and scenarios say, or is "".
-	Failure    string
-	Thresholds []scenarios.ThresholdResult
-	Scenarios  []verdicts.Run
+	Failure string
+	// Interrupted says how the run was cut short, or is "".
+	Interrupted string
+	Thresholds  []scenarios.ThresholdResult
+	Scenarios   []verdicts.Run
 
-	merged []fingerprint
+	Settings Settings
+	// Runs identifies the runs that were merged into it; nil for a run's own report.
+	Runs []string
 }
 
-// fingerprint tells apart runs that have no shard number: their length is to the nanosecond.
-type fingerprint struct {
-	seconds float64
-	frames  uint64
-}
-
-// Status is the verdict: void before all, since the host is then not to blame.
+// Status is the verdict. Void comes before all, since the host is then not to
+// blame. The thresholds of a run that was cut short are not judged.
 func (r *Report) Status() scenarios.Status {
 	hasScenario := func(status scenarios.Status) bool {
 		return slices.ContainsFunc(r.Scenarios, func(run verdicts.Run) bool { return run.Status == status })
@@ -45,12 +42,26 @@ func (r *Report) Status() scenarios.Status {
 	switch {
 	case r.Void != "" || hasScenario(scenarios.Void):
 		return scenarios.Void
-	case r.Failure != "", hasScenario(scenarios.Failed), slices.ContainsFunc(r.Thresholds, func(t scenarios.ThresholdResult) bool { return !t.Passed }):
+	case r.Failure != "", r.whyIncomplete() != "", hasScenario(scenarios.Failed):
+		return scenarios.Failed
+	case r.Interrupted != "", hasScenario(scenarios.Interrupted):
+		return scenarios.Interrupted
+	case slices.ContainsFunc(r.Thresholds, func(t scenarios.ThresholdResult) bool { return !t.Passed }):
 		return scenarios.Failed
 	case hasScenario(scenarios.Skipped):
 		return scenarios.Skipped
 	}
 	return scenarios.Passed
+}
+
+// RequireHosts adds the failure of the threshold "silent == 0", if any robot's host has fallen silent.
+func (r *Report) RequireHosts() {
+	if r.Silent > 0 {
+		r.Thresholds = append(r.Thresholds, scenarios.ThresholdResult{
+			Text:   metrics.SilentFigure + " == 0",
+			Actual: fmt.Sprintf("the host of %d robot(s) stopped sending, and no step or fault explains that", r.Silent),
+		})
+	}
 }
 
 // VoidIfLate takes back the verdict if the simulator fell further behind than limit.
@@ -66,36 +77,4 @@ func (r *Report) VoidIfOverloaded(limit time.Duration) {
 	if r.Skipped > tolerated*r.Seconds {
 		r.VoidIfLate(limit)
 	}
-}
-
-// Merge adds another report. It refuses one that covers the same robots.
-func (r *Report) Merge(other *Report) error {
-	if r.Robots > 0 && (len(r.Shards) == 0) != (len(other.Shards) == 0) {
-		return errors.New("the report of a shard cannot be merged with that of a fleet that was not split")
-	}
-	for _, shard := range other.Shards {
-		if slices.Contains(r.Shards, shard) {
-			return fmt.Errorf("shard %d/%d is there twice", shard.Index, shard.Count)
-		} else if len(r.Shards) > 0 && r.Shards[0].Count != shard.Count {
-			return fmt.Errorf("it is from a split into %d shards, and the others into %d", shard.Count, r.Shards[0].Count)
-		}
-	}
-	if len(other.Shards) == 0 {
-		run := fingerprint{other.Seconds, other.Achieved()}
-		if slices.Contains(r.merged, run) {
-			return errors.New("this run is there twice")
-		}
-		r.merged = append(r.merged, run)
-	}
-	r.Totals.Merge(&other.Totals)
-	r.Shards = slices.SortedFunc(slices.Values(append(r.Shards, other.Shards...)), func(a, b sim.Shard) int { return a.Index - b.Index })
-	r.Seeds = slices.Compact(slices.Sorted(slices.Values(append(r.Seeds, other.Seeds...))))
-	r.Void, r.Failure = cmp.Or(r.Void, other.Void), cmp.Or(r.Failure, other.Failure)
-	r.Scenarios = append(r.Scenarios, other.Scenarios...)
-	for _, threshold := range other.Thresholds {
-		if !slices.ContainsFunc(r.Thresholds, func(t scenarios.ThresholdResult) bool { return t.Text == threshold.Text }) {
-			r.Thresholds = append(r.Thresholds, threshold)
-		}
-	}
-	return nil
 }

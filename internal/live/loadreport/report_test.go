@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
@@ -64,6 +65,75 @@ func TestMergeCountsNoRobotTwice(t *testing.T) {
 		if err := whole.Merge(run); err == nil || !strings.Contains(err.Error(), want) || whole.Robots != 4 {
 			t.Errorf("%d robots and %v, want %q", whole.Robots, err, want)
 		}
+	}
+}
+
+// stored returns a report as it is read back from its JSON.
+func stored(t *testing.T, r *Report) *Report {
+	return transporttest.Must(parse(transporttest.Must(r.JSON())(t)))(t)
+}
+
+func merged(t *testing.T, parts ...*Report) *Report {
+	whole := &Report{}
+	for _, part := range parts {
+		if err := whole.Merge(stored(t, part)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return stored(t, whole)
+}
+
+func TestARunInsideAMergedReportIsNotCountedAgain(t *testing.T) {
+	whole := merged(t, sample(1), sample(2))
+	for _, again := range []*Report{sample(1), merged(t, sample(3), sample(1))} {
+		if err := whole.Merge(again); err == nil || !strings.Contains(err.Error(), "twice") {
+			t.Errorf("%d robots and %v", whole.Robots, err)
+		}
+	}
+}
+
+func TestUnlikeFleetsAreNotMerged(t *testing.T) {
+	shard := func(index int, text string, duration time.Duration) *Report {
+		r := sample(1, sim.Shard{Index: index, Count: 2})
+		options := scenarios.Options{Way: scenarios.AnyHost, Roster: sim.Roster{Shard: r.Shards[0]}}
+		r.Settings = SettingsOf(transporttest.Must(scenarios.Load("fleet.yaml", []byte(text), options))(t), duration)
+		return r
+	}
+	const fleet = "{body: isaac, count: 4}"
+	first, large := shard(0, fleet, time.Minute), sample(1, sim.Shard{Index: 1, Count: 2})
+	large.Robots = 50
+	for want, other := range map[string]*Report{
+		"bodies": shard(1, "{body: rover, count: 4}", time.Minute), "count": shard(1, "{body: isaac, count: 5}", time.Minute),
+		"duration": shard(1, fleet, time.Second), "50 robots a shard": large,
+	} {
+		if err := merged(t, first).Merge(stored(t, other)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if status := merged(t, first, shard(1, fleet, time.Minute)).Status(); status != scenarios.Passed {
+		t.Errorf("the shards of one fleet are %s", status)
+	}
+}
+
+func TestAMergedReportFailsUntilItHasEveryShard(t *testing.T) {
+	first, second := sample(1, sim.Shard{Index: 0, Count: 2}), sample(2, sim.Shard{Index: 1, Count: 2})
+	half := merged(t, first)
+	if first.Status() != scenarios.Passed || half.Status() != scenarios.Failed || merged(t, half, second).Status() != scenarios.Passed {
+		t.Errorf("a shard is %s, and half of a fleet is %s", first.Status(), half.Status())
+	}
+	second.Interrupted = "stopped"
+	if status := merged(t, first, second).Status(); status != scenarios.Interrupted {
+		t.Errorf("with an interrupted shard, the whole is %s", status)
+	}
+}
+
+func TestAReportOfTheFirstReleaseOpensAndClaimsNothingThatItLacks(t *testing.T) {
+	whole := merged(t, transporttest.Must(Read("testdata/format-1.json"))(t))
+	thresholds := transporttest.Must(scenarios.ParseThresholds([]string{
+		"acknowledged == 3 and hello_ack_ms.count == 3", "silent == 0", "hello_ack_ms.unanswered == 0",
+	}))(t)
+	if results := thresholds.Judge(&whole.Totals); !results[0].Passed || results[1].Passed || results[2].Passed {
+		t.Error(results)
 	}
 }
 

@@ -50,6 +50,8 @@ func (r *Report) Text() string {
 	row("robots", "%d, of which %d connected and %d acknowledged at the end", r.Robots, r.Connected, r.Acknowledged)
 	if r.Acknowledged == 0 && r.Answered(metrics.HelloAck) == 0 {
 		row("host", "no host acknowledged any robot")
+	} else if r.Silent > 0 {
+		row("host", "it was pinging %d of them, and has fallen silent", r.Silent)
 	}
 	seconds := max(r.Seconds, 1e-3)
 	row("frames", "%d sent: %.0f a second, of %.0f intended", r.Achieved(), float64(r.Achieved())/seconds, float64(r.Intended())/seconds)
@@ -80,16 +82,15 @@ func (r *Report) Text() string {
 	}
 	for _, threshold := range r.Thresholds {
 		verdict := map[bool]string{true: "ok", false: "FAIL"}[threshold.Passed]
-		if r.Void != "" {
+		if r.Void != "" || r.Interrupted != "" {
 			verdict = "not judged"
 		}
 		row(verdict, "%s: %s", threshold.Text, threshold.Actual)
 	}
-	if r.Failure != "" {
-		row("FAIL", "%s", r.Failure)
-	}
-	if r.Void != "" {
-		row("VOID", "%s", r.Void)
+	for _, verdict := range [][2]string{{"FAIL", r.Failure}, {"FAIL", r.whyIncomplete()}, {"INTERRUPTED", r.Interrupted}, {"VOID", r.Void}} {
+		if verdict[1] != "" {
+			row(verdict[0], "%s", verdict[1])
+		}
 	}
 	return text.String()
 }
@@ -102,7 +103,11 @@ func StatusLine(earlier, now *metrics.Totals, lag time.Duration) string {
 		}
 		return max(0, float64(frames(now))-float64(frames(earlier))) / (now.Seconds - earlier.Seconds)
 	}
-	return fmt.Sprintf("%.0f s: %d/%d connected, %d acknowledged | %.0f of %.0f frames/s, %d dropped | %d reconnects, %d safety stops | lag %.0f ms",
-		now.Seconds, now.Connected, now.Robots, now.Acknowledged, rate((*metrics.Totals).Achieved), rate((*metrics.Totals).Intended),
+	silent := ""
+	if now.Silent > 0 {
+		silent = fmt.Sprintf(", %d silent", now.Silent)
+	}
+	return fmt.Sprintf("%.0f s: %d/%d connected, %d acknowledged%s | %.0f of %.0f frames/s, %d dropped | %d reconnects, %d safety stops | lag %.0f ms",
+		now.Seconds, now.Connected, now.Robots, now.Acknowledged, silent, rate((*metrics.Totals).Achieved), rate((*metrics.Totals).Intended),
 		now.Dropped(), now.Counters[metrics.Reconnects], now.Counters[metrics.SafetyStops], lag.Seconds()*1e3)
 }

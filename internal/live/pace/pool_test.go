@@ -103,7 +103,7 @@ func TestTimingsLeaveTheRobotsUnaskedAndCountOnce(t *testing.T) {
 					t.Errorf("the robot keeps %d samples, want %d", got, kept)
 				}
 			})
-			if got := pool.Totals().Timings[metrics.PingGap].Count; got != gaps {
+			if got := pool.Totals().Answered(metrics.PingGap); got != gaps {
 				t.Errorf("the totals have %d samples, want %d", got, gaps)
 			}
 		}
@@ -151,6 +151,35 @@ func TestAPausedRobotAnswersButDoesNotMoveUntilStepped(t *testing.T) {
 		pass(time.Second)
 		if got, totals := link.flushed[protocol.TypeEnc]-ticks, pool.Totals(); got != 60 || totals.Skipped != 0 || totals.Timings[metrics.Lag].Max > 1 {
 			t.Errorf("%d ticks since the pause, with %v s skipped and %v ms of lag", got, totals.Skipped, totals.Timings[metrics.Lag].Max)
+		}
+	})
+}
+
+func TestPingsDuringAPauseGiveNoSamples(t *testing.T) {
+	withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {
+		ping := func(times int) {
+			for range times {
+				link.receive(t, &protocol.Ping{})
+				pass(protocol.PingInterval)
+			}
+		}
+		ping(3)
+		pool.Step(t.Context(), 0)
+		ping(8)
+		pool.Resume()
+		ping(3)
+		if gaps := pool.Totals().Timings[metrics.PingGap]; gaps.Count != 3 || gaps.Min != 250 {
+			t.Error(gaps.Summary())
+		}
+	})
+}
+
+func TestARobotThatLeavesKeepsItsOpenWaitInTheTotals(t *testing.T) {
+	withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {
+		pool.runners()[0].Remove()
+		pass(time.Minute)
+		if totals := pool.Totals(); totals.Unanswered[metrics.HelloAck] != 1 || totals.Timings[metrics.HelloAck].Max != 1000 {
+			t.Error(totals.SummariesByName())
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -50,12 +51,17 @@ type Batch struct {
 type job struct {
 	trial   int
 	seed    uint64
-	outcome verdicts.Outcome
+	outcome verdicts.Outcome // with no Result if the run was never made
 	err     error
 	done    chan struct{}
 }
 
+func (j *job) failed() bool {
+	return j.err == nil && j.outcome.Result != nil && j.outcome.Status == scenarios.Failed
+}
+
 // Run plays every trial, side by side, and reports each one's runs in order.
+// If ctx ends, or a run cannot be made, the rest are reported as interrupted.
 func (b *Batch) Run(ctx context.Context, report func([]verdicts.Outcome)) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
@@ -80,35 +86,66 @@ func (b *Batch) Run(ctx context.Context, report func([]verdicts.Outcome)) error 
 				if b.RecordFolder != "" {
 					recordIn = filepath.Join(b.RecordFolder, fmt.Sprintf("%s-seed-%d", names[j.trial], j.seed))
 				}
-				inSlot(func() { j.outcome, j.err = b.playJob(ctx, b.Trials[j.trial], j.seed, recordIn) })
+				inSlot(func() {
+					if ctx.Err() == nil {
+						j.outcome, j.err = b.playJob(ctx, b.Trials[j.trial], j.seed, recordIn)
+					}
+				})
 				close(j.done)
 			}
 		})
 	}
-	var outcomes []verdicts.Outcome
-	shrunk := false
+	var broken error
+	outcomes, reported := make([][]verdicts.Outcome, len(b.Trials)), 0
+	shrunk := -1 // the last trial to have had a schedule shrunk
 	for j := range ordered {
 		<-j.done
-		if j.err != nil || ctx.Err() != nil {
-			return cmp.Or(j.err, scenarios.ErrStopped)
+		if j.failed() && j.outcome.Schedule != nil && j.trial != shrunk {
+			shrunk = j.trial
+			inSlot(func() { j.err = b.shrink(ctx, b.Trials[j.trial], &j.outcome, names[j.trial]) })
 		}
-		trial := b.Trials[j.trial]
-		if j.outcome.Status == scenarios.Failed && j.outcome.Schedule != nil && !shrunk {
-			inSlot(func() { j.err = b.shrink(ctx, trial, &j.outcome, names[j.trial]) })
-			shrunk = true
-			if j.err != nil {
-				return j.err
-			}
+		if j.err != nil {
+			broken = cmp.Or(broken, j.err)
+			cancel()
 		}
-		if outcomes = append(outcomes, j.outcome); len(outcomes) == b.runsOf(trial) {
-			report(outcomes)
-			outcomes, shrunk = nil, false
+		if j.outcome.Result != nil && (j.err == nil || j.outcome.Status == scenarios.Failed) {
+			outcomes[j.trial] = append(outcomes[j.trial], j.outcome)
+		}
+		if len(outcomes[reported]) == b.runsOf(b.Trials[reported]) {
+			report(b.concluded(reported, outcomes[reported]))
+			reported++
 		}
 	}
-	if ctx.Err() != nil {
-		return scenarios.ErrStopped
+	for ; reported < len(b.Trials); reported++ {
+		report(b.concluded(reported, outcomes[reported]))
 	}
-	return nil
+	return broken
+}
+
+// concluded completes the outcomes of a trial. Runs that were never made become
+// one interrupted outcome, and chaos that fired in no run fails.
+func (b *Batch) concluded(index int, outcomes []verdicts.Outcome) []verdicts.Outcome {
+	trial := b.Trials[index]
+	if left := b.runsOf(trial) - len(outcomes); left > 0 {
+		result := trial.NewResult(b.firstSeed(trial) + uint64(len(outcomes)))
+		result.Status, result.Reason = scenarios.Interrupted, fmt.Sprintf("the test was stopped with %d run(s) of this file still to make", left)
+		return append(outcomes, verdicts.Outcome{Result: result})
+	}
+	if !slices.ContainsFunc(outcomes, func(o verdicts.Outcome) bool { return o.Reason != scenarios.NoChaosFired }) {
+		first := outcomes[0].Result
+		first.Status, first.Reason, first.Failure = scenarios.Failed, "", trial.ChaosFailure(first)
+	}
+	return outcomes
+}
+
+func (b *Batch) firstSeed(trial Trial) uint64 {
+	switch {
+	case b.Seed != nil:
+		return *b.Seed
+	case trial.HasSeed:
+		return trial.Seed
+	}
+	return defaultSeed
 }
 
 func (b *Batch) runsOf(trial Trial) int { return cmp.Or(b.Seeds, trial.Runs) }
@@ -117,43 +154,30 @@ func (b *Batch) runsOf(trial Trial) int { return cmp.Or(b.Seeds, trial.Runs) }
 func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 	defer close(queue)
 	defer close(ordered)
-	send := func(to chan<- *job, j *job) bool {
-		select {
-		case to <- j:
-			return true
-		case <-ctx.Done():
-			return false
-		}
-	}
 	shutAt := len(b.Trials) // the gate that failed
 	for i, trial := range b.Trials {
-		first := uint64(defaultSeed)
-		if b.Seed != nil {
-			first = *b.Seed
-		} else if trial.HasSeed {
-			first = trial.Seed
-		}
 		for run := range b.runsOf(trial) {
-			j, skip := &job{trial: i, seed: first + uint64(run), done: make(chan struct{})}, trial.Skip
+			if ctx.Err() != nil {
+				return
+			}
+			j, skip := &job{trial: i, seed: b.firstSeed(trial) + uint64(run), done: make(chan struct{})}, trial.Skip
 			if i > shutAt {
 				skip = "the host did not acknowledge HELLO in " + b.Trials[shutAt].File
 			}
-			switch {
-			case skip != "":
+			if skip != "" {
 				j.outcome.Result = trial.NewResult(j.seed)
 				j.outcome.Status, j.outcome.Reason = scenarios.Skipped, skip
 				close(j.done)
-			case !send(queue, j):
-				return
-			case trial.Source.Gate:
+			} else {
+				queue <- j
+			}
+			if trial.Source.Gate {
 				<-j.done
-				if j.err == nil && j.outcome.Status == scenarios.Failed && j.outcome.Metrics.Answered(metrics.HelloAck) == 0 {
+				if j.failed() && j.outcome.Metrics.Answered(metrics.HelloAck) == 0 {
 					shutAt = i
 				}
 			}
-			if !send(ordered, j) {
-				return
-			}
+			ordered <- j
 		}
 	}
 }
@@ -168,13 +192,11 @@ func (b *Batch) playJob(ctx context.Context, trial Trial, seed uint64, recordIn 
 	if outcome.Status != scenarios.Failed || plan.Chaos == nil || b.HostCommand == nil {
 		return outcome, nil
 	}
-	// An outside host is not deterministic, so a schedule must fail twice to count.
-	again, err := b.play(ctx, trial, plan, "")
-	if err == nil && again.Status != scenarios.Failed {
-		again.Reproduce, again.Note = outcome.Reproduce, "this schedule failed once and not again, so it does not count: "+outcome.Failure.Error()
-		return again, nil
+	// An outside host is not deterministic, so the schedule is tried again before it is shrunk.
+	if again, err := b.play(ctx, trial, plan, ""); err == nil && again.Status == scenarios.Passed {
+		outcome.Status, outcome.Reason = scenarios.Flaky, "it failed as below, and passed when the same schedule was played again"
 	}
-	return outcome, err
+	return outcome, nil
 }
 
 // folderNames gives each trial a name of its own for the files that it leaves.

@@ -21,7 +21,6 @@ type Run struct {
 	Robots     int                         `json:"robots"`
 	Status     scenarios.Status            `json:"status"`
 	Reason     string                      `json:"reason,omitempty"`
-	Note       string                      `json:"note,omitempty"`
 	Simulated  float64                     `json:"simulated_s"`
 	Took       float64                     `json:"wall_s"`
 	Failure    *jsonFailure                `json:"failure,omitempty"`
@@ -48,7 +47,7 @@ type jsonFailure struct {
 // AsRun returns the outcome's form for JSON.
 func (o Outcome) AsRun() Run {
 	run := Run{
-		Name: o.Name, File: o.File, Seed: o.Seed, Robots: o.Robots, Status: o.Status, Reason: o.Reason, Note: o.Note,
+		Name: o.Name, File: o.File, Seed: o.Seed, Robots: o.Robots, Status: o.Status, Reason: o.Reason,
 		Simulated: o.Simulated.Seconds(), Took: o.Took.Seconds(), Thresholds: o.Thresholds, Schedule: o.Schedule, Shrunk: o.Shrunk,
 		Counters: o.Metrics.CountersByName(), Timings: o.Metrics.SummariesByName(),
 	}

@@ -41,11 +41,12 @@ type junitProblem struct {
 	Details string `xml:",chardata"`
 }
 
-// JUnit writes a test case for each run. A void run is an error, not a failure.
+// JUnit writes a test case for each run. A flaky run is a failure. One that is
+// void or interrupted is an error, since it gives no verdict on the host.
 func JUnit(outcomes []Outcome) ([]byte, error) {
 	var report junitReport
 	tally, runsOf := Count(outcomes), map[string]int{}
-	report.junitCounts = junitCounts{Tests: len(outcomes), Failures: tally.Failed, Errors: tally.Void, Skipped: tally.Skipped}
+	report.junitCounts = junitCounts{Tests: len(outcomes), Failures: tally.Failed + tally.Flaky, Errors: tally.Void + tally.Interrupted, Skipped: tally.Skipped}
 	for _, o := range outcomes {
 		runsOf[o.File]++
 	}
@@ -59,7 +60,9 @@ func JUnit(outcomes []Outcome) ([]byte, error) {
 		switch o.Status {
 		case scenarios.Failed:
 			problem.Message, c.Failure = o.Failure.Error(), problem
-		case scenarios.Void:
+		case scenarios.Flaky:
+			problem.Message, c.Failure = "flaky: "+o.Failure.Error(), problem
+		case scenarios.Void, scenarios.Interrupted:
 			c.Error = problem
 		case scenarios.Skipped:
 			c.Skipped = problem

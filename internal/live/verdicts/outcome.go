@@ -12,8 +12,7 @@ import (
 type Outcome struct {
 	*scenarios.Result
 	Took       time.Duration
-	Reproduce  string // the command
-	Note       string
+	Reproduce  string   // the command
 	HostOutput []string // its last lines, on a failure
 	Schedule   []string // the faults that chaos drew
 	Shrunk     *Shrunk
@@ -30,10 +29,12 @@ type Shrunk struct {
 
 // Tally counts runs by their verdicts.
 type Tally struct {
-	Passed  int `json:"passed"`
-	Failed  int `json:"failed"`
-	Skipped int `json:"skipped"`
-	Void    int `json:"void"`
+	Passed      int `json:"passed"`
+	Failed      int `json:"failed"`
+	Skipped     int `json:"skipped"`
+	Void        int `json:"void"`
+	Flaky       int `json:"flaky"`
+	Interrupted int `json:"interrupted"`
 }
 
 // Add counts one more verdict.
@@ -47,6 +48,10 @@ func (t *Tally) Add(status scenarios.Status) {
 		t.Skipped++
 	case scenarios.Void:
 		t.Void++
+	case scenarios.Flaky:
+		t.Flaky++
+	case scenarios.Interrupted:
+		t.Interrupted++
 	}
 }
 

@@ -2,6 +2,7 @@ package verdicts
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +13,19 @@ import (
 // maxDetailed is how many runs of one file are explained in full.
 const maxDetailed = 3
 
+var labels = map[scenarios.Status]string{
+	scenarios.Passed: "ok  ", scenarios.Failed: "FAIL", scenarios.Skipped: "skip", scenarios.Void: "VOID",
+	scenarios.Flaky: "FLAKY", scenarios.Interrupted: "INTERRUPTED",
+}
+
 func (t Tally) String() string {
 	text := fmt.Sprintf("%d passed, %d failed", t.Passed, t.Failed)
+	if t.Flaky > 0 {
+		text += fmt.Sprintf(", %d flaky", t.Flaky)
+	}
+	if t.Interrupted > 0 {
+		text += fmt.Sprintf(", %d interrupted", t.Interrupted)
+	}
 	if t.Skipped > 0 {
 		text += fmt.Sprintf(", %d skipped", t.Skipped)
 	}
@@ -30,15 +42,11 @@ func Text(outcomes []Outcome) string {
 	for _, outcome := range outcomes {
 		simulated += outcome.Simulated
 	}
-	label := "ok  "
-	switch {
-	case tally.Failed > 0:
-		label = "FAIL"
-	case tally.Void > 0:
-		label = "VOID"
-	case tally.Passed == 0:
-		label = "skip"
-	}
+	// The gravest come first, so that skips do not crowd out a failure.
+	outcomes = slices.SortedStableFunc(slices.Values(outcomes), func(a, b Outcome) int {
+		return slices.Index(scenarios.Statuses, a.Status) - slices.Index(scenarios.Statuses, b.Status)
+	})
+	label := labels[outcomes[0].Status]
 	extent := fmt.Sprintf("%.1f s", simulated.Seconds())
 	if len(outcomes) > 1 {
 		extent = fmt.Sprintf("%d seeds: %s", len(outcomes), tally)
@@ -57,7 +65,7 @@ func Text(outcomes []Outcome) string {
 			if outcome.Failure != nil {
 				text += "\n"
 			}
-		} else if outcome.Status == scenarios.Failed {
+		} else if outcome.Status == scenarios.Failed || outcome.Status == scenarios.Flaky {
 			otherSeeds = append(otherSeeds, fmt.Sprint(outcome.Seed))
 		}
 	}
@@ -78,7 +86,6 @@ func (o Outcome) details() (lines []string) {
 		}
 	}
 	row("because", o.Reason)
-	row("note", o.Note)
 	f := o.Failure
 	if f == nil {
 		return lines

@@ -16,7 +16,7 @@ const STATISTICS = /** @type {const} */ (["p50", "p95", "p99", "max"]);
 
 /** A title, and a reader of its figure and note. @type {[string, (status: Status, rate: number) => [string, string]][]} */
 const HEADLINES = [
-  ["Robots", ({ figures }) => [whole(figures.robots), `${whole(figures.acknowledged)} acknowledged`]],
+  ["Robots", ({ figures }) => [whole(figures.robots), `${whole(figures.acknowledged)} acknowledged${figures.silent ? `, ${whole(figures.silent)} with a silent host` : ""}`]],
   ["Frames a second", ({ achieved }, rate) => [whole(rate), `${whole(achieved)} so far`]],
   ["Dropped", ({ figures, counters }) => [whole(figures.dropped), `${whole(counters.fault_drops)} withheld by faults`]],
   ["Lag, p99", ({ timings }) => [`${fixed(timings.lag_ms?.p99 ?? NaN, 1)} ms`, "how late the simulator ran"]],
