@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/godbus/dbus/v5"
-
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
 )
 
 func TestFramesAndWritesKeepToTheMTU(t *testing.T) {
@@ -128,17 +126,6 @@ func TestARobotThatLeavesABusyAdapterSparesTheOthers(t *testing.T) {
 		t.Fatal(err)
 	}
 	c.subscribe(stays)
-}
-
-func BenchmarkEchoOfAFullWrite(b *testing.B) {
-	a := startAdapter(b)
-	r, c := addRobot(b, a, "isaac-0"), dial(b, a)
-	c.subscribe(r)
-	r.OnReceived(transporttest.Echo)
-	for b.Loop() {
-		c.must(r.rx(), "WriteValue", make([]byte, 244), properties{})
-		c.notification(r)
-	}
 }
 
 func TestDisconnectIsAnsweredBeforeItIsSignalled(t *testing.T) {

@@ -8,10 +8,16 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// notificationGap is the least time between two notifications of one robot. It
-// is assumed: three in each of the shortest connection intervals, of 7.5 ms.
-// Clients rely on a radio's pace, and TinyGo's reorders a burst.
-const notificationGap = 2500 * time.Microsecond
+// Clients rely on a radio's pace, and TinyGo's reorders a burst. That pace is assumed.
+const (
+	// notificationGap is the usual time between two notifications of one robot:
+	// three fit the shortest connection interval, of 7.5 ms.
+	notificationGap = 2500 * time.Microsecond
+	// While more than backlog notifications wait, the radio fills its intervals,
+	// and they are backlogGap apart. A stream at the smallest MTU needs that.
+	backlog    = 16
+	backlogGap = 700 * time.Microsecond
+)
 
 // notifier holds a connection's notifications until it is their turn.
 type notifier struct {
@@ -38,13 +44,17 @@ func (d *device) notifyIfDue() {
 	}
 }
 
-// pause holds the next notification back for notificationGap.
+// pause holds the next notification back for one gap.
 func (d *device) pause() {
 	if d.pausing {
 		return
 	}
 	d.pausing = true
-	time.AfterFunc(notificationGap, func() {
+	gap := notificationGap
+	if len(d.waiting) > backlog {
+		gap = backlogGap
+	}
+	time.AfterFunc(gap, func() {
 		d.object.adapter.post(func() {
 			d.pausing = false
 			d.notifyIfDue()

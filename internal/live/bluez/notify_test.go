@@ -73,21 +73,22 @@ func TestANotificationSessionEndsWithItsClientOrItsDevice(t *testing.T) {
 }
 
 func TestNotificationsAreSpacedWithinAndBetweenFrames(t *testing.T) {
-	const frames, piecesEach = 10, 3
 	a := startAdapter(t)
 	r, c := addRobot(t, a, "isaac-0"), dial(t, a)
 	r.link.SetMTU(23)
 	c.subscribe(r)
-	began := time.Now()
-	for range frames {
-		r.Send(make([]byte, 20*piecesEach))
-	}
-	for range frames * piecesEach {
-		c.notification(r)
-	}
-	// A busy machine can only make this longer.
-	if took, least := time.Since(began), (frames*piecesEach-1)*notificationGap; took < least {
-		t.Errorf("they took %v, want at least %v", took, least)
+	for pieces, gap := range map[int]time.Duration{backlog: notificationGap, 10 * backlog: backlogGap} {
+		began := time.Now()
+		for range pieces / 2 {
+			r.Send(make([]byte, 2*20))
+		}
+		for range pieces {
+			c.notification(r)
+		}
+		// A busy machine can only make this longer.
+		if took, least := time.Since(began), time.Duration(pieces-1)*gap; took < least {
+			t.Errorf("%d took %v, want at least %v", pieces, took, least)
+		}
 	}
 }
 
