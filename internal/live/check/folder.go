@@ -1,6 +1,8 @@
 package check
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,24 +23,67 @@ func IsFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// FilesIn lists the YAML files and JSON scenarios in a folder and below. It
-// passes over hidden names, and folders named except.
-func FilesIn(folder, except string) (files []File, err error) {
-	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(folder, name)
-		switch {
-		case err != nil:
-			return userfiles.Explain(path, err)
-		case name != "." && entry.IsDir() && (entry.Name()[0] == '.' || entry.Name() == except):
-			return fs.SkipDir
-		case entry.IsDir() || entry.Name()[0] == '.' || !HasExtension(name):
-			return nil
+// FilesIn lists the YAML and JSON files in a folder and below, broken ones
+// included. It follows links, and enters each folder once. It passes over hidden
+// names, folders named except, and Foreign files. Whatever it cannot look into
+// is an error, since that may hold a scenario.
+func FilesIn(folder, except string) ([]File, error) {
+	w := folderWalk{except: except, entered: map[string]bool{}}
+	w.enter(folder)
+	return w.files, errors.Join(w.problems...)
+}
+
+type folderWalk struct {
+	except   string
+	entered  map[string]bool // by absolute path, with no links
+	files    []File
+	problems []error
+}
+
+func (w *folderWalk) enter(folder string) {
+	resolved, err := resolve(folder)
+	if w.entered[resolved] {
+		return
+	}
+	var entries []fs.DirEntry
+	if err == nil {
+		w.entered[resolved] = true
+		entries, err = os.ReadDir(folder)
+	}
+	w.problems = append(w.problems, userfiles.Explain(folder, err))
+	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && name != w.except {
+			w.visit(filepath.Join(folder, name), entry.Type())
 		}
-		// Reports and other programs' settings are JSON too.
-		if kind := KindOf(path); kind == Scenario || !strings.EqualFold(filepath.Ext(name), ".json") {
-			files = append(files, File{path, kind})
+	}
+}
+
+func resolve(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+func (w *folderWalk) visit(path string, mode fs.FileMode) {
+	if !mode.IsDir() && !mode.IsRegular() { // a link, or on Windows a junction
+		target, err := os.Stat(path)
+		if err != nil {
+			w.problems = append(w.problems, fmt.Errorf("%s: this link cannot be followed: %w; mend or remove it", path, userfiles.Cause(err)))
+			return
 		}
-		return nil
-	})
-	return files, err
+		mode = target.Mode()
+	}
+	switch {
+	case mode.IsDir():
+		w.enter(path)
+	case !HasExtension(path):
+	case !mode.IsRegular(): // reading a pipe could wait for ever
+		w.problems = append(w.problems, fmt.Errorf("%s is not a regular file; name it on the command line, or move it", path))
+	default:
+		if kind := kindInFolder(path); kind != Foreign {
+			w.files = append(w.files, File{path, kind})
+		}
+	}
 }
