@@ -54,6 +54,7 @@ func (b *Body) RequireTransport(transport Transport) error {
 // Board is one microcontroller.
 type Board struct {
 	ID         string
+	Key        string // its name in the names of values; see Identifier
 	At         yamlfile.Pos
 	Transports []Transport
 	Roles      []BoardRole
@@ -78,6 +79,7 @@ func (b *Board) HasRole(role BoardRole) bool { return slices.Contains(b.Roles, r
 // Bus is the UART that links a secondary board to the primary.
 type Bus struct {
 	ID   string
+	Key  string // as Board.Key
 	Baud int
 }
 
@@ -128,6 +130,7 @@ func (r Revision) String() string { return fmt.Sprintf("%d.%d", r/10, r%10) }
 // Actuator is a part that CMD_ACTUATOR drives.
 type Actuator struct {
 	ID      string
+	Key     string       // as Board.Key
 	Kind    ActuatorKind // as written, if it is none of the constants
 	Role    string
 	Board   int // index into Body.Boards
@@ -152,6 +155,7 @@ const (
 // Sensor is a part that SENSE reports.
 type Sensor struct {
 	ID     string
+	Key    string      // as Board.Key
 	Role   string      // as written
 	Class  SensorClass // "" for a role that is not simulated
 	Board  int         // index into Body.Boards

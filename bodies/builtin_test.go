@@ -73,7 +73,7 @@ func TestRoverInterleavesItsBoards(t *testing.T) {
 	}
 	check(t, "actuator maps", actuators, [][]int{{0, 2}, {1, 4}, {3, 5}})
 	check(t, "sensor maps", sensors, [][]int{{0, 3, 6}, {1, 4}, {2, 5}})
-	check(t, "buses", buses, []Bus{{}, {"arm_link", 921600}, {"mast_link", 460800}})
+	check(t, "buses", buses, []Bus{{}, {"arm_link", "arm_link", 921600}, {"mast_link", "mast_link", 460800}})
 }
 
 func TestTheManualsExamplesLoad(t *testing.T) {

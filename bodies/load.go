@@ -84,8 +84,13 @@ func (l *loader) readWiring(root *yamlfile.Node) {
 	l.placeParts()
 	l.readBuses(root.Get("buses"))
 	l.readCalibration(root.Get("calibration"))
+	l.assignKeys()
 }
 
 func (l *loader) warnf(at *yamlfile.Node, format string, args ...any) {
-	l.body.Warnings = append(l.body.Warnings, fmt.Sprintf("%s: %s", at.Pos, fmt.Sprintf(format, args...)))
+	l.warnAt(at.Pos, format, args...)
+}
+
+func (l *loader) warnAt(at yamlfile.Pos, format string, args ...any) {
+	l.body.Warnings = append(l.body.Warnings, fmt.Sprintf("%s: %s", at, fmt.Sprintf(format, args...)))
 }

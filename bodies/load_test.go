@@ -56,6 +56,8 @@ func mustLoadFrom(t *testing.T, files folder, name string) *Body {
 
 func check[T any](t *testing.T, what string, got, want T, options ...cmp.Option) {
 	t.Helper()
+	// Keys follow from ids, and have a test of their own.
+	options = append(options, cmp.FilterPath(func(path cmp.Path) bool { return path.Last().String() == ".Key" }, cmp.Ignore()))
 	if diff := cmp.Diff(want, got, options...); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
@@ -229,7 +231,7 @@ buses:
 - {id: down, type: uart, peer: mast}
 - {id: console, type: uart, board: arm}
 - {type: i2c, board: nowhere, peer: imu}`)
-	check(t, "buses", []Bus{body.Boards[1].Bus, body.Boards[2].Bus}, []Bus{{"up", 115200}, {"down", 921600}})
+	check(t, "buses", []Bus{body.Boards[1].Bus, body.Boards[2].Bus}, []Bus{{"up", "up", 115200}, {"down", "down", 921600}})
 	check(t, "a secondary's transports", body.Boards[1].Transports, nil)
 }
 

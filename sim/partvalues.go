@@ -40,7 +40,7 @@ func (l *valueList) addPower() {
 }
 
 func (l *valueList) addActuator(index int, part *bodies.Actuator) {
-	l.of(part.ID, "ACTUATOR")
+	l.of(part.Key, "ACTUATOR")
 	l.add("command", Plain, "The value that its board holds, after clamping; 0 while the board is off.", func(r *Robot) float64 {
 		if board := r.nodes[part.Board].board; board != nil {
 			return float64(board.Command(part.Local))
@@ -53,16 +53,16 @@ func (l *valueList) addActuator(index int, part *bodies.Actuator) {
 	l.add("ticks", Plain, "Its encoder's count, or a stepper's steps, since the run began.", func(r *Robot) float64 { return float64(r.physics.Ticks(index)) })
 	switch part.Kind {
 	case bodies.DCMotor:
-		l.of(part.ID, "MOTOR")
+		l.of(part.Key, "MOTOR")
 		l.truth("deadband", Plain, "The least command that truly starts it, in thousandths.", func(p *physics.Robot) float64 {
 			const roundingError = 1e-9
 			return math.Ceil(1e3*p.Deadband(index) - roundingError)
 		})
 	case bodies.Servo:
-		l.of(part.ID, "SERVO")
+		l.of(part.Key, "SERVO")
 		l.truth("center_us", Plain, "The pulse that truly centres it.", func(p *physics.Robot) float64 { return 1e6 * p.ServoCentre(index) })
 	case bodies.Stepper:
-		l.of(part.ID, "STEPPER")
+		l.of(part.Key, "STEPPER")
 		l.truth("lost_steps", Plain, "Steps by which it has missed its commands.", func(p *physics.Robot) float64 { return float64(p.LostSteps(index)) })
 	}
 }
@@ -79,7 +79,7 @@ func (l *valueList) addSensor(index int, part *bodies.Sensor) {
 	switch part.Class {
 	case "", bodies.ChargerState:
 	case bodies.Motion:
-		l.of(part.ID, "IMU")
+		l.of(part.Key, "IMU")
 		for axis, name := range protocol.MotionAxes {
 			l.add(name, []Unit{acceleration, turnRate}[axis/3], "What an ideal IMU would read.", truth(axis, 0))
 		}
@@ -88,11 +88,11 @@ func (l *valueList) addSensor(index int, part *bodies.Sensor) {
 				func(p *physics.Robot) float64 { return p.IMUBias(index)[axis] })
 		}
 	case bodies.Button, bodies.Touch:
-		l.of(part.ID, "BUTTON")
+		l.of(part.Key, "BUTTON")
 		l.add("pressed", Flag, "A button or touch sensor is pressed.", truth(0, 0)).
 			settable(0, 1, func(r *Robot, pressed float64) { r.Hold(index, pressed != 0) })
 	default:
-		l.of(part.ID, "SENSOR")
+		l.of(part.Key, "SENSOR")
 		si := faults.SensorUnit(part.Class, "")
 		unit, offset := Unit{Symbol: si, SI: si}, 0.0
 		switch si {

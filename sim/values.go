@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -72,20 +72,8 @@ func (u Unit) Format(number float64) string {
 	return strings.TrimSpace(fmt.Sprintf("%.5g %s", number, u.Symbol))
 }
 
-// Identifier is an id as it is written in a value's name: "front-left" becomes
-// "front_left", and "2nd" "_2nd".
-func Identifier(id string) string {
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return '_'
-	}, id)
-	if name == "" || unicode.IsDigit([]rune(name)[0]) {
-		return "_" + name
-	}
-	return name
-}
+// Identifier is bodies.Identifier. A part's own name in values is its Key.
+func Identifier(id string) string { return bodies.Identifier(id) }
 
 // Truth is 1 for true and 0 for false.
 func Truth(flag bool) float64 {

@@ -58,7 +58,7 @@ func (s Scope) Targets(classes Class) []Target {
 	for i, board := range s.Body.Boards {
 		all = append(all, Target{On: board.ID, Class: Board, Index: i})
 		if i > 0 {
-			all = append(all, Target{On: board.Bus.ID, Class: Link, Links: s.Uplinks(i)})
+			all = append(all, Target{On: BusName(board.Bus), Class: Link, Links: s.Uplinks(i)})
 		}
 	}
 	for i, part := range s.Body.Sensors {
@@ -70,6 +70,15 @@ func (s Scope) Targets(classes Class) []Target {
 	all = append(all,
 		Target{On: AllHostLinks, Class: Link, Links: s.Uplinks(0)}, Target{On: primaryBoard, Class: Board}, Target{On: theCell, Class: Cell})
 	return slices.DeleteFunc(all, func(t Target) bool { return t.Class&classes == 0 })
+}
+
+// BusName is what faults call a bus: its id, or its key if the id is the name of
+// a link to the host.
+func BusName(bus bodies.Bus) string {
+	if bus.ID == bodies.Identifier(bus.ID) {
+		return bus.Key
+	}
+	return bus.ID
 }
 
 // Uplinks lists a board's links towards the host.
