@@ -65,11 +65,12 @@ var bq24074 = ChargerSpec{
 	PrechargeTimeout: 30 * 60, ChargeTimeout: 5 * 3600, ColdLimit: zeroCelsius, HotLimit: zeroCelsius + 50, Hysteresis: 3,
 }
 
+// Its voltage register counts in 78.125 µV, but its converter resolves only 1.25 mV.
 var max17048 = GaugeSpec{
 	Model: "max17048",
 	Origin: Origin{
 		Source:    "MAX17048, https://www.analog.com/media/en/technical-documentation/data-sheets/MAX17048-MAX17049.pdf",
 		Published: []string{"period", "voltage_offset", "voltage_resolution", "soc_resolution"},
 	},
-	Period: 0.25, VoltageOffset: 0.0075, VoltageResolution: 78.125e-6, SoCError: 0.03, SoCResolution: 0.01 / 256,
+	Period: 0.25, VoltageOffset: 0.0075, VoltageResolution: 1.25e-3, SoCError: 0.03, SoCResolution: 0.01 / 256,
 }

@@ -24,7 +24,7 @@ type CellState struct {
 type cell struct {
 	CellState
 	spec                *CellSpec
-	supply              float64 // the actuators' voltage: 0 while the cell is cut off as empty
+	supply              float64 // the actuators' voltage: 0 while the cell is empty, unless a charger gives some
 	polarisation        float64 // V, across the slow RC pair
 	transient           float64 // V, across the fast one
 	chargeIn, chargeOut float64 // C since the start

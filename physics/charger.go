@@ -142,9 +142,10 @@ func (r *Robot) updateInput() {
 }
 
 // SupplyVoltage returns what the boards run on: the charger's system rail while
-// external power can feed the whole load, and otherwise the cell's terminals, or
-// 0 once it is empty. A step's load is that of its start, when a motor's inrush
-// is greatest, so this is the lowest value within the last step.
+// external power can feed the whole load, and otherwise the cell's terminals.
+// With an empty cell it is what the charger alone can hold up, or 0. A step's
+// load is that of its start, when a motor's inrush is greatest, so this is the
+// lowest value within the last step.
 func (r *Robot) SupplyVoltage() float64 {
 	if r.charger.phase != unplugged && !r.charger.overloaded {
 		return r.charger.spec.SystemVoltage

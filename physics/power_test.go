@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"math"
 	"slices"
 	"testing"
 )
@@ -183,5 +184,29 @@ func TestChargingPausesOutsideTheTemperatureWindow(t *testing.T) {
 	}
 	if want := []float64{1, 0, 0, 1, 1, 0, 0, 1}; !slices.Equal(currents, want) {
 		t.Errorf("currents = %v, want %v", currents, want)
+	}
+}
+
+func TestAChargerAloneTurnsMotorsThatOverloadItAtFirst(t *testing.T) {
+	spec := idealIsaac()
+	spec.Cell.SoC, spec.Charger.InputLimit = 0, 1
+	r := inOpen(spec)
+	r.SetPlugged(true)
+	drive(r, 1, 1)
+	r.Step()
+	if supply := r.SupplyVoltage(); supply <= 0 || supply >= r.Cell().Voltage {
+		t.Errorf("the inrush leaves a supply of %v V, with the cell at %v V", supply, r.Cell().Voltage)
+	}
+	run(r, 10)
+	if r.Speed() <= 0 || r.Cell().SoC <= 0 {
+		t.Errorf("it moves at %v m/s, and has charged to %v", r.Speed(), r.Cell().SoC)
+	}
+}
+
+func TestTheGaugeResolvesOneAndAQuarterMillivolts(t *testing.T) {
+	for _, soc := range []float64{0.11, 0.37, 0.93} {
+		spec := isaacSpec()
+		spec.Cell.SoC, spec.Sensors = soc, []SensorSpec{sensorPart(BatteryVoltage, "", "battery")}
+		near(t, "remainder", math.Remainder(read(inOpen(spec), 0)[0], 1.25e-3), 0, 1e-9)
 	}
 }

@@ -117,6 +117,10 @@ func (r *Robot) Step() {
 		drawn = r.charger.step(&r.cell, drawn)
 	}
 	r.cell.step(drawn)
+	if r.charger.overloaded && r.cell.supply == 0 && drawn.conductance > 0 {
+		// An empty cell cannot help, so the supply sags until the load takes only what the charger gives.
+		r.cell.supply = clamp(-drawn.current/drawn.conductance, 0, r.cell.Voltage)
+	}
 	r.gauge.step(&r.cell.CellState, r.dt)
 
 	supply := r.cell.supply

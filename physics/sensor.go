@@ -11,11 +11,12 @@ type sensor struct {
 	bias    float64 // of this unit: a share of the distance, or an analogue offset
 	pressed bool
 	bumper  bool // a Touch sensor at the rim
+	juts    bool // its mount is on the outline or beyond, where it can meet an obstacle
 }
 
 func newSensor(spec *SensorSpec, chassis *ChassisSpec, draw chances, dt float64) sensor {
 	const rim = 0.75 // of the chassis's radius
-	s := sensor{spec: spec, aim: direction(spec.Yaw)}
+	s := sensor{spec: spec, aim: direction(spec.Yaw), juts: math.Hypot(spec.X, spec.Y) > chassis.Radius-touching}
 	source := "sensor." + spec.Name
 	switch spec.Kind {
 	case IMU:
@@ -114,9 +115,37 @@ func (r *Robot) Pressed(sensor int) bool {
 	return s.pressed || s.bumper && r.chassis.touches(s.aim, math.Cos(s.spec.Arc/2))
 }
 
-// sight is the sensor's mount and aim in the world.
+// sight is the sensor's mount and aim in the world. Only the outline collides, so
+// a mount beyond it is drawn back to the near side of any wall or robot that it
+// would pass through.
 func (s *sensor) sight(c *chassis) ray {
-	return ray{c.locate(Vector{s.spec.X, s.spec.Y}), s.aim.rotated(c.facing)}
+	mount := c.locate(Vector{s.spec.X, s.spec.Y})
+	if s.juts {
+		mount = c.reachTowards(mount)
+	}
+	return ray{mount, s.aim.rotated(c.facing)}
+}
+
+// reachTowards returns a point or, if a wall or a robot lies between the centre
+// and it, the place just before that.
+func (c *chassis) reachTowards(point Vector) Vector {
+	const gap = 1e-6 // m: more than rounding could cross
+	to := point.minus(c.position)
+	length := to.length()
+	if length == 0 {
+		return point
+	}
+	path, free := ray{c.position, to.times(1 / length)}, length+gap
+	if c.clearance+c.spec.Radius < free {
+		free = c.world.walls.cast(path, free)
+	}
+	if c.arena != nil && !c.airborne {
+		free = c.arena.grid.cast(path, c.member, free)
+	}
+	if free == length+gap {
+		return point
+	}
+	return path.at(free - gap)
 }
 
 // rangeOf returns the true distance to a range finder's target, or any greater

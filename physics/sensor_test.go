@@ -117,7 +117,7 @@ func TestSimpleSensorsReadTheirQuantity(t *testing.T) {
 		{Touch, 1, 0},
 		{Button, 1, 0},
 		{Temperature, 298.15, 0.6},
-		{BatteryVoltage, 3.992, 0.008},
+		{BatteryVoltage, 3.992, 0.009},
 		{BatterySoC, 0.8, 0.02},
 		{BatteryCurrent, 0.09, 0.006},
 		{BatteryTemperature, 298.15, 0.5},
@@ -140,5 +140,5 @@ func TestGaugeHoldsItsReadingForAPeriod(t *testing.T) {
 	run(r, 0.24)
 	near(t, "reading within the period", read(r, 0)[0], rested, 0)
 	r.Step()
-	near(t, "reading after it", read(r, 0)[0], r.Cell().Voltage, 78.125e-6)
+	near(t, "reading after it", read(r, 0)[0], r.Cell().Voltage, 1.25e-3/2)
 }

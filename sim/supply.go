@@ -22,9 +22,10 @@ const (
 	flatCell // the firmware shut down
 )
 
-// supplyVoltage leaves an empty cell to the firmware, which warns before it shuts down.
+// supplyVoltage leaves an empty cell to the firmware, which warns before it shuts
+// down. On external power the firmware does neither, so the true supply counts.
 func (r *Robot) supplyVoltage() float64 {
-	if supply := r.physics.SupplyVoltage(); supply > 0 {
+	if supply := r.physics.SupplyVoltage(); supply > 0 || r.physics.Charger().ExternalPower {
 		return supply
 	}
 	return r.physics.Cell().Voltage
