@@ -175,7 +175,7 @@ func TestPingsDuringAPauseGiveNoSamples(t *testing.T) {
 }
 
 func TestARobotThatLeavesKeepsItsOpenWaitInTheTotals(t *testing.T) {
-	withPool(t, func(t *testing.T, pool *Pool, link *countingLink) {
+	withPool(t, func(t *testing.T, pool *Pool, _ *countingLink) {
 		pool.runners()[0].Remove()
 		pass(time.Minute)
 		if totals := pool.Totals(); totals.Unanswered[metrics.HelloAck] != 1 || totals.Timings[metrics.HelloAck].Max != 1000 {
