@@ -27,6 +27,7 @@ func (l *loader) readRobots() (err error) {
 		}
 	}
 	override := l.readOverride()
+	roster.Override = override
 	if len(roster.Bodies) == 0 && l.Count() == 0 {
 		l.root.Get("body").Errorf("the list of bodies is empty")
 	}

@@ -18,7 +18,9 @@ const MaxRobots = 1_000_000
 type Roster struct {
 	Bodies []*bodies.Body
 	Count  int
-	// IDs, if not nil, are the robots' ids, in order.
+	// Override is what the run has changed in Bodies, for a body that joins later.
+	Override bodies.Override
+	// IDs, if not nil, are the robots' ids, in order. Spare ones go to robots that join.
 	IDs [][32]byte
 	// Unregistered leaves every robot on the topics of its body hash.
 	Unregistered bool
@@ -65,7 +67,7 @@ func (r Roster) Configs(shared Config) (configs []Config, err error) {
 				continue
 			}
 			config := shared
-			config.Body, config.Number = body, first+i
+			config.Body, config.Number, config.Roster = body, first+i, &r
 			if r.IDs != nil {
 				config.RobotID = &r.IDs[place]
 			} else if withHash[body.Hash] > 1 && !r.Unregistered {
@@ -112,14 +114,40 @@ func (r *Robot) vary() {
 func (c Config) Sibling(number int) Config {
 	sibling := Config{
 		Body: c.Body, Profile: c.Profile, World: c.World, BatterySpeed: c.BatterySpeed, Links: c.Links,
-		Seed: c.Seed, Number: number, RobotID: new(c.Body.RobotID(number)),
+		Seed: c.Seed, Number: number, Roster: c.Roster,
 		BootAt: tickPhase(number, c.streamHz()), Varied: true, Activity: c.Activity,
 		Entropy: c.Entropy, Unprovisioned: c.Unprovisioned, AutoConsent: c.AutoConsent,
+	}
+	if c.Roster == nil || !c.Roster.Unregistered {
+		sibling.RobotID = new(c.Body.RobotID(number))
 	}
 	if clip, ok := c.Microphone.(*Clip); ok {
 		sibling.Microphone = &Clip{Samples: clip.Samples}
 	}
 	return sibling
+}
+
+// Adapt returns another body with the run's firmware and revision. It keeps
+// its own hash. r may be nil.
+func (r *Roster) Adapt(body *bodies.Body) *bodies.Body {
+	if r == nil {
+		return body
+	}
+	override := r.Override
+	override.Hash = nil
+	return body.With(override)
+}
+
+// SpareID returns the id in IDs for the robot that joins the shard after so
+// many others have, or nil if none is left. No other shard takes it. r may be nil.
+func (r *Roster) SpareID(joined int) *[32]byte {
+	if r == nil {
+		return nil
+	}
+	if place := len(r.Bodies)*r.Count + joined*max(1, r.Shard.Count) + r.Shard.Index; place < len(r.IDs) {
+		return &r.IDs[place]
+	}
+	return nil
 }
 
 func (c *Config) streamHz() float64 { return cmp.Or(c.Profile, protocol.DefaultProfile()).StreamHz }

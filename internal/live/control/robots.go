@@ -107,7 +107,7 @@ func (s *Server) pattern(name string) (sim.Config, error) {
 		if err != nil {
 			return config, err
 		}
-		s.builtIns[stem] = body
+		s.builtIns[stem] = config.Roster.Adapt(body)
 	}
 	config.Body = s.builtIns[stem]
 	return config, nil
@@ -130,6 +130,7 @@ func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
 	}
 	for range cmp.Or(count, 1) {
 		config := pattern.Sibling(s.freeNumber(pattern.Body))
+		config.RobotID = cmp.Or(config.Roster.SpareID(s.joined), config.RobotID)
 		s.Watch(&config)
 		var member *fleet.Member
 		if err = s.Fit(&config); err == nil {
@@ -142,6 +143,7 @@ func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
 			return nil, conflict(err)
 		}
 		s.noteNumber(&config)
+		s.joined++
 		added = append(added, member.ReadyRobot)
 	}
 	return added, nil

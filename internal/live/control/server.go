@@ -38,6 +38,7 @@ type Server struct {
 	Run
 
 	adding     sync.Mutex
+	joined     int                     // robots added so far
 	nextNumber map[string]int          // by each of numberKeys
 	builtIns   map[string]*bodies.Body // those that robots have joined with, by stem
 }
