@@ -23,6 +23,9 @@ type Remote struct {
 // ErrNoHost is why frames cannot be sent in a host's name.
 var ErrNoHost = errors.New("no host is attached, so there is no link for these frames")
 
+// ErrNoFault is why a `clear` is refused whose name would end nothing.
+var ErrNoFault = errors.New("no fault in force")
+
 // Act does one step, or a list of them, at once. All are checked before any is
 // done. Frames that the built-in host would send reach the robot as if from
 // whichever host is attached. It reads no files.
@@ -53,6 +56,9 @@ func actOn(robots []Remote, text []byte, read func(*loader) []*step) error {
 	if err := l.Err(); err != nil {
 		return err
 	}
+	if err := l.checkRemoteClears(robots); err != nil {
+		return err
+	}
 	r := l.NewRun(Plan{})
 	stage := &remoteStage{probes: r.probes, robots: robots}
 	r.stage = stage
@@ -64,6 +70,29 @@ func actOn(robots []Remote, text []byte, read func(*loader) []*step) error {
 			return fmt.Errorf("%s: expected %s, but %s", stage.failure.Robot, stage.failure.Expected, stage.failure.Actual)
 		} else if s.sends && !stage.sent {
 			return ErrNoHost
+		}
+	}
+	return nil
+}
+
+// checkRemoteClears refuses a name that no fault has, either in force or in the same request.
+func (l *loader) checkRemoteClears(robots []Remote) error {
+	if len(l.clears) == 0 {
+		return nil
+	}
+	names := namesOf(l.faults...)
+	for _, remote := range robots {
+		remote.Do(func(robot *sim.Robot) {
+			for _, fault := range robot.Faults() {
+				names = append(names, fault.Names()...)
+			}
+		})
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	for _, node := range l.clears {
+		if !slices.Contains(names, node.Text) {
+			return fmt.Errorf("%w goes by %q; %s", ErrNoFault, node.Text, suggest.Fix(node.Text, names))
 		}
 	}
 	return nil

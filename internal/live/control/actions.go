@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
@@ -43,6 +40,8 @@ func (s *Server) play(r request, call func([]byte, []scenarios.Remote) error, te
 	err = call(text, each(members, func(m *fleet.Member) scenarios.Remote { return scenarios.Remote{Config: m.Config, Do: m.Do} }))
 	if errors.Is(err, scenarios.ErrNoHost) {
 		return conflict(err)
+	} else if errors.Is(err, scenarios.ErrNoFault) {
+		return statusError{http.StatusNotFound, err}
 	}
 	return err
 }
@@ -69,22 +68,7 @@ func (s *Server) addFault(r request) ([]Fault, error) {
 }
 
 func (s *Server) clearFaults(r request) ([]Fault, error) {
-	members, err := s.chosen(r)
-	if err != nil {
-		return nil, err
-	}
-	name, known := cmp.Or(r.query.Get("name"), faults.AnyName), []string{faults.AnyName}
-	for _, member := range members {
-		member.Do(func(robot *sim.Robot) {
-			for _, f := range robot.Faults() {
-				known = append(known, f.Names()...)
-			}
-		})
-	}
-	slices.Sort(known)
-	if !slices.Contains(known, name) {
-		return nil, statusError{http.StatusNotFound, fmt.Errorf("no fault in force goes by %q; %s", name, suggest.Fix(name, slices.Compact(known)))}
-	}
+	name := cmp.Or(r.query.Get("name"), faults.AnyName)
 	step, _ := json.Marshal(map[string]string{"clear": name}) // strings cannot fail
 	if err := s.play(r, scenarios.Act, step); err != nil {
 		return nil, err
