@@ -38,14 +38,15 @@ type watch struct {
 
 func (p *probe) startWatch(e *expectation) {
 	p.watch = watch{expectation: e, began: p.robot.Now(), deadline: p.robot.Now() + e.within, trueSince: -1, readTo: p.cursor}
-	if e.counted && e.bounds.High == 0 {
+	switch {
+	case e.counted && e.bounds.High == 0:
 		p.watch.readTo = p.quietAfter
-	} else if e.counted {
+	case e.counted:
 		p.watch.readTo = p.countAfter.number
 		if p.countAfter.at != atStep {
 			p.watch.deadline = p.countAfter.at + e.within
 		}
-	} else if e.that == nil {
+	case e.that == nil:
 		p.watch.skipStale(p)
 	}
 }

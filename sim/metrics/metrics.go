@@ -80,7 +80,7 @@ var Counters = [counterCount]Definition{
 	LinkDownDrops: {"link_down_drops", "Frames for every host that one link missed, for being down."},
 	Written:       {"frames_written", "Writes to hosts that were left after faults."},
 	QueueDrops:    {"queue_drops", "Frames dropped because a host or broker did not read them."},
-	BrokerDrops:   {"broker_drops", "Messages that the broker inside dropped for a slow subscriber."},
+	BrokerDrops:   {"broker_drops", "Messages that the broker inside dropped for a slow subscriber, or for a `$share` group with no member connected."},
 	LagDrops:      {"lag_drops", "Frames never made, in time that the simulator skipped; an estimate."},
 }
 
