@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
 // Hidden stands in for a secret wherever a frame is shown.
-const Hidden = "(hidden)"
+const Hidden = plaintext.Hidden
 
 // secretKeys are the provisioning keys that are never shown (section 2.9).
 var secretKeys = []string{"psk", "device_token", "voice_ca"}
@@ -33,6 +35,7 @@ func namesSecret(data []byte) bool {
 
 // Redact returns a copy of a tree's value with its secrets replaced by Hidden.
 // So is a string with a secret inside: nested CBOR, or what a wrong length swallowed.
+// A URL, such as voice_base, loses its password.
 func Redact(value any) any { return withSecrets(value, Hidden) }
 
 // withSecrets copies a value with replacement for each secret; nil leaves out
@@ -66,6 +69,8 @@ func withSecrets(value, replacement any) any {
 	case string:
 		if replaces && namesSecret([]byte(value)) {
 			return replacement
+		} else if replaces {
+			return plaintext.Redact(value)
 		}
 	}
 	return value

@@ -10,9 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/isaac-tools/isaac-sim/internal/audio"
 	"github.com/isaac-tools/isaac-sim/internal/live/decode"
 	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -161,21 +163,31 @@ func (h *hostCommand) newPlay() *cobra.Command {
 
 func (h *hostCommand) newRecord() *cobra.Command {
 	timeout := durationFlag{time.Minute}
+	var file *outputs.File
 	cmd := h.newErrand("record FILE.wav", "Save what the microphone hears while talk is held", cobra.ExactArgs(1),
-		func(cmd *cobra.Command, args []string) (errand, error) {
+		func(cmd *cobra.Command, args []string) (_ errand, err error) {
+			yieldStdout(cmd, args[0])
+			if file, err = outputs.Claim(args[0], userfiles.WAVFile); file == nil {
+				return nil, cmp.Or(err, errors.New("name the WAV file to write"))
+			}
 			return func(s *refhost.Session) error {
 				cmd.PrintErrln("hold the robot's talk button")
 				samples, err := s.Record(timeout.Duration)
-				if err != nil && len(samples) == 0 {
-					return err
+				if len(samples) == 0 {
+					return cmp.Or(err, errors.New("the capture held no sound, so nothing was written"))
 				}
-				if failed := userfiles.WriteWAV(args[0], samples); failed != nil {
+				if failed := file.Save(audio.AppendWAV(nil, samples, protocol.SampleRate)); failed != nil {
 					return errors.Join(err, failed)
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "recorded %.2f s\n", float64(len(samples))/protocol.SampleRate)
 				return err
-			}, cmp.Or(userfiles.CheckWAVPath(args[0]), checkWritable(args[0]))
+			}, nil
 		})
+	run := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		defer func() { file.Close() }()
+		return run(cmd, args)
+	}
 	cmd.Flags().Var(&timeout, "timeout", "how long to wait for the button")
 	return cmd
 }

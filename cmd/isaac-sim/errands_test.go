@@ -222,7 +222,7 @@ func TestRecordHearsTheMicFileAtTheWiresRate(t *testing.T) {
 	if kept, _ := userfiles.Sound(filepath.Join(folder, "heard.wav")); !slices.Equal(kept, heard) {
 		t.Error("an errand that heard nothing replaced the earlier file")
 	}
-	startIn(t, folder, "isaac-sim", "--body", "isaac", "--mic", "mic.wav", "--speaker", "./mic.wav").await("would replace the file of --mic")
+	startIn(t, folder, "isaac-sim", "--body", "isaac", "--mic", "mic.wav", "--speaker", "./mic.wav").await("mic.wav is an input of this run")
 }
 
 func TestEachFirmwareAndRevisionServesWhatItShould(t *testing.T) {

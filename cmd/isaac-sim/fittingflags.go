@@ -42,9 +42,6 @@ func (f *fittingFlags) register(cmd *cobra.Command) {
 
 // fit connects robots whose microphone hears mic: a file, a helper or "".
 func (f *fittingFlags) fit(robots []sim.Config, mic string) (*fittings.Fittings, error) {
-	if isSameFile(mic, f.Speaker) {
-		return nil, errors.New("--speaker would replace the file of --mic; give it another path")
-	}
 	if f.useVoice {
 		f.Voice = &f.voice
 	} else if f.voice != (voice.Options{}) {

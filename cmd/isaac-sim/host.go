@@ -1,7 +1,9 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -9,7 +11,18 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 )
+
+var hostReportFile = &outputs.Kind{Name: "a host's report", Text: true, Matches: func(content io.Reader) bool {
+	var report struct {
+		Robots, Unreadable, Lost *int
+		RoundTrip                *struct{} `json:"ping_rtt_ms"`
+	}
+	decoder := json.NewDecoder(content)
+	return decoder.Decode(&report) == nil && !decoder.More() &&
+		report.Robots != nil && report.Unreadable != nil && report.Lost != nil && report.RoundTrip != nil
+}}
 
 type hostCommand struct {
 	boardAddress
@@ -50,6 +63,7 @@ func newHostCommand(profile *profileFlag) *cobra.Command {
 }
 
 func (h *hostCommand) run(cmd *cobra.Command) (err error) {
+	yieldStdout(cmd, h.report)
 	options := h.options
 	options.Keys, options.Out, options.Log = os.Stdin, cmd.OutOrStdout(), cmd.ErrOrStderr()
 	if options.Connection, err = h.connection(); err != nil {
@@ -70,9 +84,14 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 	} else if h.bodyHash != "" {
 		return errors.New("--body-hash needs --body FILE")
 	}
-	if err := errors.Join(options.Check(), checkWritable(h.report)); err != nil {
+	if err := options.Check(); err != nil {
 		return err
 	}
+	report, err := outputs.Claim(h.report, hostReportFile)
+	if err != nil {
+		return err
+	}
+	defer report.Close()
 	interrupted, stop := untilInterrupted()
 	defer stop()
 	ended, cancel := h.duration.limit(interrupted)
@@ -81,9 +100,10 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 	if tally.Robots > 0 {
 		cmd.PrintErrln("served", tally)
 	}
-	if h.report != "" {
+	// A host that served no robot has measured nothing that is worth an earlier report.
+	if report != nil && (tally.Robots > 0 || !report.HasEarlier()) {
 		data, _ := verdicts.Indented(tally) // it holds only numbers
-		err = errors.Join(err, writeResult(h.report, data))
+		err = errors.Join(err, report.Save(data))
 	}
 	return broke(err)
 }

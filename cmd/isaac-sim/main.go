@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
@@ -40,12 +42,13 @@ func broke(err error) error {
 }
 
 func main() {
+	userfiles.FS = outputs.ProtectingFS{FS: userfiles.FS}
 	runIfInstalledHelper()
 	root, stdout := newRootCommand(), new(watchedStdout)
 	if !term.IsTerminal(int(os.Stdout.Fd())) { // commands know a terminal by its file
 		root.SetOut(stdout)
 	}
-	err := root.Execute()
+	cmd, err := root.ExecuteC()
 	if lost := stdout.failure.Load(); err == nil && lost != nil {
 		err = broke(*lost)
 	}
@@ -57,7 +60,8 @@ func main() {
 		exit = exitError{exitBadInput, err}
 	}
 	if exit.error != nil {
-		fmt.Fprintln(os.Stderr, "isaac-sim:", plaintext.Lines(exit.Error()))
+		fmt.Fprintln(os.Stderr, "isaac-sim:", plaintext.Lines(plaintext.Redact(exit.Error())))
+		withdrawResults(cmd, os.Args[1:], err)
 	}
 	os.Exit(exit.status)
 }

@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/audio"
 	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
 func wantNothingLeft(t *testing.T, folder string) {
@@ -38,9 +40,9 @@ func TestARunThatCannotBeginKeepsTheLastOnesFiles(t *testing.T) {
 	taken := transporttest.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	defer taken.Close()
 	const run = "isaac-sim --body isaac --record frames.bin --speaker out.wav --duration 1s "
-	script := run + "--broker :0 && cp frames.bin old.bin && echo sound >>out.wav && cp out.wav old.wav && ! " +
+	script := run + "--broker :0 && cp frames.bin old.bin && cp out.wav old.wav && ! " +
 		run + "--tcp " + taken.Addr().String() + " && test -s old.bin && cmp frames.bin old.bin && cmp out.wav old.wav"
-	start(t, exec.Command("sh", "-c", script)).wantExit(0)
+	startIn(t, folderWith(t, "out.wav", string(audio.AppendWAV(nil, []int16{1}, protocol.SampleRate))), "sh", "-c", script).wantExit(0)
 }
 
 func TestResultsThatAFullDiskLosesFailTheCommand(t *testing.T) {

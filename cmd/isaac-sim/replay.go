@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/live/replay"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -93,15 +93,12 @@ func (r *replayCommand) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	interrupted, stop := untilInterrupted()
-	defer stop()
+	outputs.Protect(path)
+	yieldStdout(cmd, r.readyFile, r.recordTo)
 	if side == boardSide {
-		return r.playBoard(interrupted, cmd, recording)
+		return r.playBoard(cmd, recording)
 	}
-	if isSameFile(path, r.recordTo) {
-		return errors.New("--record would replace the recording that is being played; give it another path")
-	}
-	return r.playHost(interrupted, cmd, recording, profile)
+	return r.playHost(cmd, recording, profile)
 }
 
 func refuseOtherSide(cmd *cobra.Command, side string) (err error) {
@@ -130,7 +127,7 @@ func (r *replayCommand) boardOptions() (options replay.BoardOptions, err error) 
 	return options, err
 }
 
-func (r *replayCommand) playBoard(ctx context.Context, cmd *cobra.Command, recording *replay.Recording) error {
+func (r *replayCommand) playBoard(cmd *cobra.Command, recording *replay.Recording) error {
 	options, err := r.boardOptions()
 	if err != nil {
 		return err
@@ -147,6 +144,8 @@ func (r *replayCommand) playBoard(ctx context.Context, cmd *cobra.Command, recor
 		}
 		defer readyFile.Remove()
 	}
+	ctx, stop := untilInterrupted()
+	defer stop()
 	ports, err := fleet.OpenPorts(options.Transports, board.Entry)
 	if err != nil {
 		return broke(err)
@@ -164,7 +163,7 @@ func (r *replayCommand) playBoard(ctx context.Context, cmd *cobra.Command, recor
 	return broke(board.Play(ctx, ports, log))
 }
 
-func (r *replayCommand) playHost(ctx context.Context, cmd *cobra.Command, recording *replay.Recording, profile *protocol.Profile) error {
+func (r *replayCommand) playHost(cmd *cobra.Command, recording *replay.Recording, profile *protocol.Profile) error {
 	if r.body == "" {
 		return errors.New("--as host needs the robot to play into: --body FILE")
 	}
@@ -196,5 +195,7 @@ func (r *replayCommand) playHost(ctx context.Context, cmd *cobra.Command, record
 			return err
 		}
 	}
+	ctx, stop := untilInterrupted()
+	defer stop()
 	return broke(cmp.Or(host.Play(ctx, config, cmd.OutOrStdout(), r.trace), recordings.Close()))
 }

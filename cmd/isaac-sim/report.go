@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/loadreport"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
@@ -20,7 +20,7 @@ type reportFlags struct {
 	file       string
 	texts      []string
 	thresholds scenarios.Thresholds
-	stdout     io.Writer // set if the report has it to itself
+	output     *outputs.File // nil without --report
 }
 
 func (f *reportFlags) register(cmd *cobra.Command) {
@@ -31,16 +31,14 @@ func (f *reportFlags) register(cmd *cobra.Command) {
 // isWanted reports whether a report or a threshold was asked for.
 func (f *reportFlags) isWanted() bool { return f.file != "" || f.texts != nil }
 
-func (f *reportFlags) check(cmd *cobra.Command) (err error) {
+// check reads the thresholds and claims the file, which the caller closes.
+func (f *reportFlags) check(cmd *cobra.Command, result resultFlag) (err error) {
 	if f.thresholds, err = scenarios.ParseThresholds(f.texts); err != nil {
 		return fmt.Errorf("--threshold: %w\n%s", err, thresholdScope)
 	}
-	if f.file != "-" {
-		return checkWritable(f.file)
-	}
-	f.stdout = cmd.OutOrStdout()
-	cmd.SetOut(cmd.ErrOrStderr())
-	return nil
+	yieldStdout(cmd, f.file)
+	f.output, err = outputs.Claim(f.file, result.kind)
+	return err
 }
 
 func (f *reportFlags) write(report *loadreport.Report) error {
@@ -48,10 +46,10 @@ func (f *reportFlags) write(report *loadreport.Report) error {
 	if err != nil {
 		return err
 	}
-	if f.stdout != nil {
-		return json.NewEncoder(f.stdout).Encode(json.RawMessage(data))
+	if f.file == outputs.Stdout {
+		return json.NewEncoder(f.output).Encode(json.RawMessage(data))
 	}
-	return writeResult(f.file, data)
+	return f.output.Save(data)
 }
 
 // conclude judges a report, prints and writes it, and returns the exit status that it calls for.
@@ -79,6 +77,7 @@ func newReportCommand() *cobra.Command {
 		Example: "  isaac-sim report shard-0.json shard-1.json --threshold 'hello_ack_ms.p99 < 500'",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
+			outputs.Protect(files...)
 			whole := &loadreport.Report{}
 			for _, file := range files {
 				part, err := loadreport.Read(file)
@@ -92,9 +91,10 @@ func newReportCommand() *cobra.Command {
 			for i := 0; i < len(whole.Thresholds) && !cmd.Flags().Changed("threshold"); i++ {
 				flags.texts = append(flags.texts, whole.Thresholds[i].Text)
 			}
-			if err := flags.check(cmd); err != nil {
+			if err := flags.check(cmd, mergedResult); err != nil {
 				return err
 			}
+			defer flags.output.Close()
 			verdict := flags.conclude(cmd, whole)
 			if verdict == nil && len(whole.Shards) > 0 && len(whole.Shards) < whole.Shards[0].Count {
 				return broke(fmt.Errorf("these reports cover only %d of the %d shards, so the fleet has not passed", len(whole.Shards), whole.Shards[0].Count))

@@ -1,7 +1,8 @@
 package main
 
 import (
-	"regexp"
+	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,22 +43,34 @@ func repeatedFlags(cmd *cobra.Command, profile *profileFlag, mqtt *mqttFlags, le
 	return words
 }
 
-// commandLine writes a command for a POSIX shell. Where a word holds the
-// broker's password, as a host's URL or flag may, it has the variable instead.
+// commandLine writes a command for a POSIX shell. A variable stands for each
+// password in rest: its own for the broker's, and PASSWORD_1 and so on for others.
 func commandLine(command []string, seed uint64, rest []string, mqtt *mqttFlags) string {
-	words := slices.Concat([]string{"isaac-sim"}, command, []string{"--seed", strconv.FormatUint(seed, 10)}, rest)
-	target, _ := mqtt.target()
-	if target == nil || target.Password == "" {
-		return plaintext.ShellLine(words)
+	brokers := os.Getenv(passwordVariable)
+	if target, _ := mqtt.target(); target != nil {
+		brokers = target.Password
 	}
-	password := regexp.MustCompile(`(?:^|[:= ])(` + regexp.QuoteMeta(target.Password) + `)(?:$|[@ ])`)
-	for i, word := range words {
-		words[i] = ""
-		for at := password.FindStringSubmatchIndex(word); at != nil; at = password.FindStringSubmatchIndex(word) {
-			words[i] += plaintext.ShellWord(word[:at[2]]) + `"$` + passwordVariable + `"`
-			word = word[at[3]:]
+	known := append(plaintext.Passwords(rest...), brokers)
+	var others []string
+	variable := func(password string) string {
+		if password == brokers {
+			return `"$` + passwordVariable + `"`
 		}
-		words[i] += plaintext.ShellWord(word)
+		if !slices.Contains(others, password) {
+			others = append(others, password)
+		}
+		return fmt.Sprintf(`"${PASSWORD_%d:?}"`, 1+slices.Index(others, password))
 	}
-	return strings.Join(words, " ")
+	line := plaintext.ShellLine(slices.Concat([]string{"isaac-sim"}, command, []string{"--seed", strconv.FormatUint(seed, 10)}))
+	for _, word := range rest {
+		line += " "
+		for i, part := range plaintext.SplitAtPasswords(word, known...) {
+			if i%2 == 1 {
+				line += variable(part)
+			} else if part != "" || word == "" {
+				line += plaintext.ShellWord(part)
+			}
+		}
+	}
+	return line
 }

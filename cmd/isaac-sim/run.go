@@ -20,6 +20,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/live/trial"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -156,7 +157,13 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if err := r.report.check(cmd); err != nil {
+	outputs.Protect(r.robots.idFile)
+	if err := r.report.check(cmd, runResult); err != nil {
+		return err
+	}
+	defer r.report.output.Close()
+	yieldStdout(cmd, r.readyFile, r.fittings.Record, r.fittings.Speaker)
+	if err := runResult.begin(r.report.output); err != nil {
 		return err
 	}
 	if os.Getenv("GOGC") == "" {
@@ -169,8 +176,6 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	interrupted, stop := untilInterrupted()
-	defer stop()
 	var readyFile *fleet.ReadyFile
 	if r.readyFile != "" {
 		if readyFile, err = fleet.ClaimReadyFile(r.readyFile); err != nil {
@@ -188,13 +193,20 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 			server.Watch(&options.Robots[i])
 		}
 	}
-	options.Log = logbook.New(cmd.ErrOrStderr())
-	r.fittings.Helpers.Log = options.Log.Printf
+	newLog := logbook.New
+	if r.trace {
+		newLog = logbook.NewTrace
+	}
+	options.Log = newLog(cmd.ErrOrStderr())
+	r.fittings.Log = options.Log.Printf
 	fitted, err := r.fittings.fit(options.Robots, r.robots.mic)
 	if err != nil {
 		options.Log.Close()
 		return err
 	}
+	// Until here Ctrl-C must end the process, which may be waiting for the reader of a FIFO.
+	interrupted, stop := untilInterrupted()
+	defer stop()
 	options.Serve = fitted.Serve
 	robots, err := fleet.Start(options)
 	if err != nil {
@@ -203,10 +215,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	}
 	ended, end := r.duration.limit(interrupted)
 	defer end()
-	if err := fitted.Start(end); err != nil {
-		defer options.Log.Close()
-		return errors.Join(err, robots.Close(), fitted.Close())
-	}
+	fitted.Start(end)
 	if server != nil {
 		robots.Ready.HTTP = server.URL()
 		server.Serve(control.Run{Fleet: robots, Fit: fitted.Connect, Shard: r.shard})
@@ -232,8 +241,15 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	}
 	server.Close()
 	err = errors.Join(err, robots.Close(), fitted.Close())
-	options.Log.Close()
+	if err != nil && r.report.isWanted() {
+		report.Failure = cmp.Or(report.Failure, "the run broke: "+err.Error())
+	}
 	report.Totals = *robots.Totals()
+	if r.trace {
+		options.Log.Finish(interrupted)
+	} else {
+		options.Log.Close()
+	}
 	verdict := r.conclude(cmd, report)
 	return cmp.Or(broke(err), verdict)
 }

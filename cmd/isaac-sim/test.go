@@ -12,8 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/live/trial"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/suites"
 	"github.com/isaac-tools/isaac-sim/scenarios"
@@ -103,9 +105,15 @@ func (t *testCommand) sources(paths []string) (sources []trial.Source, err error
 // load reads every scenario before any is run.
 func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	sources, err := t.sources(paths)
+	// Searching a folder reads earlier results too, only to pass over them.
+	outputs.ForgetInputs()
 	if err != nil {
 		return err
 	}
+	for _, source := range sources {
+		outputs.Protect(source.Path)
+	}
+	outputs.Protect(t.robots.idFile)
 	options, err := t.robots.scenarioOptions(cmd, t.profile)
 	if err != nil {
 		return err
@@ -172,22 +180,54 @@ func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
 	}
 	b.ProfileFile, b.MaxLag, b.ShrinkTime = t.profile.path(), t.maxLag.Duration, t.shrinkTime.Duration
 	b.Reproduce = t.reproducer(cmd)
-	if err := t.load(cmd, args); err != nil {
+	return t.load(cmd, args)
+}
+
+// testOutputs is what a test has claimed. Those not asked for are nil.
+type testOutputs struct {
+	recordings    *outputs.Folder
+	junit, report *outputs.File
+}
+
+func (o *testOutputs) claim(t *testCommand) (err error) {
+	if o.recordings, err = outputs.ClaimFolder(t.batch.RecordFolder, recorder.File); err != nil {
 		return err
 	}
-	return checkWritable(t.junit, t.report)
+	if o.junit, err = outputs.Claim(t.junit, junitResult.kind); err != nil {
+		return err
+	}
+	if o.report, err = outputs.Claim(t.report, testResult.kind); err != nil {
+		return err
+	}
+	return cmp.Or(junitResult.begin(o.junit), testResult.begin(o.report))
+}
+
+func (o *testOutputs) save(outcomes []verdicts.Outcome) error {
+	return errors.Join(saveOutcomes(o.junit, verdicts.JUnit, outcomes), saveOutcomes(o.report, verdicts.JSON, outcomes))
+}
+
+func (o *testOutputs) close() {
+	o.junit.Close()
+	o.report.Close()
+	o.recordings.Close()
 }
 
 func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := t.prepare(cmd, args); err != nil {
 		return err
 	}
+	var files testOutputs
+	defer files.close()
+	if err := files.claim(t); err != nil {
+		return err
+	}
+	yieldStdout(cmd, t.junit, t.report)
 	interrupted, stop := untilInterrupted()
 	defer stop()
 	if t.trace {
-		t.batch.Log = logbook.New(cmd.ErrOrStderr())
+		t.batch.Log = logbook.NewTrace(cmd.ErrOrStderr())
 		t.batch.Log.Patient = t.batch.HostCommand == nil && !t.isOnDevice()
-		defer t.batch.Log.Close()
+		defer t.batch.Log.Finish(interrupted)
 	}
 	var all []verdicts.Outcome
 	report := func(outcomes []verdicts.Outcome) {
@@ -206,22 +246,22 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	tally := verdicts.Count(all)
 	fmt.Fprintln(cmd.OutOrStdout(), tally)
-	if err := errors.Join(writeOutcomes(t.junit, verdicts.JUnit, all), writeOutcomes(t.report, verdicts.JSON, all)); err != nil {
+	if err := files.save(all); err != nil {
 		return broke(err)
 	}
 	return statusOf(tally)
 }
 
-// writeOutcomes does nothing if path is "".
-func writeOutcomes(path string, format func([]verdicts.Outcome) ([]byte, error), outcomes []verdicts.Outcome) error {
-	if path == "" {
+// saveOutcomes does nothing if file is nil.
+func saveOutcomes(file *outputs.File, format func([]verdicts.Outcome) ([]byte, error), outcomes []verdicts.Outcome) error {
+	if file == nil {
 		return nil
 	}
 	data, err := format(outcomes)
 	if err != nil {
 		return err
 	}
-	return writeResult(path, data)
+	return file.Save(data)
 }
 
 func statusOf(tally verdicts.Tally) error {

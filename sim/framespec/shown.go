@@ -5,26 +5,37 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// Shown writes a part of a scenario on one line, without provisioning secrets.
-func Shown(node *yamlfile.Node) string { return redacted(node).Flow() }
+// Shown writes a part of a scenario on one line, without provisioning secrets
+// or passwords.
+func Shown(node *yamlfile.Node) string { return redacted(node, nil).Flow() }
 
 var hidden = &yamlfile.Node{Kind: yamlfile.String, Text: protocol.Hidden}
 
-func redacted(node *yamlfile.Node) *yamlfile.Node {
+// redacted copies a node. passwords are those of the command that it is a word of.
+func redacted(node *yamlfile.Node, passwords []string) *yamlfile.Node {
 	if spellsSecret(node) {
 		return hidden
 	}
 	clean := *node
 	clean.Items, clean.Fields = slices.Clone(node.Items), slices.Clone(node.Fields)
+	if text := plaintext.Redact(node.Text, passwords...); text != node.Text {
+		clean.Kind, clean.Text = yamlfile.String, text
+	}
+	words := make([]string, len(node.Items))
 	for i, item := range node.Items {
-		clean.Items[i] = redacted(item)
+		words[i] = item.Text
+	}
+	passwords = plaintext.Passwords(words...)
+	for i, item := range node.Items {
+		clean.Items[i] = redacted(item, passwords)
 	}
 	for i, field := range node.Fields {
-		clean.Fields[i].Value = redacted(field.Value)
+		clean.Fields[i].Value = redacted(field.Value, nil)
 		if protocol.IsSecret(field.Key.Text) {
 			clean.Fields[i].Value = hidden
 		}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/live/statedir"
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/live/voice"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -27,6 +29,8 @@ type Options struct {
 	// Speaker and Record are a file for one robot, and a folder for several.
 	Speaker, Record string
 	Helpers         Helpers
+	// Log gets notices, never on a robot's clock.
+	Log func(format string, args ...any)
 }
 
 // Fittings is what the robots of one run are connected to.
@@ -35,7 +39,10 @@ type Fittings struct {
 	voice      *voice.Client
 	recordings *recorder.Recorder
 	speakers   []*speakerFile
+	folders    []*outputs.Folder
 	helpers    helperTasks
+	log        func(format string, args ...any)
+	started    bool
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -44,14 +51,18 @@ type Fittings struct {
 
 // Fit changes the configs of robots that are yet to be built.
 func Fit(options Options, robots []sim.Config) (*Fittings, error) {
-	f := &Fittings{recordings: recorder.New(true)}
+	f := &Fittings{recordings: recorder.New(true), log: options.Log}
 	f.ctx, f.cancel = context.WithCancel(context.Background())
+	options.Helpers.Log = options.Log
 	err := f.helpers.fit(options.Helpers, robots)
 	if options.Voice != nil && err == nil {
 		f.voice, err = voice.NewClient(*options.Voice)
 	}
 	if options.StateDir != "" && err == nil {
 		f.state, err = statedir.Open(options.StateDir)
+	}
+	if len(robots) > 1 && err == nil {
+		err = cmp.Or(f.claimFolder(options.Record, recorder.File), f.claimFolder(options.Speaker, userfiles.WAVFile))
 	}
 	for i := 0; i < len(robots) && err == nil; i++ {
 		err = cmp.Or(f.Connect(&robots[i]), f.addFiles(options, &robots[i], len(robots) > 1))
@@ -73,6 +84,12 @@ func (f *Fittings) Connect(robot *sim.Config) (err error) {
 	return err
 }
 
+func (f *Fittings) claimFolder(path string, kind *outputs.Kind) error {
+	folder, err := outputs.ClaimFolder(path, kind)
+	f.folders = append(f.folders, folder)
+	return err
+}
+
 func (f *Fittings) addFiles(options Options, robot *sim.Config, inFolders bool) error {
 	if path := options.Record; path != "" {
 		if inFolders {
@@ -86,26 +103,20 @@ func (f *Fittings) addFiles(options Options, robot *sim.Config, inFolders bool) 
 		if inFolders {
 			path = filepath.Join(path, plaintext.FileName(robot.Name())+".wav")
 		}
-		if err := userfiles.CheckWAVPath(path); err != nil {
+		speaker, err := claimSpeakerFile(path)
+		if err != nil {
 			return err
 		}
-		speaker := &speakerFile{path: path}
 		f.speakers, robot.OnSpeaker = append(f.speakers, speaker), speaker.play
 	}
 	return nil
 }
 
-// Start replaces any earlier files, so call it once the run is sure to begin.
-// failed is called if one can no longer be written; Close then says why.
-func (f *Fittings) Start(failed func()) error {
-	for _, speaker := range f.speakers {
-		if err := speaker.create(); err != nil {
-			return err
-		}
-	}
-	if err := f.recordings.Start(failed); err != nil {
-		return err
-	}
+// Start begins writing the files. failed is called if one can no longer be
+// written; Close then says why.
+func (f *Fittings) Start(failed func()) {
+	f.started = true
+	f.recordings.Start(failed)
 	f.helpers.start()
 	for _, speaker := range f.speakers {
 		f.tasks.Go(func() {
@@ -114,7 +125,6 @@ func (f *Fittings) Start(failed func()) error {
 			}
 		})
 	}
-	return nil
 }
 
 // Serve carries out an effect that is for no link. It is called with the
@@ -141,6 +151,14 @@ func (f *Fittings) Close() error {
 	errs := []error{f.recordings.Close()}
 	for _, speaker := range f.speakers {
 		errs = append(errs, speaker.close())
+	}
+	for _, folder := range slices.Backward(f.folders) {
+		folder.Close()
+	}
+	if kept := f.recordings.Unreplaced(); f.started && errs[0] == nil && len(kept) == 1 {
+		f.log("no host took part, so %s is still the earlier recording", kept[0])
+	} else if f.started && errs[0] == nil && len(kept) > 1 {
+		f.log("no host took part, so %s and %d more are still the earlier recordings", kept[0], len(kept)-1)
 	}
 	if f.state != nil {
 		errs = append(errs, f.state.Close())

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"sync"
 	"time"
 
@@ -21,18 +20,17 @@ const (
 
 // speakerFile keeps what one robot plays, as a WAV file that is always valid.
 type speakerFile struct {
-	path   string
-	file   *os.File // nil until create
-	writer *audio.Writer
+	path string
+	file *userfiles.GrowingWAV
 
 	mutex     sync.Mutex
 	unwritten []int16
 	err       error
 }
 
-func (s *speakerFile) create() (err error) {
-	s.file, s.writer, err = userfiles.CreateWAV(s.path)
-	return err
+func claimSpeakerFile(path string) (*speakerFile, error) {
+	file, err := userfiles.ClaimWAV(path, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16})
+	return &speakerFile{path: path, file: file}, err
 }
 
 func (s *speakerFile) play(samples []int16) {
@@ -51,7 +49,10 @@ func (s *speakerFile) write() error {
 	s.unwritten = nil
 	s.mutex.Unlock()
 	if err == nil && len(samples) > 0 {
-		err = cmp.Or(s.writer.WritePCM16(samples), s.writer.Sync())
+		var writer *audio.Writer
+		if writer, err = s.file.Writer(); err == nil {
+			err = cmp.Or(writer.WritePCM16(samples), s.file.Sync())
+		}
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -71,8 +72,5 @@ func (s *speakerFile) writeUntil(ctx context.Context) (err error) {
 }
 
 func (s *speakerFile) close() error {
-	if s.writer == nil {
-		return nil
-	}
 	return userfiles.Explain(s.path, cmp.Or(s.write(), s.file.Close()))
 }

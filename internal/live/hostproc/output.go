@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
 // maxOutput is how much of a program's output is kept, from its end.
@@ -52,8 +54,9 @@ func (o *Output) Skip() {
 	o.read = len(o.text)
 }
 
-// Tail returns the last lines, each cut to a readable length.
-func (o *Output) Tail(count int) []string {
+// Tail returns the last lines, each cut to a readable length. Passwords are
+// hidden: those given, and any that the lines show by their form.
+func (o *Output) Tail(count int, passwords ...string) []string {
 	const longestLine = 400
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -64,6 +67,7 @@ func (o *Output) Tail(count int) []string {
 	lines := strings.Split(text, "\n")
 	lines = lines[max(0, len(lines)-count):]
 	for i, line := range lines {
+		line = plaintext.Redact(line, passwords...)
 		lines[i] = strings.ToValidUTF8(strings.TrimRight(line[:min(len(line), longestLine)], "\r"), "\uFFFD")
 	}
 	return lines

@@ -4,6 +4,7 @@ package logbook
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -21,6 +22,8 @@ import (
 
 const (
 	queueLines = 8192
+	// traceLines is more than half an hour of one robot's frames.
+	traceLines = 1 << 18
 	// A topic gets linesPerWindow lines in each window, and then a count, so
 	// that a fleet or a flood of bad frames leaves the log readable.
 	linesPerWindow = 25
@@ -40,6 +43,8 @@ type Book struct {
 	done  chan struct{}
 
 	broken atomic.Bool
+	// taken counts the writes that the reader has accepted.
+	taken atomic.Uint64
 	// terminal is the descriptor of the output, if that is a terminal; else -1.
 	terminal int
 	status   chan string
@@ -51,7 +56,13 @@ type Book struct {
 }
 
 // New starts a log on out.
-func New(out io.Writer) *Book {
+func New(out io.Writer) *Book { return start(out, queueLines) }
+
+// NewTrace is New for a log of every frame, whose reader may fall far behind.
+// End it with Finish.
+func NewTrace(out io.Writer) *Book { return start(out, traceLines) }
+
+func start(out io.Writer, queueLines int) *Book {
 	b := &Book{
 		lines: make(chan string, queueLines), stop: make(chan struct{}), done: make(chan struct{}),
 		counts: map[string]int{}, said: map[string]bool{},
@@ -60,8 +71,18 @@ func New(out io.Writer) *Book {
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		b.terminal = int(file.Fd())
 	}
-	go b.write(out)
+	go b.write(countingWriter{out, &b.taken})
 	return b
+}
+
+type countingWriter struct {
+	io.Writer
+	writes *atomic.Uint64
+}
+
+func (w countingWriter) Write(data []byte) (int, error) {
+	defer w.writes.Add(1)
+	return w.Writer.Write(data)
 }
 
 // Printf logs one line.
@@ -130,20 +151,34 @@ func (b *Book) fitted(line string) string {
 // Broken reports whether the log can no longer be written, as when its reader has gone.
 func (b *Book) Broken() bool { return b.broken.Load() }
 
-// Close writes what is queued and ends the log.
+// Close writes what is queued and ends the log. It waits for a slow reader, but
+// not for one that has stopped reading.
 func (b *Book) Close() {
 	close(b.stop)
-	select {
-	case <-b.done:
-	case <-time.After(closeWait):
+	for taken := b.taken.Load(); !b.awaitEnd() && b.taken.Load() > taken; {
+		taken = b.taken.Load()
 	}
 }
 
-// Finish is Close for a log that is a command's result: it waits for the
-// reader, however slow.
-func (b *Book) Finish() {
-	b.Close()
-	<-b.done
+// Finish is Close for a log that the user asked for, such as a trace. It waits
+// for the reader, however long that pauses, until ctx ends.
+func (b *Book) Finish(ctx context.Context) {
+	close(b.stop)
+	select {
+	case <-b.done:
+	case <-ctx.Done():
+		b.awaitEnd()
+	}
+}
+
+// awaitEnd reports whether all is written within closeWait.
+func (b *Book) awaitEnd() bool {
+	select {
+	case <-b.done:
+		return true
+	case <-time.After(closeWait):
+		return false
+	}
 }
 
 func (b *Book) write(destination io.Writer) {

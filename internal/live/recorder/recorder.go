@@ -7,14 +7,13 @@ package recorder
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -27,6 +26,12 @@ const (
 	// maxWaiting bounds what one live recording keeps for a slow disk.
 	maxWaiting = 16 << 20
 )
+
+// File is the kind of file that a recording is. It holds provisioning secrets.
+var File = &outputs.Kind{Name: "a recording", Private: true, Matches: func(content io.Reader) bool {
+	_, err := protocol.NewRecordingReader(content).Next()
+	return err == nil
+}}
 
 // Recorder holds the recordings of one run.
 type Recorder struct {
@@ -47,23 +52,22 @@ func InFolder(folder string, robot *sim.Config) string {
 	return filepath.Join(folder, plaintext.FileName(robot.Name()), "frames.bin")
 }
 
-// Add makes a robot record to path. It replaces an earlier recording there,
-// and nothing else. A live run's is left alone until Start, in case the run
-// cannot begin.
+// Add makes a robot record to path. An earlier recording there is replaced once
+// a host has taken part in the new one.
 func (r *Recorder) Add(path string, robot *sim.Config) error {
-	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || !isRecording(path)) {
-		return fmt.Errorf("%s exists and is not a recording; remove it, or record somewhere else", path)
+	file, err := outputs.Claim(path, File)
+	if err != nil {
+		return err
 	}
-	t := &track{recorder: r, path: path, decoders: make([][protocol.Both]protocol.Decoder, len(robot.Links))}
-	if !r.live {
-		if err := t.create(); err != nil {
-			return err
-		}
-	}
+	t := &track{recorder: r, file: file, decoders: make([][protocol.Both]protocol.Decoder, len(robot.Links))}
+	t.wanted = !r.live || !file.HasEarlier()
+	links := robot.Links
 	r.tracks = append(r.tracks, t)
 	next := robot.OnHostBytes
 	robot.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
-		t.add(at, &t.decoders[link][direction], data)
+		// A robot publishes to its broker whether or not a host is there.
+		showsHost := direction == protocol.ToBoard || links[link].Transport != bodies.WiFiMQTT
+		t.add(at, &t.decoders[link][direction], data, showsHost)
 		if next != nil {
 			next(at, link, direction, data)
 		}
@@ -71,24 +75,9 @@ func (r *Recorder) Add(path string, robot *sim.Config) error {
 	return nil
 }
 
-func isRecording(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	_, err = protocol.NewRecordingReader(file).Next()
-	return err == nil || errors.Is(err, io.EOF)
-}
-
 // Start begins writing a live run's recordings, once all are added. failed is
 // called when one can no longer be written; Close then says why.
-func (r *Recorder) Start(failed func()) error {
-	for _, t := range r.tracks {
-		if err := t.create(); err != nil {
-			return err
-		}
-	}
+func (r *Recorder) Start(failed func()) {
 	r.done.Go(func() {
 		for ticker := time.NewTicker(flushInterval); ; {
 			select {
@@ -103,7 +92,6 @@ func (r *Recorder) Start(failed func()) error {
 			}
 		}
 	})
-	return nil
 }
 
 // Close writes what is left, and returns the first error of any recording.
@@ -112,6 +100,17 @@ func (r *Recorder) Close() (err error) {
 	r.done.Wait()
 	for _, t := range r.tracks {
 		err = cmp.Or(err, t.flush())
+		t.file.Close()
 	}
 	return err
+}
+
+// Unreplaced lists the paths that still hold an earlier recording, after Close.
+func (r *Recorder) Unreplaced() (paths []string) {
+	for _, t := range r.tracks {
+		if t.file.HasEarlier() {
+			paths = append(paths, t.file.Path())
+		}
+	}
+	return paths
 }

@@ -1,50 +1,33 @@
 package recorder
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
 // track is one robot's recording.
 type track struct {
 	recorder *Recorder
-	path     string
+	file     *outputs.File                     // only the one goroutine that flushes writes to it
 	decoders [][protocol.Both]protocol.Decoder // by link and direction
 
 	mutex   sync.Mutex
 	waiting []byte // whole records
-	err     error
-
-	// Only the one goroutine that flushes touches these.
-	created bool
-	spare   []byte
-	size    int64
+	spare   []byte // the buffer of the last flush
+	// wanted is set once the recording may take the place of what is at its path.
+	wanted bool
+	err    error
 }
 
-func (t *track) create() error {
-	err := os.MkdirAll(filepath.Dir(t.path), 0o700)
-	if err == nil {
-		if err = os.Remove(t.path); errors.Is(err, os.ErrNotExist) { // so that the new one is private
-			err = nil
-		}
-	}
-	if err == nil {
-		err = os.WriteFile(t.path, nil, 0o600)
-	}
-	t.created = err == nil
-	return userfiles.Explain(t.path, err)
-}
-
-func (t *track) add(at time.Duration, decoder *protocol.Decoder, data []byte) {
+func (t *track) add(at time.Duration, decoder *protocol.Decoder, data []byte, showsHost bool) {
 	t.mutex.Lock()
+	t.wanted = t.wanted || showsHost
 	decoder.Arrived(at)
 	for frame, rest := decoder.Next(data); frame != nil && t.err == nil; frame, rest = decoder.Next(rest) {
 		if frame.Intact() {
@@ -60,38 +43,35 @@ func (t *track) add(at time.Duration, decoder *protocol.Decoder, data []byte) {
 	}
 }
 
-// flush opens the file each time, so that a fleet needs no descriptors for it.
-// It returns the error that ended the recording, now or before.
+// flush returns the error that ended the recording, now or before.
 func (t *track) flush() error {
 	t.mutex.Lock()
-	data, ended := t.waiting, t.err
+	data, wanted, ended := t.waiting, t.wanted, t.err
 	t.waiting, t.spare = t.spare[:0], data
 	t.mutex.Unlock()
-	if len(data) == 0 || !t.created {
+	if ended != nil {
 		return ended
 	}
-	file, err := os.OpenFile(t.path, os.O_WRONLY|os.O_APPEND, 0)
-	if err == nil {
-		if _, err = file.Write(data); err != nil {
-			_ = file.Truncate(t.size) // half a record would make it all invalid
+	if len(data) > 0 {
+		if _, err := t.file.Write(data); err != nil {
+			return t.fail(err)
 		}
-		err = cmp.Or(err, file.Close())
 	}
-	if err == nil {
-		t.size += int64(len(data))
-		return nil
+	finish := t.file.Flush
+	if wanted {
+		finish = t.file.Publish
 	}
-	if t.size == 0 {
-		_ = os.Remove(t.path) // it would pass for a session in which nothing happened
+	if err := finish(); err != nil {
+		return t.fail(err)
 	}
-	return t.fail(err)
+	return nil
 }
 
 func (t *track) fail(cause error) error {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.err == nil {
-		t.waiting, t.err = nil, fmt.Errorf("the recording %s ends early: %w", t.path, userfiles.Cause(cause))
+		t.waiting, t.err = nil, fmt.Errorf("the recording %s ends early: %w", t.file.Path(), userfiles.Cause(cause))
 	}
 	return t.err
 }

@@ -44,7 +44,7 @@ func (h *Host) Warnings(robot *sim.Config) []string {
 func (h *Host) Play(ctx context.Context, config sim.Config, out io.Writer, trace bool) error {
 	log := logbook.New(out)
 	log.Patient = true
-	defer log.Finish()
+	defer log.Finish(ctx)
 	fleet.Watch(&config, log, trace)
 	robot, err := sim.New(config)
 	if err != nil {

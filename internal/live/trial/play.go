@@ -50,14 +50,14 @@ func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, reco
 			configure(i, &robots[i])
 		}
 		if recordErr != nil {
-			return outcome, recordErr
+			return outcome, cmp.Or(recordErr, recordings.Close())
 		}
 		options := fleet.Options{Robots: robots, Transports: trial.Transports, AwaitHost: true, Prepare: run.Prepare, Log: b.Log, Trace: b.Log != nil}
 		outcome.Result, err = b.playLive(ctx, run, options, programs, recordings)
 	}
 	outcome.Took, outcome.Schedule = time.Since(began), plan.Chaos.Lines()
 	if err == nil && outcome.Failure != nil {
-		outcome.HostOutput = programs.output.Tail(hostLinesShown)
+		outcome.HostOutput = programs.tail(&programs.output, hostLinesShown)
 	}
 	return outcome, cmp.Or(err, recordErr, recordings.Close())
 }
@@ -70,11 +70,9 @@ func (b *Batch) playLive(
 		return nil, err
 	}
 	programs.Placeholders.Ready = &robots.Ready
+	recordings.Start(func() {})
 	var result *scenarios.Result
-	if err = recordings.Start(func() {}); err == nil {
-		err = programs.startHost()
-	}
-	if err == nil {
+	if err = programs.startHost(); err == nil {
 		result = run.Play(Stage{robots, ctx, programs.hostTrouble}, programs)
 		result.VoidIfLate(b.MaxLag)
 	}

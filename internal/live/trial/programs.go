@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/hostproc"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
@@ -26,6 +29,8 @@ type Programs struct {
 	host *hostproc.Process // nil while it has been asked to be away
 	// others are kept to the end: a step may leave a helper running on purpose.
 	others []*hostproc.Process
+	// passwords are those in the commands that have been started.
+	passwords []string
 }
 
 func (p *Programs) start(command scenarios.Command, robot int, output *hostproc.Output) (*hostproc.Process, error) {
@@ -33,7 +38,27 @@ func (p *Programs) start(command scenarios.Command, robot int, output *hostproc.
 	if err != nil {
 		return nil, err
 	}
+	for _, password := range plaintext.Passwords(words...) {
+		if !slices.Contains(p.passwords, password) {
+			p.passwords = append(p.passwords, password)
+		}
+	}
 	return hostproc.Start(words, env, output)
+}
+
+// tail returns the last lines of a program's output, fit for a report. A program
+// may print any password that it or the simulator was given.
+func (p *Programs) tail(output *hostproc.Output, count int) []string {
+	return output.Tail(count, slices.Concat(p.passwords, plaintext.Passwords(os.Args...), inheritedPasswords())...)
+}
+
+// inheritedPasswords returns those in our environment, which programs inherit.
+func inheritedPasswords() (passwords []string) {
+	for _, variable := range os.Environ() {
+		// As the value of a flag, a password may hold spaces.
+		passwords = append(passwords, plaintext.Passwords("--"+variable)...)
+	}
+	return passwords
 }
 
 func (p *Programs) startHost() (err error) {
@@ -92,7 +117,7 @@ func (p *Programs) Exec(command scenarios.Command, robot int, limit time.Duratio
 			return true, nil
 		}
 		process.Drain()
-		if lines := output.Tail(5); lines != nil {
+		if lines := p.tail(output, 5); lines != nil {
 			err = fmt.Errorf("%w; it printed %q", err, strings.Join(lines, "\n"))
 		}
 		return true, err

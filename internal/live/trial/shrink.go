@@ -3,12 +3,12 @@ package trial
 import (
 	"context"
 	"fmt"
-	"os"
+	"io"
 	"path/filepath"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
@@ -47,10 +47,32 @@ func (b *Batch) shrink(ctx context.Context, trial Trial, outcome *verdicts.Outco
 		}
 		return filepath.ToSlash(absolute)
 	})
-	path := filepath.Join(b.FailureFolder, fmt.Sprintf("%s-seed-%d.yaml", name, plan.Seed))
-	if err = os.MkdirAll(folder, 0o755); err == nil {
-		err = os.WriteFile(path, text, 0o600) // its steps may hold provisioning secrets
+	file, err := claimShrunk(filepath.Join(b.FailureFolder, fmt.Sprintf("%s-seed-%d", name, plan.Seed)))
+	if err != nil {
+		return err
 	}
-	outcome.Shrunk = &verdicts.Shrunk{File: path, Faults: plan.Chaos.Lines(), Complete: complete, Reproduce: b.Reproduce(path, plan.Seed)}
-	return userfiles.Explain(path, err)
+	defer file.Close()
+	outcome.Shrunk = &verdicts.Shrunk{File: file.Path(), Faults: plan.Chaos.Lines(), Complete: complete, Reproduce: b.Reproduce(file.Path(), plan.Seed)}
+	return file.Save(text)
+}
+
+// shrunkFile is private, since a scenario's steps may hold secrets.
+var shrunkFile = &outputs.Kind{Name: "a shrunk scenario", Private: true, Matches: func(content io.Reader) bool {
+	const heading = "# The fewest faults of a chaos schedule that still fail.\n"
+	start, _ := io.ReadAll(io.LimitReader(content, int64(len(heading))))
+	return string(start) == heading
+}}
+
+// claimShrunk claims STEM.yaml or, if that may not be replaced, STEM-2.yaml and
+// so on. The name is ours to choose, and a refusal this late would cost the verdict.
+func claimShrunk(stem string) (*outputs.File, error) {
+	const maxNames = 100
+	file, err := outputs.Claim(stem+".yaml", shrunkFile)
+	for number := 2; file == nil && number <= maxNames; number++ {
+		file, _ = outputs.Claim(fmt.Sprintf("%s-%d.yaml", stem, number), shrunkFile)
+	}
+	if file == nil {
+		return nil, err
+	}
+	return file, nil
 }

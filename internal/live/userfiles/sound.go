@@ -3,10 +3,10 @@ package userfiles
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
 
 	"github.com/isaac-tools/isaac-sim/internal/audio"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -15,7 +15,7 @@ func Sound(path string) ([]int16, error) { return SoundAt(path, protocol.SampleR
 
 // SoundAt is Sound at any rate.
 func SoundAt(path string, rate int) ([]int16, error) {
-	file, err := os.Open(path)
+	file, err := FS.Open(path)
 	if err != nil {
 		return nil, Explain(path, err)
 	}
@@ -27,49 +27,57 @@ func SoundAt(path string, rate int) ([]int16, error) {
 	return clip.Mono16(rate), nil
 }
 
-// CheckWAVPath fails if writing a sound to path would replace anything but an
-// earlier WAV file.
-func CheckWAVPath(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil // there is nothing to lose, or writing will say what is wrong
-	}
-	defer file.Close()
-	head := make([]byte, len("RIFF....WAVE"))
-	if n, _ := file.ReadAt(head, 0); n > 0 && string(head[8:]) != "WAVE" {
-		return fmt.Errorf("%s exists and is not a WAV file; remove it, or give another path", path)
-	}
-	return nil
+// WAVFile is the kind of file that our sounds are. They may be of a microphone.
+var WAVFile = &outputs.Kind{Name: "a WAV file", Private: true, Matches: isOurWAV}
+
+// isOurWAV knows the two headers that we write: that of the protocol's audio,
+// and that of float32 at any rate.
+func isOurWAV(content io.Reader) bool {
+	head := make([]byte, 46)
+	n, _ := io.ReadFull(content, head)
+	pcm16 := audio.AppendWAV(nil, nil, protocol.SampleRate)
+	return n >= len(pcm16) && string(head[:4]) == "RIFF" && (string(head[8:40]) == string(pcm16[8:40]) ||
+		string(head[8:22]) == "WAVEfmt \x12\x00\x00\x00\x03\x00" && string(head[36:]) == "\x00\x00fact\x04\x00\x00\x00")
 }
 
-// WriteWAV saves the protocol's audio, as CreateWAV would.
-func WriteWAV(path string, samples []int16) error {
-	file, writer, err := CreateWAV(path)
-	if err != nil {
-		return err
-	}
-	return Explain(path, cmp.Or(writer.WritePCM16(samples), writer.Sync(), file.Close()))
+// GrowingWAV is a WAV file that is written as its samples arrive. It replaces an
+// earlier file only once it has some, and is valid from then on.
+type GrowingWAV struct {
+	file   *outputs.File
+	format audio.Format
+	writer *audio.Writer // nil until there are samples
 }
 
-// CreateWAV starts a file of the protocol's audio, if CheckWAVPath allows it.
-// The caller closes the file.
-func CreateWAV(path string) (*os.File, *audio.Writer, error) {
-	return CreateWAVOf(path, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16})
-}
-
-// CreateWAVOf is CreateWAV for any format.
-func CreateWAVOf(path string, format audio.Format) (*os.File, *audio.Writer, error) {
-	if err := CheckWAVPath(path); err != nil {
-		return nil, nil, err
-	}
-	_ = os.MkdirAll(filepath.Dir(path), 0o755) // opening says what is wrong
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
+// ClaimWAV reserves path for a sound. The caller closes the result.
+func ClaimWAV(path string, format audio.Format) (*GrowingWAV, error) {
+	file, err := outputs.Claim(path, WAVFile)
 	if err != nil {
-		return nil, nil, Explain(path, err)
-	}
-	writer, err := audio.NewWriter(file, format)
-	if err != nil {
+		return nil, err
+	} else if !file.CanSeek() {
 		file.Close()
+		return nil, fmt.Errorf("%s is a pipe, and the header of a WAV file changes as it grows; give a file", path)
 	}
-	return file, writer, Explain(path, err)
+	return &GrowingWAV{file: file, format: format}, nil
+}
+
+// Writer returns what takes the samples. Call it only when there are some.
+func (w *GrowingWAV) Writer() (_ *audio.Writer, err error) {
+	if w.writer == nil {
+		w.writer, err = audio.NewWriter(w.file, w.format)
+	}
+	return w.writer, err
+}
+
+// Sync puts all the samples so far at the path.
+func (w *GrowingWAV) Sync() error {
+	if w.writer == nil {
+		return nil
+	}
+	return cmp.Or(w.writer.Sync(), w.file.Publish())
+}
+
+// Close is Sync, and gives up the path.
+func (w *GrowingWAV) Close() error {
+	defer w.file.Close()
+	return w.Sync()
 }

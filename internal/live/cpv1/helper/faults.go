@@ -47,10 +47,10 @@ const (
 type helpers = []contract.Helper
 
 var (
-	taps     = helpers{contract.DarwinCapture, contract.LinuxCapture}
-	captures = append(helpers{contract.Win32Capture}, taps...)
-	provers  = append(helpers{contract.Win32Route}, taps...)
-	outputs  = helpers{contract.DarwinOutput, contract.LinuxOutput, contract.Win32Output}
+	taps          = helpers{contract.DarwinCapture, contract.LinuxCapture}
+	captures      = append(helpers{contract.Win32Capture}, taps...)
+	provers       = append(helpers{contract.Win32Route}, taps...)
+	outputHelpers = helpers{contract.DarwinOutput, contract.LinuxOutput, contract.Win32Output}
 
 	at, atAndFor = []string{"at"}, []string{"at", "for"}
 )
@@ -74,7 +74,7 @@ var kinds = map[Kind]struct {
 	missingCable:     {on: helpers{contract.Win32Route}}, ambiguousCable: {on: helpers{contract.Win32Route}},
 	cableAsOutput:   {on: helpers{contract.Win32Output}},
 	aggregateDevice: {on: helpers{contract.DarwinOutput}}, unverifiedDevice: {on: helpers{contract.DarwinOutput}},
-	underrun: {outputs, at}, stall: {outputs, atAndFor},
+	underrun: {outputHelpers, at}, stall: {outputHelpers, atAndFor},
 }
 
 // forever is a time that no run reaches, and that is safe to add to.

@@ -1,17 +1,15 @@
 package helper
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/contract"
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
@@ -26,6 +24,16 @@ func Installed(path string) (contract.Helper, bool) {
 		return contract.Helper{}, false
 	}
 	data, _ := os.ReadFile(path) // what cannot be read is not ours
+	return markedHelper(data)
+}
+
+var launcherFile = &outputs.Kind{Name: "a simulated helper", Executable: true, Matches: func(content io.Reader) bool {
+	data, _ := io.ReadAll(content) // what cannot be read is not ours
+	_, marked := markedHelper(data)
+	return marked
+}}
+
+func markedHelper(data []byte) (contract.Helper, bool) {
 	tail := string(data[max(0, len(data)-100):])
 	for _, h := range contract.Helpers {
 		if strings.HasSuffix(tail, mark(h)) {
@@ -46,28 +54,22 @@ func Install(dir string, platform contract.Platform, program string) (paths []st
 			}
 		}
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, userfiles.Explain(dir, err)
-	}
+	var files []*outputs.File
 	for _, path := range paths {
-		if info, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return nil, userfiles.Explain(path, err)
-		} else if info.Mode().IsRegular() {
-			if _, ours := Installed(path); ours {
-				continue
-			}
+		file, err := outputs.Claim(path, launcherFile)
+		if err != nil {
+			return nil, err
 		}
-		return nil, fmt.Errorf("%s exists and is not a simulated helper; move it, or give another folder", path)
+		defer file.Close()
+		files = append(files, file)
 	}
-	for _, path := range paths {
-		content, err := launcher(launchers[path], program)
+	for _, file := range files {
+		content, err := launcher(launchers[file.Path()], program)
 		if err == nil {
-			err = cmp.Or(os.WriteFile(path, content, 0o755), os.Chmod(path, 0o755))
+			err = file.Save(content)
 		}
 		if err != nil {
-			return nil, userfiles.Explain(path, err)
+			return nil, err
 		}
 	}
 	return paths, nil

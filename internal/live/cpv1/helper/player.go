@@ -2,8 +2,6 @@ package helper
 
 import (
 	"bytes"
-	"cmp"
-	"os"
 	"slices"
 	"time"
 
@@ -32,8 +30,7 @@ type player struct {
 	// untold is an underrun that macOS reports only with the next frame.
 	untold bool
 
-	file    *os.File
-	writer  *audio.Writer
+	file    *userfiles.GrowingWAV // nil without one
 	samples []float32
 }
 
@@ -44,7 +41,7 @@ func newPlayer(r *run) (*player, error) {
 	}
 	if r.Output != "" {
 		var err error
-		p.file, p.writer, err = userfiles.CreateWAVOf(r.Output, audio.Format{Rate: p.format.Rate, Channels: p.format.Channels, Encoding: audio.Float32})
+		p.file, err = userfiles.ClaimWAV(r.Output, audio.Format{Rate: p.format.Rate, Channels: p.format.Channels, Encoding: audio.Float32})
 		if err != nil {
 			return nil, failure{code: r.code("output_device_missing", "output_initialization_failed", "output_device_missing"), message: err.Error()}
 		}
@@ -158,13 +155,17 @@ func (p *player) dequeue(samples int) []byte {
 }
 
 func (p *player) record(pcm []byte) error {
-	if p.writer == nil || len(pcm) == 0 {
+	if p.file == nil || len(pcm) == 0 {
 		return nil
 	}
 	p.samples = cpv1.AppendSamples(p.samples[:0], pcm)
-	err := p.writer.WriteFloat32(p.samples)
+	writer, err := p.file.Writer()
+	if err != nil {
+		return p.fileFailure(err)
+	}
+	err = writer.WriteFloat32(p.samples)
 	if p.now%syncInterval == 0 || p.queued() == 0 {
-		err = p.writer.Sync()
+		err = p.file.Sync()
 	}
 	return p.fileFailure(err)
 }
@@ -177,8 +178,8 @@ func (p *player) fileFailure(err error) error {
 }
 
 func (p *player) close() error {
-	if p.writer == nil {
+	if p.file == nil {
 		return nil
 	}
-	return p.fileFailure(cmp.Or(p.writer.Sync(), p.file.Close()))
+	return p.fileFailure(p.file.Close())
 }
