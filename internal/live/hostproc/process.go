@@ -4,7 +4,6 @@ package hostproc
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -54,7 +53,7 @@ func StartPiped(words []string, stdin, stdout *os.File, output io.Writer) (*Proc
 
 func start(words, env []string, stdin, stdout *os.File, output io.Writer, ifOrphaned syscall.Signal) (*Process, error) {
 	p := &Process{
-		cmd: exec.Command(words[0], words[1:]...), family: familyVariable + "=" + rand.Text(),
+		cmd: exec.Command(words[0], words[1:]...), family: familyVariable + "=" + newMark(ifOrphaned),
 		exited: make(chan struct{}), drained: make(chan struct{}),
 	}
 	// Python would otherwise keep its output back, since that goes to a pipe.
@@ -64,16 +63,16 @@ func start(words, env []string, stdin, stdout *os.File, output io.Writer, ifOrph
 		return nil, err
 	}
 	defer writer.Close()
-	p.reader, p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = reader, writer, writer, ownGroup(ifOrphaned)
+	p.reader, p.cmd.Stdout, p.cmd.Stderr = reader, writer, writer
 	if stdin != nil {
 		p.cmd.Stdin = stdin
 	}
 	if stdout != nil {
 		p.cmd.Stdout = stdout
 	}
-	if err := p.cmd.Start(); err != nil {
+	if err := p.startGuarded(ifOrphaned); err != nil {
 		reader.Close()
-		return nil, fmt.Errorf("cannot start %s: %w", words[0], cmp.Or(errors.Unwrap(err), err))
+		return nil, fmt.Errorf("cannot start %s: %w", words[0], err)
 	}
 	go func() {
 		defer close(p.drained)
@@ -87,6 +86,9 @@ func start(words, env []string, stdin, stdout *os.File, output io.Writer, ifOrph
 	}()
 	return p, nil
 }
+
+// startFailure is an error of exec.Cmd.Start without the program's name.
+func startFailure(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 
 // Exited reports whether the program has ended, and how: nil for status 0.
 func (p *Process) Exited() (bool, error) {

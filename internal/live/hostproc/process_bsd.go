@@ -2,7 +2,12 @@
 
 package hostproc
 
-import "syscall"
+import (
+	"os"
+	"syscall"
+)
+
+func ownProgram() (string, error) { return os.Executable() }
 
 func ownGroup(syscall.Signal) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 

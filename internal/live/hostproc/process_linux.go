@@ -12,6 +12,9 @@ func ownGroup(ifOrphaned syscall.Signal) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: ifOrphaned}
 }
 
+// ownProgram is right even after the file has been replaced or removed.
+func ownProgram() (string, error) { return "/proc/self/exe", nil }
+
 // killFamily kills each process that has mark in its environment, until a
 // search finds none: they may be starting others meanwhile.
 func killFamily(mark string) {

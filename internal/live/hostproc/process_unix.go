@@ -22,6 +22,7 @@ func (p *Process) signalGroup(signal syscall.Signal) error {
 	err := syscall.Kill(-p.cmd.Process.Pid, signal)
 	if errors.Is(err, syscall.ESRCH) {
 		p.groupGone.Store(true)
+		p.tellReaper(0)
 	}
 	return err
 }
@@ -43,4 +44,5 @@ func (p *Process) killAll() {
 	_ = p.signalGroup(syscall.SIGKILL) // it fails if none is left
 	_ = p.cmd.Process.Kill()
 	killFamily(p.family)
+	p.tellReaper(0)
 }

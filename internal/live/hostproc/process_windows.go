@@ -1,11 +1,16 @@
 package hostproc
 
 import (
+	"crypto/rand"
 	"errors"
 	"os/exec"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
 )
 
 var errNoSignals = errors.New("a program cannot be paused or asked to end on Windows")
@@ -16,8 +21,35 @@ func Shell(line string) []string { return []string{"powershell", "-NoProfile", "
 // Quote makes a word safe inside a line for Shell.
 func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", "''") + "'" }
 
-func ownGroup(syscall.Signal) *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+func newMark(syscall.Signal) string { return rand.Text() }
+
+// job holds our programs and their descendants. Windows kills them when its
+// handle is closed, which is when we end, in whatever way.
+var job = sync.OnceValues(func() (windows.Handle, error) {
+	handle, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(handle, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	return handle, err
+})
+
+// startGuarded starts the program so that it cannot outlive us, unless it is an
+// audio helper, which sees its parent end and may have a route to restore.
+func (p *Process) startGuarded(ifOrphaned syscall.Signal) error {
+	handle, err := job()
+	if err != nil {
+		return err
+	}
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+	if err := p.cmd.Start(); err != nil || ifOrphaned != syscall.SIGKILL {
+		return startFailure(err)
+	}
+	// This fails for a program that has already exited.
+	_ = p.cmd.Process.WithHandle(func(process uintptr) { _ = windows.AssignProcessToJobObject(handle, windows.Handle(process)) })
+	return nil
 }
 
 // Pause is not possible on Windows.
