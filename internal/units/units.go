@@ -124,7 +124,7 @@ func ParseDuration(text string) (time.Duration, error) {
 
 var (
 	timeTerm = regexp.MustCompile(`[\d.]+\pL+`)
-	timeSum  = regexp.MustCompile(`^(?:[\d.]+\pL+){2,}$`)
+	timeSum  = regexp.MustCompile(`^(?:[\d.]+\pL+){2,8}$`)
 )
 
 // parseSeconds reads one quantity of time, or the sum of several.

@@ -17,7 +17,6 @@ var (
 	numberWithComma = regexp.MustCompile(`^\s*[-+]?\d[\d.]*,\d`)
 	endingNumber    = regexp.MustCompile(`(?:^|[\s<>=(*/])([-+]?\d[\d.]*)$`)
 	leadingNumber   = regexp.MustCompile(`^\d[\d.]*`)
-	paddedNumber    = regexp.MustCompile(`^0\d`)
 )
 
 // refuseSplitNumbers records a problem for each number of a flow map or list
@@ -56,17 +55,22 @@ func isRestOfNumber(before, key, value *yaml.Node) bool {
 // so it takes one more sign that this comma is not like the others.
 func isSplitItem(items []*yaml.Node, i int, spaced bool) bool {
 	before, item := lastValue(items[i-1]), items[i]
+	var isUnlike bool
 	switch {
-	case !continuesNumber(before, item):
-		return false
 	case before != items[i-1] || !isNumber(before): // [wait: 1,5s] or [voltage > 3,5]
-		return true
-	case strings.Contains(before.Value, ".") || paddedNumber.MatchString(before.Value):
-		return false
+		isUnlike = true
+	case strings.Contains(before.Value, ".") || isPadded(before.Value):
 	case !isNumber(item) && (before.Value != "0" || len(items) != 2): // [1,5m], but not the point [0,5m]
-		return true
+		isUnlike = true
+	default:
+		isUnlike = spaced || isPadded(item.Value)
 	}
-	return spaced || paddedNumber.MatchString(item.Value)
+	return isUnlike && continuesNumber(before, item)
+}
+
+// isPadded reports whether a number starts with a zero that it does not need.
+func isPadded(number string) bool {
+	return len(number) > 1 && number[0] == '0' && '0' <= number[1] && number[1] <= '9'
 }
 
 // continuesNumber reports whether a comma alone parts a number at the end of

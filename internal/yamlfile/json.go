@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"unicode/utf8"
 
@@ -13,6 +14,17 @@ import (
 // the surrogate pairs that Python writes for an emoji.
 
 func isJSON(data []byte) bool { return json.Valid(data) && utf8.Valid(data) }
+
+// CheckJSON says where text is not strict JSON. It is for a file that a board
+// will parse, since a board cannot say.
+func CheckJSON(file string, data []byte) error {
+	syntax, isBroken := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
+	if !isBroken {
+		return nil
+	}
+	line := 1 + bytes.Count(data[:max(0, syntax.Offset-1)], []byte("\n"))
+	return fmt.Errorf("%s: not valid JSON: %w", Pos{file, line}, syntax)
+}
 
 type jsonReader struct {
 	*json.Decoder

@@ -31,7 +31,7 @@ var syntaxFixes = []struct {
 	{"expected hexdecimal", `write \\ for a backslash, or use single quotes`, false},
 	{"unknown anchor", "define it with & above this line, or quote text that starts with *", false},
 	{"UTF-8", "save the file as UTF-8", false},
-	{"cannot start any token", "quote text that starts with %, @ or `", false},
+	{"cannot start any token", "quote text that starts with %, @ or `, or remove a ``` copied with the text", false},
 }
 
 // syntaxError records the parser's error, with a better line and a fix.

@@ -1,11 +1,8 @@
 package userfiles
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 
@@ -74,8 +71,5 @@ func Skill(path string) ([]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", path, 1+bytes.Count(data[:max(0, syntax.Offset-1)], []byte("\n")), syntax)
-	}
-	return data, nil
+	return data, yamlfile.CheckJSON(path, data)
 }
