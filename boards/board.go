@@ -159,6 +159,11 @@ func (b *Board) Tick(now time.Duration) {
 	if now >= b.safetyDue {
 		b.safetyStop()
 	}
+	for i := range b.secondaries {
+		if s := &b.secondaries[i]; now >= s.held.safetyDue {
+			b.followSafetyStop(s)
+		}
+	}
 	b.repeatHello()
 	if now >= b.streamDue {
 		b.stream()
@@ -202,6 +207,9 @@ func (b *Board) schedule() {
 	b.nextDue = min(b.safetyDue, b.streamDue, b.powerDue, b.rareDue)
 	for i := range b.upstream {
 		b.nextDue = min(b.nextDue, b.upstream[i].helloDue)
+	}
+	for i := range b.secondaries {
+		b.nextDue = min(b.nextDue, b.secondaries[i].held.safetyDue)
 	}
 }
 

@@ -35,7 +35,9 @@ func (b *Board) initPorts() {
 		b.ports[i].isBLE = b.isPrimary() && i < upstream && b.HostLinks[i] == bodies.BLE
 	}
 	for i := range b.secondaries {
-		b.secondaries[i] = secondary{spec: &b.Body.Boards[i+1], port: &b.ports[upstream+i]}
+		spec := &b.Body.Boards[i+1]
+		held := heldCommands{values: make([]heldValue, len(spec.Actuators)), safetyDue: Never}
+		b.secondaries[i] = secondary{spec: spec, port: &b.ports[upstream+i], held: held}
 	}
 }
 

@@ -3,6 +3,7 @@ package boards
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -15,15 +16,17 @@ type secondary struct {
 
 	command protocol.CmdActuator // its share of the host's
 	held    heldCommands
-	// requester is the host link of the last thing forwarded, which gets the replies.
-	requester *port
-	pings     []forwardedPing // not yet answered, oldest first
-	report    string          // its HELLO, until a host is there to read of it
+	// commander and pinger are the host links of the last command and the last
+	// PING forwarded, which get the replies.
+	commander, pinger *port
+	pings             []forwardedPing // not yet answered, oldest first
+	report            string          // its HELLO, until a host is there to read of it
 }
 
 type forwardedPing struct {
 	timeMs uint32
 	from   *port
+	sentAt time.Duration
 }
 
 // maxForwardedPings bounds the memory of a secondary that never answers.
@@ -37,9 +40,9 @@ func (b *Board) forward(p *port, m protocol.Message) {
 }
 
 func (b *Board) command(s *secondary, from *port, m protocol.Message) {
-	s.requester = from
+	s.commander = from
 	if b.send(s.port, m) {
-		s.held.add(m.Type(), b.frame)
+		s.held.add(b.now, b.mode, m)
 	}
 }
 
@@ -49,8 +52,9 @@ func (b *Board) forwardPing(p *port, ping *protocol.Ping) {
 		if len(s.pings) == maxForwardedPings {
 			s.pings = slices.Delete(s.pings, 0, 1)
 		}
-		s.requester, s.pings = p, append(s.pings, forwardedPing{ping.TimeMs, p})
+		s.pinger, s.pings = p, append(s.pings, forwardedPing{ping.TimeMs, p, b.now})
 		b.send(s.port, ping)
+		s.held.add(b.now, b.mode, ping)
 	}
 }
 
@@ -81,6 +85,8 @@ func (b *Board) fromSecondary(s *secondary, frame protocol.Frame) {
 	case nil:
 		b.answer(s.port, answer)
 	case *protocol.Hello:
+		// A secondary sends HELLO as it boots. Twice the time on the bus allows for clock errors.
+		s.held.forgetBoard(b.now - 2*s.lineTime(frame))
 		b.onSecondaryHello(s, m)
 	case *protocol.Nack:
 		b.retransmit(s, m.Seq)
@@ -98,9 +104,13 @@ func (b *Board) fromSecondary(s *secondary, frame protocol.Frame) {
 	case *protocol.Enc:
 		b.sendCounts(m.TimeMs, toGlobal(m.Entries, s.spec.Actuators, func(e *protocol.Entry) *int { return &e.Index }))
 	case *protocol.Pong:
+		// After a PING that was lost or late, the secondary may have made a safety stop.
+		if len(s.pings) > 0 && b.now-s.pings[0].sentAt >= protocol.PingInterval {
+			s.held.forgetMotion(b.now - protocol.SafetyTimeout)
+		}
 		b.reply(s.takePing(m.TimeMs), m)
 	case *protocol.Err:
-		b.reply(s.requester, m)
+		b.reply(s.commander, m)
 	default:
 		b.broadcast(m)
 	}
@@ -118,11 +128,16 @@ func toGlobal[Item any](items []Item, globals []int, indexOf func(*Item) *int) [
 	return kept
 }
 
+// lineTime is how long a frame takes on the secondary's bus, at 10 bits a byte.
+func (s *secondary) lineTime(frame protocol.Frame) time.Duration {
+	return time.Duration(len(frame)) * 10 * time.Second / time.Duration(s.spec.Bus.Baud)
+}
+
 // takePing returns the link that is waiting for this PONG.
 func (s *secondary) takePing(timeMs uint32) *port {
 	i := slices.IndexFunc(s.pings, func(ping forwardedPing) bool { return ping.timeMs == timeMs })
 	if i < 0 {
-		return s.requester
+		return s.pinger
 	}
 	from := s.pings[i].from
 	s.pings = slices.Delete(s.pings, 0, i+1)

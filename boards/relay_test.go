@@ -136,7 +136,7 @@ func (p *lonePrimary) give(port int, m protocol.Message) map[int][]protocol.Fram
 	return p.written
 }
 
-func TestThePrimaryRetransmitsOnceAndNeverAnOvertakenCommand(t *testing.T) {
+func TestThePrimaryRetransmitsWhatStandsOnce(t *testing.T) {
 	const host, arm = 0, 1
 	r := rig.New(t, "rover")
 	p := &lonePrimary{written: map[int][]protocol.Frame{}}
@@ -144,15 +144,22 @@ func TestThePrimaryRetransmitsOnceAndNeverAnOvertakenCommand(t *testing.T) {
 	config.Hardware, config.Outputs = p, p
 	p.Board = boards.New(config)
 	p.LinkUp(0, host)
+	afterNack := func() (messages []protocol.Message) {
+		for _, frame := range p.give(arm, &protocol.Nack{})[arm] {
+			m, _ := p.Profile.NewParser().Parse(frame)
+			messages = append(messages, m)
+		}
+		return messages
+	}
 
-	mode := p.give(host, &protocol.CmdMode{Mode: protocol.ModeTeleop})[arm][0]
-	drive := p.give(host, rig.Actuate(4, 500))[arm][0]
-	written := p.give(arm, &protocol.Nack{Seq: mode.Seq()})
-	want(t, "after a NACK", written, map[int][]protocol.Frame{arm: {protocol.AppendFrame(nil, mode.ID(), 2, mode.Payload())}})
-	want(t, "a second NACK", p.give(arm, &protocol.Nack{Seq: mode.Seq()}), nil)
-	want(t, "a NACK of the repeat", p.give(arm, &protocol.Nack{Seq: 2}), nil)
+	want(t, "before any command", afterNack(), nil)
+	p.give(host, &protocol.CmdMode{Mode: protocol.ModeTeleop})
+	p.give(host, rig.Actuate(4, 800))
+	p.give(host, rig.Actuate(4, 500))
+	want(t, "after a NACK", afterNack(), rig.Teleop(0, 0, 1, 500))
+	want(t, "after a second NACK", afterNack(), nil)
 	p.give(host, &protocol.CmdStop{})
-	want(t, "a NACK of a command since stopped", p.give(arm, &protocol.Nack{Seq: drive.Seq()}), nil)
+	want(t, "after a stop", afterNack(), []protocol.Message{&protocol.CmdMode{Mode: protocol.ModeTeleop}, &protocol.CmdStop{}})
 	want(t, "a secondary's ERR at the host", len(p.give(arm, &protocol.Err{Code: 4})[host]), 1)
 	want(t, "an index that the secondary lacks", p.give(arm, &protocol.Enc{Entries: []protocol.Entry{{Index: 2}}}), nil)
 }

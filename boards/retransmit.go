@@ -1,52 +1,128 @@
 package boards
 
-import "github.com/isaac-tools/isaac-sim/protocol"
+import (
+	"slices"
+	"time"
 
-// heldCommands is the last few CMD_* frames sent to a secondary. Section 2.10
-// lets a sender retransmit them; assumed: the primary does, once.
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// heldCommands is what the commands forwarded to a secondary add up to.
+//
+// Section 2.10 lets a sender retransmit commands, but the one that a NACK names
+// is not enough. Later ones may have overtaken it, its seq may be the damaged
+// byte, and a damaged length can swallow the frames after it. So, assumed, the
+// primary answers any NACK by sending the mode and the values that still stand.
 type heldCommands struct {
-	slots [8]heldCommand
-	next  int
+	mode    protocol.Mode
+	hasMode bool
+	modeAt  time.Duration // when the mode last changed
+	values  []heldValue   // by local index
+
+	// safetyDue is when the secondary would stop if it had lost no frame.
+	safetyDue time.Duration
+	// repeated is true from a retransmission until the host's next frame, so
+	// that a broken bus cannot keep NACKs and retransmissions going for ever.
+	repeated bool
+	// prolonged is true while a retransmission, not the host, was the last to
+	// feed the secondary's safety timer.
+	prolonged bool
 }
 
-type heldCommand struct {
-	kind  protocol.Type
-	frame protocol.Frame // empty once it must not be sent again
+type heldValue struct {
+	held   bool
+	value  int
+	sentAt time.Duration
 }
 
-func (h *heldCommands) add(kind protocol.Type, frame protocol.Frame) {
-	// Repeating an overtaken command could restart a motor that was stopped.
-	for i := range h.slots {
-		held := &h.slots[i]
-		if kind == protocol.TypeCmdMode || kind == protocol.TypeCmdStop && held.kind == protocol.TypeCmdActuator {
-			held.frame = held.frame[:0]
+// add takes in a frame that is forwarded while the primary is in a mode.
+func (h *heldCommands) add(now time.Duration, mode protocol.Mode, m protocol.Message) {
+	h.repeated = false
+	switch m := m.(type) {
+	case *protocol.CmdMode:
+		if !h.hasMode || h.mode != m.Mode {
+			h.mode, h.hasMode, h.modeAt = m.Mode, true, now
+			h.stop()
+			h.feed(now, m.Mode)
+		}
+	case *protocol.CmdStop:
+		h.stop()
+	case *protocol.CmdActuator:
+		for _, entry := range m.Entries {
+			h.values[entry.Index] = heldValue{true, entry.Value, now}
+		}
+		h.feed(now, mode)
+	case *protocol.Ping:
+		h.feed(now, mode)
+	}
+}
+
+func (h *heldCommands) stop() {
+	for i := range h.values {
+		h.values[i] = heldValue{held: true}
+	}
+}
+
+func (h *heldCommands) feed(now time.Duration, mode protocol.Mode) {
+	h.safetyDue, h.prolonged = Never, false
+	if mode == protocol.ModeTeleop {
+		h.safetyDue = now + protocol.SafetyTimeout
+	}
+}
+
+// forgetMotion drops the values other than 0 that were sent by a time. It is for
+// a secondary that may have stopped by itself, which must not be started again.
+func (h *heldCommands) forgetMotion(sentBy time.Duration) {
+	for i, v := range h.values {
+		if v.value != 0 && v.sentAt <= sentBy {
+			h.values[i] = heldValue{}
 		}
 	}
-	slot := &h.slots[h.next]
-	slot.kind, slot.frame = kind, append(slot.frame[:0], frame...)
-	h.next = (h.next + 1) % len(h.slots)
 }
 
-// take gives up the frame that was sent with seq, or nil if it is not held.
-func (h *heldCommands) take(seq byte) protocol.Frame {
-	for age := range h.slots {
-		held := &h.slots[(h.next+len(h.slots)-1-age)%len(h.slots)]
-		if frame := held.frame; len(frame) > 0 && frame.Seq() == seq {
-			held.frame = frame[:0]
-			return frame
-		}
+// forgetBoard drops what was meant for a secondary before it booted, at bootedAt
+// or a little later.
+func (h *heldCommands) forgetBoard(bootedAt time.Duration) {
+	if h.modeAt < bootedAt {
+		h.hasMode = false
+		h.forgetMotion(Never)
 	}
-	return nil
 }
 
+// retransmit answers a secondary's NACK.
 func (b *Board) retransmit(s *secondary, seq byte) {
-	frame := s.held.take(seq)
-	if frame == nil {
+	h := &s.held
+	if h.repeated || !h.hasMode && !slices.ContainsFunc(h.values, func(v heldValue) bool { return v.held }) {
 		b.note(NackReceived, s.port.index, "NACK received for frame #%d", seq)
 		return
 	}
-	b.note(NackReceived, s.port.index, "NACK received for frame #%d; sending it again", seq)
-	b.frame = protocol.AppendFrame(b.frame[:0], frame.ID(), s.port.seq, frame.Payload())
-	s.port.seq++
-	b.Outputs.Write(s.port.index, b.frame)
+	b.note(NackReceived, s.port.index, "NACK received for frame #%d; sending the standing commands again", seq)
+	h.repeated = true
+	if h.hasMode {
+		b.send(s.port, &protocol.CmdMode{Mode: h.mode})
+	}
+	if !slices.ContainsFunc(h.values, func(v heldValue) bool { return !v.held || v.value != 0 }) {
+		b.send(s.port, &protocol.CmdStop{})
+		return
+	}
+	var entries []protocol.Entry
+	for i := range h.values {
+		if v := &h.values[i]; v.held {
+			entries = append(entries, protocol.Entry{Index: i, Value: v.value})
+			v.sentAt, h.prolonged = b.now, true
+		}
+	}
+	for chunk := range slices.Chunk(entries, b.Profile.Capacity(protocol.TypeCmdActuator)) {
+		b.send(s.port, &protocol.CmdActuator{Entries: chunk})
+	}
+}
+
+// followSafetyStop runs when a secondary's safety stop is due. If a
+// retransmission has put that off, the primary stops it on time.
+func (b *Board) followSafetyStop(s *secondary) {
+	if s.held.prolonged {
+		b.send(s.port, &protocol.CmdStop{})
+	}
+	s.held.stop()
+	s.held.safetyDue, s.held.prolonged = Never, false
 }
