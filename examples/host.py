@@ -18,7 +18,7 @@ import serial  # type: ignore[import]
 
 MAGIC, MAX_PAYLOAD, VERSION = b"\xa5\x5a", 1024, 1
 HELLO, HELLO_ACK, PING, PONG = 0x01, 0x02, 0x03, 0x04
-CMD_ACTUATOR, CMD_MODE, SENSE, ENC, LOG, NACK, ERR = 0x10, 0x12, 0x20, 0x21, 0x70, 0x7E, 0x7F
+CMD_ACTUATOR, CMD_STOP, CMD_MODE, SENSE, ENC, LOG, NACK, ERR = 0x10, 0x11, 0x12, 0x20, 0x21, 0x70, 0x7E, 0x7F
 # Known, but of no use here: also EVENT, AUDIO_IN, CAL_DATA, SKILL_STATUS, PAIR_RESULT and PROVISION_ACK.
 IGNORED = {PONG, NACK, 0x22, 0x23, 0x32, 0x41, 0x51, 0x53}
 BAD_TYPE, BAD_LENGTH, UNSUPPORTED = 1, 2, 8
@@ -81,6 +81,7 @@ class Host:
             print("HELLO from", board_id.rstrip(b"\0").decode(errors="replace"), "with body hash", body_hash.hex())
             self.send(HELLO_ACK, struct.pack("<BI", VERSION, now_ms()))
             if body_hash == self.body_hash:
+                self.send(CMD_STOP, b"")  # a secondary board keeps driving through the primary's reboot
                 self.send(CMD_MODE, bytes([TELEOP]))
                 self.send(CMD_ACTUATOR, struct.pack("<BBh", 1, 0, 500))  # one entry: actuator 0, at half power
         elif type_id == PING:
