@@ -34,7 +34,7 @@ type Hardware interface {
 	// comes later through Board.Stored.
 	Store(Memory) (done bool, err error)
 	// NewKey returns a random secp256k1 private key.
-	NewKey() []byte
+	NewKey() ([]byte, error)
 	// Reconnect restarts the MQTT session, after the frames already written.
 	Reconnect()
 
@@ -118,8 +118,8 @@ type Board struct {
 	storage
 	calibration corrections
 	pairing
-	eraseDue time.Duration
-	display  Display
+	buttons
+	display Display
 	speaker
 	microphone
 	skills

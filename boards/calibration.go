@@ -1,6 +1,7 @@
 package boards
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 
@@ -25,7 +26,7 @@ func CheckCalibration(body *bodies.Body) error {
 // treeOf returns the calibration in a memory. The caller must not change it.
 func (b *Board) treeOf(memory *Memory) protocol.Tree {
 	if tree, err := protocol.DecodeCBOR(memory.Calibration); err == nil {
-		return tree
+		return bodies.StatedCalibration(tree) // earlier versions stored any key
 	}
 	return b.Body.Calibration
 }
@@ -60,20 +61,28 @@ func (b *Board) sendCalibration(p *port) {
 }
 
 func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
-	update, err := protocol.DecodeCBOR(m.CBOR)
+	entries, err := protocol.CBOREntries(m.CBOR)
 	if err != nil {
-		b.refuse(p, protocol.CodeBadLength, "CAL_SET is not a CBOR map with text keys")
+		b.refuse(p, protocol.CodeBadLength, "CAL_SET is not a CBOR map")
 		return
 	}
-	deprecated, ok := b.deprecatedRequests(p, update)
-	if !ok {
+	net, pairing := bytes.Clone(entries[keyNet]), bytes.Clone(entries[keyPairing])
+	if (net != nil || pairing != nil) && b.spec.Revision >= bodies.Rev13 {
+		b.refuse(p, protocol.CodeBadLength, "revision 1.3 has no net or pairing in CAL_SET")
 		return
 	}
-	delete(update, keyNet)
-	delete(update, keyPairing)
+	update := protocol.Tree{}
+	for _, section := range bodies.CalibrationSections() {
+		if item, given := entries[section]; given {
+			if update[section], err = protocol.DecodeCBORItem(item); err != nil {
+				b.refuse(p, protocol.CodeBadLength, "%s is not valid CBOR with text keys", section)
+				return
+			}
+		}
+	}
 	b.persist(func(memory *Memory) bool {
 		// A secret put here by mistake would come back in CAL_DATA.
-		data, err := protocol.EncodeCBOR(merged(b.treeOf(memory), protocol.WithoutSecrets(update)))
+		data, err := protocol.EncodeCBOR(merged(b.treeOf(memory), bodies.StatedCalibration(protocol.WithoutSecrets(update))))
 		if err != nil || len(data) > protocol.MaxPayload {
 			b.refuse(p, protocol.CodeBadLength, "the merged calibration would not fit one frame")
 			return false
@@ -88,34 +97,40 @@ func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
 			b.note(Calibrated, p.index, "calibration stored")
 			b.sendCalibration(p)
 		}
-		deprecated()
+		if net != nil {
+			b.onNetKey(p, net)
+		}
+		if pairing != nil {
+			b.onPairingKey(p, pairing)
+		}
 	})
 }
 
-// deprecatedRequests checks the keys net and pairing, and returns what carries
-// them out. Assumed: they act as PROVISION and PAIR_CHALLENGE.
-func (b *Board) deprecatedRequests(p *port, update protocol.Tree) (carryOut func(), ok bool) {
-	net, hasNet := update[keyNet]
-	pairing, hasPairing := update[keyPairing]
-	challenge, err := protocol.ChallengeFromTree(pairing)
-	switch {
-	case (hasNet || hasPairing) && b.spec.Revision >= bodies.Rev13:
-		b.refuse(p, protocol.CodeBadLength, "revision 1.3 has no net or pairing in CAL_SET")
-	case hasNet && !b.canBeProvisioned():
-		b.refuse(p, protocol.CodeUnsupported, "this board has no network to configure")
-	case hasPairing && !b.hasIdentity():
-		b.refuse(p, protocol.CodeUnsupported, "this board has no identity")
-	case hasPairing && err != nil:
-		b.refuse(p, protocol.CodeBadLength, "pairing: %v", err)
-	default:
-		return func() {
-			if config, _ := net.(protocol.Tree); hasNet {
-				b.provision(p, config)
-			}
-			if hasPairing {
-				b.onChallenge(p, challenge)
-			}
-		}, true
+// onNetKey takes the deprecated key net, which, assumed, acts as a PROVISION.
+// Every board must accept it, so one with no use for it sends no ERR.
+func (b *Board) onNetKey(p *port, item []byte) {
+	if b.canBeProvisioned() {
+		b.provision(p, protocol.DecodeConfig(item))
+	} else {
+		b.ignoreKey(p, Provisioned, keyNet, "this board has no network to configure")
 	}
-	return nil, false
+}
+
+// onPairingKey is onNetKey for pairing, which, assumed, acts as a PAIR_CHALLENGE.
+func (b *Board) onPairingKey(p *port, item []byte) {
+	value, _ := protocol.DecodeCBORItem(item)
+	switch challenge, err := protocol.ChallengeFromTree(value); {
+	case !b.hasIdentity():
+		b.ignoreKey(p, PairingEnded, keyPairing, "this board has no identity")
+	case err != nil:
+		b.ignoreKey(p, PairingEnded, keyPairing, err.Error())
+	default:
+		b.onChallenge(p, challenge)
+	}
+}
+
+func (b *Board) ignoreKey(p *port, kind NoteKind, key, why string) {
+	warning := fmt.Sprintf("%s in CAL_SET was ignored: %s", key, why)
+	b.note(kind, p.index, "%s", warning)
+	b.log(protocol.LevelWarn, warning)
 }

@@ -2,10 +2,13 @@ package boards_test
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/boards"
+	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/rig"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -30,7 +33,7 @@ func TestCalibrationMergesAndSurvivesAReboot(t *testing.T) {
 	})}}
 	want(t, "reply", calibrate(t, r, tree{"motors": tree{"m": tree{"deadband": 55.0}}, "imu": tree{"gyro_offset": []any{0.5}}, "psk": "x"}), stored)
 	wantErr(t, "not a map", r.Send(&protocol.CalSet{CBOR: []byte{0x80}}), 2)
-	wantErr(t, "too large once merged", calibrate(t, r, tree{"pad": strings.Repeat("x", 1000)}), 2)
+	wantErr(t, "too large once merged", calibrate(t, r, tree{"display": tree{"rotation": strings.Repeat("x", 980)}}), 2)
 	r.Fault("{on: b, do: store_failure, for: 1s}")
 	wantErr(t, "a broken store", calibrate(t, r, tree{"a": 1}), 7)
 	reboot(r)
@@ -97,8 +100,35 @@ func TestTheDeprecatedKeys(t *testing.T) {
 	r := rig.New(t, "extends: isaac\nsim: {boards: {head: {revision: 1.3}}}")
 	wantErr(t, "net in 1.3", calibrate(t, r, net), 2)
 	wantErr(t, "pairing in 1.3", calibrate(t, r, pairing), 2)
-	wantErr(t, "net with no radio", calibrate(t, rig.New(t, "arm"), net), 8)
-	wantErr(t, "an incomplete pairing", calibrate(t, rig.New(t, "isaac"), tree{"pairing": tree{}}), 2)
+}
+
+func TestEveryBoardKeepsTheCalibrationBesideTheDeprecatedKeys(t *testing.T) {
+	for _, body := range []string{"isaac", "rover", "arm", "line-follower"} {
+		for _, firmware := range bodies.Firmwares {
+			for _, revision := range []bodies.Revision{bodies.Rev11, bodies.Rev12} {
+				r := rig.With(t, sim.Config{Body: rig.Body(t, body).With(bodies.Override{Firmware: firmware, Revision: revision})})
+				calibrate(t, r, tree{"net": goodConfig, "pairing": tree{}, "display": tree{"rotation": 90}})
+				name := fmt.Sprint(body, " ", firmware, " ", revision)
+				want(t, name+": ERRs", rig.Only[*protocol.Err](r.Tap), nil)
+				want(t, name+": CAL_DATA", len(rig.Only[*protocol.CalData](r.Tap)), 1)
+				want(t, name+": rotation", r.Robot.Board(0).Display().Rotation, 90)
+				logs := rig.Only[*protocol.Log](r.Tap)
+				want(t, name+": a warning", len(logs) > 0 && strings.HasPrefix(logs[len(logs)-1].Text, "pairing in CAL_SET was ignored"), true)
+			}
+		}
+	}
+}
+
+func TestCalDataHoldsOnlyTheStatedKeys(t *testing.T) {
+	mixed := cbor(t, tree{
+		"wifi": tree{"password": "x"}, "Net": 1, "display": tree{"rotation": 90, "net": tree{"ssid": "lab"}},
+		"motors": tree{"m": tree{"reverse": true, "colour": 1}, "note": "x"},
+	})
+	stated := []protocol.Message{&protocol.CalData{CBOR: cbor(t, tree{"display": tree{"rotation": 90}, "motors": tree{"m": tree{"reverse": true}}})}}
+	body := rig.Body(t, "boards: [{id: b}]")
+	want(t, "after CAL_SET", rig.With(t, sim.Config{Body: body}).Send(&protocol.CalSet{CBOR: mixed}), stated)
+	r := rig.With(t, sim.Config{Body: body, Memory: boards.Memory{Calibration: mixed}})
+	want(t, "from an earlier version's store", r.Send(&protocol.CalGet{}), stated)
 }
 
 func TestNothingIsAcknowledgedBeforeItIsStored(t *testing.T) {

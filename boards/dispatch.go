@@ -34,8 +34,7 @@ func (b *Board) fromHost(p *port, frame protocol.Frame) {
 	case *protocol.PairChallenge:
 		b.onChallenge(p, m)
 	case *protocol.Provision:
-		config, _ := protocol.DecodeCBOR(m.CBOR)
-		b.provision(p, config)
+		b.provision(p, protocol.DecodeConfig(m.CBOR))
 	case *protocol.HelloAck:
 		b.onHelloAck(p, m)
 	case *protocol.Ping:
@@ -71,16 +70,16 @@ func (b *Board) refusalOf(p *port, t protocol.Type) (code, why string) {
 	const notOnBLE = "BLE is for provisioning and pairing only"
 	switch t {
 	case protocol.TypeCmdActuator, protocol.TypeCmdStop, protocol.TypeCmdMode:
-		return unless(!p.isBLE, notOnBLE)
+		return unless(!p.setupOnly, notOnBLE)
 	case protocol.TypeCmdDisplay:
 		return unless(b.spec.HasRole(bodies.Display), "this board has no display")
 	case protocol.TypeCmdAudioPlay:
-		if p.isBLE {
+		if p.setupOnly {
 			return unless(false, notOnBLE)
 		}
 		return unless(b.spec.HasRole(bodies.Speaker), "this board has no speaker")
 	case protocol.TypeCalGet, protocol.TypeCalSet, protocol.TypeSkillLoad:
-		if p.isBLE {
+		if p.setupOnly {
 			return unless(t == protocol.TypeCalSet, notOnBLE)
 		}
 		return unless(b.isPrimary(), "only the primary board stores anything")

@@ -44,7 +44,7 @@ func (b *Board) onDisplay(p *port, m *protocol.CmdDisplay) {
 	switch {
 	case !b.Profile.DisplayOps.Has(m.Op):
 		b.refuse(p, protocol.CodeUnsupported, "there is no display op %d", m.Op)
-	case p.isBLE && op != protocol.OpNotify && op != protocol.OpPairPrompt:
+	case p.setupOnly && op != protocol.OpNotify && op != protocol.OpPairPrompt:
 		b.refuse(p, protocol.CodeUnsupported, "%s is not served on BLE", op)
 	case takesByte && len(m.Args) == 0:
 		b.refuse(p, protocol.CodeBadLength, "the display op %s needs one byte of args", op)

@@ -2,6 +2,7 @@ package boards
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -93,9 +94,23 @@ func (b *Board) onHelloAck(p *port, ack *protocol.HelloAck) {
 		p.answered = true
 		b.note(Acknowledged, p.index, "HELLO acknowledged")
 	}
+	b.sendWaitingLogs()
+}
+
+// sendWaitingLogs sends the LOG lines that tell of a boot. Boards boot before any
+// host attaches, so, assumed, these wait for one on a link that carries LOG.
+func (b *Board) sendWaitingLogs() {
+	if !slices.ContainsFunc(b.upstream, func(p port) bool { return p.answered && !p.setupOnly }) {
+		return
+	}
 	if !b.warned && b.Quirks.BootWarning != "" {
 		b.warned = true
 		b.log(protocol.LevelWarn, b.Quirks.BootWarning)
 	}
-	b.reportSecondaries()
+	for i := range b.secondaries {
+		if s := &b.secondaries[i]; s.report != "" {
+			b.log(protocol.LevelInfo, s.report)
+			s.report = ""
+		}
+	}
 }

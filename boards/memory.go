@@ -39,6 +39,9 @@ type storage struct {
 	memory  Memory
 	waiting []write
 	writing *Memory // the first of waiting is on its way to the store
+	// mustReconnect is set by a write that needs a new MQTT session. That waits
+	// for the writes behind it, whose answers would be lost with the old session.
+	mustReconnect bool
 }
 
 // Memory is what the board has stored.
@@ -65,6 +68,10 @@ func (b *Board) serveWrites() {
 		if done, err := b.Hardware.Store(changed); done {
 			b.finishWrite(err)
 		}
+	}
+	if b.mustReconnect && len(b.waiting) == 0 {
+		b.mustReconnect = false
+		b.Hardware.Reconnect()
 	}
 }
 

@@ -10,6 +10,11 @@ import (
 // maxUtterance bounds what a voice call carries, in samples. Assumed: 30 s.
 const maxUtterance = 30 * protocol.SampleRate
 
+// unreadableCA stands for a voice_ca that is not text. It was provisioned, so the
+// bundle must not be used (section 2.9), and it holds no certificate, so an https
+// call is refused.
+const unreadableCA = "(not text)"
+
 // VoiceRequest is a capture for the voice service. It holds secrets.
 type VoiceRequest struct {
 	Base, Token, CA string
@@ -44,6 +49,10 @@ func (b *Board) startCapture() {
 	}
 	if base := text("voice_base"); base != "" && b.Voice && b.spec.Firmware == bodies.Isaac {
 		b.call = &VoiceRequest{Base: base, Token: text("device_token"), CA: text("voice_ca")}
+		value, provisioned := config["voice_ca"]
+		if _, isText := value.(string); provisioned && !isText {
+			b.call.CA = unreadableCA
+		}
 	}
 }
 

@@ -30,8 +30,12 @@ func (b *Board) makeIdentity(then func()) {
 			then()
 			return false
 		}
-		memory.Key = b.Hardware.NewKey()
-		return true
+		var err error
+		if memory.Key, err = b.Hardware.NewKey(); err != nil {
+			b.note(StoreFailed, NoPort, "no identity key could be made: %v", err)
+			then()
+		}
+		return err == nil
 	}, func(error) { then() })
 }
 
@@ -79,7 +83,7 @@ func (b *Board) endChallenge(status protocol.PairStatus) {
 
 func (b *Board) answerChallenge(challenge *protocol.PairChallenge, status protocol.PairStatus) {
 	result, err := challenge.Result(b.memory.Key, status)
-	if err != nil || status == protocol.PairNoIdentity {
+	if err != nil { // only a board with no key leaves device_key zero
 		result = &protocol.PairResult{Digest: challenge.Digest(), Status: protocol.PairNoIdentity}
 	}
 	b.answering = false
@@ -94,6 +98,6 @@ func (b *Board) answerChallenge(challenge *protocol.PairChallenge, status protoc
 	if result.Status == protocol.PairSigned {
 		b.note(PairingEnded, NoPort, "pairing: the robot id, as in its MQTT topics, is now 0x%x", challenge.RobotID)
 		b.emit(protocol.EventPaired, args...)
-		b.Hardware.Reconnect() // assumed: a new session, under the robot id
+		b.mustReconnect = true // assumed: a new session, under the robot id
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -74,8 +75,7 @@ func TestTheOtherOutcomes(t *testing.T) {
 		r.Send(&protocol.PairChallenge{TimeoutS: c.timeoutS})
 		r.Run(61 * s)
 		result, at := lastResult(t, r.Tap)
-		if result.Status != c.status || at != c.at || result.Signature != [65]byte{} || r.Get("paired") != 0 ||
-			(result.DeviceKey == [20]byte{}) != (c.status == protocol.PairNoIdentity) {
+		if result.Status != c.status || at != c.at || result.Signature != [65]byte{} || r.Get("paired") != 0 || result.DeviceKey == [20]byte{} {
 			t.Errorf("%s: %+v at %v", c.name, result, at)
 		}
 	}
@@ -96,6 +96,26 @@ func TestKeysFollowTheSeedUnlessThereIsEntropy(t *testing.T) {
 		key(sim.Config{Seed: 2}), key(sim.Config{Seed: 1, Number: 1}), key(sim.Config{Seed: 1, Entropy: bytes.NewReader(bytes.Repeat([]byte{7}, 32))}),
 	}, first) {
 		t.Error("the keys do not differ as they should")
+	}
+}
+
+func TestAConsentThatCannotBeStoredStillNamesTheKey(t *testing.T) {
+	r := rig.New(t, "isaac")
+	r.Send(challenge)
+	r.Fault("{on: head, do: store_failure}")
+	press(r, "talk")
+	result, _ := lastResult(t, r.Tap)
+	unsigned, _ := challenge.Result(r.Robot.Memory().Key, protocol.PairNoIdentity)
+	want(t, "result", result, unsigned)
+}
+
+func TestEntropyThatGivesNoKeyLeavesTheBoardWithNoIdentity(t *testing.T) {
+	for cause, entropy := range map[string][]byte{"EOF": nil, "unexpected EOF": {1, 2, 3}, "not random": make([]byte, 1<<20)} {
+		r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac"), Entropy: bytes.NewReader(entropy)})
+		want(t, cause, r.Send(challenge), []protocol.Message{&protocol.PairResult{Digest: challenge.Digest(), Status: protocol.PairNoIdentity}})
+		if log := fmt.Sprint(r.Events); !strings.Contains(log, "Config.Entropy") || !strings.Contains(log, cause) {
+			t.Errorf("the log does not say %q: %s", cause, log)
+		}
 	}
 }
 
@@ -173,5 +193,31 @@ func TestBLEIsForProvisioningAndPairingOnly(t *testing.T) {
 	want(t, "frames", types, []string{"HELLO", "PROVISION_ACK", "CAL_DATA", "PONG", "PAIR_RESULT", "EVENT"})
 	for _, m := range append(rig.Teleop(0, 1), &protocol.CmdDisplay{Op: 2}, &protocol.SkillLoad{}, &protocol.CmdAudioPlay{}, &protocol.CalGet{}) {
 		wantErr(t, m.Type().String(), r.Send(m), 8)
+	}
+}
+
+func TestAScaffoldServesEverythingOnBLE(t *testing.T) {
+	for _, firmware := range []bodies.Firmware{bodies.ESP32Scaffold, bodies.PythonScaffold} {
+		r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac").With(bodies.Override{Firmware: firmware}), Links: []sim.Link{sim.BLE}})
+		r.Send(append(rig.Teleop(0, 300), &protocol.CmdDisplay{Op: 2}, &protocol.CalGet{}, &protocol.CmdAudioPlay{Total: 1})...)
+		press(r, "a")
+		want(t, "ERRs", rig.Only[*protocol.Err](r.Tap), nil)
+		want(t, "command, and ENC frames", []int{r.Command(0), len(rig.Only[*protocol.Enc](r.Tap))}, []int{300, 5})
+		want(t, "events", events(r.Tap), []string{"button_a"})
+	}
+}
+
+func TestTheLogLinesOfABootWaitForALinkThatCarriesThem(t *testing.T) {
+	r := rig.New(t, panelBody, sim.USB, sim.BLE)
+	r.Fault("{on: head, do: brownout}")
+	r.Run(s)
+	r.Taps[1].Send(ack)
+	r.Run(s)
+	want(t, "lines so far", rig.Only[*protocol.Log](r.Tap), nil)
+	r.Fault("{on: panel, do: reboot}")
+	r.Run(s)
+	lines := r.Send(ack)
+	if len(lines) != 2 || !strings.Contains(fmt.Sprint(lines[0]), "brownout") || !strings.Contains(fmt.Sprint(lines[1]), "panel") {
+		t.Errorf("lines: %v", lines)
 	}
 }

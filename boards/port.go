@@ -12,11 +12,13 @@ import (
 // port is the board's end of one link. Each has its own decoder, so that a
 // partial frame on one never mixes with another's bytes (section 3.2).
 type port struct {
-	index   int
-	isBLE   bool
-	up      bool
-	seq     byte
-	decoder protocol.Decoder
+	index int
+	// setupOnly is true of the Isaac firmware's BLE, which is for provisioning
+	// and pairing only (section 3.3).
+	setupOnly bool
+	up        bool
+	seq       byte
+	decoder   protocol.Decoder
 
 	helloDue time.Duration
 	answered bool // a host acknowledged HELLO on this very link
@@ -32,7 +34,7 @@ func (b *Board) initPorts() {
 	b.upstream = b.ports[:upstream]
 	for i := range b.ports {
 		b.ports[i] = port{index: i, up: i >= upstream, helloDue: Never}
-		b.ports[i].isBLE = b.isPrimary() && i < upstream && b.HostLinks[i] == bodies.BLE
+		b.ports[i].setupOnly = b.isPrimary() && b.spec.Firmware == bodies.Isaac && i < upstream && b.HostLinks[i] == bodies.BLE
 	}
 	for i := range b.secondaries {
 		spec := &b.Body.Boards[i+1]
@@ -80,14 +82,14 @@ func (b *Board) send(p *port, m protocol.Message) bool {
 }
 
 // broadcast writes a message on every link towards the host that is up, but
-// for BLE, which is for provisioning and pairing only (section 3.3).
+// for one that is setupOnly.
 func (b *Board) broadcast(m protocol.Message) { b.sendToHosts(m, false) }
 
-func (b *Board) sendToHosts(m protocol.Message, alsoBLE bool) {
+func (b *Board) sendToHosts(m protocol.Message, alsoSetupOnly bool) {
 	encoded := false
 	for i := range b.upstream {
 		switch p := &b.upstream[i]; {
-		case p.isBLE && (!alsoBLE || !p.up):
+		case p.setupOnly && (!alsoSetupOnly || !p.up):
 		case !p.up:
 			b.Outputs.Missed(i)
 		case encoded:

@@ -7,10 +7,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// maxConfigBytes is the room for the stored configuration, which unknown keys
-// could otherwise grow without end.
-const maxConfigBytes = 16 << 10
-
 // canBeProvisioned follows section 2.9: the board needs a radio, and the Python
 // scaffold never can.
 func (b *Board) canBeProvisioned() bool {
@@ -33,8 +29,8 @@ func (b *Board) provision(p *port, config protocol.Tree) {
 		}
 		stored, _ := protocol.DecodeCBOR(memory.Config)
 		data, err := protocol.EncodeCBOR(merged(stored, config))
-		if err != nil || len(data) > maxConfigBytes {
-			acknowledge(protocol.ProvisionStoreFailed, "nvs is full")
+		if err != nil {
+			acknowledge(protocol.ProvisionStoreFailed, "nvs")
 			return false
 		}
 		memory.Config = data
@@ -45,7 +41,7 @@ func (b *Board) provision(p *port, config protocol.Tree) {
 			return
 		}
 		acknowledge(protocol.ProvisionStored, "")
-		b.Hardware.Reconnect()
+		b.mustReconnect = true
 	})
 }
 
@@ -62,7 +58,7 @@ func (b *Board) eraseConfig() {
 		if err == nil {
 			b.note(Provisioned, NoPort, "provisioning erased: a and b were held for %v", eraseHold)
 			b.log(protocol.LevelInfo, "configuration erased")
-			b.Hardware.Reconnect()
+			b.mustReconnect = true
 		}
 	})
 }

@@ -93,14 +93,26 @@ func (b *Board) fromSecondary(s *secondary, frame protocol.Frame) {
 	case *protocol.Sense:
 		readings := toGlobal(m.Readings, s.spec.Sensors, func(r *protocol.Reading) *int { return &r.Index })
 		for i := range readings {
-			if b.Body.Sensors[readings[i].Index].Class == bodies.Motion {
+			switch sensor := &b.Body.Sensors[readings[i].Index]; sensor.Class {
+			case bodies.Motion:
 				b.calibration.correctMotion(&readings[i].Values, b.Profile.SenseRoles[string(bodies.Motion)].Scale)
+			case bodies.Button:
+				role := b.Profile.SenseRoles[string(bodies.Button)]
+				b.onButton(sensor.ID, (readings[i].Values[0]-role.Offset)/role.Scale >= 0.5)
+			default:
 			}
 		}
 		b.sendReadings(m.TimeMs, readings)
 	case *protocol.Event:
-		b.broadcast(m)
-		b.feedRules(b.Profile.Events.Name(m.ID))
+		if event := b.Profile.Events.Name(m.ID); !b.takeButtonEvent(s, event) {
+			b.broadcast(m)
+			b.feedRules(event)
+		}
+	case *protocol.AudioIn:
+		// The host gets one capture at a time, and none from a press that consents.
+		if !b.capturing && (b.talking || !b.talkHeld) {
+			b.broadcast(m)
+		}
 	case *protocol.Enc:
 		b.sendCounts(m.TimeMs, toGlobal(m.Entries, s.spec.Actuators, func(e *protocol.Entry) *int { return &e.Index }))
 	case *protocol.Pong:
@@ -159,19 +171,5 @@ func (b *Board) onSecondaryHello(s *secondary, hello *protocol.Hello) {
 	if hello.BodyHash != b.Body.Hash {
 		s.report += ", built for another body"
 	}
-	b.reportSecondaries()
-}
-
-// reportSecondaries sends the LOG line of each secondary's HELLO. Secondaries
-// boot before any host attaches, so, assumed, the line waits for one.
-func (b *Board) reportSecondaries() {
-	if !slices.ContainsFunc(b.upstream, func(p port) bool { return p.answered }) {
-		return
-	}
-	for i := range b.secondaries {
-		if s := &b.secondaries[i]; s.report != "" {
-			b.log(protocol.LevelInfo, s.report)
-			s.report = ""
-		}
-	}
+	b.sendWaitingLogs()
 }

@@ -99,6 +99,37 @@ func CalibrationKeys() (plain, byActuator map[string][]string) {
 	return plain, byActuator
 }
 
+// CalibrationSections lists the top-level keys of the calibration tree.
+func CalibrationSections() []string { return slices.Sorted(maps.Keys(calibrationSections)) }
+
+// StatedCalibration returns a copy of a tree with only the keys that section 2.7
+// of the protocol names, and the maps for single actuators that hold them.
+func StatedCalibration(tree map[string]any) map[string]any {
+	stated := map[string]any{}
+	for name, section := range calibrationSections {
+		if value, given := tree[name]; given {
+			stated[name] = section.stated(value, section.kinds != nil)
+		}
+	}
+	return stated
+}
+
+func (s calibrationSection) stated(value any, byActuator bool) any {
+	tree, isMap := value.(map[string]any)
+	if !isMap {
+		return value
+	}
+	stated := map[string]any{}
+	for key, child := range tree {
+		if _, isMap := child.(map[string]any); s.values[key] != nil {
+			stated[key] = child
+		} else if isMap && byActuator {
+			stated[key] = s.stated(child, false)
+		}
+	}
+	return stated
+}
+
 func (l *loader) readCalibration(tree *yamlfile.Node) {
 	if tree != nil {
 		l.body.CalibrationAt = tree.Pos
@@ -107,7 +138,7 @@ func (l *loader) readCalibration(tree *yamlfile.Node) {
 }
 
 // ReadCalibrationUpdate reads a part of a calibration tree, for any body. An
-// unknown key is an error here, since a board never forgets a key.
+// unknown key is an error here, since a board would ignore it.
 func ReadCalibrationUpdate(tree *yamlfile.Node) map[string]any {
 	refuse := (*yamlfile.Node).Errorf
 	return readKnown(refuse, tree, calibrationSections, func(section calibrationSection, node *yamlfile.Node) any {

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -28,6 +29,8 @@ var (
 		UnrecognizedTagToAny: cbor.UnrecognizedTagContentToAny,
 		TimeTagToAny:         cbor.TimeTagToRFC3339Nano,
 	}.DecMode())
+	// cborSkipper only finds where items end, so it takes any depth that a frame can hold.
+	cborSkipper = must(cbor.DecOptions{MaxNestedLevels: MaxPayload}.DecMode())
 )
 
 func must[T any](value T, err error) T {
@@ -89,6 +92,66 @@ func DecodeCBOR(payload []byte) (Tree, error) {
 		return nil, ErrNotAMap
 	}
 	return tree, nil
+}
+
+// CBOREntries returns the values of a map's text keys, still encoded. Unlike
+// DecodeCBOR it passes over other keys and reads no value, so that an entry
+// which the caller does not know cannot make it fail.
+func CBOREntries(payload []byte) (map[string][]byte, error) {
+	const majorMap, majorTag, breakCode = 5, 6, 0xFF
+	item, _, err := cutItem(payload)
+	if err != nil {
+		return nil, fmt.Errorf("not valid CBOR: %w", err)
+	}
+	for item[0]>>5 == majorTag {
+		item = afterHead(item)
+	}
+	if item[0]>>5 != majorMap {
+		return nil, ErrNotAMap
+	}
+	entries := map[string][]byte{}
+	for rest := afterHead(item); len(rest) > 0 && rest[0] != breakCode; {
+		// These cannot fail, since the whole map is well-formed.
+		var key, value []byte
+		key, rest, _ = cutItem(rest)
+		value, rest, _ = cutItem(rest)
+		if name, isText := cborText(key); isText {
+			entries[name] = value
+		}
+	}
+	return entries, nil
+}
+
+// cutItem splits data after its first CBOR item, which must be well-formed.
+func cutItem(data []byte) (item, rest []byte, err error) {
+	decoder := cborSkipper.NewDecoder(bytes.NewReader(data))
+	err = decoder.Skip()
+	return data[:decoder.NumBytesRead()], data[decoder.NumBytesRead():], err
+}
+
+// afterHead drops the first byte of a well-formed item, and the 1, 2, 4 or 8
+// bytes of length or tag number that may follow it (RFC 8949, section 3).
+func afterHead(item []byte) []byte {
+	if info := item[0] & 0x1F; info >= 24 && info <= 27 {
+		return item[1+1<<(info-24):]
+	}
+	return item[1:]
+}
+
+// DecodeCBORItem reads one value of CBOREntries. It is nil if it cannot be read.
+func DecodeCBORItem(item []byte) (any, error) {
+	var value any
+	if err := cborDecoder.Unmarshal(item, &value); err != nil {
+		return nil, fmt.Errorf("not valid CBOR with text keys: %w", err)
+	}
+	return value, nil
+}
+
+// cborText returns an item's text, if it is text.
+func cborText(item []byte) (text string, isText bool) {
+	value, _ := DecodeCBORItem(item)
+	text, isText = value.(string)
+	return text, isText
 }
 
 // Number returns a tree's value as a float64, if it is a number.

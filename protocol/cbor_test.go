@@ -56,3 +56,23 @@ func FuzzDecodeCBOR(f *testing.F) {
 		}
 	})
 }
+
+// CBOREntries takes every map that DecodeCBOR does, and finds the same keys in it.
+func FuzzCBOREntries(f *testing.F) {
+	for _, seed := range []string{"", "a0", "bf616101ff00", "b9000161610100", "d9d9f7a1616101", "a201026161c001", "a16161", "80"} {
+		data, _ := hex.DecodeString(seed)
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		entries, err := protocol.CBOREntries(data)
+		tree, treeErr := protocol.DecodeCBOR(data)
+		if treeErr == nil && err != nil {
+			t.Fatalf("%x: %v", data, err)
+		}
+		for key := range tree {
+			if key != "" && entries[key] == nil { // DecodeCBOR reads a null key as ""
+				t.Errorf("%x lacks %q", data, key)
+			}
+		}
+	})
+}

@@ -9,6 +9,29 @@ import (
 	"strings"
 )
 
+// configKeys are the keys of PROVISION that section 2.9 names.
+var configKeys = []string{"ssid", "psk", "api_base", "device_token", "voice_base", "voice_ca"}
+
+// DecodeConfig reads the keys of a configuration that section 2.9 names, and
+// ignores all others, whatever they hold. A value that is not text becomes nil.
+// The result is nil if the payload is not a CBOR map.
+func DecodeConfig(payload []byte) Tree {
+	entries, err := CBOREntries(payload)
+	if err != nil {
+		return nil
+	}
+	config := Tree{}
+	for _, key := range configKeys {
+		if item, given := entries[key]; given {
+			config[key] = nil
+			if text, isText := cborText(item); isText {
+				config[key] = text
+			}
+		}
+	}
+	return config
+}
+
 // OffendingKey returns what a PROVISION_ACK of BAD_CONFIG names for a
 // configuration, or "" if it is good (section 2.9). nil stands for a payload
 // that is not a map. Assumed: it is the incoming map that is judged, ssid first.

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/isaac-tools/isaac-sim/boards"
@@ -50,18 +51,25 @@ func (h *hardware) Store(memory boards.Memory) (done bool, err error) {
 	return false, nil
 }
 
-func (h *hardware) NewKey() []byte {
+// keyAttempts bounds the search for a key. Random bytes fail to be one about
+// once in 2^128 times, so a source that fails this often is not random.
+const keyAttempts = 4
+
+func (h *hardware) NewKey() ([]byte, error) {
 	key, random := make([]byte, 32), h.streams("identity")
-	for !protocol.ValidKey(key) {
-		if h.config.Entropy != nil {
-			_, _ = io.ReadFull(h.config.Entropy, key) // crypto/rand does not fail
-			continue
+	for range keyAttempts {
+		if h.config.Entropy == nil {
+			for i := range key {
+				key[i] = byte(random.Uint32())
+			}
+		} else if _, err := io.ReadFull(h.config.Entropy, key); err != nil {
+			return nil, fmt.Errorf("reading Config.Entropy: %w", err)
 		}
-		for i := range key {
-			key[i] = byte(random.Uint32())
+		if protocol.ValidKey(key) {
+			return key, nil
 		}
 	}
-	return key
+	return nil, errors.New("the bytes of Config.Entropy are not random")
 }
 
 func (h *hardware) Reconnect() {

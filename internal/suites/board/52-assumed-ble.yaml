@@ -1,6 +1,7 @@
 # Section 3.3, assumed: what "for provisioning and pairing only" leaves out.
-name: Neither streams nor takes a mode on BLE
+name: The Isaac firmware neither streams nor takes a mode on BLE
 body: isaac.yaml
+firmware: isaac
 transport: ble
 steps:
   - send: {type: CMD_MODE, mode: teleop}
