@@ -30,23 +30,23 @@ func (c *cast) hostValues() (values []hostValue) {
 		func(s *host.Seen) (float64, bool) { return float64(s.Unreadable), true })
 	for i, part := range c.Body.Actuators {
 		if part.Encoder {
-			add(sim.Identifier(part.ID)+".ticks", "ACTUATOR.ticks", "Its count in the latest ENC.", sim.Plain, func(s *host.Seen) (float64, bool) {
+			add(part.Key+".ticks", "ACTUATOR.ticks", "Its count in the latest ENC.", sim.Plain, func(s *host.Seen) (float64, bool) {
 				ticks, known := s.Ticks(i)
 				return float64(ticks), known
 			})
-			add(sim.Identifier(part.ID)+".t_ms", "ACTUATOR.t_ms", "The board's time in that ENC.", sim.Milliseconds,
+			add(part.Key+".t_ms", "ACTUATOR.t_ms", "The board's time in that ENC.", sim.Milliseconds,
 				func(s *host.Seen) (float64, bool) { return s.TicksTime(i) })
 		}
 	}
 	for i, part := range c.Body.Sensors {
-		add(sim.Identifier(part.ID)+".t_ms", "SENSOR.t_ms", "The board's time in the latest SENSE that held it.", sim.Milliseconds,
+		add(part.Key+".t_ms", "SENSOR.t_ms", "The board's time in the latest SENSE that held it.", sim.Milliseconds,
 			func(s *host.Seen) (float64, bool) { return s.ReadingTime(i) })
 		suffixes, form, doc := []string{"value"}, "SENSOR.", "Its latest reading in SENSE, in the unit of `SENSOR.value`; for a button 0 or 1, and for a charger its bits."
 		if part.Class == bodies.Motion {
 			suffixes, form, doc = protocol.MotionAxes, "IMU.", "Its latest reading in SENSE."
 		}
 		for axis, suffix := range suffixes {
-			name := sim.Identifier(part.ID) + "." + suffix
+			name := part.Key + "." + suffix
 			unit, scale, offset := c.wireScale(name, part.Class)
 			add(name, form+suffix, doc, unit, func(s *host.Seen) (float64, bool) {
 				reading, known := s.Reading(i)

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -103,7 +104,7 @@ func (l *loader) readNeeds(roster sim.Roster, override bodies.Override) error {
 			}
 		}
 	}
-	fillNames(l.root, names)
+	fillNames(l.root, names, keysOf(roster.Bodies))
 	// These come last, so that no flag is suggested for a check that cannot run.
 	for _, need := range l.root.Get("needs").OneOrList() {
 		if Allowances[need.Text] != "" && l.options.OnDevice && !slices.Contains(l.options.Allowed, need.Text) {
@@ -177,7 +178,7 @@ func (l *loader) checkDevice(roster sim.Roster) error {
 var partName = regexp.MustCompile(`\$[a-z_]+`)
 
 // fillNames replaces each $name that has an id, except in a program's words.
-func fillNames(node *yamlfile.Node, ids map[string]string) {
+func fillNames(node *yamlfile.Node, ids, keys map[string]string) {
 	node.Text = partName.ReplaceAllStringFunc(node.Text, func(name string) string {
 		switch id := ids[name[1:]]; {
 		case id == "":
@@ -185,16 +186,30 @@ func fillNames(node *yamlfile.Node, ids map[string]string) {
 		case name == node.Text || name == "$stream_hz":
 			return id
 		default: // an id inside an expression
-			return sim.Identifier(id)
+			return cmp.Or(keys[id], sim.Identifier(id))
 		}
 	})
 	for _, item := range node.Items {
-		fillNames(item, ids)
+		fillNames(item, ids, keys)
 	}
 	for _, field := range node.Fields {
-		fillNames(field.Key, ids)
+		fillNames(field.Key, ids, keys)
 		if field.Key.Text != "exec" {
-			fillNames(field.Value, ids)
+			fillNames(field.Value, ids, keys)
 		}
 	}
+}
+
+// keysOf gives the key of each part of the first body, by its id.
+func keysOf(all []*bodies.Body) map[string]string {
+	keys := map[string]string{}
+	for _, body := range all[:min(1, len(all))] {
+		for _, part := range body.Actuators {
+			keys[part.ID] = part.Key
+		}
+		for _, part := range body.Sensors {
+			keys[part.ID] = part.Key
+		}
+	}
+	return keys
 }

@@ -1,6 +1,13 @@
 package scenarios_test
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
 
 func TestPartsWithLikeIDsHaveTheirOwnValues(t *testing.T) {
 	mustPass(t, `
@@ -39,4 +46,30 @@ steps:
   - plug: charger
   - expect: {that: boots > 1, within: 60s}
 `)
+}
+
+func TestBoardsBusesAndReadingsWithLikeIDsHaveTheirOwnValues(t *testing.T) {
+	mustPass(t, `
+body:
+  boards: [{id: base}, {id: b-1}, {id: b_1}]
+  buses: [{id: l-1, type: uart, peer: b-1}, {id: l_1, type: uart, peer: b_1}]
+  actuators: [{id: m-1, kind: dc_motor, encoder: true}, {id: m_1, kind: dc_motor, encoder: true}]
+steps:
+  - `+teleop+`
+  - drive: {m-1: 1000}
+  - wait: 500ms
+  - expect: host.m_1_.ticks > 0 and host.m_1.ticks == 0
+  - fault: {on: l-1, do: disconnect}
+  - expect: l_1.connected and not l_1_.connected
+  - fault: {on: b-1, do: reboot}
+  - expect: {that: b_1_.boots == 2 and b_1.boots == 1, within: 5s}
+`)
+}
+
+func TestASkillFileThatIsNotJSONIsRefused(t *testing.T) {
+	files := fstest.MapFS{"s.json": {Data: []byte("{\n\"rules\": [],}")}}
+	_, err := scenarios.Load("t.yaml", []byte(script("skill: s.json")), scenarios.Options{FS: files})
+	if !strings.Contains(fmt.Sprint(err), "s.json:2: not valid JSON") {
+		t.Error(err)
+	}
 }

@@ -132,7 +132,11 @@ func (l *loader) readBundle(value *yamlfile.Node) ([]byte, error) {
 	}
 	fsys, name := l.locate(value, rules.BuiltIn)
 	if fsys != nil {
-		return yamlfile.ReadFile(fsys, name)
+		bundle, err := yamlfile.ReadFile(fsys, name)
+		if err == nil && len(bundle) <= rules.MaxBytes { // the board refuses a larger one
+			err = yamlfile.CheckJSON(name, bundle)
+		}
+		return bundle, err
 	}
 	names := rules.BuiltInNames()
 	for _, file := range rules.BuiltInNames() {

@@ -14,8 +14,8 @@ type valueList struct {
 	prefix, form string
 }
 
-// of starts the values of a part. form stands for its id in the reference.
-func (l *valueList) of(id, form string) { l.prefix, l.form = Identifier(id)+".", form+"." }
+// of starts the values of a part. form stands for its key in the reference.
+func (l *valueList) of(key, form string) { l.prefix, l.form = key+".", form+"." }
 
 func (l *valueList) add(name string, unit Unit, doc string, get func(*Robot) float64) *Value {
 	value := &Value{Name: l.prefix + name, Form: l.form + name, Doc: doc, Unit: unit, Get: get}
@@ -60,6 +60,8 @@ func (c *Config) Values() []*Value {
 				return !slices.ContainsFunc(target.Links, func(i int) bool { return !r.links[i].acknowledged })
 			})
 			l.add("host_links", Plain, "How many links it has to hosts, up or not.", func(*Robot) float64 { return float64(len(target.Links)) })
+		} else if board := c.FaultScope().FramesOn(target.Links).Board; board > 0 {
+			l.of(c.Body.Boards[board].Bus.Key, "LINK")
 		} else {
 			l.of(target.On, "LINK")
 		}
@@ -69,7 +71,7 @@ func (c *Config) Values() []*Value {
 		}
 	}
 	for i, board := range c.Body.Boards {
-		l.of(board.ID, "BOARD")
+		l.of(board.Key, "BOARD")
 		l.addBoard(i)
 	}
 	for i := range c.Body.Actuators {

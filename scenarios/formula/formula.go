@@ -17,6 +17,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/units"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -81,6 +82,8 @@ func Compile[E any](text string, names Names[E]) (*Formula[E], error) {
 		fix := "write it like \"left.rpm > 100 and mode == teleop\""
 		if strings.Contains(syntax.Message, `"="`) {
 			fix = "compare with =="
+		} else if strings.Contains(syntax.Message, `","`) {
+			fix = units.CommaFix(text)
 		}
 		return nil, fmt.Errorf("cannot read the expression %q: %s; %s", text, c.restoreQuantities(syntax.Message), fix)
 	} else if err != nil {

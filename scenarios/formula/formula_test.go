@@ -68,7 +68,7 @@ func TestResults(t *testing.T) {
 var mistakes = map[string]string{
 	"left.rmp > 1": `did you mean "left.rpm"`, "left.speed > 1": "left has rpm", "lfet.rpm > 1": `did you mean "left.rpm"`,
 	"mode == telop": `did you mean "teleop"`, "mode > 1": "mode is not a number", "mode = teleop": "compare with ==",
-	"ticks >": "cannot read", "": "cannot read", "ticks": "not true or false", "1 < 2": "checks nothing",
+	"ticks > 3,5": "write 3.5", "ticks >": "cannot read", "": "cannot read", "ticks": "not true or false", "1 < 2": "checks nothing",
 	"yes + 1 > 0": "not a number", "yes == 1": "compares a number with true or false", "(yes ? 1 : no) > 0": "chooses between",
 	"time + 5s and yes": "time + 5s is not true or false", "front.value > 3V": "3V fits no value", "time > 1s and ticks > 1s": "1s fits no value",
 	"ambient + 1 > 5K": "write either in °C", "ticks in 1..5": "1 < x < 5", "sqr(ticks) > 1": `did you mean "sqrt"`,

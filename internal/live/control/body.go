@@ -33,8 +33,6 @@ type Part struct {
 	Key string `json:"key"`
 }
 
-func partOf(id string) Part { return Part{id, sim.Identifier(id)} }
-
 // Board is a microcontroller. Bus is a secondary's link to the primary.
 type Board struct {
 	Part
@@ -181,20 +179,20 @@ func (s *Server) robotBody(r request) (Body, error) {
 		Units: map[string]string{}, Faults: faultKindsOf(config.FaultScope()), World: worldOf(cmp.Or(config.World, physics.DefaultWorld())),
 	}
 	for i, b := range config.Body.Boards {
-		board := Board{Part: partOf(b.ID), Firmware: string(b.Firmware), Roles: append([]bodies.BoardRole{}, b.Roles...)}
+		board := Board{Part: Part{b.ID, b.Key}, Firmware: string(b.Firmware), Roles: append([]bodies.BoardRole{}, b.Roles...)}
 		if i > 0 {
-			board.Bus = new(partOf(b.Bus.ID))
+			board.Bus = &Part{faults.BusName(b.Bus), b.Bus.Key}
 		}
 		body.Boards = append(body.Boards, board)
 	}
 	for i, a := range config.Body.Actuators {
 		body.Wheeled = body.Wheeled || spec.Actuators[i].Wheel != physics.NoWheel
-		body.Actuators = append(body.Actuators, Actuator{partOf(a.ID), string(a.Kind), a.Min, a.Max, fullRPM(a, &spec.Actuators[i]), radPerUs(a, &spec.Actuators[i])})
+		body.Actuators = append(body.Actuators, Actuator{Part{a.ID, a.Key}, string(a.Kind), a.Min, a.Max, fullRPM(a, &spec.Actuators[i]), radPerUs(a, &spec.Actuators[i])})
 	}
 	for i, sensor := range config.Body.Sensors {
 		mount := &spec.Sensors[i]
 		isRay := sensor.Class == bodies.Distance && mount.Distance.Gaze == physics.Level
-		body.Sensors = append(body.Sensors, Sensor{partOf(sensor.ID), string(sensor.Class), mount.X, mount.Y, mount.Yaw, isRay})
+		body.Sensors = append(body.Sensors, Sensor{Part{sensor.ID, sensor.Key}, string(sensor.Class), mount.X, mount.Y, mount.Yaw, isRay})
 	}
 	for _, value := range config.Values() {
 		if value.Unit.Symbol != "" {

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
+	"github.com/isaac-tools/isaac-sim/internal/plaintext"
 )
 
 // maxDials bounds the handshakes in progress with one broker. It is below
@@ -109,7 +110,7 @@ func newTLSConfig(addr, caFile string) (*tls.Config, error) {
 		return nil, fmt.Errorf("cannot read the CA file: %w", err)
 	}
 	config.RootCAs = x509.NewCertPool()
-	if !config.RootCAs.AppendCertsFromPEM(certificates) {
+	if !config.RootCAs.AppendCertsFromPEM(plaintext.Decode(certificates)) {
 		return nil, fmt.Errorf("the CA file %s holds no certificate in PEM form (-----BEGIN CERTIFICATE-----)", caFile)
 	}
 	return config, nil

@@ -28,7 +28,7 @@ func loadTrust(options Options) (t trust, err error) {
 		t.bundle, err = x509.SystemCertPool()
 	default:
 		var pem []byte
-		if pem, err = userfiles.ReadUpTo(options.CAFile, maxBundleSize); err == nil {
+		if pem, err = userfiles.ReadText(options.CAFile, maxBundleSize); err == nil {
 			t.bundle, err = poolOf(options.CAFile, pem)
 		}
 	}
