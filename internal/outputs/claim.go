@@ -174,7 +174,7 @@ func checkReplaceable(path, target string, kind *Kind) (fs.FileInfo, error) {
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; give the path of a file", path)
 	case isInput(info):
-		return nil, fmt.Errorf("%s is an input of this run, and the output would replace it; give another path", path)
+		return nil, inputError(path)
 	case standardStream(info) != nil:
 		return nil, fmt.Errorf("%s is also where stdout or stderr goes; give another path", path)
 	}
@@ -194,6 +194,10 @@ func checkReplaceable(path, target string, kind *Kind) (fs.FileInfo, error) {
 		return nil, fmt.Errorf("%s is read-only; remove it, or give another path", path)
 	}
 	return info, nil
+}
+
+func inputError(path string) error {
+	return fmt.Errorf("%s is an input of this run, and the output would replace it; give another path", path)
 }
 
 func isShared(info fs.FileInfo) bool { return info.Mode()&0o077 != 0 }

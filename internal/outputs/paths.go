@@ -100,6 +100,9 @@ func openStream(path string, kind *Kind) (*os.File, error) {
 	if stream := standardStream(info); stream != nil {
 		return stream, nil // opening it again would write over what has been printed
 	}
+	if info.Mode().IsRegular() && isInput(info) {
+		return nil, inputError(path)
+	}
 	stream, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	return stream, explain(path, err)
 }

@@ -31,6 +31,8 @@ var (
 		regexp.MustCompile(`(?i)` + secretFlag + `[ \t]+` + secretValue + `|` + secretName + `"\s*:\s*"((?:[^"\\]|\\.)+)"`),
 		regexp.MustCompile(`(?i:authorization:\s*(?:bearer|basic|token)|x-api-key:)\s*([^\s'"]+)|(?:^|\s)(?:-u|--user|--auth)[ =]['"]?[^\s:]+:([^\s'"]+)|mosquitto_.*\s-P\s+` + secretValue),
 	}
+	// passwordHints spare most text the patterns, each match of which holds one of them.
+	passwordHints    = []string{"@", "pass", "pw", "psk", "secret", "token", "key", "sig", "auth", "-u", "mosquitto_"}
 	endsInSecretFlag = regexp.MustCompile(`(?i)` + secretFlag + `$`)
 	// reference matches what a shell or isaac-sim replaces, which is no secret itself.
 	reference = regexp.MustCompile(`^(?:\$[A-Z_][A-Z0-9_]*|\$?\{\w+\}|\$\(.*)$`)
@@ -48,7 +50,7 @@ func Passwords(words ...string) (passwords []string) {
 				passwords = append(passwords, decoded)
 			}
 		}
-		if i == 0 || word == "" || strings.HasPrefix(word, "--") || reference.MatchString(word) {
+		if i == 0 || !strings.HasPrefix(words[i-1], "-") || word == "" || strings.HasPrefix(word, "--") || reference.MatchString(word) {
 			continue
 		}
 		switch flag := words[i-1]; {
@@ -67,7 +69,8 @@ func isMosquittoClient(word string) bool { return strings.Contains(word, "mosqui
 
 // findPasswords returns the start and end of each password that text shows by its form.
 func findPasswords(text string) (spans [][2]int) {
-	if !strings.ContainsAny(text, ":=") && !strings.Contains(text, " -") && !strings.HasPrefix(text, "-") {
+	lower := strings.ToLower(text)
+	if !slices.ContainsFunc(passwordHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 		return nil
 	}
 	for _, pattern := range passwordPatterns {

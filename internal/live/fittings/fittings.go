@@ -143,22 +143,34 @@ func (f *Fittings) Serve(runner *pace.Runner, robot *sim.Robot, effect sim.Effec
 	})
 }
 
+// logUnreplaced keeps the files of an earlier run from being taken for this one's.
+func (f *Fittings) logUnreplaced(why string, paths []string) {
+	if len(paths) == 1 {
+		f.log("%s, so %s is still from an earlier run", why, paths[0])
+	} else if len(paths) > 1 {
+		f.log("%s, so %s and %d more are still from an earlier run", why, paths[0], len(paths)-1)
+	}
+}
+
 // Close finishes every file. The robots must have stopped.
 func (f *Fittings) Close() error {
 	f.cancel()
 	f.tasks.Wait()
 	f.helpers.close()
 	errs := []error{f.recordings.Close()}
+	var silent []string
 	for _, speaker := range f.speakers {
 		errs = append(errs, speaker.close())
+		if speaker.file.HasEarlier() {
+			silent = append(silent, speaker.path)
+		}
 	}
 	for _, folder := range slices.Backward(f.folders) {
 		folder.Close()
 	}
-	if kept := f.recordings.Unreplaced(); f.started && errs[0] == nil && len(kept) == 1 {
-		f.log("no host took part, so %s is still the earlier recording", kept[0])
-	} else if f.started && errs[0] == nil && len(kept) > 1 {
-		f.log("no host took part, so %s and %d more are still the earlier recordings", kept[0], len(kept)-1)
+	if f.started && errors.Join(errs...) == nil {
+		f.logUnreplaced("no host took part", f.recordings.Unreplaced())
+		f.logUnreplaced("nothing was played", silent)
 	}
 	if f.state != nil {
 		errs = append(errs, f.state.Close())

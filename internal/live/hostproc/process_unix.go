@@ -21,10 +21,16 @@ func (p *Process) signalGroup(signal syscall.Signal) error {
 	}
 	err := syscall.Kill(-p.cmd.Process.Pid, signal)
 	if errors.Is(err, syscall.ESRCH) {
-		p.groupGone.Store(true)
-		p.tellReaper(0)
+		p.forgetGroup()
 	}
 	return err
+}
+
+// forgetGroup keeps us and the reaper from signalling an id that may be used again.
+func (p *Process) forgetGroup() {
+	if !p.groupGone.Swap(true) {
+		p.tellReaper(0)
+	}
 }
 
 func (p *Process) groupRemains() bool { return p.signalGroup(0) == nil }
@@ -44,5 +50,5 @@ func (p *Process) killAll() {
 	_ = p.signalGroup(syscall.SIGKILL) // it fails if none is left
 	_ = p.cmd.Process.Kill()
 	killFamily(p.family)
-	p.tellReaper(0)
+	p.forgetGroup()
 }

@@ -69,3 +69,24 @@ func TestAReaderThatStopsAndThenGoesHoldsNothingUp(t *testing.T) {
 		}
 	})
 }
+
+func TestCloseWaitsForAReaderThatIsOnlySlow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		reader, writer := io.Pipe()
+		book := New(writer)
+		for range queueLines {
+			book.Printf("entry")
+		}
+		go func() {
+			book.Close()
+			writer.Close()
+		}()
+		var text strings.Builder
+		for err := error(nil); err == nil; time.Sleep(closeWait / 3) {
+			_, err = io.CopyN(&text, reader, 4096)
+		}
+		if got := strings.Count(text.String(), "entry"); got != queueLines {
+			t.Errorf("%d of %d lines arrived", got, queueLines)
+		}
+	})
+}

@@ -1,14 +1,17 @@
 package trial
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"path/filepath"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
 	"github.com/isaac-tools/isaac-sim/internal/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
@@ -53,14 +56,24 @@ func (b *Batch) shrink(ctx context.Context, trial Trial, outcome *verdicts.Outco
 	}
 	defer file.Close()
 	outcome.Shrunk = &verdicts.Shrunk{File: file.Path(), Faults: plan.Chaos.Lines(), Complete: complete, Reproduce: b.Reproduce(file.Path(), plan.Seed)}
-	return file.Save(text)
+	return file.Save(append(text, checksumLine(text)...))
 }
 
-// shrunkFile is private, since a scenario's steps may hold secrets.
+const (
+	shrunkHeading  = "# The fewest faults of a chaos schedule that still fail.\n"
+	checksumPrefix = "# A later run may replace this file, unless it has been edited. Checksum: "
+)
+
+func checksumLine(text []byte) string {
+	return fmt.Sprintf("%s%08x\n", checksumPrefix, crc32.ChecksumIEEE(text))
+}
+
+// shrunkFile is private, since a scenario's steps may hold secrets. One that the
+// user has edited is the user's; the files of earlier releases have no checksum.
 var shrunkFile = &outputs.Kind{Name: "a shrunk scenario", Private: true, Matches: func(content io.Reader) bool {
-	const heading = "# The fewest faults of a chaos schedule that still fail.\n"
-	start, _ := io.ReadAll(io.LimitReader(content, int64(len(heading))))
-	return string(start) == heading
+	whole, err := io.ReadAll(io.LimitReader(content, yamlfile.MaxBytes))
+	text, _, hasChecksum := bytes.Cut(whole, []byte(checksumPrefix))
+	return err == nil && bytes.HasPrefix(text, []byte(shrunkHeading)) && (!hasChecksum || string(whole[len(text):]) == checksumLine(text))
 }}
 
 // claimShrunk claims STEM.yaml or, if that may not be replaced, STEM-2.yaml and

@@ -68,6 +68,9 @@ func (w *GrowingWAV) Writer() (_ *audio.Writer, err error) {
 	return w.writer, err
 }
 
+// HasEarlier reports whether the path still holds an earlier sound.
+func (w *GrowingWAV) HasEarlier() bool { return w.file.HasEarlier() }
+
 // Sync puts all the samples so far at the path.
 func (w *GrowingWAV) Sync() error {
 	if w.writer == nil {
