@@ -119,6 +119,11 @@ func (r *Run) play() error {
 	if err := r.runOut(); err != nil {
 		return err
 	}
+	if r.options.Way == HostCommand { // the host may have exited since the last look
+		if err := r.stage.Advance(r.stage.Now(), true); err != nil {
+			return err
+		}
+	}
 	return r.checkRulesWereKnown()
 }
 

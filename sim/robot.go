@@ -59,7 +59,8 @@ type Config struct {
 	Memory   boards.Memory
 	Persists bool
 	// Entropy is where a new identity's key comes from. Without it the key
-	// follows from the seed, and so is public.
+	// follows from the seed, and so is public. If it fails, the board has no
+	// identity, and an event says why.
 	Entropy io.Reader
 	// Unprovisioned keeps the robot off MQTT while it has no stored configuration.
 	Unprovisioned bool

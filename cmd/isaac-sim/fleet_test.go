@@ -39,7 +39,9 @@ func (p *process) report(name string) *loadreport.Report {
 func jobArguments(t *testing.T, shard string) (args []string) {
 	manifest := transporttest.Must(os.ReadFile("../../deploy/job.yaml"))(t)
 	for _, match := range regexp.MustCompile(`(?m)^ +- (--[^#\n]+)`).FindAllStringSubmatch(string(manifest), -1) {
-		args = append(args, strings.Replace(strings.TrimSpace(match[1]), "$(SHARD)/4", shard+"/2", 1))
+		if !strings.HasPrefix(match[1], "--duration") { // the test ends the run
+			args = append(args, strings.Replace(strings.TrimSpace(match[1]), "$(SHARD)/4", shard+"/2", 1))
+		}
 	}
 	return args
 }

@@ -53,8 +53,12 @@ func (f *reportFlags) write(report *loadreport.Report) error {
 }
 
 // conclude judges a report, prints and writes it, and returns the exit status that it calls for.
-func (f *reportFlags) conclude(cmd *cobra.Command, report *loadreport.Report) error {
+// With needsHosts, a silent host fails it, unless a threshold judges that.
+func (f *reportFlags) conclude(cmd *cobra.Command, report *loadreport.Report, needsHosts bool) error {
 	report.Thresholds = f.thresholds.Judge(&report.Totals)
+	if needsHosts && !f.thresholds.JudgeSilence() {
+		report.RequireHosts()
+	}
 	fmt.Fprint(cmd.OutOrStdout(), report.Text())
 	if f.file != "" {
 		if err := f.write(report); err != nil {
@@ -62,7 +66,7 @@ func (f *reportFlags) conclude(cmd *cobra.Command, report *loadreport.Report) er
 		}
 	}
 	return map[scenarios.Status]error{
-		scenarios.Failed: exitError{status: exitFailed}, scenarios.Void: exitError{status: exitVoid},
+		scenarios.Failed: exitError{status: exitFailed}, scenarios.Interrupted: exitError{status: exitFailed}, scenarios.Void: exitError{status: exitVoid},
 		scenarios.Skipped: broke(errors.New("the scenario was skipped, so nothing was checked")),
 	}[report.Status()]
 }
@@ -95,11 +99,8 @@ func newReportCommand() *cobra.Command {
 				return err
 			}
 			defer flags.output.Close()
-			verdict := flags.conclude(cmd, whole)
-			if verdict == nil && len(whole.Shards) > 0 && len(whole.Shards) < whole.Shards[0].Count {
-				return broke(fmt.Errorf("these reports cover only %d of the %d shards, so the fleet has not passed", len(whole.Shards), whole.Shards[0].Count))
-			}
-			return verdict
+			// Without --threshold, the parts' own include any that a silent host failed.
+			return flags.conclude(cmd, whole, cmd.Flags().Changed("threshold"))
 		},
 	}
 	flags.register(cmd)

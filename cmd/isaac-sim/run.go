@@ -37,7 +37,7 @@ type runCommand struct {
 	fittings            fittingFlags
 	hostTimeout, maxLag durationFlag
 	report              reportFlags
-	shard               sim.Shard
+	loaded              *scenarios.Scenario
 }
 
 func newRunCommand(profile *profileFlag) *cobra.Command {
@@ -128,12 +128,12 @@ func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scena
 			return options, nil, err
 		}
 	}
-	r.shard = wanted.Roster.Shard
 	wanted.Way, wanted.HostTimeout = scenarios.AnyHost, r.hostTimeout.Duration
 	loaded, err := trial.Load(source, wanted, flags, nil)
 	if err != nil {
 		return options, nil, err
 	}
+	r.loaded = loaded.Scenario
 	warn(cmd, loaded.Warnings)
 	seed, entropy := freshSeed(), rand.Reader
 	if cmd.Flags().Changed("seed") {
@@ -218,7 +218,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	fitted.Start(end)
 	if server != nil {
 		robots.Ready.HTTP = server.URL()
-		server.Serve(control.Run{Fleet: robots, Fit: fitted.Connect, Shard: r.shard})
+		server.Serve(control.Run{Fleet: robots, Fit: fitted.Connect, Shard: r.loaded.Roster().Shard})
 	}
 	fmt.Fprint(cmd.OutOrStdout(), robots.Summary(r.profile.path(), r.hostFlags(cmd, options.Robots[0].Body)))
 	if restore := keyboard.Listen(os.Stdin, robots.Each, func(line string) { options.Log.Printf("%s", line) }, end); restore != nil {
@@ -231,13 +231,16 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		}
 	}
 	go robots.ShowStatus(ended)
-	report := &loadreport.Report{Seeds: []uint64{robots.Ready.Seed}}
+	report := &loadreport.Report{Seeds: []uint64{robots.Ready.Seed}, Settings: loadreport.SettingsOf(r.loaded, r.duration.Duration)}
 	if scenario != nil && err == nil {
 		report.Scenarios = []verdicts.Run{r.play(ended, cmd, scenario, robots)}
 	}
 	<-ended.Done()
 	if r.duration.Duration > 0 || r.report.isWanted() || scenario != nil {
 		report.Failure = robots.WhyNeverConnected()
+	}
+	if r.report.isWanted() || scenario != nil {
+		report.Interrupted = r.whyInterrupted(ended, robots)
 	}
 	server.Close()
 	err = errors.Join(err, robots.Close(), fitted.Close())
@@ -257,15 +260,29 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 // conclude prints the summary. Lag voids only a run that something is asked
 // of: one robot in a debugger has proved nothing, and failed nothing.
 func (r *runCommand) conclude(cmd *cobra.Command, report *loadreport.Report) error {
-	if r.shard.Count > 0 {
-		report.Shards = []sim.Shard{r.shard}
+	if shard := r.loaded.Roster().Shard; shard.Count > 0 {
+		report.Shards = []sim.Shard{shard}
 	}
 	if r.report.isWanted() || r.scenario == "" && cmd.Flags().Changed("max-lag") {
 		report.VoidIfLate(r.maxLag.Duration)
 	} else if report.Robots > 1 {
 		report.VoidIfOverloaded(r.maxLag.Duration)
 	}
-	return r.report.conclude(cmd, report)
+	// A scenario judges the host at its own end. After that, it may leave before Ctrl-C.
+	isJudged := r.report.isWanted() || r.scenario != "" && r.duration.Duration > 0
+	return r.report.conclude(cmd, report, isJudged && !r.loaded.JudgesSilence())
+}
+
+// whyInterrupted explains a run that ended short of what was asked; "" for any other.
+func (r *runCommand) whyInterrupted(ended context.Context, robots *fleet.Fleet) string {
+	now, first := robots.Now(), robots.First()
+	switch {
+	case r.duration.Duration > 0 && !errors.Is(ended.Err(), context.DeadlineExceeded):
+		return fmt.Sprintf("it was stopped at %.1f s, before its --duration of %v", now.Seconds(), r.duration.Duration)
+	case r.loaded.Roster().Ramp > 0 && now < first[len(first)-1].Config.BootAt:
+		return fmt.Sprintf("it ended at %.1f s, before its ramp had switched on every robot", now.Seconds())
+	}
+	return ""
 }
 
 // play runs --scenario, and prints its verdict.

@@ -241,12 +241,15 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 		mismatches, err = t.runOnDevice(interrupted, report)
 		all = t.diagnose(cmd, mismatches, all)
 	}
-	if err != nil {
+	tally := verdicts.Count(all)
+	if err != nil && tally.Failed+tally.Flaky+tally.Passed == 0 {
 		return broke(err)
 	}
-	tally := verdicts.Count(all)
 	fmt.Fprintln(cmd.OutOrStdout(), tally)
-	if err := files.save(all); err != nil {
+	if err != nil && statusOf(tally) == nil {
+		return broke(err) // the results would say that all is well
+	}
+	if err := errors.Join(err, files.save(all)); err != nil {
 		return broke(err)
 	}
 	return statusOf(tally)
@@ -266,7 +269,7 @@ func saveOutcomes(file *outputs.File, format func([]verdicts.Outcome) ([]byte, e
 
 func statusOf(tally verdicts.Tally) error {
 	switch {
-	case tally.Failed > 0:
+	case tally.Failed+tally.Flaky+tally.Interrupted > 0:
 		return exitError{status: exitFailed}
 	case tally.Void > 0:
 		return exitError{status: exitVoid}

@@ -11,6 +11,13 @@ import (
 const profileAdvice = "the wire profile is the likely cause: our type ids and layouts are assumed. " +
 	"See them with `isaac-sim profile`, and pass your own with --profile"
 
+var (
+	portHint = "hint: a host is attached but does not acknowledge HELLO; " + profileAdvice
+	mqttHint = "hint: no host on MQTT has acknowledged HELLO yet. If yours is subscribed to " + protocol.UpTopic("+") + ", " + profileAdvice
+	// unansweredHints are for a HELLO that is repeated in vain, by the name of its link.
+	unansweredHints = map[string]string{sim.USB.Name: portHint, tcpLink.Name: portHint, sim.MQTT.Name: mqttHint, brokerLink.Name: mqttHint}
+)
+
 // How much evidence a hint about the profile needs.
 const (
 	strangeFramesForHint = 3
@@ -71,6 +78,8 @@ func (w *watcher) hint(event sim.Event) {
 	switch event.Kind {
 	case boards.Acknowledged:
 		delete(w.helloRepeats, event.Link)
+		// A host that answers any robot has the right profile, however slow it is for the rest.
+		w.log.Suppress(unansweredHints[event.Link])
 	case boards.UnknownType, boards.Malformed:
 		w.strangeFrames++
 		if w.strangeFrames == strangeFramesForHint {
@@ -81,15 +90,8 @@ func (w *watcher) hint(event sim.Event) {
 			w.helloRepeats = map[string]int{}
 		}
 		w.helloRepeats[event.Link]++
-		if w.helloRepeats[event.Link] != helloRepeatsForHint {
-			return
-		}
-		switch event.Link {
-		case sim.USB.Name, tcpLink.Name:
-			w.log.Once("hint: a host is attached but does not acknowledge HELLO; " + profileAdvice)
-		case sim.MQTT.Name, brokerLink.Name:
-			w.log.Once("hint: no host on MQTT has acknowledged HELLO yet. If yours is subscribed to " +
-				protocol.UpTopic("+") + ", " + profileAdvice)
+		if hint := unansweredHints[event.Link]; hint != "" && w.helloRepeats[event.Link] == helloRepeatsForHint {
+			w.log.Once(hint)
 		}
 	}
 }

@@ -58,7 +58,7 @@ func (r *Report) JSON() ([]byte, error) {
 
 // Read loads a report that JSON wrote.
 func Read(path string) (*Report, error) {
-	data, err := userfiles.ReadUpTo(path, maxReportBytes)
+	data, err := userfiles.ReadText(path, maxReportBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -123,6 +123,13 @@ func (b *Book) Once(line string) {
 	}
 }
 
+// Suppress keeps Once from logging a line.
+func (b *Book) Suppress(line string) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.said[line] = true
+}
+
 // OnTerminal reports whether a status line is redrawn in place.
 func (b *Book) OnTerminal() bool { return b.terminal >= 0 }
 

@@ -77,7 +77,7 @@ func (s *station) onHello(p *peer) {
 	if s.Body == nil {
 		p.setBody(s.builtIn(p.Hello.BodyHash))
 	}
-	if p.WrongBody() && p.driven {
+	if p.driven {
 		s.send(p, &protocol.CmdStop{})
 	}
 	if p == s.shown && p.WrongBody() {
