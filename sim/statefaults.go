@@ -50,12 +50,7 @@ func (n *node) off() bool { return n.unpowered() || n.latest(faults.Reboot) != n
 func (n *node) applyFaults() {
 	n.quirks.BodyHash, n.quirks.ProtoVer = nil, nil
 	if fault := n.latest(faults.WrongHash); fault != nil {
-		hash := n.robot.config.Body.Hash
-		for i := range hash {
-			hash[i] = ^hash[i]
-		}
-		copy(hash[:], fault.Bytes("hash"))
-		n.quirks.BodyHash = &hash
+		n.quirks.BodyHash = new(wrongHash(n.robot.config.Body.Hash, fault.Fault))
 	}
 	if fault := n.latest(faults.ProtoVer); fault != nil {
 		n.quirks.ProtoVer = new(fault.Int("version"))
@@ -72,6 +67,20 @@ func (n *node) applyFaults() {
 	if n.hung = n.latest(faults.Hang) != nil; n.off() || !n.hung {
 		n.setPower(!n.off())
 	}
+}
+
+// wrongHash is what a wrong_hash fault puts in place of a body's hash.
+func wrongHash(right [32]byte, fault *faults.Fault) (wrong [32]byte) {
+	for i := range wrong {
+		wrong[i] = ^right[i]
+	}
+	copy(wrong[:], fault.Bytes("hash"))
+	if !fault.Has("byte") {
+		return wrong
+	}
+	nearMiss, at := right, fault.Int("byte")
+	nearMiss[at] = wrong[at]
+	return nearMiss
 }
 
 func (n *node) wrapClockIn(left time.Duration) {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"flag"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +20,9 @@ const (
 	onTCP  = " --tcp {tcp}"
 	onMQTT = " --mqtt {mqtt}"
 )
+
+// A surprise in a run that this much lag would have voided is run again.
+const voidLagMs, retries = 100, 4
 
 func checkName(run verdicts.Run) string {
 	return strings.TrimSuffix(run.File[len("host/00-"):], ".yaml")
@@ -39,10 +43,9 @@ func runSuite(t *testing.T, command string, more ...string) []verdicts.Run {
 
 // grade runs the host suite, and returns the names of its checks by verdict.
 // command is what follows the suite's flags, and only the check `failing`, if
-// not "", may fail. A surprise in a run that lag would have voided is run again.
+// not "", may fail.
 func grade(t *testing.T, failing, command string) map[scenarios.Status][]string {
 	t.Helper()
-	const voidLagMs, retries = 100, 4
 	runs := runSuite(t, command)
 	for i := range runs {
 		surprises := func() bool { return (runs[i].Status == scenarios.Failed) != (checkName(runs[i]) == failing) }
@@ -81,9 +84,13 @@ func TestCorrectHostsPassTheWholeSuite(t *testing.T) {
 
 func TestAHostWithItsOwnBrokerPassesTheWholeSuite(t *testing.T) {
 	t.Parallel()
-	addr := freeAddress(t)
-	if skipped := grade(t, "", "--jobs 1 --mqtt tcp://"+addr+" -- testhost --serve "+addr)[scenarios.Skipped]; skipped != nil {
-		t.Errorf("skipped %v", skipped)
+	// Runs cannot share a broker's address, so each check has its own.
+	for _, check := range suites.Checks(suites.Host) {
+		t.Run(check, func(t *testing.T) {
+			t.Parallel()
+			addr := freeAddress(t)
+			wantVerdict(t, scenarios.Passed, check, "--jobs 1 --mqtt tcp://"+addr+" -- testhost --serve "+addr)
+		})
 	}
 }
 
@@ -94,19 +101,50 @@ func TestAHostThatIsNeverInTeleopSkipsTheHashCheck(t *testing.T) {
 	}
 }
 
+// wantVerdict runs the one check whose path starts with check.
+func wantVerdict(t *testing.T, want scenarios.Status, check, command string) {
+	t.Helper()
+	run := runSuite(t, command, "--only", check)[0]
+	for try := 0; try < retries && run.Status != want && run.Timings["lag_ms"].Max > voidLagMs; try++ {
+		run = runSuite(t, command, "--only", check)[0]
+	}
+	if run.Status != want {
+		t.Errorf("%s was %s, not %s", run.File, run.Status, want)
+	}
+}
+
+// wantVerdicts runs single checks, given by number, against defective hosts.
+func wantVerdicts(t *testing.T, want scenarios.Status, checksOf map[defect]string) {
+	t.Helper()
+	for defect, checks := range checksOf {
+		for check := range strings.FieldsSeq(checks) {
+			t.Run(string(defect)+"/"+check, func(t *testing.T) {
+				t.Parallel()
+				wantVerdict(t, want, "host/"+check, "--host-timeout 4s -- testhost --defect "+string(defect)+onPTY)
+			})
+		}
+	}
+}
+
 func TestNoCheckIsPassedByChance(t *testing.T) {
 	t.Parallel()
-	for check, defect := range map[string]defect{
-		"07": nacksOnce, "08": nacksOnce, "11": knowsNoSense, "12": misreadsSense, "14": entersTeleopOnce,
-	} {
-		t.Run(check, func(t *testing.T) {
-			t.Parallel()
-			run := runSuite(t, "-- testhost --defect "+string(defect)+onPTY, "--only", "host/"+check)[0]
-			if run.Status != scenarios.Skipped {
-				t.Errorf("%s %s a host that %s", run.File, run.Status, defect)
-			}
-		})
-	}
+	wantVerdicts(t, scenarios.Skipped, map[defect]string{
+		nacksOnce: "07 08", knowsNoSense: "11", misreadsSense: "12", refusesEverything: "11 12", entersTeleopOnce: "14",
+		acknowledgesOnATimer: "02 03 04 09 10 13 16",
+	})
+}
+
+func TestAHostThatDoesPartOfADutyFailsItsCheck(t *testing.T) {
+	t.Parallel()
+	wantVerdicts(t, scenarios.Failed, map[defect]string{
+		acknowledgesOnATimer: "01", acknowledgesOnOpening: "01 02",
+		stopsPinging: "05", pingsUntilAReboot: "05", pingsOnlyWhenSpokenTo: "05", pingsWithNoTime: "05",
+		nacksOnce: "06", nacksEverything: "06 07 08", checksHalfTheCRC: "06", actsOnBadFrames: "06",
+		nacksNacksLate: "07", hasASmallBuffer: "08", joinsNoPieces: "10",
+		refusesWithBothCodes: "11 12", trustsCounts: "12", refusesEverything: "13",
+		comparesOneHashByte: "14", comparesHashPrefix: "14", comparesHashSuffix: "14", comparesHashEnds: "14", trustsTheFirstHash: "14",
+		refusesOnlyVersion2: "15", pingsUntilAnUnplug: "16", comesBackOnce: "16",
+	})
 }
 
 func TestTheExampleHostPassesTheWholeSuite(t *testing.T) {
@@ -118,7 +156,20 @@ func TestTheExampleHostPassesTheWholeSuite(t *testing.T) {
 	}
 }
 
-func TestEachDefectFailsJustItsOwnCheck(t *testing.T) {
+var wholeMatrix = flag.Bool("whole-matrix", false, "give each defective host the whole suite, to see that it fails no other check")
+
+// checkCalled returns the path of the check with a name.
+func checkCalled(t *testing.T, name string) string {
+	t.Helper()
+	checks := suites.Checks(suites.Host)
+	at := slices.IndexFunc(checks, func(check string) bool { return checkName(verdicts.Run{File: check}) == name })
+	if at < 0 {
+		t.Fatalf("no check is called %s", name)
+	}
+	return checks[at]
+}
+
+func TestEachDefectFailsItsOwnCheck(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {
 		defect      defect
@@ -150,10 +201,16 @@ func TestEachDefectFailsJustItsOwnCheck(t *testing.T) {
 	} {
 		t.Run(string(test.defect), func(t *testing.T) {
 			t.Parallel()
-			checks := grade(t, test.check, "-- testhost --defect "+string(test.defect)+test.link)
-			if checks[scenarios.Failed] == nil {
-				t.Errorf("no check is called %s", test.check)
+			command, own := "-- testhost --defect "+string(test.defect)+test.link, checkCalled(t, test.check)
+			// Only the whole suite shows what a gate leaves out.
+			if !*wholeMatrix && !suites.IsGate(own) {
+				wantVerdict(t, scenarios.Failed, own, command)
+				for _, check := range test.unseen {
+					wantVerdict(t, scenarios.Skipped, checkCalled(t, check), command)
+				}
+				return
 			}
+			checks := grade(t, test.check, command)
 			for _, check := range test.unseen {
 				if !slices.Contains(checks[scenarios.Skipped], check) {
 					t.Errorf("%s was not skipped", check)

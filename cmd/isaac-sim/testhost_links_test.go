@@ -34,6 +34,7 @@ type testHost struct {
 	fussy    bool
 	sessions map[string]*hostSession // by robot id; "" for the byte stream
 	online   int
+	streams  int // how many it has served
 }
 
 func testHostMain() {
@@ -79,7 +80,7 @@ func (h *testHost) tick() {
 	h.Lock()
 	defer h.Unlock()
 	for robotID, s := range h.sessions {
-		s.send(idPing, 0, 0, 0, 0)
+		s.ping(h.streams > 1)
 		if asked && s.mayTeleop && strings.HasPrefix(string(wanted), robotID) && !s.enteredTeleop {
 			s.enteredTeleop = h.defect == entersTeleopOnce
 			s.send(idMode, 1)
@@ -110,7 +111,7 @@ func (h *testHost) keepOpen(open func() (io.ReadWriteCloser, error)) {
 			h.serveStream(stream)
 		}
 		stream.Close()
-		if h.defect == neverComesBack {
+		if h.defect == neverComesBack || h.defect == comesBackOnce && h.streams == 2 {
 			return
 		}
 		probing = false
@@ -118,7 +119,13 @@ func (h *testHost) keepOpen(open func() (io.ReadWriteCloser, error)) {
 }
 
 func (h *testHost) serveStream(stream io.ReadWriter) {
-	s := &hostSession{defect: h.defect, write: func(frame []byte) { _, _ = stream.Write(frame) }}
+	s := &hostSession{defect: h.defect, lock: h, write: func(frame []byte) { _, _ = stream.Write(frame) }}
+	h.Lock()
+	h.streams++
+	h.Unlock()
+	if h.defect == acknowledgesOnOpening {
+		s.send(idHelloAck, 1, 0, 0, 0, 0)
+	}
 	if h.fussy {
 		s.send(idMode, 0)
 	}
@@ -145,7 +152,7 @@ func (h *testHost) onMessage(topic string, payload []byte, publish func(topic st
 	case h.defect == ignoresMQTT:
 		return
 	case s == nil:
-		s = &hostSession{defect: h.defect, write: func(frame []byte) { publish("isaac/"+robotID+"/down", frame) }}
+		s = &hostSession{defect: h.defect, lock: h, write: func(frame []byte) { publish("isaac/"+robotID+"/down", frame) }}
 		h.sessions[robotID] = s
 	case h.fussy:
 		s.unread = nil

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"os"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -37,6 +38,30 @@ const (
 	neverComesBack    defect = "never-comes-back"
 	refusesNewerOnce  defect = "refuses-newer-once"
 
+	acknowledgesOnATimer  defect = "acknowledges-on-a-timer"
+	acknowledgesOnOpening defect = "acknowledges-on-opening"
+	stopsPinging          defect = "stops-pinging"
+	pingsUntilAReboot     defect = "pings-until-a-reboot"
+	pingsUntilAnUnplug    defect = "pings-until-an-unplug"
+	pingsOnlyWhenSpokenTo defect = "pings-only-when-spoken-to"
+	pingsWithNoTime       defect = "pings-with-no-time"
+	nacksEverything       defect = "nacks-everything"
+	nacksNacksLate        defect = "nacks-nacks-late"
+	checksHalfTheCRC      defect = "checks-half-the-crc"
+	actsOnBadFrames       defect = "acts-on-bad-frames"
+	hasASmallBuffer       defect = "has-a-small-buffer"
+	joinsNoPieces         defect = "joins-no-pieces"
+	refusesEverything     defect = "refuses-everything"
+	refusesWithBothCodes  defect = "refuses-with-both-codes"
+	trustsCounts          defect = "trusts-counts"
+	comparesOneHashByte   defect = "compares-one-hash-byte"
+	comparesHashPrefix    defect = "compares-hash-prefix"
+	comparesHashSuffix    defect = "compares-hash-suffix"
+	comparesHashEnds      defect = "compares-hash-ends"
+	trustsTheFirstHash    defect = "trusts-the-first-hash"
+	refusesOnlyVersion2   defect = "refuses-only-version-2"
+	comesBackOnce         defect = "comes-back-once"
+
 	// These would pass a check by chance, and must be skipped.
 	nacksOnce        defect = "nacks-once"
 	entersTeleopOnce defect = "enters-teleop-once"
@@ -58,6 +83,7 @@ var shortestPayload = map[byte]int{idHello: 53, idPing: 4, idPong: 4, idSense: 5
 // hostSession is the test host's end of one link. The host's lock guards it.
 type hostSession struct {
 	defect defect
+	lock   sync.Locker
 	write  func(frame []byte)
 
 	seq          byte
@@ -67,6 +93,24 @@ type hostSession struct {
 	mayTeleop    bool
 
 	nacked, refusedNewer, enteredTeleop bool
+	hellos, pings                       int
+	firstHash                           []byte
+}
+
+// ping is called every 250 ms. reopened says that the link has been lost before.
+func (s *hostSession) ping(reopened bool) {
+	s.pings++
+	switch {
+	case s.defect == acknowledgesOnATimer && s.pings%4 == 0:
+		s.send(idHelloAck, 1, 0, 0, 0, 0)
+	case s.defect == stopsPinging && s.pings > 13, s.defect == pingsUntilAReboot && s.hellos > 1, s.defect == pingsUntilAnUnplug && reopened,
+		s.defect == pingsOnlyWhenSpokenTo && time.Since(s.lastInput) > 100*time.Millisecond:
+		return
+	case s.defect == pingsWithNoTime:
+		s.send(idPing)
+		return
+	}
+	s.send(idPing, 0, 0, 0, 0)
 }
 
 func checksum(data []byte) uint16 {
@@ -88,7 +132,7 @@ func (s *hostSession) send(id byte, payload ...byte) {
 }
 
 func (s *hostSession) input(data []byte) {
-	if time.Since(s.lastInput) >= 200*time.Millisecond && s.defect != keepsPartial {
+	if time.Since(s.lastInput) >= 200*time.Millisecond && s.defect != keepsPartial || s.defect == joinsNoPieces {
 		s.unread = nil
 	}
 	s.unread, s.lastInput = append(s.unread, data...), time.Now()
@@ -111,23 +155,37 @@ func (s *hostSession) scan(data []byte) int {
 		return 1
 	case length > 1024 && s.defect == skipsLength:
 		return 4
-	case length > 1024:
+	case length > 1024, length > 255 && s.defect == hasASmallBuffer:
 		if s.defect == nacksOversized {
 			s.send(idNack, 0)
 		}
 		return 2
 	case len(data) < length+8:
 		return 0
-	case checksum(data[2:length+6]) == binary.LittleEndian.Uint16(data[length+6:]):
+	case checksum(data[2:length+6]) == binary.LittleEndian.Uint16(data[length+6:]),
+		s.defect == checksHalfTheCRC && byte(checksum(data[2:length+6])) == data[length+6]:
+		if s.defect == nacksEverything {
+			s.send(idNack, data[5])
+		}
 		s.onFrame(data[4], data[6:length+6])
 	default:
 		s.onBadFrame(data[4], data[5])
+		if s.defect == actsOnBadFrames {
+			s.onFrame(data[4], data[6:length+6])
+		}
 	}
 	return length + 8
 }
 
 func (s *hostSession) onBadFrame(id, seq byte) {
 	switch {
+	case s.defect == nacksNacksLate: // it keeps its order, a second behind
+		time.AfterFunc(time.Second, func() {
+			s.lock.Lock()
+			defer s.lock.Unlock()
+			s.send(idNack, seq)
+		})
+		return
 	case s.defect == neverNacks, s.defect == nacksOnce && s.nacked, id == idNack && s.defect != nacksNacks:
 		return
 	case s.defect == nacksTwice:
@@ -140,13 +198,20 @@ func (s *hostSession) onBadFrame(id, seq byte) {
 }
 
 func (s *hostSession) onFrame(id byte, payload []byte) {
-	switch shortest, known := shortestPayload[id]; {
+	shortest, known := shortestPayload[id]
+	if id == idSense && len(payload) >= shortest && s.defect != trustsCounts {
+		shortest += 3 * int(payload[4]) // no reading is shorter
+	}
+	switch {
+	case s.defect == refusesEverything && id != idHello, s.defect == refusesWithBothCodes && (!known || len(payload) < shortest):
+		s.send(idErr, errBadType)
+		s.send(idErr, errBadLength)
 	case !known && s.defect != ignoresUnknown, id == idSense && s.defect == knowsNoSense:
 		s.send(idErr, errBadType)
 	case len(payload) < shortest && s.defect != ignoresShort, id == idHello && s.refusesHelloOf(len(payload)),
 		id == idSense && s.defect == misreadsSense:
 		s.send(idErr, errBadLength)
-	case id == idHello:
+	case id == idHello && len(payload) >= shortest:
 		s.onHello(payload[0], payload[1:33])
 	}
 }
@@ -156,14 +221,38 @@ func (s *hostSession) refusesHelloOf(length int) bool {
 }
 
 func (s *hostSession) onHello(version byte, hash []byte) {
-	expected, _ := hex.DecodeString(strings.TrimPrefix(os.Getenv("ISAAC_SIM_BODY_HASH"), "0x"))
+	s.hellos++
 	switch s.mayTeleop = false; {
-	case version > 1 && s.defect != trustsAnyVersion && !s.refusedNewer:
+	case version > 1 && s.defect != trustsAnyVersion && !s.refusedNewer && (version == 2 || s.defect != refusesOnlyVersion2):
 		s.refusedNewer = s.defect == refusesNewerOnce
 		s.send(idErr, errUnsupported)
-	case s.defect == neverAcknowledges, s.acknowledged && s.defect == acknowledgesOnce:
+	case s.defect == neverAcknowledges, s.defect == acknowledgesOnATimer, s.defect == acknowledgesOnOpening,
+		s.acknowledged && s.defect == acknowledgesOnce:
 	default:
-		s.acknowledged, s.mayTeleop = true, bytes.Equal(hash, expected) || s.defect == trustsAnyHash
+		s.acknowledged, s.mayTeleop = true, s.trusts(hash)
 		s.send(idHelloAck, 1, 0, 0, 0, 0)
 	}
+}
+
+func (s *hostSession) trusts(hash []byte) bool {
+	expected, _ := hex.DecodeString(strings.TrimPrefix(os.Getenv("ISAAC_SIM_BODY_HASH"), "0x"))
+	same := func(from, to int) bool { return bytes.Equal(hash[from:to], expected[from:to]) }
+	switch s.defect {
+	case trustsAnyHash:
+		return true
+	case comparesOneHashByte:
+		return same(31, 32)
+	case comparesHashPrefix:
+		return same(0, 31)
+	case comparesHashSuffix:
+		return same(1, 32)
+	case comparesHashEnds:
+		return same(0, 4) && same(28, 32)
+	case trustsTheFirstHash:
+		if s.firstHash == nil {
+			s.firstHash = bytes.Clone(hash)
+		}
+		expected = s.firstHash
+	}
+	return bytes.Equal(hash, expected)
 }

@@ -185,6 +185,7 @@ var (
 	}
 	WrongHash = &Kind{Name: "wrong_hash", On: Board, Doc: "HELLO carries another body hash. Add a `reboot` to have one sent.", Params: []Param{
 		{Name: "hash", Unit: Bytes, Min: 32, Max: 32, Doc: "by default, the true one inverted"},
+		{Name: "byte", Unit: Whole, Max: 31, Doc: "only this byte of it is sent, counting from 0; the rest are the true ones"},
 	}}
 	ProtoVer = &Kind{Name: "proto_ver", On: Board, Doc: "HELLO carries another protocol version.", Params: []Param{
 		{Name: "version", Unit: Whole, Max: 255, Default: "2", Doc: "the version"},

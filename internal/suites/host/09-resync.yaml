@@ -4,6 +4,7 @@ name: Finds the next frame after garbage
 body: isaac.yaml
 firmware: esp32-scaffold
 steps:
+  - let: {began: time}
   - fault: {on: host, do: inject, frame: {type: HELLO, hw_rev: 1}}
   - assume: {frame: HELLO_ACK, within: 2s}
     name: the host does not answer a repeated HELLO, which is how this check sees that it is listening
@@ -21,3 +22,13 @@ steps:
   - fault: {on: host, do: inject, frame: {type: HELLO, hw_rev: 1}}
   - clear: drop
   - expect: {frame: HELLO_ACK, within: 2s}
+  - fault: {on: host, do: drop, type: HELLO, optional: true} # as from a link that comes up late
+  - wait: 300ms
+  # A timer that gave those answers would fire again in as long as they took.
+  - let: {quiet_until: time + (time - began)}
+  - repeat:
+      until: time > quiet_until
+      within: 1 h
+      steps:
+        - assume: {no_frame: HELLO_ACK, for: 200ms}
+          name: the host sends HELLO_ACK unasked, so one more shows nothing

@@ -10,6 +10,8 @@ steps:
     name: the host never connected
   - expect: {frame: {type: ERR, dir: to_board, code: UNSUPPORTED}, within: host_timeout}
   - wait: 2.5s # past the next HELLO
+  - fault: {on: host, do: inject, frame: {type: HELLO, proto_ver: 255, hw_rev: 1}, optional: true}
+  - wait: 500ms
 never:
   - frame: HELLO_ACK
   - frame: {type: CMD_MODE, mode: teleop}
