@@ -95,6 +95,8 @@ func TestOutputsLoseNoFile(t *testing.T) {
 			mkdir suite; mv a.yaml suite
 			for twice in 1 2; do isaac-sim test suite --report suite/r.json; done
 			fails isaac-sim test suite absent.yaml --report suite/r.json; grep '"passed": 0' suite/r.json`,
+		"a report in a new state folder": `
+			isaac-sim $run --state kept --report kept/load.json; test -s kept/load.json`,
 		"a full disk": `
 			for blocks in 0 1; do
 				isaac-sim $run --report load.json; cp load.json green

@@ -21,6 +21,7 @@ var descriptorPath = regexp.MustCompile(`^/dev/(stdout|stderr|fd/\d+)$|^/proc/[^
 // descriptor is followed no further than that.
 func resolve(path string) (string, error) {
 	const maxLinks = 40
+	path = filepath.FromSlash(path)
 	if filepath.IsAbs(path) {
 		return followLinks(path, maxLinks)
 	}
@@ -36,7 +37,7 @@ func resolve(path string) (string, error) {
 }
 
 func followLinks(path string, linksLeft int) (string, error) {
-	folder, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	folder, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
 	if folder == "" || name == "" {
 		return filepath.Clean(path), nil
 	}

@@ -72,7 +72,9 @@ func (d *Dir) inspect() (names []string, err error) {
 		return names, d.checkFormat()
 	}
 	for _, name := range names {
-		if !slices.Contains(harmless, name) {
+		// A hidden lock stands for an output that the run will write here.
+		isLock := strings.HasPrefix(name, ".") && filepath.Ext(name) == ".lock"
+		if !slices.Contains(harmless, name) && !isLock {
 			return nil, fmt.Errorf("%s is not a state folder: it holds %q and no %s; give --state a new or empty folder", d.path, name, formatFile)
 		}
 	}
