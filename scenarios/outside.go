@@ -42,7 +42,7 @@ var HostActions = []string{"kill", "start", "restart", "pause", "resume"}
 var robotPlaceholders = []string{"robot", "robot_id", "body_hash", "body", "pty", "tcp", "ble_address"}
 
 // Placeholders lists the names that a command can have filled in.
-var Placeholders = append([]string{"mqtt", "mqtt_host", "mqtt_port", "ble_bus", "ready"}, robotPlaceholders...)
+var Placeholders = append([]string{"mqtt", "mqtt_host", "mqtt_port", "ble_bus", "ready", "profile"}, robotPlaceholders...)
 
 // Placeholder matches a name in braces, such as {pty}, but not the shell's ${pty}.
 var Placeholder = regexp.MustCompile(`\$?\{([a-z_]+)\}`)

@@ -31,6 +31,9 @@ func TestOnlyTheseStepsAreOpenToRequests(t *testing.T) {
 	}
 	for _, step := range scenarios.StepDocs() {
 		_, robots := remote(t)
+		if err := scenarios.Inject([]byte("{on: usb, do: drop}"), robots); err != nil { // for clear to end
+			t.Fatal(err)
+		}
 		err := scenarios.Act([]byte(step.Example), robots)
 		if slices.Contains(open, step.Key) && err != nil ||
 			!slices.Contains(open, step.Key) && !strings.Contains(fmt.Sprint(err), "only for scenario files") {

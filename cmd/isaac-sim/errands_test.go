@@ -158,7 +158,7 @@ func TestBadInputIsRefusedBeforeAnythingIsConnected(t *testing.T) {
 		{"provision it", "ssid: a\npsk: !" + secret, "it:2: .*quote text that starts with !"},
 		{"provision it", "ssid: a\npsk: &" + secret, "it:2: psk must be text"},
 		{"calibrate it", network, `it:1: .*no calibration key "ssid"`},
-		{"calibrate it", "imu: {gyro_offset: [0,1, 0,2, 0,3]}", "it:1: expected a list of 3 numbers"},
+		{"calibrate it", "imu: {gyro_offset: [0,1, 0,2, 0,3]}", "it:1: the comma in 0,1 ends the value; write 0.1"},
 		{"skill it", "{\n\"rules\": [,]}", "it:2: not valid JSON"},
 		{"skill it", "", "it:1: not valid JSON"},
 		{"play it", "my notes, which are no sound", "WAV"},
