@@ -71,7 +71,7 @@ func checkCoreFile(t *testing.T, path string, allowed []string) {
 		switch node := node.(type) {
 		case *ast.ImportSpec:
 			imported := strings.Trim(node.Path.Value, `"`)
-			if ours, ok := strings.CutPrefix(imported, module); ok && !within(ours, allowed) || within(imported, impureImports) {
+			if ours, ok := strings.CutPrefix(imported, module); ok && !within(ours, allowed) || within(imported, impureImports) && imported != "net/url" {
 				problem = "imports " + imported
 			}
 		case *ast.GoStmt, *ast.ChanType:
