@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -20,9 +20,9 @@ func ramp(length int) []int16 {
 	return samples
 }
 
-func withSpeaker(t *testing.T) (*rig.Rig, *[]int16) {
+func withSpeaker(t *testing.T) (*simtest.Rig, *[]int16) {
 	var heard []int16
-	return rig.With(t, sim.Config{Body: rig.Body(t, "isaac"), OnSpeaker: func(samples []int16) { heard = append(heard, samples...) }}), &heard
+	return simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), OnSpeaker: func(samples []int16) { heard = append(heard, samples...) }}), &heard
 }
 
 func TestAClipPlaysInRealTime(t *testing.T) {
@@ -68,12 +68,12 @@ func TestChunksOutOfOrderOrTooEarly(t *testing.T) {
 		}
 	}
 	want(t, "chunks past 4 s", refused, len(chunks)-251)
-	wantErr(t, "no speaker", rig.New(t, "rover").Send(chunks[0]), 8)
+	wantErr(t, "no speaker", simtest.New(t, "rover").Send(chunks[0]), 8)
 }
 
 func TestCaptureLastsWhileTalkIsHeld(t *testing.T) {
 	for held, sizes := range map[time.Duration][]int{40 * ms: {256, 256, 128}, 32 * ms: {256, 256, 0}} {
-		r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac"), Microphone: &sim.Clip{Samples: ramp(600)}})
+		r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), Microphone: &sim.Clip{Samples: ramp(600)}})
 		for range 2 {
 			r.Got = nil
 			r.Set("talk.pressed", 1)
@@ -82,7 +82,7 @@ func TestCaptureLastsWhileTalkIsHeld(t *testing.T) {
 			r.Run(s)
 			var got []int
 			var pcm []int16
-			for i, chunk := range rig.Only[*protocol.AudioIn](r.Tap) {
+			for i, chunk := range simtest.Only[*protocol.AudioIn](r.Tap) {
 				want(t, "chunk_idx", chunk.Chunk, i)
 				got, pcm = append(got, len(chunk.PCM)), append(pcm, chunk.PCM...)
 			}
@@ -98,7 +98,7 @@ func TestVoiceCallsNeedTheFlagAndABase(t *testing.T) {
 		var heard []int16
 		var log []string
 		robot, err := sim.New(sim.Config{
-			Body: rig.Body(t, "isaac"), Voice: voice, Memory: boards.Memory{Config: cbor(t, goodConfig)}, Microphone: &sim.Clip{Samples: ramp(9999)},
+			Body: simtest.Body(t, "isaac"), Voice: voice, Memory: boards.Memory{Config: cbor(t, goodConfig)}, Microphone: &sim.Clip{Samples: ramp(9999)},
 			OnSpeaker: func(samples []int16) { heard = append(heard, samples...) }, OnEvent: func(e sim.Event) { log = append(log, e.Text) },
 		})
 		if err != nil {

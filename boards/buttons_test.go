@@ -3,7 +3,7 @@ package boards_test
 import (
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -17,7 +17,7 @@ sensors: [{id: talk, board: panel}, {id: a, board: panel}, {id: b, board: panel}
 
 func TestButtonsOnASecondaryDoAsThePrimarysDo(t *testing.T) {
 	for _, body := range []string{"isaac", panelBody} {
-		r := rig.New(t, body)
+		r := simtest.New(t, body)
 		press := func(button string) {
 			press(r, button)
 			r.Run(ms)
@@ -27,14 +27,14 @@ func TestButtonsOnASecondaryDoAsThePrimarysDo(t *testing.T) {
 			press(button)
 		}
 		var statuses []protocol.PairStatus
-		for _, result := range rig.Only[*protocol.PairResult](r.Tap) {
+		for _, result := range simtest.Only[*protocol.PairResult](r.Tap) {
 			statuses = append(statuses, result.Status)
 		}
 		want(t, "statuses", statuses, []protocol.PairStatus{protocol.PairRejected, protocol.PairRejected, protocol.PairSigned})
-		want(t, "chunks after consent", len(rig.Only[*protocol.AudioIn](r.Tap)), 0)
+		want(t, "chunks after consent", len(simtest.Only[*protocol.AudioIn](r.Tap)), 0)
 
 		press("talk")
-		want(t, "chunks of 100 ms", len(rig.Only[*protocol.AudioIn](r.Tap)), 7)
+		want(t, "chunks of 100 ms", len(simtest.Only[*protocol.AudioIn](r.Tap)), 7)
 		r.Send(provision(t, goodConfig))
 		r.Set("a.pressed", 1)
 		r.Set("b.pressed", 1)
@@ -50,14 +50,14 @@ func TestButtonsOnASecondaryDoAsThePrimarysDo(t *testing.T) {
 }
 
 func TestAutoConsentPressesTalkOnASecondary(t *testing.T) {
-	r := rig.With(t, sim.Config{Body: rig.Body(t, panelBody), AutoConsent: true})
+	r := simtest.With(t, sim.Config{Body: simtest.Body(t, panelBody), AutoConsent: true})
 	r.Send(challenge)
 	r.Run(s)
 	want(t, "paired", r.Get("paired"), 1)
 }
 
 func TestACaptureEndsThoughTheSecondarysEventIsLost(t *testing.T) {
-	r := rig.New(t, panelBody)
+	r := simtest.New(t, panelBody)
 	r.Fault("{on: link, do: drop, type: EVENT, nth: 2}")
 	press(r, "talk")
 	r.Run(25 * ms)
@@ -66,7 +66,7 @@ func TestACaptureEndsThoughTheSecondarysEventIsLost(t *testing.T) {
 }
 
 func TestAMicrophoneBesideTalkOnASecondaryIsRelayed(t *testing.T) {
-	r := rig.New(t, `
+	r := simtest.New(t, `
 boards: [{id: head, roles: identity}, {id: panel, roles: microphone}]
 buses: [{id: link, type: uart, peer: panel}]
 sensors: [{id: talk, role: button, board: panel}]`)
@@ -74,6 +74,6 @@ sensors: [{id: talk, role: button, board: panel}]`)
 	for _, chunks := range []int{0, 7} { // the first press consents
 		press(r, "talk")
 		r.Run(50 * ms)
-		want(t, "chunks", len(rig.Only[*protocol.AudioIn](r.Tap)), chunks)
+		want(t, "chunks", len(simtest.Only[*protocol.AudioIn](r.Tap)), chunks)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -21,13 +21,13 @@ boards: [{id: b, transport: [usb-serial, wifi-mqtt]}]
 actuators: [{id: m, kind: dc_motor}]
 calibration: {motors: {m: {deadband: 40, ticks_per_rev: 617}}, imu: {gyro_offset: [1, 2, 3]}}`
 
-func calibrate(t *testing.T, r *rig.Rig, update tree) []protocol.Message {
+func calibrate(t *testing.T, r *simtest.Rig, update tree) []protocol.Message {
 	t.Helper()
 	return r.Send(&protocol.CalSet{CBOR: cbor(t, update)})
 }
 
 func TestCalibrationMergesAndSurvivesAReboot(t *testing.T) {
-	r := rig.New(t, smallBody)
+	r := simtest.New(t, smallBody)
 	stored := []protocol.Message{&protocol.CalData{CBOR: cbor(t, tree{
 		"motors": tree{"m": tree{"deadband": 55, "ticks_per_rev": 617}}, "imu": tree{"gyro_offset": []any{0.5}},
 	})}}
@@ -45,13 +45,13 @@ func TestCalibrationHasItsEffectOnEveryBoard(t *testing.T) {
 extends: rover
 sensors: [{id: imu, board: mast}]
 sim: {ideal: true}`
-	r := rig.New(t, body)
+	r := simtest.New(t, body)
 	calibrate(t, r, tree{
 		"motors": tree{"left": tree{"reverse": true}, "winch": tree{"reverse": true}, "lift": tree{"deadband": 500}, "turret": tree{"reverse": true}},
 		"servos": tree{"shoulder": tree{"center_us": 1700, "max_us": 2600}},
 		"imu":    tree{"gyro_offset": []any{0.25, 0, 0}},
 	})
-	r.Send(rig.Teleop(0, 600, 1, 1500, 3, 200, 4, 600, 5, 1)...)
+	r.Send(simtest.Teleop(0, 600, 1, 1500, 3, 200, 4, 600, 5, 1)...)
 	r.Run(400 * ms)
 	if r.Get("left.rpm") > -10 || r.Get("winch.rpm") > -10 || r.Get("turret.rpm") >= 0 || r.Get("lift.rpm") < 10 {
 		t.Errorf("rpm: left %v, winch %v, turret %v, lift %v", r.Get("left.rpm"), r.Get("winch.rpm"), r.Get("turret.rpm"), r.Get("lift.rpm"))
@@ -60,7 +60,7 @@ sim: {ideal: true}`
 		t.Errorf("the shoulder is at %v rad", angle)
 	}
 	want(t, "gyro x", readingsOf(r.Tap)[0][0].Values[3], -0.25)
-	r.Send(rig.Actuate(1, 9000))
+	r.Send(simtest.Actuate(1, 9000))
 	r.Run(5 * ms)
 	want(t, "a widened limit", r.Command(1), 2600)
 }
@@ -76,13 +76,13 @@ func TestTheDeprecatedKeys(t *testing.T) {
 		Nonce: [32]byte{30: 1, 31: 2}, ChainID: 8453, Contract: [20]byte(bytes.Repeat([]byte{2}, 20)),
 	}
 	for revision, acks := range map[string]int{"1.0": 0, "1.1": 1, "1.2": 1} {
-		r := rig.New(t, "extends: isaac\nsim: {boards: {head: {revision: "+revision+"}}}")
+		r := simtest.New(t, "extends: isaac\nsim: {boards: {head: {revision: "+revision+"}}}")
 		calibrate(t, r, net)
 		calibrate(t, r, pairing)
 		press(r, "talk")
 		want(t, revision+" provisioned and paired", []float64{r.Get("provisioned"), r.Get("paired")}, []float64{1, 1})
-		want(t, revision+" acknowledgements", len(rig.Only[*protocol.ProvisionAck](r.Tap)), acks)
-		results, args := rig.Only[*protocol.PairResult](r.Tap), rig.Only[*protocol.Event](r.Tap)[0].Args
+		want(t, revision+" acknowledgements", len(simtest.Only[*protocol.ProvisionAck](r.Tap)), acks)
+		results, args := simtest.Only[*protocol.PairResult](r.Tap), simtest.Only[*protocol.Event](r.Tap)[0].Args
 		if revision == "1.0" && len(args) == 85 {
 			results = append(results, &protocol.PairResult{DeviceKey: [20]byte(args), Signature: [65]byte(args[20:]), Digest: challenge.Digest()})
 		} else if len(args) > 0 {
@@ -97,7 +97,7 @@ func TestTheDeprecatedKeys(t *testing.T) {
 			}
 		}
 	}
-	r := rig.New(t, "extends: isaac\nsim: {boards: {head: {revision: 1.3}}}")
+	r := simtest.New(t, "extends: isaac\nsim: {boards: {head: {revision: 1.3}}}")
 	wantErr(t, "net in 1.3", calibrate(t, r, net), 2)
 	wantErr(t, "pairing in 1.3", calibrate(t, r, pairing), 2)
 }
@@ -106,13 +106,13 @@ func TestEveryBoardKeepsTheCalibrationBesideTheDeprecatedKeys(t *testing.T) {
 	for _, body := range []string{"isaac", "rover", "arm", "line-follower"} {
 		for _, firmware := range bodies.Firmwares {
 			for _, revision := range []bodies.Revision{bodies.Rev11, bodies.Rev12} {
-				r := rig.With(t, sim.Config{Body: rig.Body(t, body).With(bodies.Override{Firmware: firmware, Revision: revision})})
+				r := simtest.With(t, sim.Config{Body: simtest.Body(t, body).With(bodies.Override{Firmware: firmware, Revision: revision})})
 				calibrate(t, r, tree{"net": goodConfig, "pairing": tree{}, "display": tree{"rotation": 90}})
 				name := fmt.Sprint(body, " ", firmware, " ", revision)
-				want(t, name+": ERRs", rig.Only[*protocol.Err](r.Tap), nil)
-				want(t, name+": CAL_DATA", len(rig.Only[*protocol.CalData](r.Tap)), 1)
+				want(t, name+": ERRs", simtest.Only[*protocol.Err](r.Tap), nil)
+				want(t, name+": CAL_DATA", len(simtest.Only[*protocol.CalData](r.Tap)), 1)
 				want(t, name+": rotation", r.Robot.Board(0).Display().Rotation, 90)
-				logs := rig.Only[*protocol.Log](r.Tap)
+				logs := simtest.Only[*protocol.Log](r.Tap)
 				want(t, name+": a warning", len(logs) > 0 && strings.HasPrefix(logs[len(logs)-1].Text, "pairing in CAL_SET was ignored"), true)
 			}
 		}
@@ -125,14 +125,14 @@ func TestCalDataHoldsOnlyTheStatedKeys(t *testing.T) {
 		"motors": tree{"m": tree{"reverse": true, "colour": 1}, "note": "x"},
 	})
 	stated := []protocol.Message{&protocol.CalData{CBOR: cbor(t, tree{"display": tree{"rotation": 90}, "motors": tree{"m": tree{"reverse": true}}})}}
-	body := rig.Body(t, "boards: [{id: b}]")
-	want(t, "after CAL_SET", rig.With(t, sim.Config{Body: body}).Send(&protocol.CalSet{CBOR: mixed}), stated)
-	r := rig.With(t, sim.Config{Body: body, Memory: boards.Memory{Calibration: mixed}})
+	body := simtest.Body(t, "boards: [{id: b}]")
+	want(t, "after CAL_SET", simtest.With(t, sim.Config{Body: body}).Send(&protocol.CalSet{CBOR: mixed}), stated)
+	r := simtest.With(t, sim.Config{Body: body, Memory: boards.Memory{Calibration: mixed}})
 	want(t, "from an earlier version's store", r.Send(&protocol.CalGet{}), stated)
 }
 
 func TestNothingIsAcknowledgedBeforeItIsStored(t *testing.T) {
-	robot, err := sim.New(sim.Config{Body: rig.Body(t, smallBody), Persists: true})
+	robot, err := sim.New(sim.Config{Body: simtest.Body(t, smallBody), Persists: true})
 	if err != nil {
 		t.Fatal(err)
 	}

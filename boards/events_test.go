@@ -8,13 +8,13 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 func TestEveryDisplayOp(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	shows := func(op int, args string, display boards.Display) {
 		t.Helper()
 		want(t, "replies", r.Send(&protocol.CmdDisplay{Op: op, Args: []byte(args)}), nil)
@@ -31,7 +31,7 @@ func TestEveryDisplayOp(t *testing.T) {
 	wantErr(t, "op 9", r.Send(&protocol.CmdDisplay{Op: 9}), 8)
 	wantErr(t, "event 99", r.Send(&protocol.CmdDisplay{Op: 3, Args: []byte{99}}), 8)
 	wantErr(t, "no expression", r.Send(&protocol.CmdDisplay{}), 2)
-	wantErr(t, "no display", rig.New(t, "rover").Send(&protocol.CmdDisplay{Op: 2}), 8)
+	wantErr(t, "no display", simtest.New(t, "rover").Send(&protocol.CmdDisplay{Op: 2}), 8)
 }
 
 func TestEachHandlingGivesItsEventAndNoOther(t *testing.T) {
@@ -48,7 +48,7 @@ func TestEachHandlingGivesItsEventAndNoOther(t *testing.T) {
 		"button_b": {{"b.pressed", 1}, {"b.pressed", 0}},
 	} {
 		for seed := range uint64(10) {
-			r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac"), Seed: seed})
+			r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), Seed: seed})
 			r.Run(s + 10*ms*time.Duration(seed))
 			if steps == nil {
 				r.Robot.Physics().Tap()
@@ -64,23 +64,23 @@ func TestEachHandlingGivesItsEventAndNoOther(t *testing.T) {
 }
 
 func TestDrivingIntoWallsGivesNoMotionEvent(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	r.Send(&protocol.CmdMode{Mode: protocol.ModeCalibrate})
 	for _, power := range [][2]int{{1000, 1000}, {-1000, -1000}, {1000, -1000}} {
-		r.Send(rig.Actuate(0, power[0], 1, power[1]))
+		r.Send(simtest.Actuate(0, power[0], 1, power[1]))
 		r.Run(6 * s)
 	}
 	want(t, "events", events(r.Tap), nil)
 }
 
 func TestASecondarysEventIsRelayed(t *testing.T) {
-	r := rig.New(t, "rover")
+	r := simtest.New(t, "rover")
 	press(r, "grip")
 	want(t, "events", events(r.Tap), []string{"touch"})
 }
 
 func TestChargingAndTheNTC(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	const ntc = 5
 	r.Set("cell.soc", 0.99)
 	r.Set("cell.speed", 100)
@@ -96,14 +96,14 @@ func TestChargingAndTheNTC(t *testing.T) {
 }
 
 func TestPowerRolesCameWithRevision12(t *testing.T) {
-	r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac").With(bodies.Override{Revision: bodies.Rev11})})
+	r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac").With(bodies.Override{Revision: bodies.Rev11})})
 	r.Run(s)
 	want(t, "sensors reported", slices.Sorted(maps.Keys(readingsOf(r.Tap))), []int{0, 1, 2, 7, 8, 9})
 }
 
 func TestAFlatCellWarnsShutsDownAndPowerBootsItAgain(t *testing.T) {
 	for _, soc := range []float64{0.06, 0} {
-		r := rig.New(t, "isaac")
+		r := simtest.New(t, "isaac")
 		r.Set("cell.soc", soc)
 		r.Set("cell.speed", 200)
 		r.Run(60 * s)
@@ -112,19 +112,19 @@ func TestAFlatCellWarnsShutsDownAndPowerBootsItAgain(t *testing.T) {
 		r.Got = nil
 		r.Set("charger.plugged", 1)
 		r.Run(s)
-		want(t, "HELLOs", len(rig.Only[*protocol.Hello](r.Tap)), 1)
+		want(t, "HELLOs", len(simtest.Only[*protocol.Hello](r.Tap)), 1)
 		want(t, "events after the boot", events(r.Tap), []string{"charging"})
 	}
 }
 
 func TestAStallOnAWeakCellBrownsTheBoardOut(t *testing.T) {
 	for worn, boots := range map[string]float64{"100%": 1, "4000%": 2} {
-		r := rig.New(t, "isaac")
+		r := simtest.New(t, "isaac")
 		r.Set("cell.soc", 0.2)
 		r.Fault("{on: cell, do: ageing, resistance: " + worn + "}")
 		r.Fault("{on: left, do: stall}")
 		r.Fault("{on: right, do: stall}")
-		r.Send(rig.Teleop(0, 1000, 1, 1000)...)
+		r.Send(simtest.Teleop(0, 1000, 1, 1000)...)
 		r.Run(2 * s)
 		want(t, "boots at a resistance of "+worn, r.Get("boots"), boots)
 	}

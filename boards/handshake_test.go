@@ -5,18 +5,18 @@ import (
 	"testing"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-func helloTimes(tap *rig.Tap) []time.Duration {
-	_, times := rig.All[*protocol.Hello](tap)
+func helloTimes(tap *simtest.Tap) []time.Duration {
+	_, times := simtest.All[*protocol.Hello](tap)
 	return times
 }
 
 func TestHelloIsFirstAndRepeatsUntilAcknowledged(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	want[protocol.Message](t, "first frame", r.Got[0].Message, &protocol.Hello{
 		ProtoVer: 1, BodyHash: r.Robot.Body().Hash, BoardID: "head",
 		FirmwareCRC: crc32.ChecksumIEEE([]byte("isaac/1.2")), HasHardware: true, HardwareRev: 1,
@@ -31,18 +31,18 @@ func TestHelloIsFirstAndRepeatsUntilAcknowledged(t *testing.T) {
 
 func TestHelloLengthFollowsTheRevision(t *testing.T) {
 	for revision, size := range map[string]int{"1.0": 53, "1.1": 53, "1.2": 55, "1.3": 55} {
-		r := rig.New(t, "extends: isaac\nsim: {boards: {head: {revision: "+revision+"}}}")
+		r := simtest.New(t, "extends: isaac\nsim: {boards: {head: {revision: "+revision+"}}}")
 		want(t, "payload of "+revision, len(r.Got[0].Frame.Payload()), size)
 	}
 }
 
-func newSession(r *rig.Rig, link int) {
+func newSession(r *simtest.Rig, link int) {
 	r.Robot.LinkDown(r.Robot.Now(), link, nil)
 	r.Robot.LinkUp(r.Robot.Now(), link, "test")
 }
 
 func TestAScaffoldGreetsEachLinkApart(t *testing.T) {
-	r := rig.New(t, "line-follower", sim.USB, sim.MQTT)
+	r := simtest.New(t, "line-follower", sim.USB, sim.MQTT)
 	usb, mqtt := r.Taps[0], r.Taps[1]
 	usb.Send(ack)
 	r.Run(3 * s)
@@ -62,7 +62,7 @@ func TestAScaffoldGreetsEachLinkApart(t *testing.T) {
 }
 
 func TestTheIsaacFirmwareCannotTellItsLinksApart(t *testing.T) {
-	r := rig.New(t, "isaac", sim.USB, sim.MQTT)
+	r := simtest.New(t, "isaac", sim.USB, sim.MQTT)
 	usb, mqtt := r.Taps[0], r.Taps[1]
 	usb.Send(ack)
 	usb.Got, mqtt.Got = nil, nil
@@ -76,7 +76,7 @@ func TestTheIsaacFirmwareCannotTellItsLinksApart(t *testing.T) {
 }
 
 func TestAFlushRepeatsHelloOnlyUntilAcknowledged(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	r.Robot.HostFlushed(100*ms, 0)
 	r.Send(ack)
 	r.Robot.HostFlushed(200*ms, 0)
@@ -85,15 +85,15 @@ func TestAFlushRepeatsHelloOnlyUntilAcknowledged(t *testing.T) {
 }
 
 func TestPongGoesBackOnItsOwnLink(t *testing.T) {
-	r := rig.New(t, "isaac", sim.USB, sim.MQTT)
+	r := simtest.New(t, "isaac", sim.USB, sim.MQTT)
 	want(t, "reply", r.Taps[1].Send(&protocol.Ping{TimeMs: 77}), []protocol.Message{&protocol.Pong{TimeMs: 77}})
-	want(t, "PONGs on USB", rig.Only[*protocol.Pong](r.Taps[0]), nil)
+	want(t, "PONGs on USB", simtest.Only[*protocol.Pong](r.Taps[0]), nil)
 }
 
 func TestABoardPingsOnlyIfTheProfileSaysSo(t *testing.T) {
 	for profile, pings := range map[string][]*protocol.Ping{"": nil, "board_ping: 1s": {{TimeMs: 1000}, {TimeMs: 2000}}} {
-		r := rig.With(t, sim.Config{Body: rig.Body(t, "rover"), Profile: rig.Profile(t, profile)})
+		r := simtest.With(t, sim.Config{Body: simtest.Body(t, "rover"), Profile: simtest.Profile(t, profile)})
 		r.Run(2500 * ms)
-		want(t, "pings under "+profile, rig.Only[*protocol.Ping](r.Tap), pings)
+		want(t, "pings under "+profile, simtest.Only[*protocol.Ping](r.Tap), pings)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -50,19 +50,19 @@ func cbor(t *testing.T, tree protocol.Tree) []byte {
 }
 
 // events returns the names of the EVENTs that a tap has got.
-func events(tap *rig.Tap) (names []string) {
-	for _, event := range rig.Only[*protocol.Event](tap) {
+func events(tap *simtest.Tap) (names []string) {
+	for _, event := range simtest.Only[*protocol.Event](tap) {
 		names = append(names, protocol.DefaultProfile().Events.Name(event.ID))
 	}
 	return names
 }
 
-func reboot(r *rig.Rig) {
+func reboot(r *simtest.Rig) {
 	r.Fault("{on: primary, do: reboot}")
 	r.Run(s)
 }
 
-func press(r *rig.Rig, button string) {
+func press(r *simtest.Rig, button string) {
 	r.Set(button+".pressed", 1)
 	r.Run(100 * ms)
 	r.Set(button+".pressed", 0)

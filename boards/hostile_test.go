@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards/rules"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -19,14 +19,14 @@ type mutator struct {
 	samples []protocol.Frame
 }
 
-func newMutator(t *testing.T, r *rig.Rig, seed uint64) *mutator {
+func newMutator(t *testing.T, r *simtest.Rig, seed uint64) *mutator {
 	t.Helper()
 	skill, _ := rules.BuiltIn("wander")
 	pairing := tree{"robot_id": make([]byte, 32), "owner": make([]byte, 20), "contract": make([]byte, 20), "nonce": 1, "chain_id": "0x1"}
 	m := &mutator{Rand: rand.New(rand.NewPCG(seed, 0))}
 	for _, message := range []protocol.Message{
 		ack, &protocol.Ping{}, &protocol.Pong{}, &protocol.Nack{}, &protocol.Err{Code: 1}, &protocol.CmdStop{}, &protocol.CalGet{},
-		&protocol.CmdMode{Mode: protocol.ModeTeleop}, &protocol.CmdMode{Mode: protocol.ModeSkill}, rig.Actuate(0, 300, 1, 1500, 2, -300),
+		&protocol.CmdMode{Mode: protocol.ModeTeleop}, &protocol.CmdMode{Mode: protocol.ModeSkill}, simtest.Actuate(0, 300, 1, 1500, 2, -300),
 		&protocol.CmdDisplay{Args: []byte{2}}, &protocol.CmdDisplay{Op: 3, Args: []byte{7}},
 		&protocol.CmdAudioPlay{Total: 2, PCM: make([]int16, protocol.ChunkSamples)}, &protocol.CmdAudioPlay{Chunk: 1, Total: 2},
 		&protocol.SkillLoad{Total: 1, Data: skill}, &protocol.SkillLoad{Total: 2, Data: skill[:9]}, &protocol.SkillLoad{Chunk: 1, Total: 2, Data: skill[9:]},
@@ -75,7 +75,7 @@ func TestNoFramesUpsetABoard(t *testing.T) {
 	for seed, body := range []string{"isaac", "rover"} {
 		t.Run(body, func(t *testing.T) {
 			t.Parallel()
-			r := rig.New(t, body)
+			r := simtest.New(t, body)
 			m := newMutator(t, r, uint64(seed))
 			for range *randomFrames / framesInRound {
 				for range framesInRound {
@@ -100,7 +100,7 @@ func TestNoFramesUpsetABoard(t *testing.T) {
 }
 
 // wantASafetyStopOnTime drives every actuator, and then falls silent.
-func wantASafetyStopOnTime(t *testing.T, r *rig.Rig) {
+func wantASafetyStopOnTime(t *testing.T, r *simtest.Rig) {
 	t.Helper()
 	const busDelay = 2 * ms
 	var pairs []int
@@ -113,7 +113,7 @@ func wantASafetyStopOnTime(t *testing.T, r *rig.Rig) {
 		}
 		return values
 	}
-	r.Send(rig.Teleop(pairs...)...)
+	r.Send(simtest.Teleop(pairs...)...)
 	r.Run(protocol.SafetyTimeout - 1)
 	if slices.Contains(commands(), 0) {
 		t.Fatalf("at %v, before the stop is due, the commands are %v", r.Robot.Now(), commands())

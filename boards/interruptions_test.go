@@ -3,14 +3,14 @@ package boards_test
 import (
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 func TestAWriteThatEndsWhileTheBoardCannotAnswer(t *testing.T) {
 	for fault, acknowledgements := range map[string]int{"hang": 1, "reboot": 0, "brownout": 0} {
-		robot, err := sim.New(sim.Config{Body: rig.Body(t, smallBody), Persists: true})
+		robot, err := sim.New(sim.Config{Body: simtest.Body(t, smallBody), Persists: true})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -37,12 +37,12 @@ func TestAWriteThatEndsWhileTheBoardCannotAnswer(t *testing.T) {
 }
 
 func TestARebootForgetsAllThatWasUnderWay(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	r.Send(challenge, &protocol.SkillLoad{Total: 2, Data: []byte("{")}, &protocol.CmdAudioPlay{Total: 2, PCM: make([]int16, protocol.ChunkSamples)})
 	reboot(r)
 	wantErr(t, "the rest of the skill", r.Send(&protocol.SkillLoad{Chunk: 1, Total: 2, Data: []byte("}")}), 6)
 	wantErr(t, "the rest of the clip", r.Send(&protocol.CmdAudioPlay{Chunk: 1, Total: 2}), 6)
 	press(r, "talk")
-	want(t, "results", rig.Only[*protocol.PairResult](r.Tap), nil)
+	want(t, "results", simtest.Only[*protocol.PairResult](r.Tap), nil)
 	want(t, "a new challenge", r.Send(challenge), nil)
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -26,9 +26,9 @@ func provision(t *testing.T, config tree) *protocol.Provision {
 	return &protocol.Provision{CBOR: cbor(t, config)}
 }
 
-func lastResult(t *testing.T, tap *rig.Tap) (*protocol.PairResult, time.Duration) {
+func lastResult(t *testing.T, tap *simtest.Tap) (*protocol.PairResult, time.Duration) {
 	t.Helper()
-	results, times := rig.All[*protocol.PairResult](tap)
+	results, times := simtest.All[*protocol.PairResult](tap)
 	if len(results) == 0 {
 		t.Fatal("no PAIR_RESULT")
 	}
@@ -36,7 +36,7 @@ func lastResult(t *testing.T, tap *rig.Tap) (*protocol.PairResult, time.Duration
 }
 
 func TestTalkConsentsAndTheRobotMovesToItsTopic(t *testing.T) {
-	r := rig.New(t, "isaac", sim.USB, sim.MQTT)
+	r := simtest.New(t, "isaac", sim.USB, sim.MQTT)
 	want(t, "replies", r.Send(challenge), nil)
 	want(t, "prompt", r.Get("display.prompt"), 1)
 	wantErr(t, "a second challenge", r.Send(challenge), 5)
@@ -47,7 +47,7 @@ func TestTalkConsentsAndTheRobotMovesToItsTopic(t *testing.T) {
 		t.Error(err)
 	}
 	want(t, "events", events(r.Taps[1]), []string{"paired"})
-	want(t, "captures", rig.Only[*protocol.AudioIn](r.Tap), nil)
+	want(t, "captures", simtest.Only[*protocol.AudioIn](r.Tap), nil)
 	want(t, "prompt, and new sessions", []float64{r.Get("display.prompt"), r.Get("reconnects")}, []float64{0, 1})
 	reboot(r)
 	want(t, "id", r.Robot.ID(), fmt.Sprintf("0x%x", challenge.RobotID))
@@ -60,17 +60,17 @@ func TestTalkConsentsAndTheRobotMovesToItsTopic(t *testing.T) {
 func TestTheOtherOutcomes(t *testing.T) {
 	for _, c := range []struct {
 		name     string
-		before   func(*rig.Rig)
+		before   func(*simtest.Rig)
 		timeoutS int
 		status   protocol.PairStatus
 		at       time.Duration
 	}{
-		{"default time-out", func(*rig.Rig) {}, 0, protocol.PairTimeout, 60 * s},
-		{"time-out", func(*rig.Rig) {}, 5, protocol.PairTimeout, 5 * s},
-		{"capturing", func(r *rig.Rig) { r.Set("talk.pressed", 1) }, 0, protocol.PairBusy, 0},
-		{"broken store", func(r *rig.Rig) { r.Fault("{on: head, do: store_failure}") }, 0, protocol.PairNoIdentity, 0},
+		{"default time-out", func(*simtest.Rig) {}, 0, protocol.PairTimeout, 60 * s},
+		{"time-out", func(*simtest.Rig) {}, 5, protocol.PairTimeout, 5 * s},
+		{"capturing", func(r *simtest.Rig) { r.Set("talk.pressed", 1) }, 0, protocol.PairBusy, 0},
+		{"broken store", func(r *simtest.Rig) { r.Fault("{on: head, do: store_failure}") }, 0, protocol.PairNoIdentity, 0},
 	} {
-		r := rig.New(t, "isaac")
+		r := simtest.New(t, "isaac")
 		c.before(r)
 		r.Send(&protocol.PairChallenge{TimeoutS: c.timeoutS})
 		r.Run(61 * s)
@@ -83,8 +83,8 @@ func TestTheOtherOutcomes(t *testing.T) {
 
 func TestKeysFollowTheSeedUnlessThereIsEntropy(t *testing.T) {
 	key := func(config sim.Config) [20]byte {
-		config.Body, config.AutoConsent = rig.Body(t, "isaac"), true
-		r := rig.With(t, config)
+		config.Body, config.AutoConsent = simtest.Body(t, "isaac"), true
+		r := simtest.With(t, config)
 		r.Send(challenge)
 		r.Run(s)
 		result, _ := lastResult(t, r.Tap)
@@ -100,7 +100,7 @@ func TestKeysFollowTheSeedUnlessThereIsEntropy(t *testing.T) {
 }
 
 func TestAConsentThatCannotBeStoredStillNamesTheKey(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	r.Send(challenge)
 	r.Fault("{on: head, do: store_failure}")
 	press(r, "talk")
@@ -111,7 +111,7 @@ func TestAConsentThatCannotBeStoredStillNamesTheKey(t *testing.T) {
 
 func TestEntropyThatGivesNoKeyLeavesTheBoardWithNoIdentity(t *testing.T) {
 	for cause, entropy := range map[string][]byte{"EOF": nil, "unexpected EOF": {1, 2, 3}, "not random": make([]byte, 1<<20)} {
-		r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac"), Entropy: bytes.NewReader(entropy)})
+		r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), Entropy: bytes.NewReader(entropy)})
 		want(t, cause, r.Send(challenge), []protocol.Message{&protocol.PairResult{Digest: challenge.Digest(), Status: protocol.PairNoIdentity}})
 		if log := fmt.Sprint(r.Events); !strings.Contains(log, "Config.Entropy") || !strings.Contains(log, cause) {
 			t.Errorf("the log does not say %q: %s", cause, log)
@@ -132,7 +132,7 @@ func TestWhoPairsAndWhoIsProvisioned(t *testing.T) {
 		{"line-follower", bodies.Override{Firmware: bodies.PythonScaffold}, 8, 8},
 		{"arm", bodies.Override{}, 8, 8},
 	} {
-		r := rig.With(t, sim.Config{Body: rig.Body(t, c.body).With(c.override)})
+		r := simtest.With(t, sim.Config{Body: simtest.Body(t, c.body).With(c.override)})
 		for code, m := range map[*int]protocol.Message{&c.pairCode: challenge, &c.provideCode: provision(t, goodConfig)} {
 			got := 0
 			for _, reply := range r.Send(m) {
@@ -146,7 +146,7 @@ func TestWhoPairsAndWhoIsProvisioned(t *testing.T) {
 }
 
 func TestProvisioningIsJudgedMergedAndErased(t *testing.T) {
-	r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.USB, sim.MQTT}, Unprovisioned: true})
+	r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.USB, sim.MQTT}, Unprovisioned: true})
 	acknowledges := func(m protocol.Message, status protocol.ProvisionStatus, text string) {
 		t.Helper()
 		want(t, "reply", r.Send(m)[:1], []protocol.Message{&protocol.ProvisionAck{Status: status, Text: text}})
@@ -182,7 +182,7 @@ func TestProvisioningIsJudgedMergedAndErased(t *testing.T) {
 }
 
 func TestBLEIsForProvisioningAndPairingOnly(t *testing.T) {
-	r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.BLE}, AutoConsent: true})
+	r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.BLE}, AutoConsent: true})
 	r.Send(ack, provision(t, goodConfig), challenge, &protocol.CmdDisplay{Op: 4}, &protocol.CalSet{CBOR: []byte{0xA0}}, &protocol.Ping{})
 	r.Run(s)
 	press(r, "a")
@@ -191,29 +191,29 @@ func TestBLEIsForProvisioningAndPairingOnly(t *testing.T) {
 		types = append(types, arrival.Message.Type().String())
 	}
 	want(t, "frames", types, []string{"HELLO", "PROVISION_ACK", "CAL_DATA", "PONG", "PAIR_RESULT", "EVENT"})
-	for _, m := range append(rig.Teleop(0, 1), &protocol.CmdDisplay{Op: 2}, &protocol.SkillLoad{}, &protocol.CmdAudioPlay{}, &protocol.CalGet{}) {
+	for _, m := range append(simtest.Teleop(0, 1), &protocol.CmdDisplay{Op: 2}, &protocol.SkillLoad{}, &protocol.CmdAudioPlay{}, &protocol.CalGet{}) {
 		wantErr(t, m.Type().String(), r.Send(m), 8)
 	}
 }
 
 func TestAScaffoldServesEverythingOnBLE(t *testing.T) {
 	for _, firmware := range []bodies.Firmware{bodies.ESP32Scaffold, bodies.PythonScaffold} {
-		r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac").With(bodies.Override{Firmware: firmware}), Links: []sim.Link{sim.BLE}})
-		r.Send(append(rig.Teleop(0, 300), &protocol.CmdDisplay{Op: 2}, &protocol.CalGet{}, &protocol.CmdAudioPlay{Total: 1})...)
+		r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac").With(bodies.Override{Firmware: firmware}), Links: []sim.Link{sim.BLE}})
+		r.Send(append(simtest.Teleop(0, 300), &protocol.CmdDisplay{Op: 2}, &protocol.CalGet{}, &protocol.CmdAudioPlay{Total: 1})...)
 		press(r, "a")
-		want(t, "ERRs", rig.Only[*protocol.Err](r.Tap), nil)
-		want(t, "command, and ENC frames", []int{r.Command(0), len(rig.Only[*protocol.Enc](r.Tap))}, []int{300, 5})
+		want(t, "ERRs", simtest.Only[*protocol.Err](r.Tap), nil)
+		want(t, "command, and ENC frames", []int{r.Command(0), len(simtest.Only[*protocol.Enc](r.Tap))}, []int{300, 5})
 		want(t, "events", events(r.Tap), []string{"button_a"})
 	}
 }
 
 func TestTheLogLinesOfABootWaitForALinkThatCarriesThem(t *testing.T) {
-	r := rig.New(t, panelBody, sim.USB, sim.BLE)
+	r := simtest.New(t, panelBody, sim.USB, sim.BLE)
 	r.Fault("{on: head, do: brownout}")
 	r.Run(s)
 	r.Taps[1].Send(ack)
 	r.Run(s)
-	want(t, "lines so far", rig.Only[*protocol.Log](r.Tap), nil)
+	want(t, "lines so far", simtest.Only[*protocol.Log](r.Tap), nil)
 	r.Fault("{on: panel, do: reboot}")
 	r.Run(s)
 	lines := r.Send(ack)

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/boards"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -16,11 +16,11 @@ import (
 var configStored = &protocol.ProvisionAck{Status: protocol.ProvisionStored}
 
 func TestAReconnectionWaitsForTheAnswersBehindIt(t *testing.T) {
-	r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.MQTT}, Persists: true})
+	r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.MQTT}, Persists: true})
 	r.Send(provision(t, goodConfig), provision(t, goodConfig), &protocol.CalSet{CBOR: cbor(t, tree{})})
 	r.Run(s)
-	want(t, "acknowledgements", rig.Only[*protocol.ProvisionAck](r.Tap), []*protocol.ProvisionAck{configStored, configStored})
-	want(t, "CAL_DATA", len(rig.Only[*protocol.CalData](r.Tap)), 1)
+	want(t, "acknowledgements", simtest.Only[*protocol.ProvisionAck](r.Tap), []*protocol.ProvisionAck{configStored, configStored})
+	want(t, "CAL_DATA", len(simtest.Only[*protocol.CalData](r.Tap)), 1)
 	want(t, "new sessions", r.Get("reconnects"), 1)
 }
 
@@ -38,7 +38,7 @@ func TestNoUnknownKeyIsAReasonToReject(t *testing.T) {
 	for i := range 40 { // together they would outgrow any store
 		entries[fmt.Sprint("large ", i)] = fmt.Sprintf("62%x590320%s", fmt.Sprintf("%02d", i), strings.Repeat("00", 800))
 	}
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	for name, entry := range entries {
 		config := cbor(t, goodConfig)
 		config[0]++ // the count of entries
@@ -53,7 +53,7 @@ func TestNoUnknownKeyIsAReasonToReject(t *testing.T) {
 func TestAVoiceCAThatIsNotTextIsNotTakenAsAbsent(t *testing.T) {
 	caOfCall := func(ca any) string {
 		memory := boards.Memory{Config: cbor(t, tree{"voice_ca": "earlier"})}
-		robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Voice: true, Memory: memory})
+		robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac"), Voice: true, Memory: memory})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // onBus returns the messages of one type that arrived on a bus, and when.
-func onBus[M protocol.Message](r *rig.Rig, bus string) (messages []M, times []time.Duration) {
+func onBus[M protocol.Message](r *simtest.Rig, bus string) (messages []M, times []time.Duration) {
 	for _, traffic := range r.UART {
 		parsed, _ := protocol.DefaultProfile().NewParser().Parse(traffic.Frame)
 		if m, ok := parsed.(M); ok && traffic.Link == bus {
@@ -25,13 +25,13 @@ func onBus[M protocol.Message](r *rig.Rig, bus string) (messages []M, times []ti
 }
 
 func TestCommandsAreSplitByBoard(t *testing.T) {
-	r := rig.New(t, "rover")
+	r := simtest.New(t, "rover")
 	r.Run(5 * ms)
-	r.Send(rig.Teleop(0, 100, 1, 9999, 2, 300, 4, 500)...)
+	r.Send(simtest.Teleop(0, 100, 1, 9999, 2, 300, 4, 500)...)
 	r.Run(5 * ms)
 	toArm, times := onBus[*protocol.CmdActuator](r, "arm_link")
 	toMast, _ := onBus[*protocol.CmdActuator](r, "mast_link")
-	want(t, "to the arm", toArm, []*protocol.CmdActuator{rig.Actuate(0, 2400, 1, 500)})
+	want(t, "to the arm", toArm, []*protocol.CmdActuator{simtest.Actuate(0, 2400, 1, 500)})
 	want(t, "to the mast", toMast, nil)
 	want(t, "commands", commands(r), []int{100, 2400, 300, 0, 500, 0})
 	// A 9-byte CMD_MODE and then 15 bytes, at 10 bits a byte and 921600 baud.
@@ -42,11 +42,11 @@ func TestCommandsAreSplitByBoard(t *testing.T) {
 }
 
 func TestStreamsAreRelayedWithGlobalIndexesAndThePrimarysSeq(t *testing.T) {
-	r := rig.New(t, "rover")
-	r.Send(rig.Teleop(4, 1000, 5, -1000)...)
+	r := simtest.New(t, "rover")
+	r.Send(simtest.Teleop(4, 1000, 5, -1000)...)
 	r.Run(410 * ms)
 	ticks := map[int]int{}
-	for _, enc := range rig.Only[*protocol.Enc](r.Tap) {
+	for _, enc := range simtest.Only[*protocol.Enc](r.Tap) {
 		for _, entry := range enc.Entries {
 			ticks[entry.Index] = entry.Value
 		}
@@ -69,41 +69,41 @@ func TestStreamsAreRelayedWithGlobalIndexesAndThePrimarysSeq(t *testing.T) {
 }
 
 func TestASecondarysHelloBecomesALogLine(t *testing.T) {
-	r := rig.New(t, "rover")
+	r := simtest.New(t, "rover")
 	r.Run(s)
 	r.Send(ack)
 	r.Run(5 * s)
-	want(t, "HELLOs at the host", len(rig.Only[*protocol.Hello](r.Tap)), 1)
+	want(t, "HELLOs at the host", len(simtest.Only[*protocol.Hello](r.Tap)), 1)
 	onUART, _ := onBus[*protocol.Hello](r, "arm_link")
 	want(t, "HELLOs on the bus", len(onUART), 1)
-	logs := rig.Only[*protocol.Log](r.Tap)
+	logs := simtest.Only[*protocol.Log](r.Tap)
 	if len(logs) != 2 || !strings.Contains(logs[0].Text, "arm") || !strings.Contains(logs[1].Text, "mast") {
 		t.Errorf("LOG lines: %v", logs)
 	}
 }
 
 func TestEachHostGetsOnePongPerBoard(t *testing.T) {
-	r := rig.New(t, "rover", sim.USB, sim.MQTT)
+	r := simtest.New(t, "rover", sim.USB, sim.MQTT)
 	r.Taps[0].Send(&protocol.Ping{TimeMs: 1})
 	r.Taps[1].Send(&protocol.Ping{TimeMs: 2})
 	r.Run(10 * ms)
 	for i, tap := range r.Taps {
-		want(t, "PONGs", rig.Only[*protocol.Pong](tap), slices.Repeat([]*protocol.Pong{{TimeMs: uint32(i + 1)}}, 3))
+		want(t, "PONGs", simtest.Only[*protocol.Pong](tap), slices.Repeat([]*protocol.Pong{{TimeMs: uint32(i + 1)}}, 3))
 	}
 }
 
 func TestASecondaryHasItsOwnSafetyTimer(t *testing.T) {
-	r := rig.New(t, "rover")
-	r.Send(rig.Teleop(0, 100, 4, 100, 5, 100)...)
+	r := simtest.New(t, "rover")
+	r.Send(simtest.Teleop(0, 100, 4, 100, 5, 100)...)
 	for range 3 {
 		r.Run(200 * ms)
-		r.Send(rig.Actuate(5, 100))
+		r.Send(simtest.Actuate(5, 100))
 	}
 	want(t, "commands", commands(r), []int{100, 0, 0, 0, 0, 100})
 }
 
 func TestASlowBusDropsWholeFrames(t *testing.T) {
-	r := rig.New(t, "extends: rover\nbuses: [{id: arm_link, baud: 9600}]")
+	r := simtest.New(t, "extends: rover\nbuses: [{id: arm_link, baud: 9600}]")
 	r.Run(20 * s)
 	dropped := r.Robot.Metrics().Counters[metrics.Overruns]
 	if dropped == 0 || r.Count(sim.Overrun) != 1 || r.Count(boards.NackSent) != 0 {
@@ -138,7 +138,7 @@ func (p *lonePrimary) give(port int, m protocol.Message) map[int][]protocol.Fram
 
 func TestThePrimaryRetransmitsWhatStandsOnce(t *testing.T) {
 	const host, arm = 0, 1
-	r := rig.New(t, "rover")
+	r := simtest.New(t, "rover")
 	p := &lonePrimary{written: map[int][]protocol.Frame{}}
 	config := r.Robot.Board(0).Config
 	config.Hardware, config.Outputs = p, p
@@ -154,9 +154,9 @@ func TestThePrimaryRetransmitsWhatStandsOnce(t *testing.T) {
 
 	want(t, "before any command", afterNack(), nil)
 	p.give(host, &protocol.CmdMode{Mode: protocol.ModeTeleop})
-	p.give(host, rig.Actuate(4, 800))
-	p.give(host, rig.Actuate(4, 500))
-	want(t, "after a NACK", afterNack(), rig.Teleop(0, 0, 1, 500))
+	p.give(host, simtest.Actuate(4, 800))
+	p.give(host, simtest.Actuate(4, 500))
+	want(t, "after a NACK", afterNack(), simtest.Teleop(0, 0, 1, 500))
 	want(t, "after a second NACK", afterNack(), nil)
 	p.give(host, &protocol.CmdStop{})
 	want(t, "after a stop", afterNack(), []protocol.Message{&protocol.CmdMode{Mode: protocol.ModeTeleop}, &protocol.CmdStop{}})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -19,7 +19,7 @@ const winch = 4 // of the rover, on its arm
 var sessions = flag.Int("sessions", 200, "how many sessions of commands are played with a corrupted frame")
 
 // pingFor runs a rig whose host pings on time.
-func pingFor(r *rig.Rig, d time.Duration) {
+func pingFor(r *simtest.Rig, d time.Duration) {
 	for range d / protocol.PingInterval {
 		r.Run(protocol.PingInterval)
 		r.Send(&protocol.Ping{TimeMs: uint32(r.Robot.Now() / ms)})
@@ -36,20 +36,20 @@ func randomCommand(random *rand.Rand) protocol.Message {
 	case 2, 3:
 		return &protocol.CmdMode{Mode: protocol.ModeTeleop}
 	case 4:
-		return rig.Actuate(winch, 0)
+		return simtest.Actuate(winch, 0)
 	case 5:
-		return rig.Actuate(0, random.IntN(1000), 5, random.IntN(1000))
+		return simtest.Actuate(0, random.IntN(1000), 5, random.IntN(1000))
 	case 6, 7:
-		return rig.Actuate(1, 600+random.IntN(1000))
+		return simtest.Actuate(1, 600+random.IntN(1000))
 	}
-	return rig.Actuate(winch, random.IntN(1000))
+	return simtest.Actuate(winch, random.IntN(1000))
 }
 
 // playSession sends the commands of a seed, in bursts and with pauses. Three
 // hosts in four ping; the others leave the boards to make safety stops.
-func playSession(t *testing.T, body *bodies.Body, seed uint64, fault string) *rig.Rig {
+func playSession(t *testing.T, body *bodies.Body, seed uint64, fault string) *simtest.Rig {
 	t.Helper()
-	r, random := rig.With(t, sim.Config{Body: body, Seed: seed}), rand.New(rand.NewPCG(seed, 1))
+	r, random := simtest.With(t, sim.Config{Body: body, Seed: seed}), rand.New(rand.NewPCG(seed, 1))
 	if fault != "" {
 		r.Fault(fault)
 	}
@@ -65,7 +65,7 @@ func playSession(t *testing.T, body *bodies.Body, seed uint64, fault string) *ri
 		}
 		r.Advance(end)
 	}
-	r.Send(rig.Teleop(1, 1500, winch, 300)...)
+	r.Send(simtest.Teleop(1, 1500, winch, 300)...)
 	for range 1 + random.IntN(20) {
 		pause([]time.Duration{0, 0, 0, 100 * time.Microsecond, 7 * ms, 73 * ms, 73 * ms, 311 * ms}[random.IntN(8)])
 		r.Send(randomCommand(random))
@@ -76,8 +76,8 @@ func playSession(t *testing.T, body *bodies.Body, seed uint64, fault string) *ri
 }
 
 func TestOneCorruptedFrameOnABusChangesNoOutcome(t *testing.T) {
-	body, nacked := rig.Body(t, "rover"), map[string]int{}
-	outcome := func(r *rig.Rig) []int { return append(commands(r), int(r.Robot.Board(1).Mode())) }
+	body, nacked := simtest.Body(t, "rover"), map[string]int{}
+	outcome := func(r *simtest.Rig) []int { return append(commands(r), int(r.Robot.Board(1).Mode())) }
 	for seed := range uint64(*sessions) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		clean := outcome(playSession(t, body, seed, ""))
@@ -105,8 +105,8 @@ func TestOneCorruptedFrameOnABusChangesNoOutcome(t *testing.T) {
 }
 
 func TestDamageThatGetsNoNackLosesTheCommand(t *testing.T) {
-	r := rig.New(t, "rover")
-	r.Send(rig.Teleop(winch, 800)...)
+	r := simtest.New(t, "rover")
+	r.Send(simtest.Teleop(winch, 800)...)
 	r.Fault("{on: arm_link, do: corrupt, type: CMD_STOP, in: magic, nth: 1}")
 	r.Send(&protocol.CmdStop{})
 	pingFor(r, 2*s)
@@ -121,8 +121,8 @@ func TestARetransmissionStartsNothingThatStoppedByItself(t *testing.T) {
 		"{on: arm_link, do: disconnect, for: 1s}", "{on: arm_link, do: delay, dir: to_board, by: 700ms, for: 1s}",
 		"{on: arm, do: reboot}", "{on: arm, do: hang, for: 1s}", "{on: usb, do: drop, dir: to_board, for: 1s}",
 	} {
-		r := rig.New(t, "rover")
-		r.Send(rig.Teleop(winch, 800)...)
+		r := simtest.New(t, "rover")
+		r.Send(simtest.Teleop(winch, 800)...)
 		r.Run(10 * ms)
 		r.Fault(fault)
 		pingFor(r, 2*s)
@@ -135,8 +135,8 @@ func TestARetransmissionStartsNothingThatStoppedByItself(t *testing.T) {
 }
 
 func TestARetransmissionDoesNotPutOffTheSafetyStop(t *testing.T) {
-	r := rig.New(t, "rover")
-	r.Send(rig.Teleop(winch, 800)...)
+	r := simtest.New(t, "rover")
+	r.Send(simtest.Teleop(winch, 800)...)
 	r.Run(400 * ms)
 	r.Fault("{on: arm_link, do: corrupt, type: CMD_MODE, in: crc, nth: 1}")
 	r.Send(&protocol.CmdMode{Mode: protocol.ModeTeleop})
@@ -147,8 +147,8 @@ func TestARetransmissionDoesNotPutOffTheSafetyStop(t *testing.T) {
 }
 
 func TestASecondaryOutlastsThePrimarysReboot(t *testing.T) {
-	r := rig.New(t, "rover")
-	r.Send(rig.Teleop(0, 800, winch, 800)...)
+	r := simtest.New(t, "rover")
+	r.Send(simtest.Teleop(0, 800, winch, 800)...)
 	r.Run(10 * ms)
 	r.Fault("{on: primary, do: reboot}")
 	pingFor(r, 2*s)

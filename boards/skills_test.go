@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/boards/rules"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -19,7 +19,7 @@ func status(state protocol.SkillState, bundle string) protocol.Message {
 	return m
 }
 
-func loadSkill(t *testing.T, r *rig.Rig, bundle string) (replies []protocol.Message) {
+func loadSkill(t *testing.T, r *simtest.Rig, bundle string) (replies []protocol.Message) {
 	t.Helper()
 	chunks, err := protocol.DefaultProfile().SkillChunks([]byte(bundle))
 	if err != nil {
@@ -32,7 +32,7 @@ func loadSkill(t *testing.T, r *rig.Rig, bundle string) (replies []protocol.Mess
 }
 
 func TestTheFiveStates(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	bundle := `{"rules": [], "padding": "` + strings.Repeat("x", 2000) + `"}`
 	want(t, "no skill", r.Send(skillMode), []protocol.Message{status(protocol.SkillNone, "")})
 	want(t, "a load in skill mode", loadSkill(t, r, bundle), []protocol.Message{status(protocol.SkillLoading, ""), status(protocol.SkillRunning, bundle)})
@@ -46,7 +46,7 @@ func TestTheFiveStates(t *testing.T) {
 }
 
 func TestRulesActOnEventsSensorsAndTimers(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	loadSkill(t, r, `{"rules": [
 		{"on": {"after_ms": 0}, "do": [{"drive": {"left": 5000}}, {"wait_ms": 700}, {"stop": true}]},
 		{"on": {"every_ms": 300}, "if": [{"sensor": "a", "above": 0.5}], "do": [{"emit": "reward"}]},
@@ -79,7 +79,7 @@ func TestRulesThatAreNotUnderstoodAreNamed(t *testing.T) {
 		`{"rules": [{"on": {"sensor": "imu", "above": 1}, "do": [{"stop": true}]}]}`: "no axis",
 		`{"rules": [` + strings.Repeat(`{"name": "é é é é é"},`, 300) + `{}]}`:       "past the first 256",
 	} {
-		replies := loadSkill(t, rig.New(t, "rover"), bundle)
+		replies := loadSkill(t, simtest.New(t, "rover"), bundle)
 		want(t, "status", replies[len(replies)-2], status(protocol.SkillLoaded, bundle))
 		if log := replies[len(replies)-1].(*protocol.Log); log.Level != protocol.LevelWarn || !strings.Contains(log.Text, named) {
 			t.Errorf("%.60s: %q, want %q", bundle, log.Text, named)
@@ -88,12 +88,12 @@ func TestRulesThatAreNotUnderstoodAreNamed(t *testing.T) {
 }
 
 func TestTheShippedBundles(t *testing.T) {
-	run := func(name string) *rig.Rig {
-		r := rig.New(t, "isaac")
+	run := func(name string) *simtest.Rig {
+		r := simtest.New(t, "isaac")
 		bundle, _ := rules.BuiltIn(name)
 		loadSkill(t, r, string(bundle))
 		r.Send(skillMode)
-		want(t, name+"'s warnings", rig.Only[*protocol.Log](r.Tap), nil)
+		want(t, name+"'s warnings", simtest.Only[*protocol.Log](r.Tap), nil)
 		return r
 	}
 	r := run("wander")
@@ -117,7 +117,7 @@ func FuzzBundle(f *testing.F) {
 		f.Add(string(bundle))
 	}
 	f.Fuzz(func(t *testing.T, bundle string) {
-		r := rig.New(t, "isaac")
+		r := simtest.New(t, "isaac")
 		loadSkill(t, r, bundle+" ")
 		r.Send(skillMode)
 		r.Run(300 * ms)

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // readingsOf returns the readings of each sensor, by index.
-func readingsOf(tap *rig.Tap) map[int][]protocol.Reading {
+func readingsOf(tap *simtest.Tap) map[int][]protocol.Reading {
 	readings := map[int][]protocol.Reading{}
-	for _, sense := range rig.Only[*protocol.Sense](tap) {
+	for _, sense := range simtest.Only[*protocol.Sense](tap) {
 		for _, reading := range sense.Readings {
 			readings[reading.Index] = append(readings[reading.Index], reading)
 		}
@@ -22,7 +22,7 @@ func readingsOf(tap *rig.Tap) map[int][]protocol.Reading {
 }
 
 func TestRatesKindsAndUnits(t *testing.T) {
-	r := rig.New(t, "isaac")
+	r := simtest.New(t, "isaac")
 	r.Run(2 * s)
 	readings := readingsOf(r.Tap)
 	for index, c := range []struct {
@@ -37,7 +37,7 @@ func TestRatesKindsAndUnits(t *testing.T) {
 			t.Errorf("sensor %d: %d readings, the first %v; want %+v", index, len(got), got[:min(1, len(got))], c)
 		}
 	}
-	for i, enc := range rig.Only[*protocol.Enc](r.Tap) {
+	for i, enc := range simtest.Only[*protocol.Enc](r.Tap) {
 		want(t, "ENC", enc, &protocol.Enc{TimeMs: uint32(20 + 20*i), Entries: []protocol.Entry{{Index: 0}, {Index: 1}}})
 	}
 	want(t, "frames", len(r.Got), 2+100+100) // two are HELLO
@@ -45,7 +45,7 @@ func TestRatesKindsAndUnits(t *testing.T) {
 
 func TestChargerBits(t *testing.T) {
 	for profile, bits := range map[string]float64{"": 0b011, "charger_bits: {external_power: 7}": 0b10000010} {
-		r := rig.With(t, sim.Config{Body: rig.Body(t, "isaac"), Profile: rig.Profile(t, profile)})
+		r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), Profile: simtest.Profile(t, profile)})
 		r.Robot.Physics().SetPlugged(true)
 		r.Run(2 * s)
 		want(t, "bits under "+profile, readingsOf(r.Tap)[6][1].Values[0], bits)
@@ -53,9 +53,9 @@ func TestChargerBits(t *testing.T) {
 }
 
 func TestNoEncodersNoENC(t *testing.T) {
-	r := rig.New(t, "boards: [{id: b}]\nactuators: [{id: m, kind: dc_motor}]\nsensors: [{id: s, role: light, rate_hz: 200}]")
+	r := simtest.New(t, "boards: [{id: b}]\nactuators: [{id: m, kind: dc_motor}]\nsensors: [{id: s, role: light, rate_hz: 200}]")
 	r.Run(s)
-	want(t, "ENC frames", rig.Only[*protocol.Enc](r.Tap), nil)
+	want(t, "ENC frames", simtest.Only[*protocol.Enc](r.Tap), nil)
 	want(t, "readings", len(readingsOf(r.Tap)[0]), 200)
 }
 
@@ -70,11 +70,11 @@ func TestStreamsSplitWhenTheyOutgrowAFrame(t *testing.T) {
 		for i := range 256 {
 			fmt.Fprintf(&body, "  - {id: m%d, kind: dc_motor, encoder: true}\n", i)
 		}
-		r := rig.New(t, body.String())
+		r := simtest.New(t, body.String())
 		r.Run(20 * ms)
-		want(t, "SENSE frames of "+role, len(rig.Only[*protocol.Sense](r.Tap)), frames)
+		want(t, "SENSE frames of "+role, len(simtest.Only[*protocol.Sense](r.Tap)), frames)
 		want(t, "sensors reported", len(readingsOf(r.Tap)), 256)
-		encs := rig.Only[*protocol.Enc](r.Tap)
+		encs := simtest.Only[*protocol.Enc](r.Tap)
 		want(t, "ENC entries", []int{len(encs[0].Entries), len(encs[1].Entries)}, []int{203, 53})
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 func TestBuiltInsLoadWithoutWarnings(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // valueReader checks one calibration value and returns it as the tree holds it.

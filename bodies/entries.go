@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // entries returns the items of a list, or none if there are more than limit.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // trees holds a body's files, merged, in two spellings.
@@ -43,7 +43,7 @@ func (l *loader) findBase(extends *yamlfile.Node, chain []string) (yamlfile.Sour
 		return yamlfile.Source{}, false
 	}
 	file := extends.Path()
-	if builtIn, ok := shelf.BuiltIn(extends.Text); ok && file == chain[len(chain)-1] {
+	if builtIn, ok := builtIns.BuiltIn(extends.Text); ok && file == chain[len(chain)-1] {
 		return builtIn, true
 	}
 	if slices.Contains(chain, file) {
@@ -54,7 +54,7 @@ func (l *loader) findBase(extends *yamlfile.Node, chain []string) (yamlfile.Sour
 		extends.Errorf("extends goes past the limit of %d files; join some of them", maxFiles)
 		return yamlfile.Source{}, false
 	}
-	base, err := shelf.Find(l.fsys, file, extends.Text)
+	base, err := builtIns.Find(l.fsys, file, extends.Text)
 	if err != nil {
 		extends.Errorf("%v", err)
 	}

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"math"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // readFirmware sets what a board runs from its entry in sim.boards, if any.

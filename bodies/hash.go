@@ -11,7 +11,7 @@ import (
 	"github.com/ethereum/go-ethereum/crypto/keccak" // its parent package brings in cgo
 	"github.com/gowebpki/jcs"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // ParseHash reads 64 hex digits, with or without 0x.

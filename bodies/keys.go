@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // Identifier is an id as it is written in a value's name: "front-left" becomes

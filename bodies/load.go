@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // Limits on one body, beside yamlfile's limits on each of its files.
@@ -47,7 +47,7 @@ type loader struct {
 // built-ins only. The error lists the file's mistakes, one a line.
 func Load(fsys fs.FS, name string, options Options) (*Body, error) {
 	l := loader{Options: options, fsys: fsys, ownKeys: map[string]bool{}}
-	top, err := shelf.Find(l.fsys, name, name)
+	top, err := builtIns.Find(l.fsys, name, name)
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/units"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/units"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // plainSpelling returns a copy of a map, or a list of maps, in which the values

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 )
 
 func TestARoleThatCannotWorkOnASecondaryIsNamed(t *testing.T) {
@@ -18,7 +18,7 @@ func TestARoleThatCannotWorkOnASecondaryIsNamed(t *testing.T) {
 		"boards: [{id: arm, roles: microphone}]" + talkOnArm:                                "",
 		"boards: [{id: base, roles: [display, microphone]}]" + talkOnArm:                    "",
 	} {
-		got := strings.Join(rig.Body(t, "extends: rover\n"+change).Warnings, "\n")
+		got := strings.Join(simtest.Body(t, "extends: rover\n"+change).Warnings, "\n")
 		if !strings.Contains(got, warning) || warning == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", change, got, warning)
 		}

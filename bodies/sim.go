@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // shape gives the keys that we use in a map, or in each map of a list, and the

@@ -7,7 +7,7 @@ const (
 	roomTemperature    = zeroCelsius + 25
 )
 
-// cellModels lists the default first. The figures come from internal/validate's
+// cellModels lists the default first. The figures come from internal/dev/validate's
 // fit, with the top of each OCV curve fixed at 4.2 V so that a charge ends at full.
 var cellModels = []CellSpec{
 	{

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/seeded"
+	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
 )
 
 func checkParams(t *testing.T, model string, origin Origin, params []Param) {

@@ -3,7 +3,7 @@ package physics
 import (
 	"cmp"
 
-	"github.com/isaac-tools/isaac-sim/internal/seeded"
+	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
 )
 
 // What changes slowly is brought up to date only every so many steps.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/seeded"
+	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
 )
 
 // The parts of isaacSpec.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/seeded"
+	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
 )
 
 func spread(count int, sample func() float64) (mean, deviation float64) {

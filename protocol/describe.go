@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 )
 
 // Hidden stands in for a secret wherever a frame is shown.

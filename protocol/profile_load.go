@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/units"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/units"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 //go:embed profile.yaml

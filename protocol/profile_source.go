@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // profileSource is the default profile with a user's file over it.

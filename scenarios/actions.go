@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
-	"github.com/isaac-tools/isaac-sim/scenarios/formula"
+	"github.com/isaac-tools/isaac-sim/internal/core/formula"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -15,9 +15,9 @@ import (
 type action func(*probe)
 
 // act makes a step that does an action to each of its robots.
-func (l *loader) act(s *step, read func(*cast) action) {
-	actions := perCast(l, s.robots, read)
-	apply := func(p *probe) { actions[p.cast](p) }
+func (l *loader) act(s *step, read func(*bodyScope) action) {
+	actions := perScope(l, s.robots, read)
+	apply := func(p *probe) { actions[p.scope](p) }
 	s.play = func(r *Run) error {
 		r.each(s.robots, apply)
 		return nil
@@ -33,7 +33,7 @@ func entries(value *yamlfile.Node, example string) []yamlfile.Field {
 }
 
 // readButtons returns the indexes of the named buttons and touch sensors.
-func (c *cast) readButtons(value *yamlfile.Node) (sensors []int) {
+func (c *bodyScope) readButtons(value *yamlfile.Node) (sensors []int) {
 	var ids []string
 	var indexes []int
 	for i, sensor := range c.Body.Sensors {
@@ -61,7 +61,7 @@ func (l *loader) readPress(s *step, value *yamlfile.Node) {
 		}
 		value = value.Get("button")
 	}
-	l.act(s, func(c *cast) action {
+	l.act(s, func(c *bodyScope) action {
 		sensors := c.readButtons(value)
 		return func(p *probe) {
 			for _, sensor := range sensors {
@@ -73,7 +73,7 @@ func (l *loader) readPress(s *step, value *yamlfile.Node) {
 
 func holder(pressed bool) func(*loader, *step, *yamlfile.Node) {
 	return func(l *loader, s *step, value *yamlfile.Node) {
-		l.act(s, func(c *cast) action {
+		l.act(s, func(c *bodyScope) action {
 			sensors := c.readButtons(value)
 			return func(p *probe) {
 				for _, sensor := range sensors {
@@ -89,17 +89,17 @@ func plugger(plugged bool) func(*loader, *step, *yamlfile.Node) {
 		if !strings.EqualFold(value.Str(), "charger") {
 			value.Errorf("only \"charger\" is plugged by this step; pull a cable with {on: usb, do: disconnect}")
 		}
-		l.act(s, func(*cast) action { return func(p *probe) { p.robot.Plug(plugged) } })
+		l.act(s, func(*bodyScope) action { return func(p *probe) { p.robot.Plug(plugged) } })
 	}
 }
 
 func (l *loader) readTap(s *step, value *yamlfile.Node) {
 	yamlfile.Choice(value, "thing to tap", []string{"chassis"})
-	l.act(s, func(*cast) action { return func(p *probe) { p.robot.Physics().Tap() } })
+	l.act(s, func(*bodyScope) action { return func(p *probe) { p.robot.Physics().Tap() } })
 }
 
 func (l *loader) readSet(s *step, value *yamlfile.Node) {
-	l.act(s, func(c *cast) action {
+	l.act(s, func(c *bodyScope) action {
 		var targets []*sim.Value
 		var numbers []float64
 		for _, field := range entries(value, "cell.soc: 3%") {
@@ -116,7 +116,7 @@ func (l *loader) readSet(s *step, value *yamlfile.Node) {
 }
 
 // readSettable reads the name of a value that can be set; nil if it is not one.
-func (c *cast) readSettable(key *yamlfile.Node) *sim.Value {
+func (c *bodyScope) readSettable(key *yamlfile.Node) *sim.Value {
 	value := c.values[key.Text]
 	if value != nil && value.Set != nil {
 		return value
@@ -156,7 +156,7 @@ func readState(node *yamlfile.Node, target *sim.Value) float64 {
 }
 
 // declare gives a variable its slot in probe.variables.
-func (l *loader) declare(c *cast, key *yamlfile.Node, source *expression) int {
+func (l *loader) declare(c *bodyScope, key *yamlfile.Node, source *expression) int {
 	name := key.Text
 	slot, declared := l.variables[name]
 	switch earlier, taken := c.terms[name]; {

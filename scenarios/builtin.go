@@ -2,20 +2,26 @@ package scenarios
 
 import (
 	"embed"
+	"io/fs"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
-//go:embed *.yaml
-var builtIns embed.FS
+//go:embed builtin/*.yaml
+var builtInFiles embed.FS
 
-var shelf = yamlfile.Shelf{Kind: "scenario", Files: builtIns, Extension: ".yaml"}
+var builtIns = yamlfile.Builtins{Kind: "scenario", Files: builtInFolder(), Extension: ".yaml"}
+
+func builtInFolder() fs.FS {
+	folder, _ := fs.Sub(builtInFiles, "builtin") // only a bad path fails
+	return folder
+}
 
 // BuiltIn returns the text of a built-in scenario, with or without ".yaml".
 func BuiltIn(name string) ([]byte, bool) {
-	source, ok := shelf.BuiltIn(name)
+	source, ok := builtIns.BuiltIn(name)
 	return source.Data, ok
 }
 
 // BuiltInNames lists the built-in scenarios by file name, in alphabetical order.
-func BuiltInNames() []string { return shelf.Names() }
+func BuiltInNames() []string { return builtIns.Names() }

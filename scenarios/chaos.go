@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/seeded"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // Defaults and limits of `chaos`.

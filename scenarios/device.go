@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
@@ -115,26 +115,26 @@ func (s *Scenario) refuseSimulated(node *yamlfile.Node, keys []string) {
 }
 
 // checkFaultIsOnWire allows on a device only what can be done to the bytes of its link.
-func (c *cast) checkFaultIsOnWire(node *yamlfile.Node, fault *faults.Fault) {
+func (c *bodyScope) checkFaultIsOnWire(node *yamlfile.Node, fault *faults.Fault) {
 	if !fault.Kind.PerFrame && fault.Kind != faults.Inject {
 		c.scenario.needsSimulator(node, "the fault "+fault.Kind.Name)
 	}
 	c.checkLinksAreHosts(node, fault.Links)
 }
 
-func (c *cast) checkLinksAreHosts(node *yamlfile.Node, links []int) {
+func (c *bodyScope) checkLinksAreHosts(node *yamlfile.Node, links []int) {
 	if c.FramesOn(links).Board > 0 {
 		c.scenario.needsSimulator(node, "a bus between boards")
 	}
 }
 
 // isHidden reports whether a value is a truth that a device does not show.
-func (c *cast) isHidden(name string) bool {
+func (c *bodyScope) isHidden(name string) bool {
 	return c.scenario.options.OnDevice && c.values[name] != nil && name != "time"
 }
 
 // checkWasOnWire refuses the expression just compiled, if it read a hidden value.
-func (c *cast) checkWasOnWire(node *yamlfile.Node) {
+func (c *bodyScope) checkWasOnWire(node *yamlfile.Node) {
 	if c.hidden != "" {
 		c.scenario.needsSimulator(node, "the true value "+c.hidden)
 		c.hidden = ""

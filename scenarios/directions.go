@@ -3,9 +3,9 @@ package scenarios
 import (
 	"slices"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 // wrongWays gathers the places where a scenario looks for a type of frame in a

@@ -99,7 +99,7 @@ func (r *Run) checkFaultsFired() error {
 // wasWatched reports whether a check was made, or time passed, after a fault began.
 func (r *Run) wasWatched(p *probe, injection *sim.Injection) bool {
 	least := closeStride
-	if r.options.Way != BuiltInHost {
+	if r.options.Host != BuiltInHost {
 		least = maxClockOffset
 	}
 	return injection.Began <= p.checkedAt || injection.Began+least <= p.robot.Now()
@@ -108,7 +108,7 @@ func (r *Run) wasWatched(p *probe, injection *sim.Injection) bool {
 // checkHostIsThere fails a run whose host has fallen silent, unless a threshold
 // says how much of that is acceptable.
 func (r *Run) checkHostIsThere(silent int) (failure error) {
-	if silent == 0 || r.options.Way == BuiltInHost || r.JudgesSilence() {
+	if silent == 0 || r.options.Host == BuiltInHost || r.JudgesSilence() {
 		return nil
 	}
 	r.each(r.everyone, func(p *probe) {

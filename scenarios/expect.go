@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // defaultWithin is how long a frame or a line of output may take to come.
@@ -44,7 +44,7 @@ func (l *loader) readExpect(s *step, node *yamlfile.Node) {
 	}
 	s.robots = l.readSelection(node.Get("robots"), s.robots)
 	needed := l.readQuorum(node.Get("at_least"), s.robots)
-	s.expectations = perCast(l, s.robots, func(c *cast) *expectation {
+	s.expectations = perScope(l, s.robots, func(c *bodyScope) *expectation {
 		e := &expectation{check: s.check}
 		if that := node.Get("that"); that != nil {
 			l.readThat(e, c, node)
@@ -59,7 +59,7 @@ func (l *loader) readExpect(s *step, node *yamlfile.Node) {
 	s.play = func(r *Run) error { return r.playInSequence(s, func() error { return r.expect(s, needed) }) }
 }
 
-func (l *loader) readThat(e *expectation, c *cast, node *yamlfile.Node) {
+func (l *loader) readThat(e *expectation, c *bodyScope, node *yamlfile.Node) {
 	e.that, e.expected = c.condition(node.Get("that")), node.Get("that").Text
 	if e.within = l.readTime(node.Get("within"), 0); e.within > 0 {
 		e.expected += fmt.Sprintf(", within %v", e.within)
@@ -69,7 +69,7 @@ func (l *loader) readThat(e *expectation, c *cast, node *yamlfile.Node) {
 	}
 }
 
-func (l *loader) readFrameExpectation(e *expectation, c *cast, node *yamlfile.Node) {
+func (l *loader) readFrameExpectation(e *expectation, c *bodyScope, node *yamlfile.Node) {
 	absent := node.Get("no_frame") != nil
 	frame := framespec.AsMap(cmp.Or(node.Get("frame"), node.Get("no_frame")), "type")
 	e.pattern = c.readPattern(frame, node)

@@ -172,7 +172,7 @@ func TestAHostThatFallsSilentFailsTheRun(t *testing.T) {
 		script("wait: 2s", "exec: stop", "wait: 8s"):                 scenarios.Passed,
 		script("exec: start", "wait: 10s"):                           scenarios.Failed,
 	} {
-		s, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{Way: scenarios.AnyHost})
+		s, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{Host: scenarios.AnyHost})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 // faultSpec is one fault of a file.
@@ -17,7 +17,7 @@ type faultSpec struct {
 	check
 	node    *yamlfile.Node
 	robots  selection
-	byCast  map[*cast]*faults.Fault
+	byScope map[*bodyScope]*faults.Fault
 	instant bool
 	// optional faults need not fire.
 	optional bool
@@ -46,7 +46,7 @@ func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...s
 		check: check{node.Pos, "fault: " + framespec.Shown(node)}, node: node,
 		robots: l.readSelection(node.Get("robots"), robots), optional: yamlfile.ReadKey(node, "optional", (*yamlfile.Node).Bool),
 	}
-	spec.byCast = perCast(l, spec.robots, func(c *cast) *faults.Fault {
+	spec.byScope = perScope(l, spec.robots, func(c *bodyScope) *faults.Fault {
 		fault := c.Read(node, append(otherKeys, "robots", "optional")...)
 		if fault != nil {
 			c.checkFaultIsOnWire(node, fault)
@@ -72,7 +72,7 @@ func (l *loader) readFaultStep(s *step, value *yamlfile.Node) {
 	s.play = func(r *Run) error {
 		inForce := 0
 		r.each(spec.robots, func(p *probe) {
-			p.inject(spec, spec.byCast[p.cast], p.robot.Now())
+			p.inject(spec, spec.byScope[p.scope], p.robot.Now())
 			// A check at this same instant came before the fault.
 			p.checkedAt = min(p.checkedAt, p.robot.Now()-1)
 			inForce = max(inForce, len(p.robot.Faults()))
@@ -100,7 +100,7 @@ func (t timedFault) on(p *probe) *faults.Fault {
 	if !t.robots.has(p.index) {
 		return nil
 	}
-	fault := *t.byCast[p.cast]
+	fault := *t.byScope[p.scope]
 	if t.length > 0 {
 		fault.For = t.length
 	}
@@ -143,7 +143,7 @@ func (r *Run) scheduleFaults(p *probe) {
 func (l *loader) readClear(s *step, value *yamlfile.Node) {
 	l.clears = append(l.clears, value)
 	name := value.Str()
-	l.act(s, func(*cast) action {
+	l.act(s, func(*bodyScope) action {
 		return func(p *probe) {
 			for _, injection := range p.robot.Faults() {
 				if slices.Contains(injection.Names(), name) {
@@ -158,7 +158,7 @@ func (l *loader) readClear(s *step, value *yamlfile.Node) {
 func namesOf(specs ...*faultSpec) []string {
 	names := []string{faults.AnyName}
 	for _, spec := range specs {
-		for _, fault := range spec.byCast {
+		for _, fault := range spec.byScope {
 			names = append(names, fault.Names()...)
 		}
 	}

@@ -3,10 +3,10 @@ package scenarios
 import (
 	"slices"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 // framePattern is frames that a scenario looks out for.
@@ -43,7 +43,7 @@ func (f *framePattern) isPeriodic() bool {
 
 // await has a pattern's hits logged through a stretch. Logging all of them all
 // the time would make a long scenario take the square of its length.
-func (c *cast) await(pattern, stretch int) {
+func (c *bodyScope) await(pattern, stretch int) {
 	if f := c.patterns[pattern]; f.awaitedUntil <= stretch {
 		f.awaitedUntil, c.awaited[stretch] = stretch+1, append(c.awaited[stretch], pattern)
 	}
@@ -51,7 +51,7 @@ func (c *cast) await(pattern, stretch int) {
 
 // readPattern reads a frame, whose on and dir may also stand beside it in
 // parent. It returns the pattern's index; equal patterns share one.
-func (c *cast) readPattern(frame, parent *yamlfile.Node) int {
+func (c *bodyScope) readPattern(frame, parent *yamlfile.Node) int {
 	frame = framespec.AsMap(frame, "type")
 	pattern := &framePattern{links: c.Uplinks(0)}
 	var besides string

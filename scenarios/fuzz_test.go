@@ -7,14 +7,14 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // loadAndPlay must not panic or hang, whatever the text. It plays only the start.
 func loadAndPlay(t *testing.T, text string, strides int) {
-	if _, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{Way: scenarios.HostCommand}); err != nil && err.Error() == "" {
+	if _, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{Host: scenarios.HostCommand}); err != nil && err.Error() == "" {
 		t.Error("an error with no text")
 	}
 	s, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{})

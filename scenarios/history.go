@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 // How many frames a failure shows. Those that stream are kept apart, or they
@@ -65,6 +65,6 @@ func (h *history) lines(p *probe) (lines []string) {
 }
 
 func (p *probe) describe(seen seenFrame) string {
-	names := framespec.PartNames(p.cast.Body, p.cast.FramesOn([]int{seen.link}).Board)
-	return fmt.Sprintf("%s %s %s", p.robot.LinkName(seen.link), seen.direction, p.cast.Profile.Describe(seen.frame, names))
+	names := framespec.PartNames(p.scope.Body, p.scope.FramesOn([]int{seen.link}).Board)
+	return fmt.Sprintf("%s %s %s", p.robot.LinkName(seen.link), seen.direction, p.scope.Profile.Describe(seen.frame, names))
 }

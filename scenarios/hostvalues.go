@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/units"
+	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
@@ -20,7 +20,7 @@ type hostValue struct {
 	get             func(*host.Seen) (float64, bool)
 }
 
-func (c *cast) hostValues() (values []hostValue) {
+func (c *bodyScope) hostValues() (values []hostValue) {
 	add := func(name, form, doc string, unit sim.Unit, get func(*host.Seen) (float64, bool)) {
 		values = append(values, hostValue{hostPrefix + name, hostPrefix + form, doc, unit, get})
 	}
@@ -59,7 +59,7 @@ func (c *cast) hostValues() (values []hostValue) {
 
 // wireScale says how the true value of a sensor, by its name, appears in SENSE:
 // as value × scale + offset. Undoing that lets the two be compared under any profile.
-func (c *cast) wireScale(name string, class bodies.SensorClass) (unit sim.Unit, scale, offset float64) {
+func (c *bodyScope) wireScale(name string, class bodies.SensorClass) (unit sim.Unit, scale, offset float64) {
 	truth, role := c.values[name], c.Profile.SenseRoles[string(class)]
 	if truth == nil || role.Scale == 0 {
 		return sim.Plain, 1, 0

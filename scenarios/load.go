@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -24,7 +24,7 @@ type loader struct {
 // is the name that errors show, and that paths inside are relative to.
 func Load(file string, data []byte, options Options) (*Scenario, error) {
 	options.Profile = cmp.Or(options.Profile, protocol.DefaultProfile())
-	if options.Way != AnyHost {
+	if options.Host != AnyHost {
 		options.HostTimeout = cmp.Or(options.HostTimeout, DefaultHostTimeout)
 	}
 	l := &loader{Scenario: &Scenario{File: file, Runs: 1, options: options, variables: map[string]int{}}, repeats: 1}
@@ -52,7 +52,7 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 		l.checkClears()
 		l.wrongWays.check()
 	}
-	if len(l.steps) == 0 && l.duration == 0 && options.Way != AnyHost && l.Count() == 0 {
+	if len(l.steps) == 0 && l.duration == 0 && options.Host != AnyHost && l.Count() == 0 {
 		l.root.Errorf("the scenario would end at once; add \"steps\" or a \"duration\"")
 	}
 	if err := l.Err(); err != nil {
@@ -92,10 +92,10 @@ func (l *loader) readTime(node *yamlfile.Node, fallback time.Duration) time.Dura
 const NeedsHostProgram = "needs a host program"
 
 // needs records a problem unless the scenario is run in a certain way.
-func (l *loader) needs(node *yamlfile.Node, way Way, what string) {
+func (l *loader) needs(node *yamlfile.Node, mode HostMode, what string) {
 	switch {
-	case l.options.Way == way:
-	case way == BuiltInHost:
+	case l.options.Host == mode:
+	case mode == BuiltInHost:
 		node.Errorf("%s needs the built-in host, and here the host is your own; make yours act with \"exec\", or run `isaac-sim test` with no command", what)
 	default:
 		node.Errorf("%s %s; run `isaac-sim test FILE -- COMMAND`", what, NeedsHostProgram)

@@ -121,7 +121,7 @@ func TestMistakesAreRefusedByLineWithAFix(t *testing.T) {
 
 func TestSendAndDriveNeedTheBuiltInHost(t *testing.T) {
 	for _, step := range []string{teleop, "drive: {left: 1}"} {
-		_, err := scenarios.Load("test.yaml", []byte(script(step)), scenarios.Options{Way: scenarios.HostCommand})
+		_, err := scenarios.Load("test.yaml", []byte(script(step)), scenarios.Options{Host: scenarios.HostCommand})
 		if err == nil || !strings.Contains(err.Error(), "needs the built-in host") {
 			t.Errorf("%s: %v", step, err)
 		}
@@ -132,7 +132,7 @@ func TestTheExampleOfEachStepLoads(t *testing.T) {
 	for _, step := range scenarios.StepDocs() {
 		options := scenarios.Options{}
 		if step.Key == "host" {
-			options.Way = scenarios.HostCommand
+			options.Host = scenarios.HostCommand
 		}
 		if _, err := scenarios.Load("test.yaml", []byte(script("fault: {on: usb, do: drop}", step.Example)), options); err != nil {
 			t.Error(err)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 const defaultExecLimit = 30 * time.Second
@@ -72,7 +72,7 @@ func (l *loader) readExec(s *step, value *yamlfile.Node) {
 		forEach = forEach || slices.Contains(robotPlaceholders, name)
 		if closest, ok := suggest.Closest(name, Placeholders); ok && closest != name {
 			value.Errorf("there is no placeholder {%s}; did you mean {%s}?", name, closest)
-		} else if l.options.Way == BuiltInHost && (name == "pty" || name == "tcp" || strings.HasPrefix(name, "mqtt")) {
+		} else if l.options.Host == BuiltInHost && (name == "pty" || name == "tcp" || strings.HasPrefix(name, "mqtt")) {
 			l.needs(value, HostCommand, "{"+name+"}")
 		}
 	}
@@ -104,7 +104,7 @@ func (l *loader) readHostControl(s *step, value *yamlfile.Node) {
 // stop the host, whose silence is then no failure.
 func (r *Run) finish(s *step, start func() Job, mayFail bool) error {
 	began := r.stage.Now()
-	if r.options.Way != BuiltInHost {
+	if r.options.Host != BuiltInHost {
 		defer r.each(r.everyone, func(p *probe) { p.robot.ExcuseSilence(began) })
 	}
 	job := start()

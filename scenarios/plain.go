@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // PlainText writes a run as a scenario file with no chaos: its seed is fixed,

@@ -15,7 +15,7 @@ import (
 // depend on how often the run looks. Only the robot's hooks and Stage.Do touch it.
 type probe struct {
 	index int
-	cast  *cast
+	scope *bodyScope
 	robot *sim.Robot
 	// hosts has one for each link. Under an outside host they only listen.
 	hosts  []*host.Host
@@ -35,7 +35,7 @@ type probe struct {
 	checkedAt time.Duration
 	failure   *Failure
 
-	ruleWasKnown []bool // by cast.rules
+	ruleWasKnown []bool // by scope.rules
 	samples      []metrics.Histogram
 	sampledUntil time.Duration
 
@@ -44,9 +44,9 @@ type probe struct {
 }
 
 func newProbe(s *Scenario, index int) *probe {
-	c := s.castOf[index]
+	c := s.scopeOf[index]
 	p := &probe{
-		index: index, cast: c, checkedAt: -1, parser: c.Profile.NewParser(),
+		index: index, scope: c, checkedAt: -1, parser: c.Profile.NewParser(),
 		frameLog:  frameLog{hits: make([][]hit, len(c.patterns)), awaited: c.awaited[0], countAfter: hit{at: atStep}},
 		variables: make([]float64, len(s.variables)), ruleWasKnown: make([]bool, len(c.rules)),
 		samples: make([]metrics.Histogram, len(s.sampled)), injections: map[*faultSpec][]*sim.Injection{},
@@ -68,13 +68,13 @@ func newProbe(s *Scenario, index int) *probe {
 }
 
 // hook makes a robot report to the probe, as well as to whatever watches it already.
-func (p *probe) hook(config *sim.Config, way Way) {
+func (p *probe) hook(config *sim.Config, mode HostMode) {
 	earlier := *config
 	config.OnChange, config.OnEvent, config.OnFrame = p.onChange, both(p.onEvent, earlier.OnEvent), both(p.onFrame, earlier.OnFrame)
 	if earlier.OnChange != nil {
 		config.OnChange = func() { p.onChange(); earlier.OnChange() }
 	}
-	if way == BuiltInHost {
+	if mode == BuiltInHost {
 		return
 	}
 	config.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
@@ -98,7 +98,7 @@ func (p *probe) onFrame(t sim.Traffic) {
 		return // the host's end reports it, once it is past any faults
 	}
 	var m protocol.Message
-	if len(p.cast.patterns) > 0 && t.Frame.Intact() {
+	if len(p.scope.patterns) > 0 && t.Frame.Intact() {
 		m, _ = p.parser.Parse(t.Frame)
 	}
 	p.arrived(t.At, t.LinkIndex, t.Direction, t.Frame, m)
@@ -107,19 +107,19 @@ func (p *probe) onFrame(t sim.Traffic) {
 // arrived takes a frame that reached the end of its link.
 func (p *probe) arrived(at time.Duration, link int, direction protocol.Direction, frame protocol.Frame, m protocol.Message) {
 	p.count++
-	t, known := p.cast.Profile.Type(frame.ID())
+	t, known := p.scope.Profile.Type(frame.ID())
 	p.history.add(seenFrame{p.count, at, link, direction, frame}, known && streams(t))
 	matches := func(pattern *framePattern) bool {
 		return (pattern.AnyType || known && pattern.Type == t) && pattern.travels(link, direction) && pattern.Matches(frame, m)
 	}
 	for _, i := range p.awaited {
-		if matches(p.cast.patterns[i]) {
+		if matches(p.scope.patterns[i]) {
 			p.addHit(i, hit{p.count, at})
 		}
 	}
-	for _, pattern := range p.cast.forbidden {
+	for _, pattern := range p.scope.forbidden {
 		// With `start: boot`, frames come before the steps can be told to start.
-		if (p.watching || p.cast.scenario.startAtBoot) && p.failure == nil && matches(pattern.framePattern) {
+		if (p.watching || p.scope.scenario.startAtBoot) && p.failure == nil && matches(pattern.framePattern) {
 			p.fail(pattern.by.check, "never "+pattern.text, p.describe(seenFrame{p.count, at, link, direction, frame}))
 		}
 	}
@@ -129,8 +129,8 @@ func (p *probe) onChange() {
 	if !p.watching {
 		return
 	}
-	for i := range p.cast.rules {
-		r := &p.cast.rules[i]
+	for i := range p.scope.rules {
+		r := &p.scope.rules[i]
 		truth := r.Get(p)
 		if math.IsNaN(truth) {
 			continue
@@ -142,7 +142,7 @@ func (p *probe) onChange() {
 	}
 	if len(p.samples) > 0 && p.sampledUntil != p.robot.NextStep() {
 		p.sampledUntil = p.robot.NextStep()
-		for i, value := range p.cast.sampled {
+		for i, value := range p.scope.sampled {
 			if number := value.Get(p); !math.IsNaN(number) && !math.IsInf(number, 0) {
 				p.samples[i].Add(number)
 			}
@@ -177,7 +177,7 @@ func (p *probe) failureOf(c check, expected, actual string) *Failure {
 // onEvent fails a run in which a skill has rules that do nothing, since its
 // checks might pass only for that reason.
 func (p *probe) onEvent(event sim.Event) {
-	if s := p.cast.scenario; event.Kind == boards.RulesIgnored && !s.allowsUnknownRules && p.failure == nil {
+	if s := p.scope.scenario; event.Kind == boards.RulesIgnored && !s.allowsUnknownRules && p.failure == nil {
 		p.fail(check{s.root.Pos, "the skill that the host loaded"}, "every rule to be understood; add \"allow: unknown_rules\" if that is fine", event.Text)
 	}
 }

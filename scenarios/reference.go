@@ -43,7 +43,7 @@ type HostValueDoc struct {
 
 // HostValueDocs lists what the host can see of a robot.
 func HostValueDocs(config sim.Config) (docs []HostValueDoc) {
-	for _, value := range newCast(nil, config).hostValues() {
+	for _, value := range newBodyScope(nil, config).hostValues() {
 		docs = append(docs, HostValueDoc{value.form, value.doc, value.unit})
 	}
 	return docs

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
@@ -45,12 +45,12 @@ func actOn(robots []Remote, text []byte, read func(*loader) []*step) error {
 		return errors.New("there are no robots")
 	}
 	l := &loader{Scenario: &Scenario{File: "request", variables: map[string]int{}}, repeats: 1}
-	l.castRemotes(robots)
+	l.scopeRemotes(robots)
 	if l.root = l.Parse(l.File, text); l.root == nil {
 		return l.Err()
 	}
 	steps := read(l)
-	if slices.ContainsFunc(l.castOf, func(c *cast) bool { return c.readsHost }) {
+	if slices.ContainsFunc(l.scopeOf, func(c *bodyScope) bool { return c.readsHost }) {
 		l.root.Errorf("what the host has seen is only for scenario files; write a number, or a true value with no %q", hostPrefix)
 	}
 	if err := l.Err(); err != nil {
@@ -98,14 +98,14 @@ func (l *loader) checkRemoteClears(robots []Remote) error {
 	return nil
 }
 
-func (l *loader) castRemotes(robots []Remote) {
-	casts := map[*bodies.Body]*cast{}
+func (l *loader) scopeRemotes(robots []Remote) {
+	scopes := map[*bodies.Body]*bodyScope{}
 	for _, robot := range robots {
 		config := robot.Config
-		if casts[config.Body] == nil {
-			casts[config.Body] = newCast(l.Scenario, config)
+		if scopes[config.Body] == nil {
+			scopes[config.Body] = newBodyScope(l.Scenario, config)
 		}
-		l.robots, l.castOf, l.options.Profile = append(l.robots, config), append(l.castOf, casts[config.Body]), config.Profile
+		l.robots, l.scopeOf, l.options.Profile = append(l.robots, config), append(l.scopeOf, scopes[config.Body]), config.Profile
 	}
 }
 

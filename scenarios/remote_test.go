@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -16,7 +16,7 @@ import (
 // remote returns one robot with a host attached, and what lends it to a request.
 func remote(t testing.TB) (*sim.Robot, []scenarios.Remote) {
 	config := load(t, script("wait: 1s")).Robots(1)[0]
-	robot := rig.With(t, config).Robot
+	robot := simtest.With(t, config).Robot
 	return robot, []scenarios.Remote{{Config: config, Do: func(act func(*sim.Robot)) { act(robot) }}}
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 const (
@@ -37,7 +37,7 @@ func (l *loader) readRepeat(s *step, value *yamlfile.Node) {
 		s.longest = time.Duration(min(float64(s.longest)*float64(count), float64(forever)))
 		s.play = func(r *Run) error { return r.repeatTimes(steps, count) }
 	case until != nil:
-		conditions := perCast(l, s.robots, func(c *cast) *expression { return c.condition(until) })
+		conditions := perScope(l, s.robots, func(c *bodyScope) *expression { return c.condition(until) })
 		within := l.readTime(value.Require("within"), 0)
 		s.longest += within
 		s.play = func(r *Run) error { return r.repeatUntil(s, steps, conditions, within) }
@@ -108,12 +108,12 @@ func (r *Run) loop(s *step, steps []*step, over func() (bool, error)) error {
 	return errTimelessLoop
 }
 
-func (r *Run) repeatUntil(s *step, steps []*step, conditions map[*cast]*expression, within time.Duration) error {
+func (r *Run) repeatUntil(s *step, steps []*step, conditions map[*bodyScope]*expression, within time.Duration) error {
 	end := r.stage.Now() + within
 	return r.loop(s, steps, func() (over bool, failure error) {
 		met, late := true, r.stage.Now() >= end
 		r.each(s.robots, func(p *probe) {
-			if until := conditions[p.cast]; met && until.Get(p) != 1 {
+			if until := conditions[p.scope]; met && until.Get(p) != 1 {
 				met = false
 				if late {
 					failure = p.failureOf(s.check, fmt.Sprintf("%s, within %v", until.Text, within), until.Explain(p))

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/units"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/units"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -32,7 +32,7 @@ func (l *loader) readRobots() (err error) {
 		l.root.Get("body").Errorf("the list of bodies is empty")
 	}
 	roster.Unregistered = l.root.Get("unregistered").Bool() || roster.Unregistered
-	roster.Ramp, roster.Varied = l.readRamp(), l.options.Way != BuiltInHost
+	roster.Ramp, roster.Varied = l.readRamp(), l.options.Host != BuiltInHost
 	shared, err := l.readShared()
 	if l.Count() > 0 || err != nil {
 		return err
@@ -41,15 +41,15 @@ func (l *loader) readRobots() (err error) {
 		return err
 	}
 	shared.Links = l.readLinks(roster.Bodies[0])
-	castByBody := map[*bodies.Body]*cast{}
+	scopeByBody := map[*bodies.Body]*bodyScope{}
 	for i, body := range roster.Bodies {
 		roster.Bodies[i] = body.With(override)
 		shared.Body = roster.Bodies[i]
 		if err := shared.Check(); err != nil {
 			return err
 		}
-		l.casts = append(l.casts, newCast(l.Scenario, shared))
-		castByBody[shared.Body] = l.casts[i]
+		l.scopes = append(l.scopes, newBodyScope(l.Scenario, shared))
+		scopeByBody[shared.Body] = l.scopes[i]
 	}
 	l.robots, err = roster.Configs(shared)
 	l.roster = roster
@@ -57,7 +57,7 @@ func (l *loader) readRobots() (err error) {
 		return l.placed(l.root.Get("world"), err)
 	}
 	for _, robot := range l.robots {
-		l.castOf = append(l.castOf, castByBody[robot.Body])
+		l.scopeOf = append(l.scopeOf, scopeByBody[robot.Body])
 	}
 	return err
 }

@@ -1,9 +1,9 @@
 package scenarios
 
 import (
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 // rule is an item of `always` or `never`.
@@ -12,8 +12,8 @@ type rule struct {
 	must float64 // what its condition has to be
 }
 
-// castRule is a rule's condition for one body.
-type castRule struct {
+// scopedRule is a rule's condition for one body.
+type scopedRule struct {
 	*rule
 	*expression
 }
@@ -35,13 +35,13 @@ func (l *loader) readRules(word string) {
 		case frame != nil && framespec.AsMap(frame, "type").Get("count") != nil:
 			frame.Errorf("\"never\" allows no such frame at all; remove \"count\", or count them in a step")
 		case frame != nil && node.Only("frame", "on", "dir"):
-			for _, c := range l.casts {
+			for _, c := range l.scopes {
 				pattern := c.readPattern(frame, node)
 				c.forbidden = append(c.forbidden, forbiddenPattern{c.patterns[pattern], r})
 			}
 		case frame == nil && node.Only("that", "frame") && node.Require("that") != nil:
-			for _, c := range l.casts {
-				c.rules = append(c.rules, castRule{r, c.condition(node.Get("that"))})
+			for _, c := range l.scopes {
+				c.rules = append(c.rules, scopedRule{r, c.condition(node.Get("that"))})
 			}
 		}
 	}
@@ -51,7 +51,7 @@ func (l *loader) readRules(word string) {
 func (r *Run) checkRulesWereKnown() error {
 	known, first := map[*rule]bool{}, map[*rule]*Failure{}
 	r.each(r.everyone, func(p *probe) {
-		for i, c := range p.cast.rules {
+		for i, c := range p.scope.rules {
 			if known[c.rule] = known[c.rule] || p.ruleWasKnown[i]; !known[c.rule] && first[c.rule] == nil {
 				first[c.rule] = p.failureOf(c.check, c.text, "it was never known: "+c.Explain(p))
 			}

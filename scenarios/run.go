@@ -71,7 +71,7 @@ func (s *Scenario) NewRun(plan Plan) *Run {
 func (r *Run) Configs() []sim.Config {
 	configs := r.Robots(r.plan.Seed)
 	for i := range configs {
-		r.probes[i].hook(&configs[i], r.options.Way)
+		r.probes[i].hook(&configs[i], r.options.Host)
 	}
 	return configs
 }
@@ -119,7 +119,7 @@ func (r *Run) play() error {
 	if err := r.runOut(); err != nil {
 		return err
 	}
-	if r.options.Way == HostCommand { // the host may have exited since the last look
+	if r.options.Host == HostCommand { // the host may have exited since the last look
 		if err := r.stage.Advance(r.stage.Now(), true); err != nil {
 			return err
 		}
@@ -159,9 +159,9 @@ func (r *Run) whyUnacknowledged(waiting selection) string {
 	switch {
 	case slices.ContainsFunc(r.schedule, func(t timedFault) bool { return t.at == 0 }):
 		return why + "; faults at 0 s are in place from power-on, so \"start: boot\" may be what you need"
-	case len(waiting) < len(r.probes) && r.options.Way != BuiltInHost:
+	case len(waiting) < len(r.probes) && r.options.Host != BuiltInHost:
 		return why + "; the host acknowledged the others, so it is too slow for this many, or does not serve them all"
-	case r.options.Way != BuiltInHost:
+	case r.options.Host != BuiltInHost:
 		return why + "; if the host did open the port or join the broker, the wire profile is the likely cause"
 	}
 	return why
@@ -220,7 +220,7 @@ const maxClockOffset = 50 * time.Millisecond
 // once the duration has ended. A live robot's clock is a little behind the
 // stage's, so a step that ends with the run may take that much longer.
 func (r *Run) overtimeFrom(now time.Duration) time.Duration {
-	if r.overtime == 0 && r.options.Way != BuiltInHost {
+	if r.overtime == 0 && r.options.Host != BuiltInHost {
 		r.overtime = now + maxClockOffset
 	}
 	return r.overtime

@@ -11,19 +11,19 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// Way says who the host is.
-type Way int
+// HostMode says who the host is.
+type HostMode int
 
 // The ways of running a scenario.
 const (
-	BuiltInHost Way = iota // on virtual time
-	HostCommand            // a program that the run starts
-	AnyHost                // whoever connects
+	BuiltInHost HostMode = iota // on virtual time
+	HostCommand                 // a program that the run starts
+	AnyHost                     // whoever connects
 )
 
 // DefaultHostTimeout is how long robots wait to be acknowledged.
@@ -35,7 +35,7 @@ type Options struct {
 	// FS is given slash-separated paths that may be absolute or hold "..".
 	FS      fs.FS
 	Profile *protocol.Profile
-	Way     Way
+	Host    HostMode
 	// Roster's Bodies, Count and Ramp, where set, override the file's.
 	Roster   sim.Roster
 	Override bodies.Override
@@ -52,7 +52,7 @@ type Options struct {
 	// SkipWithoutHost makes robots that are never acknowledged a skip.
 	SkipWithoutHost bool
 	// OnDevice loads the scenario for PlayOn, and refuses all that needs more
-	// than the wire. Way must be BuiltInHost, and Links must give the device's.
+	// than the wire. HostMode must be BuiltInHost, and Links must give the device's.
 	// Allowed lists the keys of Allowances that the user has granted.
 	OnDevice bool
 	Allowed  []string
@@ -73,8 +73,8 @@ type Scenario struct {
 	root    *yamlfile.Node
 	roster  sim.Roster
 	robots  []sim.Config
-	casts   []*cast // by body
-	castOf  []*cast // by robot
+	scopes  []*bodyScope // by body
+	scopeOf []*bodyScope // by robot
 
 	allowsUnknownRules bool
 	startAtBoot        bool

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -91,11 +91,11 @@ func readShare(node *yamlfile.Node, total int) int {
 	return max(1, int(math.Ceil(node.Quantity("%", roundingError, 1)*float64(total)-roundingError)))
 }
 
-// perCast reads something once for each body that a selection includes.
-func perCast[T any](l *loader, robots selection, read func(*cast) T) map[*cast]T {
-	results := map[*cast]T{}
+// perScope reads something once for each body that a selection includes.
+func perScope[T any](l *loader, robots selection, read func(*bodyScope) T) map[*bodyScope]T {
+	results := map[*bodyScope]T{}
 	for _, robot := range robots {
-		c := l.castOf[robot]
+		c := l.scopeOf[robot]
 		if _, done := results[c]; !done {
 			results[c] = read(c)
 		}

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/boards/rules"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/formula"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios/formula"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
@@ -42,7 +42,7 @@ func (p *probe) send(c check, links []int, m protocol.Message) {
 
 // sendAll makes a step in which the built-in host sends messages, back to back.
 func sendAll[M protocol.Message](l *loader, s *step, messages []M) {
-	l.act(s, func(c *cast) action {
+	l.act(s, func(c *bodyScope) action {
 		links := c.Uplinks(0)
 		return func(p *probe) {
 			for _, m := range messages {
@@ -55,7 +55,7 @@ func sendAll[M protocol.Message](l *loader, s *step, messages []M) {
 func (l *loader) readSend(s *step, value *yamlfile.Node) {
 	l.sendsAsHost(s, value, "send")
 	value = framespec.AsMap(value, "type")
-	l.act(s, func(c *cast) action {
+	l.act(s, func(c *bodyScope) action {
 		links := c.Uplinks(0)
 		if on := value.Get("on"); on != nil {
 			if target, ok := c.ReadTarget(on, faults.Link, "send"); ok && c.FramesOn(target.Links).Board > 0 {
@@ -74,7 +74,7 @@ func (l *loader) readSend(s *step, value *yamlfile.Node) {
 }
 
 // readOutgoing reads what `send` sends.
-func (c *cast) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) []byte {
+func (c *bodyScope) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) []byte {
 	if raw := value.Get("bytes"); raw != nil {
 		value.Only("bytes", "on")
 		data := framespec.ReadBytes(raw)
@@ -88,7 +88,7 @@ func (c *cast) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) []byt
 
 func (l *loader) readDrive(s *step, value *yamlfile.Node) {
 	l.sendsAsHost(s, value, "drive")
-	l.act(s, func(c *cast) action {
+	l.act(s, func(c *bodyScope) action {
 		var indexes []int
 		var amounts []*expression
 		for _, field := range entries(value, "left: 600") {
@@ -161,7 +161,7 @@ func (l *loader) readCalibrate(s *step, value *yamlfile.Node) {
 	if entries(value, "imu: {gyro_offset: [0, 0, 0.01]}") == nil {
 		return
 	}
-	l.act(s, func(c *cast) action {
+	l.act(s, func(c *bodyScope) action {
 		tree := framespec.ReadTree(value, func(leaf *yamlfile.Node) any { return cmp.Or(c.number(leaf), new(expression)) })
 		links := c.Uplinks(0)
 		return func(p *probe) {

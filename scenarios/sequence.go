@@ -3,7 +3,7 @@ package scenarios
 import (
 	"slices"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // sequence is one robot's way through steps that only look: an `expect` by
@@ -78,11 +78,11 @@ func (p *probe) proceed(settled bool) {
 		case !s.robots.has(p.index):
 			q.outcomes = append(q.outcomes, nil)
 		case s.assignments != nil:
-			s.assignments[p.cast](p)
+			s.assignments[p.scope](p)
 			q.outcomes = append(q.outcomes, nil)
 		default:
 			if p.watch.expectation == nil {
-				p.startWatch(s.expectations[p.cast])
+				p.startWatch(s.expectations[p.scope])
 			}
 			if p.watch.look(p, settled); p.watch.pending() {
 				return
@@ -101,7 +101,7 @@ func (p *probe) proceed(settled bool) {
 func (p *probe) endSequence() {
 	for _, s := range p.sequence.steps[len(p.sequence.outcomes):] {
 		if s.assignments != nil && s.robots.has(p.index) {
-			s.assignments[p.cast](p)
+			s.assignments[p.scope](p)
 		}
 	}
 	p.endWatch()
@@ -112,7 +112,7 @@ func (p *probe) endSequence() {
 }
 
 func (l *loader) readLet(s *step, value *yamlfile.Node) {
-	s.assignments = perCast(l, s.robots, func(c *cast) action {
+	s.assignments = perScope(l, s.robots, func(c *bodyScope) action {
 		var slots []int
 		var sources []*expression
 		for _, field := range entries(value, "before: left.ticks") {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 // check is a place in a file that can fail: a step, a rule or a threshold.
@@ -50,8 +50,8 @@ type step struct {
 	longest time.Duration
 
 	// What an `expect` or a `let` does for each body.
-	expectations  map[*cast]*expectation
-	assignments   map[*cast]action
+	expectations  map[*bodyScope]*expectation
+	assignments   map[*bodyScope]action
 	readsVariable bool
 	// sequence is the steps that robots take together with this one, and place
 	// its index among them.
@@ -215,8 +215,8 @@ func (r *Run) playSteps(steps []*step) error {
 	for _, s := range steps {
 		// What came before a group of actions cannot be their result.
 		if s.role == acts && !r.acting {
-			r.each(r.everyone, func(p *probe) { p.skipAll(p.cast.awaited[s.stretch]) })
-			if r.options.Way == HostCommand {
+			r.each(r.everyone, func(p *probe) { p.skipAll(p.scope.awaited[s.stretch]) })
+			if r.options.Host == HostCommand {
 				r.outside.SkipOutput()
 			}
 		}

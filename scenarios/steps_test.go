@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -74,7 +74,7 @@ func TestALoopsStepsAreForItsRobots(t *testing.T) {
 func TestHostValuesHaveTheTrueUnitsUnderAnyProfile(t *testing.T) {
 	text := script("wait: 1s", "expect: abs(host.front.value - front.value) < 20cm and 75% < host.soc.value < 85% and abs(host.ntc.value - ntc.value) < 2°C")
 	for _, profile := range []string{"", "sense_roles: {distance: {unit: mm}, battery_temperature: {unit: K}}"} {
-		s, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{Profile: rig.Profile(t, profile)})
+		s, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{Profile: simtest.Profile(t, profile)})
 		if err != nil {
 			t.Fatal(err)
 		}

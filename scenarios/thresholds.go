@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
-	"github.com/isaac-tools/isaac-sim/scenarios/formula"
+	"github.com/isaac-tools/isaac-sim/internal/core/formula"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
@@ -152,10 +152,10 @@ func statisticOf(name, percent string) func(*metrics.Histogram) float64 {
 
 // histogram has a value of the robots sampled at each step.
 func (s statistics) histogram(name string) (func(*totals) *metrics.Histogram, sim.Unit) {
-	if len(s.casts) == 0 {
+	if len(s.scopes) == 0 {
 		return nil, sim.Plain
 	}
-	for _, c := range s.casts {
+	for _, c := range s.scopes {
 		if term, ok := c.terms[name]; !ok || term.Unit.Names != nil {
 			return nil, sim.Plain
 		}
@@ -163,11 +163,11 @@ func (s statistics) histogram(name string) (func(*totals) *metrics.Histogram, si
 	slot := slices.Index(s.sampled, name)
 	if slot < 0 {
 		slot, s.sampled = len(s.sampled), append(s.sampled, name)
-		for _, c := range s.casts {
+		for _, c := range s.scopes {
 			c.sampled = append(c.sampled, c.terms[name])
 		}
 	}
-	unit := s.casts[0].terms[name].Unit
+	unit := s.scopes[0].terms[name].Unit
 	if unit.IsFlag {
 		unit = sim.Fraction // the mean of a flag is the share of the time that it held
 	}
@@ -186,8 +186,8 @@ func (s statistics) List() []string {
 	for _, definition := range metrics.Counters {
 		names = append(names, definition.Name)
 	}
-	if len(s.casts) > 0 {
-		subjects = append(subjects, s.casts[0].names...)
+	if len(s.scopes) > 0 {
+		subjects = append(subjects, s.scopes[0].names...)
 	}
 	for _, subject := range subjects {
 		for _, statistic := range []string{"min", "mean", "p50", "p95", "p99", "max", "count"} {

@@ -143,7 +143,7 @@ func TestPatternsThatDifferOnlyInASecretAreKeptApart(t *testing.T) {
 }
 
 func TestARuleThatBreaksJustBeforeTheStopFailsTheRun(t *testing.T) {
-	s, err := scenarios.Load("it.yaml", []byte("{body: isaac, start: boot, always: time < 0.5}"), scenarios.Options{Way: scenarios.AnyHost})
+	s, err := scenarios.Load("it.yaml", []byte("{body: isaac, start: boot, always: time < 0.5}"), scenarios.Options{Host: scenarios.AnyHost})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -70,7 +70,7 @@ type watchedHost struct {
 
 func (w watchedHost) Input(at time.Duration, data []byte) {
 	w.Host.Input(at, data)
-	if w.probe.cast.readsHost || len(w.probe.sequence.steps) > 1 {
+	if w.probe.scope.readsHost || len(w.probe.sequence.steps) > 1 {
 		w.probe.onChange()
 	}
 }

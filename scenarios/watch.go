@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
 )
 
 // expectation is an `expect` step, for one body.
@@ -55,7 +55,7 @@ func (p *probe) startWatch(e *expectation) {
 // still come: those older than the step's own time and, if any one frame
 // of the type would do, those from before the last step that took time ended.
 func (w *watch) skipStale(p *probe) {
-	pattern := p.cast.patterns[w.pattern]
+	pattern := p.scope.patterns[w.pattern]
 	if !pattern.isPeriodic() {
 		return
 	}

@@ -21,11 +21,14 @@ var core = map[string][]string{
 	"bodies":    {"physics"},
 	"worlds":    {"physics"},
 	"boards":    {"protocol", "bodies"},
-	"sim":       {"protocol", "physics", "bodies", "boards"},
-	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim"},
+	"sim":       {"protocol", "physics", "bodies", "boards", "internal/core/framespec"},
+	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/framespec", "internal/core/formula"},
+
+	"internal/core/framespec": {"protocol", "bodies"},
+	"internal/core/formula":   {"sim"},
 }
 
-var helpers = []string{"internal/plaintext", "internal/seeded", "internal/suggest", "internal/units", "internal/yamlfile"}
+var helpers = []string{"internal/core/plaintext", "internal/core/seeded", "internal/core/suggest", "internal/core/units", "internal/core/yamlfile"}
 
 var (
 	impureImports = []string{"os", "net", "sync", "syscall", "context", "log", "crypto/rand", "io/ioutil", "golang.org/x/sys"}

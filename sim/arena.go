@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/seeded"
+	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 

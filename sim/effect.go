@@ -44,8 +44,8 @@ type Effect struct {
 func (r *Robot) TakeEffects() []Effect {
 	effects := r.effects
 	r.effects, r.effectBytes = r.effects[:0], r.effectBytes[:0]
-	if r.swollen {
-		r.effects, r.effectBytes, r.swollen = nil, nil, false
+	if r.releaseBuffers {
+		r.effects, r.effectBytes, r.releaseBuffers = nil, nil, false
 	}
 	return effects
 }

@@ -4,13 +4,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 func TestARobotThatJoinsLateIsNeverDueInThePast(t *testing.T) {
 	const epoch, bootAt = time.Minute, 10 * time.Millisecond
-	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac.yaml"), Links: []sim.Link{sim.USB, sim.MQTT}, Epoch: epoch, BootAt: bootAt})
+	robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac.yaml"), Links: []sim.Link{sim.USB, sim.MQTT}, Epoch: epoch, BootAt: bootAt})
 	if err != nil {
 		t.Fatal(err)
 	}

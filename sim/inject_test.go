@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
@@ -19,7 +19,7 @@ import (
 // silentPipe is to a robot that streams nothing, whose HELLO has been read.
 func silentPipe(t *testing.T, faults ...string) *sim.Pipe {
 	t.Helper()
-	pipe, err := sim.NewPipe(sim.Config{Body: rig.Body(t, "boards: [{id: base, transport: usb-serial}]")})
+	pipe, err := sim.NewPipe(sim.Config{Body: simtest.Body(t, "boards: [{id: base, transport: usb-serial}]")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +131,7 @@ func TestARobotKeepsNoneOfTheMemoryThatABurstTook(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int(stats.HeapAlloc)
 	}
-	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac.yaml")})
+	robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac.yaml")})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
@@ -18,7 +18,7 @@ func TestASparePortMissesNoFrames(t *testing.T) {
 		"usb":  {[]sim.Peer{nil, host.New(host.Config{})}, false},
 		"mqtt": {[]sim.Peer{host.New(host.Config{}), nil}, true},
 	} {
-		robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac.yaml"), Links: []sim.Link{sim.USB, sim.MQTT}})
+		robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac.yaml"), Links: []sim.Link{sim.USB, sim.MQTT}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -29,7 +29,7 @@ func TestWhatABLEHostIsSent(t *testing.T) {
 		"small MTU": {[]string{"{on: ble, do: small_mtu}"}, []int{20, 20, 20, 3}},
 		"cut":       {[]string{"{on: ble, do: small_mtu}", "{on: ble, do: disconnect_mid_frame, keep: 30}"}, []int{20, 10, radioClosed, radioOpened}},
 	} {
-		robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.BLE}})
+		robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.BLE}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -49,7 +49,7 @@ func TestWhatABLEHostIsSent(t *testing.T) {
 }
 
 func TestARobotIsOffTheAirUntilItIsSwitchedOn(t *testing.T) {
-	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.BLE}, BootAt: time.Second})
+	robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.BLE}, BootAt: time.Second})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,7 +62,7 @@ func TestARobotIsOffTheAirUntilItIsSwitchedOn(t *testing.T) {
 }
 
 func TestARobotOutOfRangeTakesNoNewConnection(t *testing.T) {
-	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.BLE}})
+	robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.BLE}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +79,7 @@ func TestARobotOutOfRangeTakesNoNewConnection(t *testing.T) {
 
 func TestADriverThatKnowsTheMTUGetsWholeFrames(t *testing.T) {
 	mtu := 0
-	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.BLE}, OnMTU: func(n int) { mtu = n }})
+	robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.BLE}, OnMTU: func(n int) { mtu = n }})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/seeded"
+	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
@@ -153,9 +153,9 @@ type Robot struct {
 	pose    physics.Pose
 	reading [protocol.MaxValues]float64
 
-	effects     []Effect
-	effectBytes []byte
-	swollen     bool // by a fault's burst, so those two are to be let go
+	effects        []Effect
+	effectBytes    []byte
+	releaseBuffers bool // by a fault's burst, so those two are to be let go
 }
 
 // New builds a robot, whose boards boot once its clock is moved to BootAt. It fails

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
@@ -29,7 +29,7 @@ func driving(t testing.TB, config sim.Config, hostConfig host.Config) (*sim.Benc
 	h := host.New(hostConfig)
 	bench := sim.NewBench(robot, h)
 	bench.Run(100 * time.Millisecond)
-	for _, m := range rig.Teleop(0, 400, actuator(config.Body, "right"), 800) {
+	for _, m := range simtest.Teleop(0, 400, actuator(config.Body, "right"), 800) {
 		if err := h.Send(m); err != nil {
 			t.Fatal(err)
 		}
@@ -49,8 +49,8 @@ func TestDrivingShowsOnTheWire(t *testing.T) {
 	for _, name := range []string{"isaac", "rover"} {
 		for profileName, profile := range map[string]string{"default": "", "scrambled": string(scrambled)} {
 			t.Run(name+" "+profileName, func(t *testing.T) {
-				body := rig.Body(t, name)
-				bench, h := driving(t, sim.Config{Body: body, Profile: rig.Profile(t, profile)}, host.Config{})
+				body := simtest.Body(t, name)
+				bench, h := driving(t, sim.Config{Body: body, Profile: simtest.Profile(t, profile)}, host.Config{})
 				vbat := slices.Index(framespec.PartNames(body, 0).Sensors, "vbat")
 				atRest, _ := h.Reading(vbat)
 				bench.Run(3 * time.Second)
@@ -70,7 +70,7 @@ func TestDrivingShowsOnTheWire(t *testing.T) {
 func TestTheSeedAndNumberFixEveryByte(t *testing.T) {
 	run := func(seed uint64, number int, stride time.Duration) string {
 		hash := sha256.New()
-		bench, _ := driving(t, sim.Config{Body: rig.Body(t, "rover"), Seed: seed, Number: number}, host.Config{
+		bench, _ := driving(t, sim.Config{Body: simtest.Body(t, "rover"), Seed: seed, Number: number}, host.Config{
 			OnFrame: func(at time.Duration, _ protocol.Direction, frame protocol.Frame, _ protocol.Message) {
 				fmt.Fprintf(hash, "%d %x", at, frame)
 			},
@@ -91,8 +91,8 @@ func TestTheSeedAndNumberFixEveryByte(t *testing.T) {
 
 func TestASteadyRobotAllocatesNothing(t *testing.T) {
 	for _, name := range []string{"isaac", "rover"} {
-		bench, h := driving(t, sim.Config{Body: rig.Body(t, name)}, host.Config{})
-		command := rig.Actuate(0, 400, 1, 900)
+		bench, h := driving(t, sim.Config{Body: simtest.Body(t, name)}, host.Config{})
+		command := simtest.Actuate(0, 400, 1, 900)
 		second := func() {
 			_ = h.Send(command)
 			bench.Run(time.Second)
@@ -108,7 +108,7 @@ func TestASteadyRobotAllocatesNothing(t *testing.T) {
 
 func TestMQTTBacksOffWithJitter(t *testing.T) {
 	waits := func(number int, session time.Duration) (waits []time.Duration) {
-		robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac"), Links: []sim.Link{sim.MQTT}, Number: number})
+		robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.MQTT}, Number: number})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -142,14 +142,14 @@ func TestMQTTBacksOffWithJitter(t *testing.T) {
 }
 
 func TestAMissingTransportNamesTheFix(t *testing.T) {
-	_, err := sim.New(sim.Config{Body: rig.Body(t, "arm"), Links: []sim.Link{sim.MQTT}})
+	_, err := sim.New(sim.Config{Body: simtest.Body(t, "arm"), Links: []sim.Link{sim.MQTT}})
 	if err == nil || !strings.Contains(err.Error(), "wifi-mqtt") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestRosterKeepsTopicsApart(t *testing.T) {
-	isaac, twin := rig.Body(t, "isaac"), rig.Body(t, "extends: isaac\nsim: {cell: {soc: 5%}}")
+	isaac, twin := simtest.Body(t, "isaac"), simtest.Body(t, "extends: isaac\nsim: {cell: {soc: 5%}}")
 	ids := func(roster sim.Roster) (ids []string) {
 		configs, err := roster.Configs(sim.Config{})
 		if err != nil {
@@ -162,7 +162,7 @@ func TestRosterKeepsTopicsApart(t *testing.T) {
 		return ids
 	}
 	hash := fmt.Sprintf("0x%x", isaac.Hash)
-	if got := ids(sim.Roster{Bodies: []*bodies.Body{isaac, rig.Body(t, "rover")}, Count: 1}); got[0] != hash {
+	if got := ids(sim.Roster{Bodies: []*bodies.Body{isaac, simtest.Body(t, "rover")}, Count: 1}); got[0] != hash {
 		t.Errorf("a lone robot is on %s", got[0])
 	}
 	if got := ids(sim.Roster{Bodies: []*bodies.Body{isaac}, Count: 2, Unregistered: true}); got[0] != hash || got[1] != hash {
@@ -180,7 +180,7 @@ func TestRosterKeepsTopicsApart(t *testing.T) {
 func BenchmarkDriving(b *testing.B) {
 	for _, name := range []string{"isaac", "rover"} {
 		b.Run(name, func(b *testing.B) {
-			bench, _ := driving(b, sim.Config{Body: rig.Body(b, name)}, host.Config{})
+			bench, _ := driving(b, sim.Config{Body: simtest.Body(b, name)}, host.Config{})
 			for b.Loop() {
 				bench.Run(time.Second)
 				if bench.Robot.Physics().Cell().SoC < 0.3 {

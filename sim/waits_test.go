@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
@@ -25,7 +25,7 @@ func (h *mortalHost) TakeOutput() []byte {
 }
 
 func withMortalHost(t *testing.T, config sim.Config) (*sim.Bench, *mortalHost) {
-	config.Body = rig.Body(t, "isaac.yaml")
+	config.Body = simtest.Body(t, "isaac.yaml")
 	robot, err := sim.New(config)
 	if err != nil {
 		t.Fatal(err)
@@ -73,7 +73,7 @@ func TestAnUnansweredHelloCountsAtItsLengthSoFar(t *testing.T) {
 }
 
 func TestARobotThatNoHostOpensHasWaitedSincePowerOn(t *testing.T) {
-	robot, err := sim.New(sim.Config{Body: rig.Body(t, "isaac.yaml"), BootAt: time.Second})
+	robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac.yaml"), BootAt: time.Second})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,7 +113,7 @@ func TestRecoveryIsOpenOnlyOnceItsFaultHasEnded(t *testing.T) {
 }
 
 func TestEveryUnansweredPingOfABoardCounts(t *testing.T) {
-	bench, h := withMortalHost(t, sim.Config{Profile: rig.Profile(t, "board_ping: 100ms")})
+	bench, h := withMortalHost(t, sim.Config{Profile: simtest.Profile(t, "board_ping: 100ms")})
 	bench.Run(1050 * time.Millisecond)
 	h.dead = true
 	bench.Run(4 * time.Second)

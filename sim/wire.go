@@ -187,7 +187,7 @@ func (w *wire) deliverDue() {
 	}
 	// Only a fault makes a host link queue, and a fleet cannot afford to keep what a burst took.
 	if w.baud == 0 && len(w.stages) == 0 && len(w.queue) == 0 && w.spare != nil {
-		w.queue, w.spare, w.link.robot.swollen = nil, nil, true
+		w.queue, w.spare, w.link.robot.releaseBuffers = nil, nil, true
 	}
 }
 

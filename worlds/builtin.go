@@ -5,19 +5,19 @@ package worlds
 import (
 	"embed"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
 //go:embed *.yaml
-var builtIns embed.FS
+var builtInFiles embed.FS
 
-var shelf = yamlfile.Shelf{Kind: "world", Files: builtIns, Extension: ".yaml"}
+var builtIns = yamlfile.Builtins{Kind: "world", Files: builtInFiles, Extension: ".yaml"}
 
 // BuiltIn returns the text of a built-in world, named as "desk" or "desk.yaml".
 func BuiltIn(name string) ([]byte, bool) {
-	source, ok := shelf.BuiltIn(name)
+	source, ok := builtIns.BuiltIn(name)
 	return source.Data, ok
 }
 
 // BuiltInNames lists the built-in worlds by file name, in alphabetical order.
-func BuiltInNames() []string { return shelf.Names() }
+func BuiltInNames() []string { return builtIns.Names() }

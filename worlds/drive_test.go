@@ -8,7 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/seeded"
+	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 

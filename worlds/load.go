@@ -4,8 +4,8 @@ import (
 	"io/fs"
 	"math"
 
-	"github.com/isaac-tools/isaac-sim/internal/units"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/units"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
@@ -47,7 +47,7 @@ type solid struct {
 // given slash-separated paths that may be absolute or hold "..", and is nil for
 // built-ins only. The error lists the file's mistakes, one a line.
 func Load(fsys fs.FS, name string) (*physics.World, error) {
-	source, err := shelf.Find(fsys, name, name)
+	source, err := builtIns.Find(fsys, name, name)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 

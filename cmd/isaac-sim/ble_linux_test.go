@@ -11,10 +11,10 @@ import (
 
 	paho "github.com/eclipse/paho.mqtt.golang"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/bluez"
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest/mqtttest"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest/mqtttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/transport/netaddr"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 )
 
 func TestTheHostDialsItsBrokerDirectlyAsRobotsDo(t *testing.T) {

@@ -8,12 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/boards"
-	"github.com/isaac-tools/isaac-sim/internal/live/check"
-	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/helper"
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/live/trial"
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/cpv1/helper"
+	"github.com/isaac-tools/isaac-sim/internal/files/check"
+	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
@@ -58,7 +58,7 @@ func filesAt(path string) ([]check.File, error) {
 	if !check.IsFolder(path) {
 		return []check.File{{Path: path, Kind: check.KindOf(path)}}, nil
 	}
-	files, err := check.FilesIn(path, trial.DefaultFailureFolder)
+	files, err := check.FilesIn(path, testrun.DefaultFailureFolder)
 	if err == nil && files == nil {
 		err = fmt.Errorf("%s holds no file to check", path)
 	}
@@ -89,15 +89,15 @@ func checkFile(cmd *cobra.Command, file string, kind check.Kind, profile *protoc
 
 // checkScenario accepts a file that is valid for either kind of host.
 func checkScenario(cmd *cobra.Command, file string, profile *protocol.Profile) (what string, err error) {
-	source, err := trial.Read(file)
+	source, err := testrun.Read(file)
 	if err != nil {
 		return "", err
 	}
 	what = "scenario"
-	loaded, err := trial.Load(source, scenarios.Options{Profile: profile}, fleet.Transports{}, nil)
+	loaded, err := testrun.Load(source, scenarios.Options{Profile: profile}, fleet.Transports{}, nil)
 	if err != nil && strings.Contains(err.Error(), scenarios.NeedsHostProgram) {
 		what = "scenario, for a host command"
-		loaded, err = trial.Load(source, scenarios.Options{Profile: profile, Way: scenarios.HostCommand}, fleet.Transports{}, nil)
+		loaded, err = testrun.Load(source, scenarios.Options{Profile: profile, Host: scenarios.HostCommand}, fleet.Transports{}, nil)
 	}
 	if err == nil {
 		warn(cmd, loaded.Warnings)

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/contract"
-	"github.com/isaac-tools/isaac-sim/internal/live/decode"
-	"github.com/isaac-tools/isaac-sim/internal/suites"
+	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
+	"github.com/isaac-tools/isaac-sim/internal/recording/decode"
+	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/worlds"
 )

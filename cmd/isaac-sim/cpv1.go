@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/contract"
-	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/helper"
-	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/host"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
+	"github.com/isaac-tools/isaac-sim/internal/cpv1/helper"
+	"github.com/isaac-tools/isaac-sim/internal/cpv1/host"
+	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
@@ -159,7 +159,7 @@ func newHelperCheckCommand() *cobra.Command {
 			}
 			ctx, stop := untilInterrupted()
 			defer stop()
-			var tally verdicts.Tally
+			var tally report.Tally
 			host.Check(ctx, program, host.CheckOptions{Policy: policy, Listen: listen.Duration, Report: func(grade host.Grade) {
 				tally.Add(grade.Status)
 				label := map[scenarios.Status]string{scenarios.Passed: "ok", scenarios.Failed: "FAIL", scenarios.Skipped: "skip"}[grade.Status]

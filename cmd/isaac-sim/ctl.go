@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/control"
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/web/control"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 )
 
 func TestThePytestExample(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/control"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/web/control"
 )
 
 func (c *ctl) printf(format string, args ...any) {

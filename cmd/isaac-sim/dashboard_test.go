@@ -18,10 +18,10 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/control"
-	"github.com/isaac-tools/isaac-sim/internal/live/dashboard"
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/web/control"
+	"github.com/isaac-tools/isaac-sim/internal/web/dashboard"
 )
 
 // page is the dashboard in a Chromium of its own. Its tests do not run in parallel, since a browser is heavy.

@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/decode"
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/recording/decode"
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 type decodeCommand struct {

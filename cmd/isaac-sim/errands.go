@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/isaac-tools/isaac-sim/internal/audio"
-	"github.com/isaac-tools/isaac-sim/internal/live/decode"
-	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
-	"github.com/isaac-tools/isaac-sim/internal/outputs"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/files/audio"
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/recording/decode"
+	"github.com/isaac-tools/isaac-sim/internal/refhost"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 

@@ -13,9 +13,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/audio"
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/files/audio"
+	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/cpv1/host"
-	"github.com/isaac-tools/isaac-sim/internal/live/fittings"
-	"github.com/isaac-tools/isaac-sim/internal/live/voice"
+	"github.com/isaac-tools/isaac-sim/internal/cpv1/host"
+	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
+	"github.com/isaac-tools/isaac-sim/internal/run/voice"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -23,7 +23,7 @@ const (
 
 // fittingFlags connect live robots to files and services.
 type fittingFlags struct {
-	fittings.Options
+	peripherals.Options
 	micRoute string
 	useVoice bool
 	voice    voice.Options
@@ -41,7 +41,7 @@ func (f *fittingFlags) register(cmd *cobra.Command) {
 }
 
 // fit connects robots whose microphone hears mic: a file, a helper or "".
-func (f *fittingFlags) fit(robots []sim.Config, mic string) (*fittings.Fittings, error) {
+func (f *fittingFlags) fit(robots []sim.Config, mic string) (*peripherals.Fittings, error) {
 	if f.useVoice {
 		f.Voice = &f.voice
 	} else if f.voice != (voice.Options{}) {
@@ -51,12 +51,12 @@ func (f *fittingFlags) fit(robots []sim.Config, mic string) (*fittings.Fittings,
 	if err := f.addHelpers(&options, mic); err != nil {
 		return nil, err
 	}
-	return fittings.Fit(options, robots)
+	return peripherals.Fit(options, robots)
 }
 
 func isHelper(value string) bool { return strings.HasPrefix(value, helperPrefix) }
 
-func (f *fittingFlags) addHelpers(options *fittings.Options, mic string) error {
+func (f *fittingFlags) addHelpers(options *peripherals.Options, mic string) error {
 	helpers := &options.Helpers
 	var captureErr, routeErr, outputErr error
 	if isHelper(mic) {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/units"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 

@@ -14,10 +14,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/loadreport"
-	"github.com/isaac-tools/isaac-sim/internal/live/mqttsink"
-	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/dev/mqttsink"
+	"github.com/isaac-tools/isaac-sim/internal/refhost"
+	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 

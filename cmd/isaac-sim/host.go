@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
-	"github.com/isaac-tools/isaac-sim/internal/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/refhost"
+	"github.com/isaac-tools/isaac-sim/internal/report"
 )
 
 var hostReportFile = &outputs.Kind{Name: "a host's report", Text: true, Matches: func(content io.Reader) bool {
@@ -87,11 +87,11 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 	if err := options.Check(); err != nil {
 		return err
 	}
-	report, err := outputs.Claim(h.report, hostReportFile)
+	file, err := outputs.Claim(h.report, hostReportFile)
 	if err != nil {
 		return err
 	}
-	defer report.Close()
+	defer file.Close()
 	interrupted, stop := untilInterrupted()
 	defer stop()
 	ended, cancel := h.duration.limit(interrupted)
@@ -101,9 +101,9 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 		cmd.PrintErrln("served", tally)
 	}
 	// A host that served no robot has measured nothing that is worth an earlier report.
-	if report != nil && (tally.Robots > 0 || !report.HasEarlier()) {
-		data, _ := verdicts.Indented(tally) // it holds only numbers
-		err = errors.Join(err, report.Save(data))
+	if file != nil && (tally.Robots > 0 || !file.HasEarlier()) {
+		data, _ := report.Indented(tally) // it holds only numbers
+		err = errors.Join(err, file.Save(data))
 	}
 	return broke(err)
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 )
 
 func TestTheReferenceHostDrivesWithArrowKeysOnEveryTransport(t *testing.T) {

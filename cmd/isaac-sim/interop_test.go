@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 )
 
 // find returns the first of programs that runs with args. With none, the test

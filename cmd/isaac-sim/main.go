@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/userfiles"
-	"github.com/isaac-tools/isaac-sim/internal/outputs"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 )
 
 // Exit statuses, other than 0 for success.

@@ -16,8 +16,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 )
 
 func TestMain(m *testing.M) {

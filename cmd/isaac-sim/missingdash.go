@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/check"
+	"github.com/isaac-tools/isaac-sim/internal/files/check"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 

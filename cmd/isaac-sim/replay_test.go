@@ -14,8 +14,8 @@ import (
 
 	"go.bug.st/serial"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest/mqtttest"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest/mqtttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 

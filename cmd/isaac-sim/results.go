@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/loadreport"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
-	"github.com/isaac-tools/isaac-sim/internal/outputs"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
 )
 
 // resultFlag is a flag that names a file for a command's verdict.
@@ -22,8 +22,8 @@ type resultFlag struct {
 }
 
 var (
-	junitResult  = resultFlag{"--junit", verdicts.JUnitFile, verdicts.NoVerdictJUnit}
-	testResult   = resultFlag{"--report", verdicts.JSONFile, verdicts.NoVerdictJSON}
+	junitResult  = resultFlag{"--junit", report.JUnitFile, report.NoVerdictJUnit}
+	testResult   = resultFlag{"--report", report.JSONFile, report.NoVerdictJSON}
 	runResult    = resultFlag{"--report", loadreport.File, loadreport.NoVerdict}
 	mergedResult = resultFlag{"--report", loadreport.MergedFile, loadreport.NoVerdict}
 

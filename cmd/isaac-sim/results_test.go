@@ -16,8 +16,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -153,7 +153,7 @@ func TestRecordingsDependOnlyOnTheSeed(t *testing.T) {
 }
 
 // wantShrunk checks that a run was shrunk to some faults, in a file that fails the same way.
-func wantShrunk(t *testing.T, folder string, run verdicts.Run, faults ...string) {
+func wantShrunk(t *testing.T, folder string, run report.Run, faults ...string) {
 	t.Helper()
 	shrunk := run.Shrunk
 	if shrunk == nil || !shrunk.Complete || len(shrunk.Faults) != len(faults) || len(run.Schedule) <= len(faults) {

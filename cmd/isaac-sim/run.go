@@ -13,15 +13,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/live/control"
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/live/keyboard"
-	"github.com/isaac-tools/isaac-sim/internal/live/loadreport"
-	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
-	"github.com/isaac-tools/isaac-sim/internal/live/trial"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
-	"github.com/isaac-tools/isaac-sim/internal/outputs"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/run/keyboard"
+	"github.com/isaac-tools/isaac-sim/internal/testrun"
+	"github.com/isaac-tools/isaac-sim/internal/web/control"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -122,14 +122,14 @@ func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scena
 		return options, nil, err
 	}
 	// A plain run has the robots of a scenario that says nothing.
-	source := trial.Source{Text: []byte("{}")}
+	source := testrun.Source{Text: []byte("{}")}
 	if r.scenario != "" {
-		if source, err = trial.Read(r.scenario); err != nil {
+		if source, err = testrun.Read(r.scenario); err != nil {
 			return options, nil, err
 		}
 	}
-	wanted.Way, wanted.HostTimeout = scenarios.AnyHost, r.hostTimeout.Duration
-	loaded, err := trial.Load(source, wanted, flags, nil)
+	wanted.Host, wanted.HostTimeout = scenarios.AnyHost, r.hostTimeout.Duration
+	loaded, err := testrun.Load(source, wanted, flags, nil)
 	if err != nil {
 		return options, nil, err
 	}
@@ -231,46 +231,46 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		}
 	}
 	go robots.ShowStatus(ended)
-	report := &loadreport.Report{Seeds: []uint64{robots.Ready.Seed}, Settings: loadreport.SettingsOf(r.loaded, r.duration.Duration)}
+	load := &loadreport.Report{Seeds: []uint64{robots.Ready.Seed}, Settings: loadreport.SettingsOf(r.loaded, r.duration.Duration)}
 	if scenario != nil && err == nil {
-		report.Scenarios = []verdicts.Run{r.play(ended, cmd, scenario, robots)}
+		load.Scenarios = []report.Run{r.play(ended, cmd, scenario, robots)}
 	}
 	<-ended.Done()
 	if r.duration.Duration > 0 || r.report.isWanted() || scenario != nil {
-		report.Failure = robots.WhyNeverConnected()
+		load.Failure = robots.WhyNeverConnected()
 	}
 	if r.report.isWanted() || scenario != nil {
-		report.Interrupted = r.whyInterrupted(ended, robots)
+		load.Interrupted = r.whyInterrupted(ended, robots)
 	}
 	server.Close()
 	err = errors.Join(err, robots.Close(), fitted.Close())
 	if err != nil && r.report.isWanted() {
-		report.Failure = cmp.Or(report.Failure, "the run broke: "+err.Error())
+		load.Failure = cmp.Or(load.Failure, "the run broke: "+err.Error())
 	}
-	report.Totals = *robots.Totals()
+	load.Totals = *robots.Totals()
 	if r.trace {
 		options.Log.Finish(interrupted)
 	} else {
 		options.Log.Close()
 	}
-	verdict := r.conclude(cmd, report)
+	verdict := r.conclude(cmd, load)
 	return cmp.Or(broke(err), verdict)
 }
 
 // conclude prints the summary. Lag voids only a run that something is asked
 // of: one robot in a debugger has proved nothing, and failed nothing.
-func (r *runCommand) conclude(cmd *cobra.Command, report *loadreport.Report) error {
+func (r *runCommand) conclude(cmd *cobra.Command, load *loadreport.Report) error {
 	if shard := r.loaded.Roster().Shard; shard.Count > 0 {
-		report.Shards = []sim.Shard{shard}
+		load.Shards = []sim.Shard{shard}
 	}
 	if r.report.isWanted() || r.scenario == "" && cmd.Flags().Changed("max-lag") {
-		report.VoidIfLate(r.maxLag.Duration)
-	} else if report.Robots > 1 {
-		report.VoidIfOverloaded(r.maxLag.Duration)
+		load.VoidIfLate(r.maxLag.Duration)
+	} else if load.Robots > 1 {
+		load.VoidIfOverloaded(r.maxLag.Duration)
 	}
 	// A scenario judges the host at its own end. After that, it may leave before Ctrl-C.
 	isJudged := r.report.isWanted() || r.scenario != "" && r.duration.Duration > 0
-	return r.report.conclude(cmd, report, isJudged && !r.loaded.JudgesSilence())
+	return r.report.conclude(cmd, load, isJudged && !r.loaded.JudgesSilence())
 }
 
 // whyInterrupted explains a run that ended short of what was asked; "" for any other.
@@ -286,12 +286,12 @@ func (r *runCommand) whyInterrupted(ended context.Context, robots *fleet.Fleet) 
 }
 
 // play runs --scenario, and prints its verdict.
-func (r *runCommand) play(ctx context.Context, cmd *cobra.Command, scenario *scenarios.Run, robots *fleet.Fleet) verdicts.Run {
-	programs := &trial.Programs{Placeholders: &trial.Placeholders{Robots: scenario.Robots(robots.Ready.Seed), Ready: &robots.Ready, ProfileFile: r.profile.path()}}
+func (r *runCommand) play(ctx context.Context, cmd *cobra.Command, scenario *scenarios.Run, robots *fleet.Fleet) report.Run {
+	programs := &testrun.Programs{Placeholders: &testrun.Placeholders{Robots: scenario.Robots(robots.Ready.Seed), Ready: &robots.Ready, ProfileFile: r.profile.path()}}
 	defer programs.Close()
-	outcome := verdicts.Outcome{Result: scenario.Play(trial.Stage{Fleet: robots, Context: ctx}, programs)}
+	outcome := report.Outcome{Result: scenario.Play(testrun.Stage{Fleet: robots, Context: ctx}, programs)}
 	outcome.VoidIfLate(r.maxLag.Duration)
 	outcome.Reproduce = commandLine([]string{"run"}, outcome.Seed, repeatedFlags(cmd, r.profile, &r.transports.mqtt), &r.transports.mqtt)
-	fmt.Fprint(cmd.OutOrStdout(), verdicts.Text([]verdicts.Outcome{outcome}))
+	fmt.Fprint(cmd.OutOrStdout(), report.Text([]report.Outcome{outcome}))
 	return outcome.AsRun()
 }

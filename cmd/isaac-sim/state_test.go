@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
-	"github.com/isaac-tools/isaac-sim/internal/suites"
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
@@ -24,17 +24,17 @@ const (
 // A surprise in a run that this much lag would have voided is run again.
 const voidLagMs, retries = 100, 4
 
-func checkName(run verdicts.Run) string {
+func checkName(run report.Run) string {
 	return strings.TrimSuffix(run.File[len("host/00-"):], ".yaml")
 }
 
-func runSuite(t *testing.T, command string, more ...string) []verdicts.Run {
+func runSuite(t *testing.T, command string, more ...string) []report.Run {
 	t.Helper()
 	flags := append([]string{"--suite", "host", "--jobs", "6", "--host-timeout", "8s", "--teleop-cmd", askForTeleop}, more...)
 	p := startTest(t, t.TempDir(), append(flags, strings.Fields(command)...)...)
 	<-p.exited
 	runs := p.runs(min(p.ProcessState.ExitCode(), 1))
-	failed := slices.ContainsFunc(runs, func(run verdicts.Run) bool { return run.Status == scenarios.Failed })
+	failed := slices.ContainsFunc(runs, func(run report.Run) bool { return run.Status == scenarios.Failed })
 	if len(runs) > 1 && failed != (p.ProcessState.ExitCode() == 1) {
 		t.Errorf("exit status %d does not match the verdicts", p.ProcessState.ExitCode())
 	}
@@ -162,7 +162,7 @@ var wholeMatrix = flag.Bool("whole-matrix", false, "give each defective host the
 func checkCalled(t *testing.T, name string) string {
 	t.Helper()
 	checks := suites.Checks(suites.Host)
-	at := slices.IndexFunc(checks, func(check string) bool { return checkName(verdicts.Run{File: check}) == name })
+	at := slices.IndexFunc(checks, func(check string) bool { return checkName(report.Run{File: check}) == name })
 	if at < 0 {
 		t.Fatalf("no check is called %s", name)
 	}

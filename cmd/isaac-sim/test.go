@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/logbook"
-	"github.com/isaac-tools/isaac-sim/internal/live/recorder"
-	"github.com/isaac-tools/isaac-sim/internal/live/trial"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
-	"github.com/isaac-tools/isaac-sim/internal/outputs"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/suites"
+	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/recording/recorder"
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/testrun"
+	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
@@ -28,7 +28,7 @@ type testCommand struct {
 	robots     robotFlags
 	transports transportFlags
 	device     deviceFlags
-	batch      trial.Batch
+	batch      testrun.Batch
 
 	suite, only                     string
 	junit, report                   string
@@ -64,7 +64,7 @@ func newTestCommand(profile *profileFlag) *cobra.Command {
 	flags.Var(&t.hostTimeout, "host-timeout", "how long the host has to acknowledge every robot, or a real board to speak")
 	t.maxLag.registerMaxLag(flags)
 	flags.StringVar(&t.batch.TeleopCommand, "teleop-cmd", "", "a shell `LINE` that asks the host for teleop, for --suite host")
-	flags.StringVar(&t.batch.FailureFolder, "failures", trial.DefaultFailureFolder, "write shrunk chaos schedules to `DIR`")
+	flags.StringVar(&t.batch.FailureFolder, "failures", testrun.DefaultFailureFolder, "write shrunk chaos schedules to `DIR`")
 	flags.Var(&t.shrinkTime, "shrink-time", "how long to spend shrinking one chaos schedule")
 	flags.BoolVar(&t.trace, "trace", false, "log every frame and event")
 	t.robots.register(cmd, "in place of each file's")
@@ -73,7 +73,7 @@ func newTestCommand(profile *profileFlag) *cobra.Command {
 	return cmd
 }
 
-func (t *testCommand) sources(paths []string) (sources []trial.Source, err error) {
+func (t *testCommand) sources(paths []string) (sources []testrun.Source, err error) {
 	switch {
 	case t.suite == "" && len(paths) == 0:
 		return nil, errors.New("name scenario files or folders, or a --suite; `isaac-sim example` lists built-in scenarios to try")
@@ -87,16 +87,16 @@ func (t *testCommand) sources(paths []string) (sources []trial.Source, err error
 		return nil, errors.New("--suite board grades a board, with the built-in host; leave out the command")
 	}
 	for _, check := range suites.Checks(t.suite) {
-		sources = append(sources, trial.Source{
+		sources = append(sources, testrun.Source{
 			Path: check, Text: suites.Text(check), BuiltIn: true, Gate: suites.IsGate(check), Adaptive: t.suite == suites.Board,
 		})
 	}
 	if t.suite == "" {
-		if sources, err = trial.Find(paths); err != nil {
+		if sources, err = testrun.Find(paths); err != nil {
 			return nil, err
 		}
 	}
-	if sources = slices.DeleteFunc(sources, func(s trial.Source) bool { return !strings.Contains(s.Path, t.only) }); len(sources) == 0 {
+	if sources = slices.DeleteFunc(sources, func(s testrun.Source) bool { return !strings.Contains(s.Path, t.only) }); len(sources) == 0 {
 		return nil, fmt.Errorf("no scenario's path holds %q", t.only)
 	}
 	return sources, nil
@@ -132,8 +132,8 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	}
 	options.HostTimeout, options.SkipWithoutHost = t.hostTimeout.Duration, t.suite == suites.Host
 	if t.batch.HostCommand != nil {
-		options.Way = scenarios.HostCommand
-		warnings, err := trial.CheckHostCommand(t.batch.HostCommand)
+		options.Host = scenarios.HostCommand
+		warnings, err := testrun.CheckHostCommand(t.batch.HostCommand)
 		if err != nil {
 			return err
 		}
@@ -146,7 +146,7 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	}
 	var problems []error
 	for _, source := range sources {
-		loaded, err := trial.SkipIfUnfit(trial.Load(source, options, transports, t.batch.HostCommand))
+		loaded, err := testrun.SkipIfUnfit(testrun.Load(source, options, transports, t.batch.HostCommand))
 		t.batch.Trials, problems = append(t.batch.Trials, loaded), append(problems, err)
 		if err == nil {
 			warn(cmd, loaded.Warnings)
@@ -202,8 +202,8 @@ func (o *testOutputs) claim(t *testCommand) (err error) {
 	return cmp.Or(junitResult.begin(o.junit), testResult.begin(o.report))
 }
 
-func (o *testOutputs) save(outcomes []verdicts.Outcome) error {
-	return errors.Join(saveOutcomes(o.junit, verdicts.JUnit, outcomes), saveOutcomes(o.report, verdicts.JSON, outcomes))
+func (o *testOutputs) save(outcomes []report.Outcome) error {
+	return errors.Join(saveOutcomes(o.junit, report.JUnit, outcomes), saveOutcomes(o.report, report.JSON, outcomes))
 }
 
 func (o *testOutputs) close() {
@@ -226,22 +226,22 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	defer stop()
 	if t.trace {
 		t.batch.Log = logbook.NewTrace(cmd.ErrOrStderr())
-		t.batch.Log.Patient = t.batch.HostCommand == nil && !t.isOnDevice()
+		t.batch.Log.Blocking = t.batch.HostCommand == nil && !t.isOnDevice()
 		defer t.batch.Log.Finish(interrupted)
 	}
-	var all []verdicts.Outcome
-	report := func(outcomes []verdicts.Outcome) {
-		fmt.Fprint(cmd.OutOrStdout(), verdicts.Text(outcomes))
+	var all []report.Outcome
+	show := func(outcomes []report.Outcome) {
+		fmt.Fprint(cmd.OutOrStdout(), report.Text(outcomes))
 		all = append(all, outcomes...)
 	}
 	if t.device.Body == nil {
-		err = t.batch.Run(interrupted, report)
+		err = t.batch.Run(interrupted, show)
 	} else {
 		var mismatches []string
-		mismatches, err = t.runOnDevice(interrupted, report)
+		mismatches, err = t.runOnDevice(interrupted, show)
 		all = t.diagnose(cmd, mismatches, all)
 	}
-	tally := verdicts.Count(all)
+	tally := report.Count(all)
 	if err != nil && tally.Failed+tally.Flaky+tally.Passed == 0 {
 		return broke(err)
 	}
@@ -256,7 +256,7 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 }
 
 // saveOutcomes does nothing if file is nil.
-func saveOutcomes(file *outputs.File, format func([]verdicts.Outcome) ([]byte, error), outcomes []verdicts.Outcome) error {
+func saveOutcomes(file *outputs.File, format func([]report.Outcome) ([]byte, error), outcomes []report.Outcome) error {
 	if file == nil {
 		return nil
 	}
@@ -267,7 +267,7 @@ func saveOutcomes(file *outputs.File, format func([]verdicts.Outcome) ([]byte, e
 	return file.Save(data)
 }
 
-func statusOf(tally verdicts.Tally) error {
+func statusOf(tally report.Tally) error {
 	switch {
 	case tally.Failed+tally.Flaky+tally.Interrupted > 0:
 		return exitError{status: exitFailed}

@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/live/device"
-	"github.com/isaac-tools/isaac-sim/internal/live/trial"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
-	"github.com/isaac-tools/isaac-sim/internal/plaintext"
-	"github.com/isaac-tools/isaac-sim/internal/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/suites"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/testrun"
+	"github.com/isaac-tools/isaac-sim/internal/testrun/device"
+	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -112,7 +112,7 @@ func (t *testCommand) settleBody() error {
 }
 
 // runOnDevice runs the batch, and leaves the board at rest however that ends.
-func (t *testCommand) runOnDevice(ctx context.Context, report func([]verdicts.Outcome)) (mismatches []string, err error) {
+func (t *testCommand) runOnDevice(ctx context.Context, report func([]report.Outcome)) (mismatches []string, err error) {
 	if t.batch.Device, err = device.Open(ctx, t.device.Options); err != nil {
 		return nil, err
 	}
@@ -124,13 +124,13 @@ func (t *testCommand) runOnDevice(ctx context.Context, report func([]verdicts.Ou
 // diagnose prints a real board's mismatches, and returns the outcomes with a
 // failure for them. The user's own files are left to judge for themselves,
 // unless they came to no pass.
-func (t *testCommand) diagnose(cmd *cobra.Command, mismatches []string, outcomes []verdicts.Outcome) []verdicts.Outcome {
+func (t *testCommand) diagnose(cmd *cobra.Command, mismatches []string, outcomes []report.Outcome) []report.Outcome {
 	if mismatches == nil {
 		return outcomes
 	}
 	label := "note"
-	if t.suite == suites.Board || verdicts.Count(outcomes).Passed == 0 {
-		label, outcomes = "FAIL", append(outcomes, trial.Diagnosis(mismatches))
+	if t.suite == suites.Board || report.Count(outcomes).Passed == 0 {
+		label, outcomes = "FAIL", append(outcomes, testrun.Diagnosis(mismatches))
 	}
 	out := cmd.OutOrStdout()
 	fmt.Fprintf(out, "%s  diagnosis: the board disagrees with the wire profile or the body\n", label)

@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
@@ -32,10 +32,10 @@ func startBoardSuite(t *testing.T, where []string, flags ...string) *process {
 }
 
 // wantChecks fails unless the suite's checks with these numbers have a status.
-func wantChecks(t *testing.T, runs []verdicts.Run, status scenarios.Status, numbers string) {
+func wantChecks(t *testing.T, runs []report.Run, status scenarios.Status, numbers string) {
 	t.Helper()
 	for number := range strings.FieldsSeq(numbers) {
-		if !slices.ContainsFunc(runs, func(run verdicts.Run) bool {
+		if !slices.ContainsFunc(runs, func(run report.Run) bool {
 			return strings.HasPrefix(run.File, "board/"+number) && run.Status == status
 		}) {
 			t.Errorf("check %s was not %s", number, status)

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/bluez"
-	"github.com/isaac-tools/isaac-sim/internal/live/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/live/mqttclient"
-	"github.com/isaac-tools/isaac-sim/internal/live/netaddr"
-	"github.com/isaac-tools/isaac-sim/internal/live/refhost"
+	"github.com/isaac-tools/isaac-sim/internal/refhost"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
+	"github.com/isaac-tools/isaac-sim/internal/transport/mqttclient"
+	"github.com/isaac-tools/isaac-sim/internal/transport/netaddr"
 )
 
 // transportFlags say where hosts find the robots.

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/internal/live/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/internal/live/verdicts"
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 )
 
 // folderWith returns a new folder that holds files, given as paths and texts in turn.
@@ -47,11 +47,11 @@ func startTest(t *testing.T, folder string, args ...string) *process {
 }
 
 // runs waits for startTest's command to exit with a status, and returns its report.
-func (p *process) runs(status int) []verdicts.Run {
+func (p *process) runs(status int) []report.Run {
 	p.t.Helper()
 	<-p.exited // each of its waits has a deadline
 	p.wantExit(status)
-	var report struct{ Runs []verdicts.Run }
+	var report struct{ Runs []report.Run }
 	if err := json.Unmarshal(p.file("report.json"), &report); err != nil {
 		p.t.Fatal(err)
 	}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 // Fault is one fault, checked against a body. It is read-only, so all robots of

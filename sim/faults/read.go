@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/units"
-	"github.com/isaac-tools/isaac-sim/internal/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/units"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/framespec"
 )
 
 // Parse reads one fault, such as "{on: usb, do: drop, for: 2s}".

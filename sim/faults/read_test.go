@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/rig"
+	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
@@ -21,7 +21,7 @@ func FuzzParse(f *testing.F) {
 	} {
 		f.Add(text)
 	}
-	scope := faults.Scope{Body: rig.Body(f, "isaac.yaml"), Profile: protocol.DefaultProfile(), HostLinks: []bodies.Transport{bodies.USBSerial, bodies.BLE}}
+	scope := faults.Scope{Body: simtest.Body(f, "isaac.yaml"), Profile: protocol.DefaultProfile(), HostLinks: []bodies.Transport{bodies.USBSerial, bodies.BLE}}
 	f.Fuzz(func(t *testing.T, text string) {
 		fault, err := scope.Parse(text)
 		if (fault == nil) == (err == nil) {

@@ -1,0 +1,119 @@
+package helper
+
+import (
+	"context"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
+	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
+)
+
+const (
+	captureSlots = 64
+	// firstOfTap is where the native macOS helper numbers each tap from, at the least.
+	firstOfTap = 2
+)
+
+// capturer is a capture helper's stream.
+type capturer struct {
+	*run
+	source   source
+	heard    int64 // samples
+	mono     []float32
+	frame    cpv1.Audio
+	engageAt time.Duration
+	// overflowed ends the audio of a macOS helper, which stays.
+	overflowed bool
+}
+
+func (r *run) capture(ctx context.Context, ready cpv1.Message) (err error) {
+	c := &capturer{run: r, engageAt: r.EngageAfter, frame: cpv1.Audio{Sequence: r.FirstSequence, Format: r.request.Format}}
+	if c.source, err = newSource(r.settings, c.frame.Rate); err != nil {
+		code := r.code("capture_initialization_failed", "pipewire_unavailable", "wasapi_process_loopback_initialization_failed")
+		return failure{code: code, message: err.Error()}
+	}
+	c.renumber()
+	if !r.begin(ctx, ready) {
+		return nil
+	}
+	if r.faults.has(earlyAudio) {
+		err = c.send(c.frame.SamplesIn(period))
+	}
+	for err == nil {
+		select {
+		case <-ctx.Done():
+			return c.restore()
+		case <-r.tick.C:
+			if err = r.advance(); err == nil {
+				err = c.step()
+			}
+		}
+	}
+	return err
+}
+
+// renumber starts the next tap afresh, as the native macOS helper does.
+func (c *capturer) renumber() {
+	if c.Upstream && c.Platform == contract.Darwin {
+		c.frame.Sequence = firstOfTap
+	}
+}
+
+func (c *capturer) restore() error {
+	if c.engaged && c.faults.has(failedRestoration) {
+		return errNotRestored
+	}
+	if c.Platform == contract.Linux {
+		c.disengage("bypass_restored")
+	}
+	return nil
+}
+
+func (c *capturer) step() error {
+	// Windows captures whatever the route's state.
+	if c.Platform != contract.Win32 {
+		if err := c.steerRoute(&c.engageAt); err != nil {
+			return err
+		}
+		if !c.engaged {
+			c.renumber()
+			return nil
+		}
+	}
+	if c.overflowed {
+		return nil
+	}
+	slots := int32(captureSlots)
+	if c.Upstream && c.Platform == contract.Linux {
+		slots--
+	}
+	if c.wire.audio.Load() >= slots || c.strikes(overflow) {
+		full := failure{c.code("capture_queue_fault", "route_liveness_failed", "capture_discontinuity"), "the capture queue overflowed", c.engaged}
+		c.overflowed = true
+		if c.Platform != contract.Darwin {
+			return full
+		}
+		c.report(full)
+		return nil
+	}
+	// A gap shows only after a first frame.
+	if c.heard > 0 && c.strikes(sequenceGap) {
+		c.frame.Sequence++
+	}
+	if c.strikes(formatChange) {
+		c.frame.Channels = 1
+	}
+	return c.send(c.samplesDue())
+}
+
+func (c *capturer) send(samples int) error {
+	c.mono = c.mono[:0]
+	for range samples {
+		c.mono = append(c.mono, c.source(c.heard))
+		c.heard++
+	}
+	c.frame.PCM = cpv1.AppendPCM(c.frame.PCM[:0], c.mono, c.frame.Channels)
+	err := c.wire.sendAudio(c.frame)
+	c.frame.Sequence++
+	return err
+}

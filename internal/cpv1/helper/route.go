@@ -1,0 +1,85 @@
+package helper
+
+import (
+	"bufio"
+	"context"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
+	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
+)
+
+// route is the Windows route helper. It stops at a bare q, or the end of its input.
+func (r *run) route(ctx context.Context, ready cpv1.Message) error {
+	ctx, release := context.WithCancel(ctx)
+	defer release()
+	go func() {
+		defer release()
+		for input := bufio.NewReader(r.stdin); ; {
+			if key, err := input.ReadByte(); err != nil || key == 'q' {
+				return
+			}
+		}
+	}()
+	if !r.begin(ctx, ready) {
+		return nil
+	}
+	for engageAt := r.EngageAfter; ; {
+		select {
+		case <-ctx.Done():
+			r.disengage("route_guard_released")
+			return nil
+		case <-r.tick.C:
+		}
+		if err := r.advance(); err != nil {
+			return err
+		}
+		if err := r.steerRoute(&engageAt); err != nil {
+			return err
+		}
+	}
+}
+
+// steerRoute moves between armed and engaged, for each helper that proves a route.
+func (r *run) steerRoute(engageAt *time.Duration) error {
+	if r.strikes(routeLost) {
+		return failure{r.code("", "route_liveness_failed", "windows_target_route_lost"), "the application's audio has left the route", r.engaged && r.Platform == contract.Linux}
+	}
+	if !r.engaged {
+		if r.now >= *engageAt {
+			r.engage()
+		}
+		return nil
+	}
+	if r.strikes(failedRestoration) {
+		return errNotRestored
+	}
+	if r.strikes(processSetChange) {
+		*engageAt = r.now + r.EngageAfter
+		r.disengage("voice_audio_process_membership_changed")
+	} else if fault, due := r.faults.take(sessionEnd, r.now); due {
+		*engageAt = r.now + fault.For
+		r.disengage(r.code("voice_session_ended", "", "target_session_ended"))
+	}
+	return nil
+}
+
+var errNotRestored = failure{"route_disengage_failed", "the original audio could not be restored", true}
+
+func (r *run) engage() {
+	status := r.Status(contract.Engaged).Message()
+	status["reason"] = r.code("duplex_process_io_active", "prelinked_ingress_guarded", "target_session_isolated")
+	if r.faults.has(missingProof) {
+		delete(status, r.code("captureVerified", "routeOwnershipVerified", "routeVerified"))
+	}
+	r.engaged = true
+	r.wire.send(cpv1.TypeStatus, status)
+}
+
+func (r *run) disengage(reason string) {
+	if r.engaged {
+		status := r.Status(contract.Armed).Message()
+		status["reason"], r.engaged = reason, false
+		r.wire.send(cpv1.TypeStatus, status)
+	}
+}

@@ -1,0 +1,36 @@
+//go:build linux
+
+// Command bench measures the built simulator beside its baselines, as separate
+// processes in one run. All traffic stays on loopback.
+//
+//	go run ./internal/dev/bench pty         # round trips, beside a bare echo
+//	go run ./internal/dev/bench fleet       # to a sink, beside paho, mqtt.js and bare writes
+//	go run ./internal/dev/bench mosquitto   # through Mosquitto to one subscriber
+//	go run ./internal/dev/bench broker      # through --broker to one subscriber
+//	go run ./internal/dev/bench ptys        # a serial port each
+//	go run ./internal/dev/bench dashboard   # what an open dashboard costs
+//	go run ./internal/dev/bench features    # each command, route and link, on small and large inputs
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+)
+
+func main() {
+	commands := map[string]func(args []string) error{
+		"pty": benchPTY, "fleet": benchFleet, "mosquitto": benchMosquitto, "broker": benchBroker, "ptys": benchPTYs, "dashboard": benchDashboard,
+		"features": benchFeatures,
+		// These are the baselines, which the others start.
+		"echo": serveEcho, "paho": runPaho, "bare": runBare,
+	}
+	err := errors.New("usage: bench pty|fleet|mosquitto|broker|ptys|dashboard|features [flags]")
+	if len(os.Args) > 1 && commands[os.Args[1]] != nil {
+		err = commands[os.Args[1]](os.Args[2:])
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,86 @@
+package check
+
+import (
+	"bytes"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/worlds"
+)
+
+// kindInFolder is KindOf for a file that nobody named. Reports, skills and other
+// programs' settings are JSON too, so sound JSON needs more evidence to be ours.
+func kindInFolder(path string) Kind {
+	if !strings.EqualFold(filepath.Ext(path), ".json") {
+		return KindOf(path)
+	}
+	data, err := userfiles.Read(path)
+	root := new(yamlfile.Reader).Parse(path, data)
+	switch {
+	case err != nil:
+		return Unknown
+	case len(data) == 0: // a shell makes the file that will take a command's output first
+		return Foreign
+	case root == nil && (len(data) > yamlfile.MaxBytes || json.Valid(data)):
+		// Our limits are no fault in another program's file.
+		if leadingKeys(data).areOfScenario() {
+			return Scenario
+		}
+		return Foreign
+	case root == nil:
+		return Unknown
+	}
+	keys, kind := keysOf(root), kindOf(root)
+	switch {
+	case kind == Body && keys.exactly(bodySections...) > 0,
+		kind == Profile && keys.exactly(protocol.ProfileKeys()...) == len(keys),
+		kind == World && keys.exactly(worlds.Keys()...) == len(keys) && len(keys) > 0:
+		return kind
+	case keys.areOfScenario(), wrapsScenario(root):
+		return Scenario
+	}
+	return Foreign
+}
+
+// areOfScenario tells a scenario from, for one, a load report with its thresholds.
+func (k topKeys) areOfScenario() bool {
+	return k.near("steps", "body") > 0 || k.near(scenarioMarks...) > 0 && 2*k.near(scenarios.Keys()...) >= len(k)
+}
+
+// wrapsScenario reports whether a scenario is an item or a value of root.
+func wrapsScenario(root *yamlfile.Node) bool {
+	inner := slices.Clone(root.Items)
+	for _, field := range root.Fields {
+		inner = append(inner, field.Value)
+	}
+	return slices.ContainsFunc(inner, func(node *yamlfile.Node) bool {
+		keys := keysOf(node)
+		return keys.exactly(scenarioMarks...) > 1 && keys.exactly(scenarios.Keys()...) == len(keys)
+	})
+}
+
+// leadingKeys lists the top-level keys of JSON text, as far as it can be read.
+func leadingKeys(data []byte) (keys topKeys) {
+	decoder := json.NewDecoder(bytes.NewReader(plaintext.Decode(data)))
+	if open, _ := decoder.Token(); open != json.Delim('{') {
+		return nil
+	}
+	for {
+		token, _ := decoder.Token()
+		key, isKey := token.(string)
+		if !isKey {
+			return keys
+		}
+		keys = append(keys, key)
+		if decoder.Decode(new(json.RawMessage)) != nil {
+			return keys
+		}
+	}
+}

@@ -1,0 +1,113 @@
+// Package check is the work of `isaac-sim check`: telling what kind of file it
+// was given, describing a body, and trying a wire profile on real frames.
+package check
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/worlds"
+)
+
+// Kind is a kind of file that users write.
+type Kind int
+
+// The kinds of file.
+const (
+	Unknown Kind = iota
+	Empty        // nothing but comments and blank lines
+	Body
+	Profile
+	Scenario
+	World
+	Foreign // JSON that is none of these, such as a report or a skill
+)
+
+// HasExtension reports whether a path is named as YAML or JSON.
+func HasExtension(path string) bool {
+	return slices.Contains(yamlfile.Extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+// KindOf tells a file's kind from its top-level keys, or for a name that is no
+// file, from the built-ins.
+func KindOf(path string) Kind {
+	data, err := userfiles.Read(path)
+	if _, builtIn := scenarios.BuiltIn(path); err != nil && builtIn {
+		return Scenario
+	}
+	if _, builtIn := worlds.BuiltIn(path); err != nil && builtIn {
+		return World
+	}
+	root := new(yamlfile.Reader).Parse(path, data)
+	if err == nil && root != nil && !root.Present() {
+		return Empty
+	}
+	return kindOf(root)
+}
+
+// The top-level keys that tell the kinds apart.
+var (
+	scenarioMarks = []string{"steps", "faults", "always", "never", "thresholds", "chaos", "body", "duration"}
+	bodySections  = []string{"boards", "buses", "actuators", "sensors", "calibration", "sim"}
+)
+
+// kindOf leans towards Scenario, because a folder's other kinds are passed over
+// by a test, and a mistaken scenario must be reported.
+func kindOf(root *yamlfile.Node) Kind {
+	keys := keysOf(root)
+	marks := keys.near(scenarioMarks...)
+	if keys.exactly("boards", "extends") > 0 {
+		// A body may have keys of its own, so one that a scenario also has is not enough.
+		body := root.Get("body")
+		if keys.near("steps") > 0 || body != nil && (!body.Present() || marks > 1) || marks > 0 && keys.exactly(bodySections...) == 0 {
+			return Scenario
+		}
+		return Body
+	}
+	others := slices.Concat(protocol.ProfileKeys(), worlds.Keys())
+	switch {
+	case marks > 0, keys.near(others...) > 0 && keys.exactly(scenarios.Keys()...) > keys.exactly(others...):
+		return Scenario
+	case keys.near(protocol.ProfileKeys()...) > 0:
+		return Profile
+	case keys.near(worlds.Keys()...) > 0, root.Present() && root.Kind == yamlfile.Map && len(keys) == 0:
+		return World
+	}
+	return Unknown
+}
+
+// topKeys is the top-level keys of a file.
+type topKeys []string
+
+func keysOf(root *yamlfile.Node) (keys topKeys) {
+	for _, field := range root.Map() {
+		keys = append(keys, field.Key.Text)
+	}
+	return keys
+}
+
+// exactly counts the keys that are among names.
+func (k topKeys) exactly(names ...string) (count int) {
+	for _, key := range k {
+		if slices.Contains(names, key) {
+			count++
+		}
+	}
+	return count
+}
+
+// near counts the keys that are among names, or are a typing slip for one.
+func (k topKeys) near(names ...string) (count int) {
+	for _, key := range k {
+		if _, ok := suggest.Closest(key, names); ok {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,86 @@
+package userfiles
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/isaac-tools/isaac-sim/internal/files/audio"
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// Sound reads a WAV file as the protocol's audio: mono, at 16 kHz.
+func Sound(path string) ([]int16, error) { return SoundAt(path, protocol.SampleRate) }
+
+// SoundAt is Sound at any rate.
+func SoundAt(path string, rate int) ([]int16, error) {
+	file, err := FS.Open(path)
+	if err != nil {
+		return nil, Explain(path, err)
+	}
+	defer file.Close()
+	clip, err := audio.ReadWAV(file)
+	if err != nil {
+		return nil, Explain(path, err)
+	}
+	return clip.Mono16(rate), nil
+}
+
+// WAVFile is the kind of file that our sounds are. They may be of a microphone.
+var WAVFile = &outputs.Kind{Name: "a WAV file", Private: true, Matches: isOurWAV}
+
+// isOurWAV knows the two headers that we write: that of the protocol's audio,
+// and that of float32 at any rate.
+func isOurWAV(content io.Reader) bool {
+	head := make([]byte, 46)
+	n, _ := io.ReadFull(content, head)
+	pcm16 := audio.AppendWAV(nil, nil, protocol.SampleRate)
+	return n >= len(pcm16) && string(head[:4]) == "RIFF" && (string(head[8:40]) == string(pcm16[8:40]) ||
+		string(head[8:22]) == "WAVEfmt \x12\x00\x00\x00\x03\x00" && string(head[36:]) == "\x00\x00fact\x04\x00\x00\x00")
+}
+
+// GrowingWAV is a WAV file that is written as its samples arrive. It replaces an
+// earlier file only once it has some, and is valid from then on.
+type GrowingWAV struct {
+	file   *outputs.File
+	format audio.Format
+	writer *audio.Writer // nil until there are samples
+}
+
+// ClaimWAV reserves path for a sound. The caller closes the result.
+func ClaimWAV(path string, format audio.Format) (*GrowingWAV, error) {
+	file, err := outputs.Claim(path, WAVFile)
+	if err != nil {
+		return nil, err
+	} else if !file.CanSeek() {
+		file.Close()
+		return nil, fmt.Errorf("%s is a pipe, and the header of a WAV file changes as it grows; give a file", path)
+	}
+	return &GrowingWAV{file: file, format: format}, nil
+}
+
+// Writer returns what takes the samples. Call it only when there are some.
+func (w *GrowingWAV) Writer() (_ *audio.Writer, err error) {
+	if w.writer == nil {
+		w.writer, err = audio.NewWriter(w.file, w.format)
+	}
+	return w.writer, err
+}
+
+// HasEarlier reports whether the path still holds an earlier sound.
+func (w *GrowingWAV) HasEarlier() bool { return w.file.HasEarlier() }
+
+// Sync puts all the samples so far at the path.
+func (w *GrowingWAV) Sync() error {
+	if w.writer == nil {
+		return nil
+	}
+	return cmp.Or(w.writer.Sync(), w.file.Publish())
+}
+
+// Close is Sync, and gives up the path.
+func (w *GrowingWAV) Close() error {
+	defer w.file.Close()
+	return w.Sync()
+}

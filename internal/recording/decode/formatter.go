@@ -1,0 +1,143 @@
+package decode
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+var (
+	errBadCRC = errors.New("bad CRC")
+	errSecret = errors.New("the payload names a provisioning secret")
+)
+
+// Formatter writes out frames. It is not safe for concurrent use.
+type Formatter struct {
+	profile *protocol.Profile
+	parser  *protocol.Parser
+	// The names of parts, escaped once for each format.
+	plainNames, jsonNames, csvNames protocol.PartNames
+
+	typeNames, directions [256]string
+	prefix                []byte // of a frame's CSV rows
+}
+
+// NewFormatter returns a formatter that shows parts by name, as far as names goes.
+func NewFormatter(profile *protocol.Profile, names protocol.PartNames) *Formatter {
+	f := &Formatter{profile: profile, parser: profile.NewParser()}
+	for id := range f.typeNames {
+		f.typeNames[id], f.directions[id] = TypeName(profile, byte(id)), "unknown"
+		t, known := profile.Type(byte(id))
+		switch {
+		case !known:
+		case !t.Travels(protocol.ToBoard):
+			f.directions[id] = protocol.ToHost.String()
+		case !t.Travels(protocol.ToHost):
+			f.directions[id] = protocol.ToBoard.String()
+		default:
+			f.directions[id] = protocol.Both.String()
+		}
+	}
+	f.plainNames, f.csvNames = escaped(names, plaintext.Line), escaped(names, csvName)
+	f.jsonNames = escaped(names, func(name string) string { return string(appendEscaped(nil, name)) })
+	return f
+}
+
+func escaped(names protocol.PartNames, escape func(string) string) (out protocol.PartNames) {
+	for _, name := range names.Actuators {
+		out.Actuators = append(out.Actuators, escape(name))
+	}
+	for _, name := range names.Sensors {
+		out.Sensors = append(out.Sensors, escape(name))
+	}
+	return out
+}
+
+func (f *Formatter) direction(item *Item) string {
+	if item.Direction != 0 {
+		return item.Direction.String()
+	}
+	return f.directions[item.Frame.ID()]
+}
+
+// content is all of a frame that may be shown.
+type content struct {
+	message protocol.Message // nil if there is a problem
+	tree    protocol.Tree    // of a message that is CBOR, without its secrets
+
+	problem error
+	payload []byte // of a frame with a problem; nil if it may hold secrets
+}
+
+func (f *Formatter) read(frame protocol.Frame) (c content) {
+	// This is true of every bad CRC too, so most frames are checked only once.
+	secret := f.profile.MayHoldSecrets(frame)
+	if secret && !frame.Intact() {
+		return content{problem: errBadCRC}
+	}
+	c.message, c.problem = f.parser.Parse(frame)
+	if c.problem == nil {
+		if fields := c.message.Type().Fields(); len(fields) == 1 && fields[0].Class == protocol.ClassCBOR {
+			c.tree, c.problem = redactedTree(fields[0].Bytes(c.message))
+		} else if secret {
+			c.problem = errSecret
+		}
+	}
+	switch {
+	case c.problem == nil:
+		return c
+	case secret:
+		return content{problem: c.problem}
+	}
+	return content{problem: c.problem, payload: frame.Payload()}
+}
+
+func redactedTree(payload []byte) (protocol.Tree, error) {
+	tree, err := protocol.DecodeCBOR(payload)
+	if err != nil {
+		return nil, protocol.ErrNotAMap // the decoder's own words can quote the payload
+	}
+	return protocol.Redact(tree).(protocol.Tree), nil
+}
+
+// fieldName is a field's name in the wire profile, but for NACK's, which would
+// clash with the seq of the frame itself.
+func fieldName(field *protocol.Field) string {
+	if field.Name == "seq" {
+		return "nacked_seq"
+	}
+	return field.Name
+}
+
+func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+
+// appendFloat writes a finite number in its fewest digits. One that came as a
+// float32 needs only those that give the same float32.
+func appendFloat(dst []byte, value float64) []byte {
+	switch {
+	case value == math.Trunc(value) && math.Abs(value) < 1<<53:
+		return strconv.AppendInt(dst, int64(value), 10)
+	case float64(float32(value)) == value:
+		return strconv.AppendFloat(dst, value, 'g', -1, 32)
+	}
+	return strconv.AppendFloat(dst, value, 'g', -1, 64)
+}
+
+// leafText is a CBOR value that is no map, list, float or byte string. isText
+// is false if JSON writes it bare.
+func leafText(value any) (text string, isText bool) {
+	switch value := value.(type) {
+	case nil:
+		return "null", false
+	case bool, int64, uint64:
+		return fmt.Sprint(value), false
+	case big.Int:
+		return value.String(), true
+	}
+	return fmt.Sprint(value), true
+}

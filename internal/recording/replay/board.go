@@ -1,0 +1,95 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// The range of BoardOptions.Speed.
+const (
+	MinSpeed = 0.01
+	MaxSpeed = 1000
+)
+
+// BoardOptions say how the board's side is played.
+type BoardOptions struct {
+	Transports fleet.Transports
+	// RobotID is for the MQTT topics; nil for the body hash in the recording's HELLO.
+	RobotID *[32]byte
+	Speed   float64 // 1 for the recording's own
+	Loop    bool
+}
+
+// Board is the board's side of a recording.
+type Board struct {
+	BoardOptions
+	// Entry names the board and its topics, for fleet.OpenPorts.
+	Entry fleet.ReadyRobot
+
+	profile *protocol.Profile
+	cues    []cue // timed from the first, at Speed
+	// greeting draws a host on MQTT, where nothing else shows that one is there.
+	greeting protocol.Frame
+}
+
+// Board fails if the recording holds nothing from a board, or no topic for MQTT.
+func (r *Recording) Board(options BoardOptions) (*Board, error) {
+	cues, err := r.side(protocol.ToHost)
+	if err != nil {
+		return nil, err
+	}
+	first := cues[0].at
+	for i := range cues {
+		cues[i].at = time.Duration(float64(cues[i].at-first) / options.Speed)
+	}
+	b := &Board{BoardOptions: options, Entry: fleet.ReadyRobot{Name: "replay"}, profile: r.profile, cues: cues, greeting: cues[0].frame}
+	if hello, frame := r.hello(); hello != nil {
+		b.greeting, b.Entry.BodyHash = frame, fmt.Sprintf("0x%x", hello.BodyHash)
+	}
+	b.Entry.RobotID = b.Entry.BodyHash
+	if options.RobotID != nil {
+		b.Entry.RobotID = fmt.Sprintf("0x%x", *options.RobotID)
+	}
+	if b.Entry.RobotID == "" && slices.ContainsFunc(options.Transports.Links(), dials) {
+		return nil, fmt.Errorf("%s holds no HELLO to take the MQTT topics from; give --robot-id", r.path)
+	}
+	return b, nil
+}
+
+func dials(link sim.Link) bool { return link.Transport == bodies.WiFiMQTT }
+
+// Summary says what will be played.
+func (b *Board) Summary() string {
+	return fmt.Sprintf("replay: %d frames from the board in %.3f s, from when a host attaches\n", len(b.cues), b.cues[len(b.cues)-1].at.Seconds())
+}
+
+// Play serves each port's hosts from the beginning, until one of them has had
+// the last frame or ctx ends. It closes the ports, and fails if they dropped frames.
+func (b *Board) Play(ctx context.Context, ports *fleet.Ports, log *logbook.Logger) error {
+	ctx, finish := context.WithCancel(ctx)
+	defer finish()
+	var players sync.WaitGroup
+	for i, link := range b.Transports.Links() {
+		p := newPlayer(b, link, ports.Links[i], log)
+		players.Go(func() {
+			p.run(ctx)
+			finish()
+		})
+	}
+	players.Wait()
+	err := ports.Close()
+	if dropped := ports.Dropped(); dropped > 0 {
+		err = errors.Join(err, fmt.Errorf("%d frames were dropped, as the host did not read them in time; try a lower --speed", dropped))
+	}
+	return err
+}

@@ -1,0 +1,126 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/recording/decode"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// stride is how much virtual time passes between looks at the context.
+const stride = time.Second
+
+// Host is the host's side of a recording. It plays once.
+type Host struct {
+	recording *Recording
+	peer      peer
+}
+
+// Host fails if the recording holds nothing from a host.
+func (r *Recording) Host() (*Host, error) {
+	cues, err := r.side(protocol.ToBoard)
+	return &Host{r, peer{cues: cues}}, err
+}
+
+// Warnings are the recording's, and say if it was made with another body.
+func (h *Host) Warnings(robot *sim.Config) []string {
+	warnings := h.recording.Warnings()
+	if hello, _ := h.recording.hello(); hello != nil && hello.BodyHash != robot.Body.Hash {
+		warnings = append(warnings, fmt.Sprintf("%s was recorded from the body with hash 0x%x, and %s has 0x%x",
+			h.recording.path, hello.BodyHash, robot.Body.File, robot.Body.Hash))
+	}
+	return warnings
+}
+
+// Play sends the frames to a new robot's first link, on virtual time. It prints
+// the robot's events, with trace its frames, and then a comparison. It stops
+// early, with no comparison, if ctx ends or out's reader leaves.
+func (h *Host) Play(ctx context.Context, config sim.Config, out io.Writer, trace bool) error {
+	log := logbook.New(out)
+	log.Blocking = true
+	defer log.Finish(ctx)
+	fleet.Watch(&config, log, trace)
+	robot, err := sim.New(config)
+	if err != nil {
+		return err
+	}
+	advance := func(to time.Duration, step func(time.Duration)) (arrived bool) {
+		for robot.Now() < to && ctx.Err() == nil && !log.Broken() {
+			step(min(to, robot.Now()+stride))
+		}
+		return robot.Now() == to
+	}
+	// The robot boots at time 0, and the link comes up with the first record. The
+	// last time stamp stands for the whole of its millisecond.
+	cues := h.recording.cues
+	first, last := cues[0].at, cues[len(cues)-1].at+time.Millisecond-1
+	if advance(first, robot.Advance) && advance(last, sim.NewBench(robot, &h.peer).Advance) {
+		log.Printf("")
+		log.Printf("played %.3f s with seed %d", (last - first).Truncate(time.Millisecond).Seconds(), config.Seed)
+		h.compare(log)
+	}
+	return nil
+}
+
+// compare prints a table of the frames of each type.
+func (h *Host) compare(log *logbook.Logger) {
+	log.Printf("%-14s %10s %10s", "type", "recorded", "simulated")
+	for id, recorded := range h.recording.counts {
+		simulated, difference := h.peer.counts[id], ""
+		if simulated != recorded {
+			difference = fmt.Sprintf("  %+d", simulated-recorded)
+		}
+		if recorded+simulated > 0 {
+			log.Printf("%-14s %10d %10d%s", decode.TypeName(h.recording.profile, byte(id)), recorded, simulated, difference)
+		}
+	}
+}
+
+// peer is a sim.Peer that sends its cues and answers nothing.
+type peer struct {
+	cues    []cue // still to come
+	up      bool
+	output  []byte
+	decoder protocol.Decoder
+	counts  decode.Counts // of both directions
+}
+
+func (p *peer) LinkUp(time.Duration) { p.up = true }
+
+func (p *peer) LinkDown(time.Duration) {
+	p.up = false
+	p.decoder.Reset()
+}
+
+func (p *peer) Input(_ time.Duration, data []byte) {
+	for frame, rest := p.decoder.Next(data); frame != nil; frame, rest = p.decoder.Next(rest) {
+		p.counts[frame.ID()]++
+	}
+}
+
+func (p *peer) Advance(to time.Duration) {
+	for ; p.NextDue() <= to; p.cues = p.cues[1:] {
+		if frame := p.cues[0].frame; p.up {
+			p.output = append(p.output, frame...)
+			p.counts[frame.ID()]++
+		}
+	}
+}
+
+func (p *peer) NextDue() time.Duration {
+	if len(p.cues) == 0 {
+		return sim.Never
+	}
+	return p.cues[0].at
+}
+
+func (p *peer) TakeOutput() (output []byte) {
+	output, p.output = p.output, p.output[:0]
+	return output
+}

@@ -1,0 +1,49 @@
+package report
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"io"
+
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+// JUnitFile and JSONFile are the kinds of file that JUnit and JSON fill.
+var (
+	JUnitFile = &outputs.Kind{Name: "a JUnit file", Matches: isOurJUnit, Text: true}
+	JSONFile  = &outputs.Kind{Name: "a test report", Matches: isOurJSON, Text: true}
+)
+
+func isOurJUnit(content io.Reader) bool {
+	var report struct {
+		XMLName xml.Name `xml:"testsuites"`
+		Suites  []struct {
+			Name string `xml:"name,attr"`
+			// Other tools, which may be given our name for a suite, write this too.
+			Host string `xml:"hostname,attr"`
+		} `xml:"testsuite"`
+	}
+	return xml.NewDecoder(content).Decode(&report) == nil &&
+		len(report.Suites) == 1 && report.Suites[0].Name == "isaac-sim" && report.Suites[0].Host == ""
+}
+
+func isOurJSON(content io.Reader) bool {
+	var report struct {
+		Passed, Failed, Skipped, Void *int
+		Runs                          *[]struct{}
+	}
+	decoder := json.NewDecoder(content)
+	return decoder.Decode(&report) == nil && !decoder.More() &&
+		report.Passed != nil && report.Failed != nil && report.Skipped != nil && report.Void != nil && report.Runs != nil
+}
+
+// NoVerdictJUnit is a JUnit file with one error: why a command gave no verdict.
+func NoVerdictJUnit(why string) ([]byte, error) { return JUnit(noVerdict(scenarios.Void, why)) }
+
+// NoVerdictJSON is a report with one failed run: why a command gave no verdict.
+func NoVerdictJSON(why string) ([]byte, error) { return JSON(noVerdict(scenarios.Failed, why)) }
+
+func noVerdict(status scenarios.Status, why string) []Outcome {
+	return []Outcome{{Result: &scenarios.Result{Name: "no verdict", File: "isaac-sim", Status: status, Reason: why}}}
+}

@@ -1,0 +1,80 @@
+// Package loadreport is the account of a live run: its status line, its final
+// summary, and the JSON report, which merges exactly over shards.
+package loadreport
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// Report is one run, or several that went on side by side.
+type Report struct {
+	metrics.Totals
+	// Shards lists the parts of the fleet that it covers; none if that was not split.
+	Shards []sim.Shard
+	Seeds  []uint64
+	// Void says why the run proves nothing about the host, or is "".
+	Void string
+	// Failure says why the run failed whatever its thresholds and scenarios say, or is "".
+	Failure string
+	// Interrupted says how the run was cut short, or is "".
+	Interrupted string
+	Thresholds  []scenarios.ThresholdResult
+	Scenarios   []report.Run
+
+	Settings Settings
+	// Runs identifies the runs that were merged into it; nil for a run's own report.
+	Runs []string
+}
+
+// Status is the verdict. Void comes before all, since the host is then not to
+// blame. The thresholds of a run that was cut short are not judged.
+func (r *Report) Status() scenarios.Status {
+	hasScenario := func(status scenarios.Status) bool {
+		return slices.ContainsFunc(r.Scenarios, func(run report.Run) bool { return run.Status == status })
+	}
+	switch {
+	case r.Void != "" || hasScenario(scenarios.Void):
+		return scenarios.Void
+	case r.Failure != "", r.whyIncomplete() != "", hasScenario(scenarios.Failed):
+		return scenarios.Failed
+	case r.Interrupted != "", hasScenario(scenarios.Interrupted):
+		return scenarios.Interrupted
+	case slices.ContainsFunc(r.Thresholds, func(t scenarios.ThresholdResult) bool { return !t.Passed }):
+		return scenarios.Failed
+	case hasScenario(scenarios.Skipped):
+		return scenarios.Skipped
+	}
+	return scenarios.Passed
+}
+
+// RequireHosts adds the failure of the threshold "silent == 0", if any robot's host has fallen silent.
+func (r *Report) RequireHosts() {
+	if r.Silent > 0 {
+		r.Thresholds = append(r.Thresholds, scenarios.ThresholdResult{
+			Text:   metrics.SilentFigure + " == 0",
+			Actual: fmt.Sprintf("the host of %d robot(s) stopped sending, and no step or fault explains that", r.Silent),
+		})
+	}
+}
+
+// VoidIfLate takes back the verdict if the simulator fell further behind than limit.
+func (r *Report) VoidIfLate(limit time.Duration) {
+	worstLag := time.Duration(r.Timings[metrics.Lag].Max * float64(time.Millisecond))
+	r.Void = scenarios.WhyVoid(worstLag, limit)
+}
+
+// VoidIfOverloaded is for a fleet that nothing is asked of, where one hiccup
+// does not matter but a lasting shortfall does.
+func (r *Report) VoidIfOverloaded(limit time.Duration) {
+	const tolerated = 0.01
+	if r.Skipped > tolerated*r.Seconds {
+		r.VoidIfLate(limit)
+	}
+}

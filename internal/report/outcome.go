@@ -1,0 +1,64 @@
+// Package report writes the results of scenario runs for people, as JUnit
+// XML and as JSON.
+package report
+
+import (
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+// Outcome is a run's result, with what only the shell knows of it.
+type Outcome struct {
+	*scenarios.Result
+	Took       time.Duration
+	Reproduce  string   // the command
+	HostOutput []string // its last lines, on a failure
+	Schedule   []string // the faults that chaos drew
+	Shrunk     *Shrunk
+}
+
+// Shrunk is the fewest faults of a chaos schedule that still fail.
+type Shrunk struct {
+	File   string   `json:"file"`
+	Faults []string `json:"faults"`
+	// Complete is false if the time for shrinking ran out.
+	Complete  bool   `json:"complete"`
+	Reproduce string `json:"reproduce"`
+}
+
+// Tally counts runs by their verdicts.
+type Tally struct {
+	Passed      int `json:"passed"`
+	Failed      int `json:"failed"`
+	Skipped     int `json:"skipped"`
+	Void        int `json:"void"`
+	Flaky       int `json:"flaky"`
+	Interrupted int `json:"interrupted"`
+}
+
+// Add counts one more verdict.
+func (t *Tally) Add(status scenarios.Status) {
+	switch status {
+	case scenarios.Passed:
+		t.Passed++
+	case scenarios.Failed:
+		t.Failed++
+	case scenarios.Skipped:
+		t.Skipped++
+	case scenarios.Void:
+		t.Void++
+	case scenarios.Flaky:
+		t.Flaky++
+	case scenarios.Interrupted:
+		t.Interrupted++
+	}
+}
+
+// Count tallies outcomes.
+func Count(outcomes []Outcome) (tally Tally) {
+	for _, outcome := range outcomes {
+		tally.Add(outcome.Status)
+	}
+	return tally
+}

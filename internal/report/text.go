@@ -1,0 +1,124 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+// maxDetailed is how many runs of one file are explained in full.
+const maxDetailed = 3
+
+var labels = map[scenarios.Status]string{
+	scenarios.Passed: "ok  ", scenarios.Failed: "FAIL", scenarios.Skipped: "skip", scenarios.Void: "VOID",
+	scenarios.Flaky: "FLAKY", scenarios.Interrupted: "INTERRUPTED",
+}
+
+func (t Tally) String() string {
+	text := fmt.Sprintf("%d passed, %d failed", t.Passed, t.Failed)
+	if t.Flaky > 0 {
+		text += fmt.Sprintf(", %d flaky", t.Flaky)
+	}
+	if t.Interrupted > 0 {
+		text += fmt.Sprintf(", %d interrupted", t.Interrupted)
+	}
+	if t.Skipped > 0 {
+		text += fmt.Sprintf(", %d skipped", t.Skipped)
+	}
+	if t.Void > 0 {
+		text += fmt.Sprintf(", %d void", t.Void)
+	}
+	return text
+}
+
+// Text reports the runs of one file: a line, and the details of what went wrong.
+func Text(outcomes []Outcome) string {
+	first, tally := outcomes[0], Count(outcomes)
+	var simulated time.Duration
+	for _, outcome := range outcomes {
+		simulated += outcome.Simulated
+	}
+	// The gravest come first, so that skips do not crowd out a failure.
+	outcomes = slices.SortedStableFunc(slices.Values(outcomes), func(a, b Outcome) int {
+		return slices.Index(scenarios.Statuses, a.Status) - slices.Index(scenarios.Statuses, b.Status)
+	})
+	label := labels[outcomes[0].Status]
+	extent := fmt.Sprintf("%.1f s", simulated.Seconds())
+	if len(outcomes) > 1 {
+		extent = fmt.Sprintf("%d seeds: %s", len(outcomes), tally)
+	}
+	text := plaintext.Line(fmt.Sprintf("%s  %s: %s (%s)", label, first.File, first.Name, extent)) + "\n"
+	var otherSeeds []string
+	detailed := 0
+	for _, outcome := range outcomes {
+		details := outcome.details()
+		if details == nil {
+			continue
+		}
+		detailed++
+		if detailed <= maxDetailed {
+			text += "      " + strings.Join(details, "\n      ") + "\n"
+			if outcome.Failure != nil {
+				text += "\n"
+			}
+		} else if outcome.Status == scenarios.Failed || outcome.Status == scenarios.Flaky {
+			otherSeeds = append(otherSeeds, fmt.Sprint(outcome.Seed))
+		}
+	}
+	if len(otherSeeds) > 0 {
+		const maxListed = 20
+		text += fmt.Sprintf("      %d more seeds failed, among them %s\n", len(otherSeeds), strings.Join(otherSeeds[:min(len(otherSeeds), maxListed)], ", "))
+	}
+	return text
+}
+
+// details are the lines that explain an outcome; nil for a plain pass.
+func (o Outcome) details() (lines []string) {
+	row := func(label string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				lines, label = append(lines, fmt.Sprintf("%-10s %s", label, plaintext.Line(value))), ""
+			}
+		}
+	}
+	row("because", o.Reason)
+	f := o.Failure
+	if f == nil {
+		return lines
+	}
+	const longestCheck = 300
+	row("check", fmt.Sprintf("%s:%d: %.*s", f.File, f.Line, longestCheck, f.Check))
+	when := scenarios.Seconds(f.At)
+	if f.Robot != "" {
+		when += " on " + f.Robot
+	}
+	row("at", fmt.Sprintf("%s, seed %d", when, o.Seed))
+	row("expected", f.Expected)
+	row("actual", f.Actual)
+	for _, threshold := range o.Thresholds {
+		if !threshold.Passed && threshold.Text != f.Expected {
+			row("and", fmt.Sprintf("%s: %s", threshold.Text, threshold.Actual))
+		}
+	}
+	row("faults", f.Faults...)
+	if f.Faults == nil && f.Robot != "" {
+		row("faults", "none in force")
+	}
+	row("frames", f.Frames...)
+	row("host said", o.HostOutput...)
+	row("reproduce", o.Reproduce)
+	if s := o.Shrunk; s != nil {
+		summary := fmt.Sprintf("%d of the %d faults that chaos drew are enough:", len(s.Faults), len(o.Schedule))
+		if len(s.Faults) == 0 {
+			summary = "it fails without any of the faults that chaos drew"
+		} else if !s.Complete {
+			summary = "time ran out, so there may be fewer; " + summary
+		}
+		row("shrunk", append(append([]string{summary}, s.Faults...), s.Reproduce)...)
+	}
+	return lines
+}

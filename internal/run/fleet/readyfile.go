@@ -1,0 +1,45 @@
+package fleet
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+)
+
+var readyKind = &outputs.Kind{Name: "a ready file", Text: true, Transient: true, Matches: func(content io.Reader) bool {
+	var earlier Ready
+	decoder := json.NewDecoder(content)
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(&earlier) == nil && len(earlier.Robots) > 0 && earlier.Robots[0].BodyHash != ""
+}}
+
+// ReadyFile is a run's claim on the path of its ready file.
+type ReadyFile struct{ file *outputs.File }
+
+// ClaimReadyFile removes what an earlier run left at path, so that nobody takes
+// it for this run's. It refuses any other file, and one whose run is alive.
+func ClaimReadyFile(path string) (*ReadyFile, error) {
+	file, err := outputs.Claim(path, readyKind)
+	if err != nil {
+		return nil, fmt.Errorf("--ready-file: %w", err)
+	}
+	file.Remove()
+	return &ReadyFile{file}, nil
+}
+
+// Write makes the ready file appear whole.
+func (f *ReadyFile) Write(ready *Ready) error {
+	data, err := json.MarshalIndent(ready, "", "  ")
+	if err != nil {
+		return err
+	}
+	return f.file.Save(append(data, '\n'))
+}
+
+// Remove takes the ready file away, and gives up the claim.
+func (f *ReadyFile) Remove() {
+	f.file.Remove()
+	f.file.Close()
+}

@@ -1,0 +1,45 @@
+package fleet
+
+import (
+	"context"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// How often the status is redrawn on a terminal, and logged elsewhere.
+const (
+	redrawInterval = time.Second
+	logInterval    = 5 * time.Second
+)
+
+// Totals is what the run has measured so far.
+func (f *Fleet) Totals() *metrics.Totals {
+	totals := f.pool.Totals()
+	if f.broker != nil {
+		totals.Counters[metrics.BrokerDrops] = f.broker.Dropped()
+	}
+	return totals
+}
+
+// ShowStatus keeps a status line in the log until ctx ends. Away from a
+// terminal, only a fleet gets one.
+func (f *Fleet) ShowStatus(ctx context.Context) {
+	log, interval := f.options.Log, logInterval
+	if log.OnTerminal() {
+		interval = redrawInterval
+	} else if len(f.first) == 1 {
+		return
+	}
+	for earlier, ticks := new(metrics.Totals), time.Tick(interval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		now := f.Totals()
+		log.Status(loadreport.StatusLine(earlier, now, f.pool.TakeRecentLag()))
+		earlier = now
+	}
+}

@@ -1,0 +1,156 @@
+package pace
+
+import (
+	"container/heap"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/transport"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// longestIdle is the longest that a robot goes without being advanced.
+const longestIdle = 50 * time.Millisecond
+
+// Runner is one robot in a pool.
+type Runner struct {
+	due       time.Duration
+	position  int // in the worker's queue
+	removed   bool
+	unflushed uint8 // a bit for each link
+	worker    *worker
+	robot     *sim.Robot
+	links     []transport.Link
+}
+
+// Add puts a robot in a pool. links[i] carries its link i.
+func (p *Pool) Add(robot *sim.Robot, links []transport.Link) *Runner {
+	w := p.workers[p.added.Add(1)%int64(len(p.workers))]
+	r := &Runner{worker: w, robot: robot, links: links}
+	w.Lock()
+	defer w.Unlock()
+	r.due = r.nextDue()
+	heap.Push(&w.queue, r)
+	if !p.start.IsZero() {
+		r.startLinks()
+		w.rouse()
+	}
+	return r
+}
+
+func (r *Runner) startLinks() {
+	for i, link := range r.links {
+		link.Start(endpoint{r, i})
+	}
+}
+
+// Remove halts the robot and hangs up its links, which the caller then closes.
+// What it has measured stays in the totals, with its open waits at their length so far.
+func (r *Runner) Remove() {
+	w := r.worker
+	w.pool.pooledMutex.Lock()
+	defer w.pool.pooledMutex.Unlock()
+	w.Lock()
+	defer w.Unlock()
+	heap.Remove(&w.queue, r.position)
+	r.removed = true
+	r.flush()
+	var last metrics.Totals
+	r.robot.AddTo(&last)
+	w.pool.pooled.Merge(&last.Set)
+	for _, link := range r.links {
+		w.pool.pooled.Counters[metrics.QueueDrops] += link.Dropped()
+		link.Hangup()
+	}
+}
+
+func (r *Runner) nextDue() time.Duration {
+	if r.worker.pool.shared {
+		// Any robot moves them all, so each must see a step before the next is taken.
+		return min(r.robot.NextDue(), r.robot.NextStep())
+	}
+	// Physics must move, and be watched, even while the boards have nothing to do.
+	return min(r.robot.NextDue(), r.robot.Now()+longestIdle)
+}
+
+// Do calls act with the robot and its present time, and carries out the
+// effects. It does nothing once the pool has stopped, or the robot has been removed.
+func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
+	w := r.worker
+	w.Lock()
+	defer w.Unlock()
+	if w.stopped || r.removed {
+		return
+	}
+	now, clock := w.pool.read()
+	if now == clock.limit {
+		r.robot.NotePause(now)
+	}
+	if now-r.due > onTime {
+		// The worker is behind, so this input may have been waiting too. It
+		// goes before the overdue timers.
+		now = r.due - 1
+	}
+	firstDue := w.queue[0].due
+	act(r.robot, now)
+	r.settle()
+	r.flush()
+	if r.due < firstDue {
+		w.rouse()
+	}
+}
+
+// flush writes what settle has queued.
+func (r *Runner) flush() {
+	for i, link := range r.links {
+		if r.unflushed&(1<<i) != 0 {
+			link.Flush()
+		}
+	}
+	r.unflushed = 0
+}
+
+// settle carries out the robot's effects, but for the flush, and files it under
+// its next due time.
+func (r *Runner) settle() {
+	for _, effect := range r.robot.TakeEffects() {
+		switch link := r.links[effect.Link]; effect.Kind {
+		case sim.Persist, sim.CallVoice:
+			r.worker.pool.Serve(r, r.robot, effect)
+		case sim.Write:
+			link.Send(effect.Bytes)
+			r.unflushed |= 1 << effect.Link
+		case sim.Open:
+			link.Open(r.robot.ID())
+		case sim.Close:
+			link.Flush()
+			link.Hangup()
+		}
+	}
+	if due := r.nextDue(); due != r.due {
+		r.due = due
+		heap.Fix(&r.worker.queue, r.position)
+	}
+}
+
+// endpoint is one link of a robot, as its transport sees it.
+type endpoint struct {
+	*Runner
+	link int
+}
+
+func (e endpoint) Up(peer string) {
+	e.Do(func(robot *sim.Robot, now time.Duration) { robot.LinkUp(now, e.link, peer) })
+}
+
+func (e endpoint) Received(data []byte) {
+	e.Do(func(robot *sim.Robot, now time.Duration) { robot.Input(now, e.link, data) })
+}
+
+func (e endpoint) Flushed() {
+	e.Do(func(robot *sim.Robot, now time.Duration) { robot.HostFlushed(now, e.link) })
+}
+
+func (e endpoint) Down(cause error) {
+	e.Do(func(robot *sim.Robot, now time.Duration) { robot.LinkDown(now, e.link, cause) })
+}

@@ -1,0 +1,25 @@
+package testrun
+
+import (
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+func (b *Batch) playOnDevice(trial Trial, plan scenarios.Plan, simulation scenarios.Simulation) (*scenarios.Result, error) {
+	result, err := trial.PlayOn(b.Device, plan, simulation)
+	if err == nil && result.Status != scenarios.Skipped {
+		result.VoidIfLate(b.MaxLag)
+	}
+	return result, err
+}
+
+// Diagnosis is a failed run that stands in reports for a device's mismatches.
+func Diagnosis(mismatches []string) report.Outcome {
+	const file = "diagnosis"
+	return report.Outcome{Result: &scenarios.Result{
+		Name: "The board agrees with the wire profile and the body", File: file, Robots: 1, Status: scenarios.Failed,
+		Failure: &scenarios.Failure{File: file, Check: "every frame of the session", Expected: "no mismatch", Actual: strings.Join(mismatches, "\n")},
+	}}
+}

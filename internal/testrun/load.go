@@ -1,0 +1,138 @@
+package testrun
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
+	"github.com/isaac-tools/isaac-sim/internal/files/check"
+	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Source is the text of a scenario.
+type Source struct {
+	// Path is as the user would type it to run this scenario alone.
+	Path    string
+	Text    []byte
+	BuiltIn bool
+	// Gate makes later scenarios wait for this one. If it fails with no HELLO
+	// acknowledged, they are skipped, and do not each wait for the host in vain.
+	Gate bool
+	// Adaptive marks a scenario that is known to be sound, so that if it does
+	// not load, it does not suit the body, the profile or the way of running it.
+	Adaptive bool
+}
+
+// Read returns a scenario file or, if there is none, the built-in of that name.
+func Read(path string) (Source, error) {
+	text, err := userfiles.Read(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return Source{Path: path, Text: text}, err
+	}
+	if text, ok := scenarios.BuiltIn(path); ok {
+		return Source{Path: path, Text: text, BuiltIn: true}, nil
+	}
+	candidates, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "*"))
+	if closest, ok := suggest.Closest(path, append(candidates, scenarios.BuiltInNames()...)); ok {
+		return Source{}, fmt.Errorf("%w; did you mean %q?", err, closest)
+	}
+	return Source{}, err
+}
+
+// Find reads scenario files, and those in folders and below. In a folder,
+// hidden names and files of other kinds, such as bodies, are passed over.
+func Find(paths []string) (sources []Source, err error) {
+	for _, path := range paths {
+		files := []string{path}
+		if check.IsFolder(path) {
+			if files, err = scenariosIn(path); err != nil {
+				return nil, err
+			}
+		}
+		for _, file := range files {
+			source, err := Read(file)
+			if err != nil {
+				return nil, err
+			}
+			sources = append(sources, source)
+		}
+	}
+	return sources, nil
+}
+
+func scenariosIn(folder string) (paths []string, err error) {
+	files, err := check.FilesIn(folder, DefaultFailureFolder)
+	for _, file := range files {
+		// One that cannot be told apart may be a broken scenario, which must not pass unseen.
+		if file.Kind == check.Scenario || file.Kind == check.Unknown || file.Kind == check.Empty {
+			paths = append(paths, file.Path)
+		}
+	}
+	if err == nil && paths == nil {
+		err = fmt.Errorf("%s holds no scenario", folder)
+	}
+	return paths, err
+}
+
+// Trial is a scenario with the transports that it will run on.
+type Trial struct {
+	*scenarios.Scenario
+	Source     Source
+	Transports fleet.Transports
+	// Skip, if set, is why the scenario is not played. It then has no robots.
+	Skip string
+}
+
+// Load reads a scenario for a way of running it. With an outside host, its
+// robots are on the transports that flags, the file and the host's command name.
+func Load(source Source, options scenarios.Options, flags fleet.Transports, hostCommand []string) (trial Trial, err error) {
+	trial.Source = source
+	if !source.BuiltIn {
+		options.FS = userfiles.FS
+	}
+	if options.Host != scenarios.BuiltInHost {
+		options.Links = func(named []string) []sim.Link {
+			trial.Transports = withWanted(flags, append(named, scenarios.PlaceholdersIn(hostCommand)...))
+			return trial.Transports.Links()
+		}
+	}
+	trial.Scenario, err = scenarios.Load(filepath.ToSlash(source.Path), source.Text, options)
+	return trial, err
+}
+
+// SkipIfUnfit turns Load's error into a trial that is skipped, if the scenario
+// is only for another kind of board. Any other error is returned.
+func SkipIfUnfit(trial Trial, err error) (Trial, error) {
+	unmet, isUnmet := errors.AsType[scenarios.Unmet](err)
+	problem, isProblem := errors.AsType[yamlfile.Problem](err)
+	source := trial.Source
+	if !isUnmet && (!isProblem || !source.Adaptive) {
+		return trial, err
+	}
+	name := new(yamlfile.Reader).Parse(source.Path, source.Text).Get("name").Str()
+	trial.Scenario = &scenarios.Scenario{Name: cmp.Or(name, yamlfile.Stem(source.Path)), File: source.Path, Runs: 1}
+	trial.Skip = cmp.Or(unmet.Text, problem.Text)
+	return trial, nil
+}
+
+func withWanted(t fleet.Transports, wanted []string) fleet.Transports {
+	const freePort = ":0"
+	if slices.Contains(wanted, "tcp") && t.TCP == "" {
+		t.TCP = freePort
+	}
+	if slices.ContainsFunc(wanted, func(name string) bool { return strings.HasPrefix(name, scenarios.OnMQTT) }) && t.MQTT == nil && t.Broker == "" {
+		t.Broker = freePort
+	}
+	t.BLE = t.BLE || slices.Contains(wanted, scenarios.OnBLE) || slices.Contains(wanted, "ble_bus") || slices.Contains(wanted, "ble_address")
+	t.PTY = t.PTY || slices.Contains(wanted, "pty") || slices.Contains(wanted, scenarios.OnUSB) && t.TCP == "" || t.Links() == nil
+	return t
+}

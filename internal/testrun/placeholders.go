@@ -1,0 +1,151 @@
+package testrun
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/testrun/hostproc"
+	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// teleopPlaceholder is how the host suite runs --teleop-cmd.
+const teleopPlaceholder = "{teleop_cmd}"
+
+// Placeholders tells programs where the robots are, in their arguments and in
+// ISAAC_SIM_* variables.
+type Placeholders struct {
+	Robots []sim.Config
+	Ready  *fleet.Ready
+	// ProfileFile is "" for the default profile.
+	ProfileFile string
+
+	teleopCommand string
+	folder        string // for files that programs are pointed at; made when first needed
+}
+
+// CheckHostCommand fails for a program that is not there, or a misspelt
+// placeholder. Any other name in braces may be the program's own, as in awk's
+// {print}, and so is only warned of.
+func CheckHostCommand(words []string) (warnings []string, err error) {
+	if _, err := exec.LookPath(words[0]); err != nil {
+		return nil, fmt.Errorf("the host command %s: %w", words[0], userfiles.Cause(errors.Unwrap(err)))
+	}
+	var unknown []string
+	for _, name := range scenarios.PlaceholdersIn(words) {
+		// The flag and the ready file's key make {broker} a natural guess.
+		closest, ok := suggest.Closest(strings.Replace(name, "broker", "mqtt", 1), scenarios.Placeholders)
+		if ok && closest != name {
+			return nil, fmt.Errorf("the host command has {%s}, which is no placeholder; did you mean {%s}?", name, closest)
+		} else if !ok {
+			unknown = append(unknown, name)
+		}
+	}
+	if unknown == nil {
+		return nil, nil
+	}
+	return []string{fmt.Sprintf("the host command keeps %s as written, since the only placeholders are %s",
+		inBraces(unknown), inBraces(scenarios.Placeholders))}, nil
+}
+
+// inBraces lists each name once, in order.
+func inBraces(names []string) string {
+	return "{" + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), "}, {") + "}"
+}
+
+// values gives the placeholders that have a meaning in this run.
+func (p *Placeholders) values(robot int) (map[string]string, error) {
+	entry := p.Ready.Robots[robot]
+	values := map[string]string{
+		"robot": entry.Name, "robot_id": entry.RobotID, "body_hash": entry.BodyHash,
+		"pty": entry.PTY, "tcp": entry.TCP, "mqtt": cmp.Or(p.Ready.MQTT, p.Ready.Broker),
+		"ble_bus": p.Ready.BLEBus, "ble_address": entry.BLEAddress,
+	}
+	if broker, err := url.Parse(values["mqtt"]); err == nil {
+		values["mqtt_host"], values["mqtt_port"] = broker.Hostname(), broker.Port()
+	}
+	ready, err := json.Marshal(p.Ready)
+	if err == nil {
+		values["ready"], err = p.file("ready.json", ready)
+	}
+	if body := p.Robots[robot].Body; err == nil && body.BaseBuiltIn {
+		text, _ := bodies.BuiltIn(body.BaseFile)
+		values["body"], err = p.file(body.BaseFile, text)
+	} else if err == nil {
+		values["body"], err = filepath.Abs(body.BaseFile)
+	}
+	if err == nil && p.ProfileFile != "" {
+		values["profile"], err = filepath.Abs(p.ProfileFile)
+	}
+	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
+	return values, err
+}
+
+func (p *Placeholders) file(name string, data []byte) (path string, err error) {
+	if p.folder == "" {
+		if p.folder, err = os.MkdirTemp("", "isaac-sim-test-"); err != nil {
+			return "", err
+		}
+	}
+	path = filepath.Join(p.folder, name)
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
+	}
+	return path, os.WriteFile(path, data, 0o600)
+}
+
+func (p *Placeholders) close() {
+	if p.folder != "" {
+		_ = os.RemoveAll(p.folder) // it is in the temporary folder
+	}
+}
+
+// fill returns the words to run for a robot, and the variables to add.
+func (p *Placeholders) fill(command scenarios.Command, robot int) (words, env []string, err error) {
+	values, err := p.values(robot)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, word := range command.Words {
+		if command.Shell && word == teleopPlaceholder {
+			word = p.teleopCommand
+		}
+		words = append(words, scenarios.Placeholder.ReplaceAllStringFunc(word, func(match string) string {
+			name := strings.Trim(match, "{}")
+			value, known := values[name]
+			switch {
+			case known && command.Shell:
+				return hostproc.Quote(value)
+			case known:
+				return value
+			case slices.Contains(scenarios.Placeholders, name):
+				err = fmt.Errorf("%s has no value in this run; give the flag of that transport", match)
+			}
+			return match
+		}))
+	}
+	for name, value := range values {
+		env = append(env, "ISAAC_SIM_"+strings.ToUpper(name)+"="+value)
+	}
+	if p.Ready.BLEBus != "" {
+		env = append(env, bluez.BusVariable+"="+p.Ready.BLEBus)
+	}
+	if command.Shell {
+		words = hostproc.Shell(words[0])
+	}
+	return words, env, err
+}

@@ -1,0 +1,158 @@
+package testrun
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/testrun/hostproc"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+)
+
+// Programs is the host under test and the programs of exec steps. It
+// implements scenarios.Outside.
+type Programs struct {
+	Placeholders *Placeholders
+
+	// hostCommand is nil where the run starts no host.
+	hostCommand []string
+	// blocking makes Exec wait, for a run on virtual time.
+	blocking bool
+	output   hostproc.Output // the host's
+
+	host *hostproc.Process // nil while it has been asked to be away
+	// others are kept to the end: a step may leave a helper running on purpose.
+	others []*hostproc.Process
+	// passwords are those in the commands that have been started.
+	passwords []string
+}
+
+func (p *Programs) start(command scenarios.Command, robot int, output *hostproc.Output) (*hostproc.Process, error) {
+	words, env, err := p.Placeholders.fill(command, robot)
+	if err != nil {
+		return nil, err
+	}
+	for _, password := range plaintext.Passwords(words...) {
+		if !slices.Contains(p.passwords, password) {
+			p.passwords = append(p.passwords, password)
+		}
+	}
+	return hostproc.Start(words, env, output)
+}
+
+// tail returns the last lines of a program's output, fit for a report. A program
+// may print any password that it or the simulator was given.
+func (p *Programs) tail(output *hostproc.Output, count int) []string {
+	return output.Tail(count, slices.Concat(p.passwords, plaintext.Passwords(os.Args...), inheritedPasswords())...)
+}
+
+// inheritedPasswords returns those in our environment, which programs inherit.
+func inheritedPasswords() (passwords []string) {
+	for _, variable := range os.Environ() {
+		// As the value of a flag, a password may hold spaces.
+		passwords = append(passwords, plaintext.Passwords("--"+variable)...)
+	}
+	return passwords
+}
+
+func (p *Programs) startHost() (err error) {
+	p.output.Skip()
+	p.host, err = p.start(scenarios.Command{Words: p.hostCommand}, 0, &p.output)
+	return err
+}
+
+// hostTrouble reports a host that ended without being asked to.
+func (p *Programs) hostTrouble() error {
+	if p.host == nil {
+		return nil
+	}
+	exited, err := p.host.Exited()
+	if !exited {
+		return nil
+	}
+	p.host.Drain()
+	return fmt.Errorf("the host ended by itself: %w", cmp.Or(err, errors.New("exit status 0")))
+}
+
+// Close leaves no process behind.
+func (p *Programs) Close() {
+	if p.host != nil {
+		p.host.Stop()
+	}
+	for _, process := range p.others {
+		process.Kill()
+	}
+	p.Placeholders.close()
+}
+
+func finished(err error) scenarios.Job { return func() (bool, error) { return true, err } }
+
+// Exec implements scenarios.Outside.
+func (p *Programs) Exec(command scenarios.Command, robot int, limit time.Duration) scenarios.Job {
+	output := new(hostproc.Output)
+	process, err := p.start(command, robot, output)
+	if err != nil {
+		return finished(err)
+	}
+	p.others = append(p.others, process)
+	deadline := time.Now().Add(limit)
+	if p.blocking {
+		_, _ = process.Wait(limit)
+	}
+	return func() (bool, error) {
+		exited, err := process.Exited()
+		if !exited && time.Now().Before(deadline) {
+			return false, nil
+		} else if !exited {
+			process.Kill()
+			err = fmt.Errorf("it was still running after %v", limit)
+		}
+		if err == nil {
+			return true, nil
+		}
+		process.Drain()
+		if lines := p.tail(output, 5); lines != nil {
+			err = fmt.Errorf("%w; it printed %q", err, strings.Join(lines, "\n"))
+		}
+		return true, err
+	}
+}
+
+// Control implements scenarios.Outside.
+func (p *Programs) Control(action string) scenarios.Job {
+	host := p.host
+	switch {
+	case action == "start" && host != nil:
+		return finished(errors.New("the host is already running"))
+	case host == nil && (action == "start" || action == "restart"):
+		return finished(p.startHost())
+	case host == nil:
+		return finished(errors.New("the host is not running"))
+	case action == "pause":
+		return finished(host.Pause())
+	case action == "resume":
+		return finished(host.Resume())
+	}
+	if err := p.hostTrouble(); err != nil {
+		return finished(err)
+	}
+	p.host = nil
+	if action == "kill" {
+		host.Kill()
+		return finished(nil)
+	}
+	host.Stop()
+	return finished(p.startHost())
+}
+
+// FindOutput implements scenarios.Outside.
+func (p *Programs) FindOutput(pattern *regexp.Regexp) bool { return p.output.Find(pattern) }
+
+// SkipOutput implements scenarios.Outside.
+func (p *Programs) SkipOutput() { p.output.Skip() }

@@ -1,0 +1,111 @@
+package broker
+
+import (
+	"context"
+	"net"
+	"sync/atomic"
+	"time"
+
+	mochi "github.com/mochi-mqtt/server/v2"
+	"github.com/mochi-mqtt/server/v2/packets"
+
+	"github.com/isaac-tools/isaac-sim/internal/transport/outbox"
+)
+
+const (
+	// backlogBytes holds over a second of 2,000 robots' messages.
+	backlogBytes = 32 << 20
+	// gather is the least time between two writes to one busy client.
+	gather = 500 * time.Microsecond
+	// connectTimeout is how long a new socket may take to send CONNECT.
+	connectTimeout = 10 * time.Second
+	// leaveGrace lets a connection that is already closing have its last packets
+	// read, before a new one under the same client id cuts it off.
+	leaveGrace = 20 * time.Millisecond
+)
+
+// peer is a client's socket as mochi sees it: its writes never wait.
+type peer struct {
+	net.Conn
+	broker   *Broker
+	out      *outbox.Conn
+	clientID string
+	client   atomic.Pointer[mochi.Client] // set once CONNACK is queued
+	gone     chan struct{}                // closed once mochi has cleared up
+}
+
+func (b *Broker) serve(ctx context.Context, socket net.Conn) {
+	p := &peer{Conn: socket, broker: b, out: outbox.NewGathering(socket, backlogBytes, gather), gone: make(chan struct{})}
+	defer p.out.Close()
+	defer context.AfterFunc(ctx, p.out.Interrupt)()
+
+	_ = socket.SetReadDeadline(time.Now().Add(connectTimeout)) // mochi replaces it with the keepalive
+	_ = b.mochi.EstablishConnection("tcp", p)                  // why a client left is its own business
+	b.mu.Lock()
+	if b.peers[p.clientID] == p {
+		delete(b.peers, p.clientID)
+	}
+	b.mu.Unlock()
+	close(p.gone)
+}
+
+// connectedClient returns the client with an id, and whether it is on a socket
+// that can take messages now.
+func (b *Broker) connectedClient(id string) (client *mochi.Client, connected bool) {
+	client, known := b.mochi.Clients.Get(id)
+	if !known || client.Closed() {
+		return nil, false
+	}
+	p, remote := client.Net.Conn.(*peer)
+	return client, remote && p.client.Load() != nil
+}
+
+func (p *peer) Read(data []byte) (int, error) { return p.out.Read(data) }
+
+// Write takes exactly one packet.
+func (p *peer) Write(packet []byte) (int, error) {
+	if packet[0]>>4 == packets.Publish {
+		p.published(p.out.Send(packet))
+	} else {
+		p.out.SendControl(packet)
+	}
+	return len(packet), nil
+}
+
+// published sends a message on its way, or counts it if it was not queued.
+func (p *peer) published(queued bool) {
+	if !queued {
+		p.broker.dropped.Add(1)
+	}
+	p.out.Flush()
+}
+
+// Close ends mochi's reading; serve then closes the socket.
+func (p *peer) Close() error {
+	p.out.Interrupt()
+	return nil
+}
+
+// takeID returns once no earlier connection holds clientID. mochi clears up by
+// id, so an old connection that left late would take the new one's subscriptions
+// with it.
+func (p *peer) takeID(clientID string) {
+	b := p.broker
+	p.clientID = clientID
+	b.mu.Lock()
+	previous := b.peers[clientID]
+	b.peers[clientID] = p
+	b.mu.Unlock()
+	if previous == nil {
+		return
+	}
+	select {
+	case <-previous.gone:
+	case <-time.After(leaveGrace):
+		if client := previous.client.Load(); client != nil {
+			_ = b.mochi.DisconnectClient(client, packets.ErrSessionTakenOver) // returns the reason that it is given
+		}
+		previous.out.Interrupt()
+		<-previous.gone
+	}
+}
