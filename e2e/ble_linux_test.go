@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"encoding/pem"
@@ -49,7 +49,7 @@ func bleakExample(t *testing.T, robot string) []string {
 	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: make([]byte, 640)}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	script := transporttest.Must(filepath.Abs("../../examples/provision_ble.py"))(t)
+	script := transporttest.Must(filepath.Abs("../examples/provision_ble.py"))(t)
 	return []string{interpreter, "-u", script, robot, "--ssid", "workshop", "--voice-ca", authority}
 }
 

@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"fmt"
@@ -77,7 +77,7 @@ func (m *mosquitto) start() *process {
 // driveWithPython runs examples/circle.py, and checks what it saw of the robot.
 func driveWithPython(t *testing.T, interpreter, body, where string) *process {
 	t.Helper()
-	args := []string{"-uB", transporttest.Must(filepath.Abs("../../examples/circle.py"))(t), where}
+	args := []string{"-uB", transporttest.Must(filepath.Abs("../examples/circle.py"))(t), where}
 	if body == "rover.yaml" {
 		args = append(args, "--right", "2", "--vbat", "3")
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"fmt"
@@ -61,7 +61,7 @@ func TestASecondSimulatorPassesTheBoardSuite(t *testing.T) {
 
 func TestTheBoardSuiteNamesAMismatch(t *testing.T) {
 	t.Parallel()
-	scrambled := string(transporttest.Must(os.ReadFile("../../protocol/testdata/scrambled.yaml"))(t))
+	scrambled := string(transporttest.Must(os.ReadFile("../protocol/testdata/scrambled.yaml"))(t))
 	const narrowENC = "layouts: {ENC: [u32 t_ms, u8 count, {entries: [u8 actuator_idx, i16 ticks]}]}"
 	for name, test := range map[string]struct{ link, body, profile, only, want string }{
 		"HELLO's id": {"--port", "isaac", "types: {HELLO: 0x81}", "",
@@ -107,7 +107,7 @@ func typesReceived(board *process) (types []string) {
 
 func TestABoardThatDoesNotFitTheProfileGetsNoCommand(t *testing.T) {
 	t.Parallel()
-	scrambled := string(transporttest.Must(os.ReadFile("../../protocol/testdata/scrambled.yaml"))(t))
+	scrambled := string(transporttest.Must(os.ReadFile("../protocol/testdata/scrambled.yaml"))(t))
 	const streamsLate = `{start: boot, faults: [{on: host, do: drop, type: [SENSE, ENC]}], steps: [expect: {that: acknowledged, within: 1 min}, clear: drop, wait: 1 min]}`
 	for name, test := range map[string]struct {
 		link, profile, scenario string

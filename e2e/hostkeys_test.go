@@ -1,6 +1,6 @@
 //go:build linux
 
-package main
+package e2e
 
 import (
 	"fmt"
@@ -14,7 +14,7 @@ import (
 
 func TestTheReferenceHostDrivesWithArrowKeysOnEveryTransport(t *testing.T) {
 	t.Parallel()
-	profile := transporttest.Must(filepath.Abs("../../protocol/testdata/scrambled.yaml"))(t)
+	profile := transporttest.Must(filepath.Abs("../protocol/testdata/scrambled.yaml"))(t)
 	sim, ready := simulator(t, "--body", "rover", "--pty", "--tcp", ":0", "--broker", ":0", "--profile", profile, "--trace")
 	for _, where := range []string{"--port " + ready.Robots[0].PTY, "--tcp " + ready.Robots[0].TCP, "--mqtt " + ready.Broker} {
 		c := newConsole(t, fmt.Sprintf("stty cols 300 rows 40; isaac-sim host --duration 2min --profile %q %s; echo status $?; read", profile, where))

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"os/exec"
@@ -11,7 +11,7 @@ func TestThePrimaryRebootExampleTellsHostsApart(t *testing.T) {
 	t.Parallel()
 	judge := func(host string, exit int) {
 		command := exec.Command("sh", "-c", "isaac-sim test --max-lag 60s examples/primary-reboot.yaml -- "+host)
-		command.Dir = "../.."
+		command.Dir = ".."
 		start(t, command).wantExit(exit)
 	}
 	judge("isaac-sim host --port {pty}", 1)

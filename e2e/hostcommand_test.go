@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"encoding/json"
@@ -183,11 +183,11 @@ func TestAStalledSimulatorDoesNotBlameTheHost(t *testing.T) {
 
 func TestTheExamplesPassAsTheyTellUsToRunThem(t *testing.T) {
 	t.Parallel()
-	for _, path := range transporttest.Must(filepath.Glob("../../examples/*.yaml"))(t) {
+	for _, path := range transporttest.Must(filepath.Glob("../examples/*.yaml"))(t) {
 		_, rest, _ := strings.Cut(string(transporttest.Must(os.ReadFile(path))(t)), "#   isaac-sim test ")
 		line, _, _ := strings.Cut(rest, "\n")
 		command := exec.Command("sh", "-c", "isaac-sim test --max-lag 60s "+line)
-		command.Dir = "../.."
+		command.Dir = ".."
 		start(t, command).wantExit(0)
 	}
 }

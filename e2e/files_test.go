@@ -1,11 +1,11 @@
-package main
+package e2e
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -114,7 +114,7 @@ board_ping: 500ms
 }
 
 // output runs the file's command on some text, at a path with spaces and an accent.
-func (f writtenFile) output(t *testing.T, text string) (string, error) {
+func (f writtenFile) output(t *testing.T, text string) (output string, status int) {
 	t.Helper()
 	folder := filepath.Join(t.TempDir(), "Zoë's files")
 	path, probe := filepath.Join(folder, "a file.yaml"), filepath.Join(folder, "probe.yaml")
@@ -125,21 +125,15 @@ func (f writtenFile) output(t *testing.T, text string) (string, error) {
 	if f.probe != "" {
 		args[1] = probe
 	}
-	var output bytes.Buffer
-	root := newRootCommand()
-	root.SetArgs(args)
-	root.SetOut(&output)
-	root.SetErr(&output)
-	err := root.Execute()
-	if exit, ok := err.(exitError); ok && exit.error == nil { //nolint:errorlint // commands return it unwrapped
-		err = fmt.Errorf("exit status %d", exit.status)
-	}
-	return strings.ReplaceAll(output.String(), folder, ""), err
+	p := start(t, exec.Command("isaac-sim", args...))
+	<-p.exited
+	return strings.ReplaceAll(p.text(), folder, ""), p.ProcessState.ExitCode()
 }
 
 func TestFilesAsPeopleWriteThem(t *testing.T) {
 	for kind, file := range writtenFiles {
 		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
 			tree := framespec.ReadTree(new(yamlfile.Reader).Parse("", []byte(file.clean)), nil)
 			forms := []string{
 				file.clean, strings.ReplaceAll(file.clean, "\n", "\r\n"), "\ufeff" + file.clean, "---\n" + file.clean,
@@ -153,10 +147,10 @@ func TestFilesAsPeopleWriteThem(t *testing.T) {
 			}
 			var want string
 			for _, text := range forms {
-				output, err := file.output(t, text)
+				output, status := file.output(t, text)
 				got := regexp.MustCompile(file.want).FindString(output)
-				if want = cmp.Or(want, got); err != nil || got == "" || got != want {
-					t.Errorf("%q gives %v:\n%s\nwant %s", text, err, output, cmp.Or(want, file.want))
+				if want = cmp.Or(want, got); status != 0 || got == "" || got != want {
+					t.Errorf("%q gives status %d:\n%s\nwant %s", text, status, output, cmp.Or(want, file.want))
 				}
 			}
 		})
@@ -170,6 +164,7 @@ func TestMistakesGiveFileLineAndCause(t *testing.T) {
 	}
 	for kind, file := range writtenFiles {
 		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
 			last := strings.Count(file.clean, "\n") + 1
 			firstKey, _, _ := strings.Cut(file.clean, ":")
 			atEnd := func(text, want string) fileMistake { return fileMistake{file.clean, file.clean + text, want} }
@@ -182,9 +177,9 @@ func TestMistakesGiveFileLineAndCause(t *testing.T) {
 				atEnd(aliases, `\d+: .*limit of 1000000 values`),
 				atEnd(strings.Repeat("#", yamlfile.MaxBytes), " .*limit of 1 MiB"),
 			}, file.mistakes...) {
-				output, err := file.output(t, strings.Replace(file.clean, mistake.old, mistake.new, 1))
-				if said := fmt.Sprint(output, err); err == nil || !regexp.MustCompile(`a file\.yaml:`+mistake.want).MatchString(said) {
-					t.Errorf("want %s, got %.400s", mistake.want, said)
+				output, status := file.output(t, strings.Replace(file.clean, mistake.old, mistake.new, 1))
+				if status != 2 || !regexp.MustCompile(`a file\.yaml:`+mistake.want).MatchString(output) {
+					t.Errorf("want status 2 and %s, got %d and %.400s", mistake.want, status, output)
 				}
 			}
 		})

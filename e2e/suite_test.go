@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"flag"
@@ -149,7 +149,7 @@ func TestAHostThatDoesPartOfADutyFailsItsCheck(t *testing.T) {
 
 func TestTheExampleHostPassesTheWholeSuite(t *testing.T) {
 	t.Parallel()
-	script := transporttest.Must(filepath.Abs("../../examples/host.py"))(t)
+	script := transporttest.Must(filepath.Abs("../examples/host.py"))(t)
 	command := "--teleop-cmd= -- " + python(t, "python3-serial", "serial") + " " + script + " {pty} {body_hash}"
 	if skipped := grade(t, "", command)[scenarios.Skipped]; skipped != nil {
 		t.Errorf("skipped %v", skipped)

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"os/exec"
@@ -13,7 +13,7 @@ import (
 
 func TestThePytestExample(t *testing.T) {
 	t.Parallel()
-	folder := transporttest.Must(filepath.Abs("../../examples/pytest"))(t)
+	folder := transporttest.Must(filepath.Abs("../examples/pytest"))(t)
 	pytest := start(t, exec.Command(python(t, "python3-pytest", "pytest"), "-B", "-m", "pytest", "-p", "no:cacheprovider", folder))
 	pytest.wantExit(0)
 	pytest.await("1 passed")

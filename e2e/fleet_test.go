@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"encoding/json"
@@ -37,7 +37,7 @@ func (p *process) report(name string) *loadreport.Report {
 
 // jobArguments are those of the Kubernetes Job, for one of two shards.
 func jobArguments(t *testing.T, shard string) (args []string) {
-	manifest := transporttest.Must(os.ReadFile("../../deploy/job.yaml"))(t)
+	manifest := transporttest.Must(os.ReadFile("../deploy/job.yaml"))(t)
 	for _, match := range regexp.MustCompile(`(?m)^ +- (--[^#\n]+)`).FindAllStringSubmatch(string(manifest), -1) {
 		if !strings.HasPrefix(match[1], "--duration") { // the test ends the run
 			args = append(args, strings.Replace(strings.TrimSpace(match[1]), "$(SHARD)/4", shard+"/2", 1))

@@ -1,4 +1,5 @@
-package main
+// Package e2e tests the built isaac-sim binary, as its users run it.
+package e2e
 
 import (
 	"encoding/json"
@@ -25,10 +26,11 @@ func TestMain(m *testing.M) {
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
 	// These tests mostly wait, so many more than one a core can run at once.
 	_ = flag.Set("test.parallel", "12")
-	testscript.Main(m, map[string]func(){"isaac-sim": main, "testhost": testHostMain})
+	testscript.Main(withBinary{m}, map[string]func(){"testhost": testHostMain})
 }
 
 func TestScripts(t *testing.T) {
+	dependOnSource(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
@@ -78,6 +80,7 @@ func (p *process) text() string {
 // start runs a command in an empty folder, unless it has one, until the test ends.
 func start(t *testing.T, cmd *exec.Cmd) *process {
 	t.Helper()
+	dependOnSource(t)
 	p := &process{Cmd: cmd, t: t, exited: make(chan struct{})}
 	if cmd.Dir == "" {
 		cmd.Dir = t.TempDir()
