@@ -117,7 +117,7 @@ type Board struct {
 	rareDue time.Duration
 	storage
 	calibration corrections
-	pairing
+	pairingState
 	buttons
 	display Display
 	speaker

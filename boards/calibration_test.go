@@ -11,6 +11,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -67,7 +68,7 @@ sim: {ideal: true}`
 
 func TestTheDeprecatedKeys(t *testing.T) {
 	net := tree{"net": tree{"ssid": "lab", "api_base": "http://x", "psk": "hunter22"}}
-	pairing := tree{"pairing": tree{
+	update := tree{"pairing": tree{
 		"robot_id": "0x" + strings.Repeat("ab", 32), "owner": bytes.Repeat([]byte{1}, 20), "nonce": "258", "chain_id": 8453,
 		"contract": "0x" + strings.Repeat("02", 20),
 	}}
@@ -78,17 +79,17 @@ func TestTheDeprecatedKeys(t *testing.T) {
 	for revision, acks := range map[string]int{"1.0": 0, "1.1": 1, "1.2": 1} {
 		r := simtest.New(t, "extends: isaac\nsim: {boards: {head: {revision: "+revision+"}}}")
 		calibrate(t, r, net)
-		calibrate(t, r, pairing)
+		calibrate(t, r, update)
 		press(r, "talk")
 		want(t, revision+" provisioned and paired", []float64{r.Get("provisioned"), r.Get("paired")}, []float64{1, 1})
 		want(t, revision+" acknowledgements", len(simtest.Only[*protocol.ProvisionAck](r.Tap)), acks)
 		results, args := simtest.Only[*protocol.PairResult](r.Tap), simtest.Only[*protocol.Event](r.Tap)[0].Args
 		if revision == "1.0" && len(args) == 85 {
-			results = append(results, &protocol.PairResult{DeviceKey: [20]byte(args), Signature: [65]byte(args[20:]), Digest: challenge.Digest()})
+			results = append(results, &protocol.PairResult{DeviceKey: [20]byte(args), Signature: [65]byte(args[20:]), Digest: pairing.Digest(&challenge)})
 		} else if len(args) > 0 {
 			t.Errorf("%s: EVENT paired has args", revision)
 		}
-		if len(results) != 1 || challenge.Verify(results[0]) != nil {
+		if len(results) != 1 || pairing.Verify(&challenge, results[0]) != nil {
 			t.Errorf("%s: results %v", revision, results)
 		}
 		for _, arrival := range r.Got {
@@ -99,7 +100,7 @@ func TestTheDeprecatedKeys(t *testing.T) {
 	}
 	r := simtest.New(t, "extends: isaac\nsim: {boards: {head: {revision: 1.3}}}")
 	wantErr(t, "net in 1.3", calibrate(t, r, net), 2)
-	wantErr(t, "pairing in 1.3", calibrate(t, r, pairing), 2)
+	wantErr(t, "pairing in 1.3", calibrate(t, r, update), 2)
 }
 
 func TestEveryBoardKeepsTheCalibrationBesideTheDeprecatedKeys(t *testing.T) {

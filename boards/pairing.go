@@ -7,10 +7,11 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
 
-// pairing is the identity and the challenge of section 2.9.
-type pairing struct {
+// pairingState is the identity and the challenge of section 2.9.
+type pairingState struct {
 	challenge    *protocol.PairChallenge // waiting for consent
 	challenger   *port
 	challengeDue time.Duration
@@ -82,9 +83,9 @@ func (b *Board) endChallenge(status protocol.PairStatus) {
 }
 
 func (b *Board) answerChallenge(challenge *protocol.PairChallenge, status protocol.PairStatus) {
-	result, err := challenge.Result(b.memory.Key, status)
+	result, err := pairing.Answer(challenge, b.memory.Key, status)
 	if err != nil { // only a board with no key leaves device_key zero
-		result = &protocol.PairResult{Digest: challenge.Digest(), Status: protocol.PairNoIdentity}
+		result = &protocol.PairResult{Digest: pairing.Digest(challenge), Status: protocol.PairNoIdentity}
 	}
 	b.answering = false
 	b.note(PairingEnded, b.challenger.index, "pairing: %s", protocol.PairStatuses.Name(int(result.Status)))

@@ -12,6 +12,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -43,7 +44,7 @@ func TestTalkConsentsAndTheRobotMovesToItsTopic(t *testing.T) {
 	press(r, "talk")
 	r.Run(s)
 	result, _ := lastResult(t, r.Tap)
-	if err := challenge.Verify(result); err != nil {
+	if err := pairing.Verify(challenge, result); err != nil {
 		t.Error(err)
 	}
 	want(t, "events", events(r.Taps[1]), []string{"paired"})
@@ -105,14 +106,14 @@ func TestAConsentThatCannotBeStoredStillNamesTheKey(t *testing.T) {
 	r.Fault("{on: head, do: store_failure}")
 	press(r, "talk")
 	result, _ := lastResult(t, r.Tap)
-	unsigned, _ := challenge.Result(r.Robot.Memory().Key, protocol.PairNoIdentity)
+	unsigned, _ := pairing.Answer(challenge, r.Robot.Memory().Key, protocol.PairNoIdentity)
 	want(t, "result", result, unsigned)
 }
 
 func TestEntropyThatGivesNoKeyLeavesTheBoardWithNoIdentity(t *testing.T) {
 	for cause, entropy := range map[string][]byte{"EOF": nil, "unexpected EOF": {1, 2, 3}, "not random": make([]byte, 1<<20)} {
 		r := simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), Entropy: bytes.NewReader(entropy)})
-		want(t, cause, r.Send(challenge), []protocol.Message{&protocol.PairResult{Digest: challenge.Digest(), Status: protocol.PairNoIdentity}})
+		want(t, cause, r.Send(challenge), []protocol.Message{&protocol.PairResult{Digest: pairing.Digest(challenge), Status: protocol.PairNoIdentity}})
 		if log := fmt.Sprint(r.Events); !strings.Contains(log, "Config.Entropy") || !strings.Contains(log, cause) {
 			t.Errorf("the log does not say %q: %s", cause, log)
 		}

@@ -26,6 +26,7 @@ const (
 	PartialFrameTimeout = 200 * time.Millisecond // section 1.2
 	HelloInterval       = 2 * time.Second        // section 2.1
 	SafetyTimeout       = 500 * time.Millisecond // section 2.2
+	DefaultPairTimeout  = 60 * time.Second       // section 2.9: what a timeout_s of 0 means
 	PingInterval        = 250 * time.Millisecond // section 3.1
 )
 

@@ -8,6 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
 
 // hardware is a robot, seen as boards.Hardware.
@@ -65,7 +66,7 @@ func (h *hardware) NewKey() ([]byte, error) {
 		} else if _, err := io.ReadFull(h.config.Entropy, key); err != nil {
 			return nil, fmt.Errorf("reading Config.Entropy: %w", err)
 		}
-		if protocol.ValidKey(key) {
+		if pairing.ValidKey(key) {
 			return key, nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
 
 // Calibrate sends a CAL_SET or a CAL_GET, and returns the board's whole tree.
@@ -24,7 +25,7 @@ func (s *Session) Pair(challenge *protocol.PairChallenge) (*protocol.PairResult,
 	if err != nil {
 		return nil, err
 	}
-	return result, challenge.Verify(result)
+	return result, pairing.Verify(challenge, result)
 }
 
 // Provision fails unless the board stores the configuration.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
 
 const maxPlainName = 60
@@ -69,7 +70,7 @@ func decodeFile(name string, data []byte) (boards.Memory, error) {
 
 func checkMemory(m boards.Memory) error {
 	switch {
-	case m.Key != nil && !protocol.ValidKey(m.Key):
+	case m.Key != nil && !pairing.ValidKey(m.Key):
 		return errors.New("its identity is not a secp256k1 key")
 	case m.RobotID != nil && len(m.RobotID) != len(protocol.PairChallenge{}.RobotID):
 		return errors.New("its robot id is not 32 bytes")

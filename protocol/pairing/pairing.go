@@ -1,23 +1,25 @@
-package protocol
+// Package pairing signs and verifies the pairing challenges of section 2.9.
+//
+// It is separate from package protocol because it links go-ethereum, which is
+// under the LGPL. A host that does not pair need not import it.
+package pairing
 
 import (
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/big"
-	"time"
 
 	"github.com/ethereum/go-ethereum/crypto"
-)
 
-// DefaultPairTimeout is what a timeout_s of 0 means (section 2.9).
-const DefaultPairTimeout = 60 * time.Second
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
 
 // recoveryBase is added to a signature's recovery id to give its v.
 const recoveryBase = 27
 
-// Digest is the EIP-712 digest of the PairIntent, which a board signs.
-func (c *PairChallenge) Digest() [32]byte {
+// Digest returns the EIP-712 digest of a challenge's PairIntent, which a board signs.
+func Digest(c *protocol.PairChallenge) [32]byte {
 	hashOf := func(text string) []byte { return crypto.Keccak256([]byte(text)) }
 	word := func(value []byte) []byte { return append(make([]byte, 32-len(value), 32), value...) }
 	domain := crypto.Keccak256(
@@ -35,15 +37,15 @@ func ValidKey(key []byte) bool {
 	return len(key) == 32 && scalar.Sign() > 0 && scalar.Cmp(crypto.S256().Params().N) < 0
 }
 
-// Result answers a challenge with a status, for the identity key. Only
-// PairSigned carries a signature: deterministic, and low-s.
-func (c *PairChallenge) Result(key []byte, status PairStatus) (*PairResult, error) {
+// Answer returns the result that a board with the private key sends for a
+// challenge. Only PairSigned carries a signature, which is deterministic and low-s.
+func Answer(c *protocol.PairChallenge, key []byte, status protocol.PairStatus) (*protocol.PairResult, error) {
 	private, err := crypto.ToECDSA(key)
 	if err != nil {
 		return nil, err
 	}
-	result := &PairResult{DeviceKey: crypto.PubkeyToAddress(private.PublicKey), Digest: c.Digest(), Status: status}
-	if status == PairSigned {
+	result := &protocol.PairResult{DeviceKey: crypto.PubkeyToAddress(private.PublicKey), Digest: Digest(c), Status: status}
+	if status == protocol.PairSigned {
 		signature, err := crypto.Sign(result.Digest[:], private)
 		if err != nil {
 			return nil, err
@@ -54,13 +56,13 @@ func (c *PairChallenge) Result(key []byte, status PairStatus) (*PairResult, erro
 	return result, nil
 }
 
-// Verify is the host's check of a result: that it is signed, over this
-// challenge's digest, by the device key that it names.
-func (c *PairChallenge) Verify(result *PairResult) error {
-	if result.Status != PairSigned {
-		return fmt.Errorf("the board answered %s", PairStatuses.Name(int(result.Status)))
+// Verify checks, as a host must, that a result is signed over the challenge's
+// digest by the device key that it names.
+func Verify(c *protocol.PairChallenge, result *protocol.PairResult) error {
+	if result.Status != protocol.PairSigned {
+		return fmt.Errorf("the board answered %s", protocol.PairStatuses.Name(int(result.Status)))
 	}
-	if digest := c.Digest(); result.Digest != digest {
+	if digest := Digest(c); result.Digest != digest {
 		return fmt.Errorf("the board's digest is 0x%x, and ours 0x%x", result.Digest, digest)
 	}
 	signature := result.Signature

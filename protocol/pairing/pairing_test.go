@@ -1,9 +1,11 @@
-package protocol_test
+package pairing_test
 
 import (
 	"bytes"
 	"encoding/hex"
+	"encoding/json"
 	"math/big"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/ethereum/go-ethereum/crypto"
 
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
 
 type pairingCase struct {
@@ -21,6 +24,35 @@ type pairingCase struct {
 	Result    hexBytes `json:"result_payload"`
 }
 
+type hexBytes []byte
+
+func (h *hexBytes) UnmarshalText(text []byte) (err error) {
+	*h, err = hex.DecodeString(string(text))
+	return err
+}
+
+func vectors(t *testing.T) []pairingCase {
+	t.Helper()
+	data, err := os.ReadFile("testdata/pairing.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file struct{ Cases []pairingCase }
+	if err := json.Unmarshal(data, &file); err != nil || len(file.Cases) == 0 {
+		t.Fatalf("%d cases, error %v", len(file.Cases), err)
+	}
+	return file.Cases
+}
+
+func payload(t *testing.T, m protocol.Message) []byte {
+	t.Helper()
+	frame, err := protocol.DefaultProfile().Append(nil, 0, m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return protocol.Frame(frame).Payload()
+}
+
 func (c pairingCase) signed(t *testing.T) (*protocol.PairChallenge, *protocol.PairResult) {
 	t.Helper()
 	m, err := protocol.DefaultProfile().NewParser().Parse(protocol.AppendFrame(nil, 0x50, 0, c.Challenge))
@@ -28,7 +60,7 @@ func (c pairingCase) signed(t *testing.T) (*protocol.PairChallenge, *protocol.Pa
 		t.Fatal(err)
 	}
 	challenge := m.(*protocol.PairChallenge)
-	result, err := challenge.Result(c.Key, protocol.PairSigned)
+	result, err := pairing.Answer(challenge, c.Key, protocol.PairSigned)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,17 +68,16 @@ func (c pairingCase) signed(t *testing.T) (*protocol.PairChallenge, *protocol.Pa
 }
 
 func TestPairingVectors(t *testing.T) {
-	p := protocol.DefaultProfile()
-	for _, c := range vectors[pairingCase](t, "pairing.json") {
+	for _, c := range vectors(t) {
 		challenge, result := c.signed(t)
 		if strconv.FormatUint(challenge.ChainID, 10) != c.ChainID || challenge.TimeoutS != c.TimeoutS ||
-			!bytes.Equal(encode(t, p, 0, challenge).Payload(), c.Challenge) {
+			!bytes.Equal(payload(t, challenge), c.Challenge) {
 			t.Errorf("challenge %+v", challenge)
 		}
-		if got := encode(t, p, 0, result).Payload(); !bytes.Equal(got, c.Result) {
+		if got := payload(t, result); !bytes.Equal(got, c.Result) {
 			t.Errorf("result %x, want %x", got, []byte(c.Result))
 		}
-		if err := challenge.Verify(result); err != nil {
+		if err := pairing.Verify(challenge, result); err != nil {
 			t.Error(err)
 		}
 	}
@@ -64,34 +95,10 @@ func TestVerifyRefusesWhatAContractWould(t *testing.T) {
 			r.Signature[64] = 27 + 28 - r.Signature[64]
 		},
 	} {
-		challenge, result := vectors[pairingCase](t, "pairing.json")[0].signed(t)
+		challenge, result := vectors(t)[0].signed(t)
 		spoil(result)
-		if err := challenge.Verify(result); err == nil || !strings.Contains(err.Error(), want) {
+		if err := pairing.Verify(challenge, result); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-}
-
-func FuzzChallengeFromTree(f *testing.F) {
-	owner := strings.Repeat("aB", 20)
-	f.Add("0x"+owner, "0x1f", "010")
-	f.Add(owner, strings.Repeat("9", 78), "18446744073709551616")
-	f.Add("0x", "-1", "1e3")
-	f.Fuzz(func(t *testing.T, owner, nonce, chainID string) {
-		c, err := protocol.ChallengeFromTree(protocol.Tree{
-			"robot_id": make([]byte, 32), "contract": make([]byte, 20), "owner": owner, "nonce": nonce, "chain_id": chainID,
-		})
-		if err != nil {
-			return
-		}
-		// Nothing that is signed may have been cut short.
-		spells := func(text string, number *big.Int) bool {
-			digits, isHex := strings.CutPrefix(strings.ToLower(text), "0x")
-			return strings.TrimLeft(digits, "+-0") == strings.TrimLeft(number.Text(map[bool]int{true: 16, false: 10}[isHex]), "0")
-		}
-		if strings.TrimPrefix(strings.ToLower(owner), "0x") != hex.EncodeToString(c.Owner[:]) ||
-			!spells(nonce, new(big.Int).SetBytes(c.Nonce[:])) || !spells(chainID, new(big.Int).SetUint64(c.ChainID)) {
-			t.Errorf("read as %x", *c)
-		}
-	})
 }
