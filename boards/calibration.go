@@ -6,7 +6,9 @@ import (
 	"maps"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
 
 // The top-level keys that CAL_SET carried before revision 1.1 (section 2.7).
@@ -61,7 +63,7 @@ func (b *Board) sendCalibration(p *port) {
 }
 
 func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
-	entries, err := protocol.CBOREntries(m.CBOR)
+	entries, err := cbortree.Entries(m.CBOR)
 	if err != nil {
 		b.refuse(p, protocol.CodeBadLength, "CAL_SET is not a CBOR map")
 		return
@@ -74,7 +76,7 @@ func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
 	update := protocol.Tree{}
 	for _, section := range bodies.CalibrationSections() {
 		if item, given := entries[section]; given {
-			if update[section], err = protocol.DecodeCBORItem(item); err != nil {
+			if update[section], err = cbortree.DecodeItem(item); err != nil {
 				b.refuse(p, protocol.CodeBadLength, "%s is not valid CBOR with text keys", section)
 				return
 			}
@@ -82,7 +84,7 @@ func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
 	}
 	b.persist(func(memory *Memory) bool {
 		// A secret put here by mistake would come back in CAL_DATA.
-		data, err := protocol.EncodeCBOR(merged(b.treeOf(memory), bodies.StatedCalibration(protocol.WithoutSecrets(update))))
+		data, err := protocol.EncodeCBOR(merged(b.treeOf(memory), bodies.StatedCalibration(cbortree.WithoutSecrets(update))))
 		if err != nil || len(data) > protocol.MaxPayload {
 			b.refuse(p, protocol.CodeBadLength, "the merged calibration would not fit one frame")
 			return false
@@ -110,7 +112,7 @@ func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
 // Every board must accept it, so one with no use for it sends no ERR.
 func (b *Board) onNetKey(p *port, item []byte) {
 	if b.canBeProvisioned() {
-		b.provision(p, protocol.DecodeConfig(item))
+		b.provision(p, decodeConfig(item))
 	} else {
 		b.ignoreKey(p, Provisioned, keyNet, "this board has no network to configure")
 	}
@@ -118,8 +120,8 @@ func (b *Board) onNetKey(p *port, item []byte) {
 
 // onPairingKey is onNetKey for pairing, which, assumed, acts as a PAIR_CHALLENGE.
 func (b *Board) onPairingKey(p *port, item []byte) {
-	value, _ := protocol.DecodeCBORItem(item)
-	switch challenge, err := protocol.ChallengeFromTree(value); {
+	value, _ := cbortree.DecodeItem(item)
+	switch challenge, err := pairing.ChallengeFromTree(value); {
 	case !b.hasIdentity():
 		b.ignoreKey(p, PairingEnded, keyPairing, "this board has no identity")
 	case err != nil:

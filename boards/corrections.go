@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -38,7 +39,7 @@ func branch(tree protocol.Tree, key string) protocol.Tree {
 
 // within returns a tree's number if it is from low to high, and else fallback.
 func within(value any, low, high, fallback float64) float64 {
-	if number, ok := protocol.Number(value); ok && low <= number && number <= high {
+	if number, ok := cbortree.Number(value); ok && low <= number && number <= high {
 		return number
 	}
 	return fallback

@@ -34,7 +34,7 @@ func (b *Board) fromHost(p *port, frame protocol.Frame) {
 	case *protocol.PairChallenge:
 		b.onChallenge(p, m)
 	case *protocol.Provision:
-		b.provision(p, protocol.DecodeConfig(m.CBOR))
+		b.provision(p, decodeConfig(m.CBOR))
 	case *protocol.HelloAck:
 		b.onHelloAck(p, m)
 	case *protocol.Ping:

@@ -141,7 +141,7 @@ func TestWhoPairsAndWhoIsProvisioned(t *testing.T) {
 					got = refusal.Code
 				}
 			}
-			want(t, fmt.Sprint(c.body, c.override, m.Type()), got, *code)
+			want(t, fmt.Sprint(c.body, c.override, protocol.TypeOf(m)), got, *code)
 		}
 	}
 }
@@ -189,11 +189,11 @@ func TestBLEIsForProvisioningAndPairingOnly(t *testing.T) {
 	press(r, "a")
 	var types []string
 	for _, arrival := range r.Got {
-		types = append(types, arrival.Message.Type().String())
+		types = append(types, protocol.TypeOf(arrival.Message).String())
 	}
 	want(t, "frames", types, []string{"HELLO", "PROVISION_ACK", "CAL_DATA", "PONG", "PAIR_RESULT", "EVENT"})
 	for _, m := range append(simtest.Teleop(0, 1), &protocol.CmdDisplay{Op: 2}, &protocol.SkillLoad{}, &protocol.CmdAudioPlay{}, &protocol.CalGet{}) {
-		wantErr(t, m.Type().String(), r.Send(m), 8)
+		wantErr(t, protocol.TypeOf(m).String(), r.Send(m), 8)
 	}
 }
 

@@ -106,7 +106,7 @@ func (b *Board) encode(seq *byte, m protocol.Message) bool {
 	if b.frame, err = b.Profile.Append(b.frame[:0], *seq, m); err == nil {
 		*seq++
 	} else if !errors.Is(err, protocol.ErrUnknownType) {
-		b.note(NotSent, NoPort, "%s was not sent: %v", m.Type(), err)
+		b.note(NotSent, NoPort, "%s was not sent: %v", protocol.TypeOf(m), err)
 	}
 	return err == nil
 }

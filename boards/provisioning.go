@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -23,7 +24,7 @@ func (b *Board) provision(p *port, config protocol.Tree) {
 		}
 	}
 	b.persist(func(memory *Memory) bool {
-		if offending := protocol.OffendingKey(config); offending != "" {
+		if offending := offendingKey(config); offending != "" {
 			acknowledge(protocol.ProvisionBadConfig, offending)
 			return false
 		}
@@ -61,4 +62,42 @@ func (b *Board) eraseConfig() {
 			b.mustReconnect = true
 		}
 	})
+}
+
+// configKeys are the keys of PROVISION that section 2.9 names.
+var configKeys = []string{"ssid", "psk", "api_base", "device_token", "voice_base", "voice_ca"}
+
+// decodeConfig reads the keys of a configuration that section 2.9 names, and
+// ignores all others, whatever they hold. A value that is not text becomes nil.
+// The result is nil if the payload is not a CBOR map.
+func decodeConfig(payload []byte) protocol.Tree {
+	entries, err := cbortree.Entries(payload)
+	if err != nil {
+		return nil
+	}
+	config := protocol.Tree{}
+	for _, key := range configKeys {
+		if item, given := entries[key]; given {
+			config[key] = nil
+			if text, isText := cbortree.Text(item); isText {
+				config[key] = text
+			}
+		}
+	}
+	return config
+}
+
+// offendingKey returns what a PROVISION_ACK of BAD_CONFIG names for a
+// configuration, or "" if it is good (section 2.9). nil stands for a payload
+// that is not a map. Assumed: it is the incoming map that is judged, ssid first.
+func offendingKey(config protocol.Tree) string {
+	if config == nil {
+		return "map"
+	}
+	for _, key := range []string{"ssid", "api_base"} {
+		if _, isText := config[key].(string); !isText {
+			return key
+		}
+	}
+	return ""
 }

@@ -1,168 +1,43 @@
 package protocol
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"math"
-	"reflect"
 
-	"github.com/fxamacker/cbor/v2"
+	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
 )
 
 // Tree is a CBOR map with text keys, as calibration and provisioning use.
 // Values are Trees, []any, strings, []byte, bools, nil and numbers.
 type Tree = map[string]any
 
-// ErrNotAMap reports a payload that is valid CBOR, but not a map.
-var ErrNotAMap = errors.New("not a CBOR map")
-
-var (
-	cborEncoder = must(cbor.EncOptions{
-		Sort: cbor.SortLengthFirst,
-		// By default these are written as float16, which the profile lacks.
-		NaNConvert: cbor.NaNConvertNone,
-		InfConvert: cbor.InfConvertNone,
-	}.EncMode())
-	cborDecoder = must(cbor.DecOptions{
-		DefaultMapType:       reflect.TypeFor[Tree](),
-		UnrecognizedTagToAny: cbor.UnrecognizedTagContentToAny,
-		TimeTagToAny:         cbor.TimeTagToRFC3339Nano,
-	}.DecMode())
-	// cborSkipper only finds where items end, so it takes any depth that a frame can hold.
-	cborSkipper = must(cbor.DecOptions{MaxNestedLevels: MaxPayload}.DecMode())
-)
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // EncodeCBOR writes a tree in the deterministic profile of section 2.7.
-func EncodeCBOR(tree Tree) ([]byte, error) { return cborEncoder.Marshal(narrowed(tree)) }
-
-// narrowed copies a value with each float in the type that the profile wants:
-// an integer if it is integral, else float32 if that round-trips.
-func narrowed(value any) any {
-	switch value := value.(type) {
-	case Tree:
-		tree := make(Tree, len(value))
-		for key, child := range value {
-			tree[key] = narrowed(child)
-		}
-		return tree
-	case []any:
-		list := make([]any, len(value))
-		for i, child := range value {
-			list[i] = narrowed(child)
-		}
-		return list
-	case float32:
-		return narrowed(float64(value))
-	case float64:
-		return narrowedFloat(value)
-	}
-	return value
-}
-
-func narrowedFloat(value float64) any {
-	integral := value == math.Trunc(value)
-	switch {
-	case integral && value >= 0 && value < 1<<64:
-		return uint64(value)
-	case integral && value < 0 && value >= -1<<63:
-		return int64(value)
-	case float64(float32(value)) == value || math.IsNaN(value):
-		return float32(value)
-	}
-	return value
-}
+func EncodeCBOR(tree Tree) ([]byte, error) { return cbortree.Encode(tree) }
 
 // DecodeCBOR reads a map with text keys, whether or not it keeps to the
 // profile. Bytes after it are ignored (section 1.3).
-func DecodeCBOR(payload []byte) (Tree, error) {
-	var value any
-	if _, err := cborDecoder.UnmarshalFirst(payload, &value); err != nil {
-		return nil, fmt.Errorf("not valid CBOR with text keys: %w", err)
+func DecodeCBOR(payload []byte) (Tree, error) { return cbortree.Decode(payload) }
+
+// NewProvision encodes a configuration, and refuses one that does not fit one
+// frame, as a host must.
+func NewProvision(config Tree) (*Provision, error) {
+	data, err := encodeForOneFrame("the configuration", config)
+	if _, hasCA := config["voice_ca"]; err != nil && hasCA {
+		err = fmt.Errorf("%w; an RSA voice_ca does not, but an ECDSA one does", err)
 	}
-	tree, ok := value.(Tree)
-	if !ok {
-		return nil, ErrNotAMap
-	}
-	return tree, nil
+	return &Provision{data}, err
 }
 
-// CBOREntries returns the values of a map's text keys, still encoded. Unlike
-// DecodeCBOR it passes over other keys and reads no value, so that an entry
-// which the caller does not know cannot make it fail.
-func CBOREntries(payload []byte) (map[string][]byte, error) {
-	const majorMap, majorTag, breakCode = 5, 6, 0xFF
-	item, _, err := cutItem(payload)
-	if err != nil {
-		return nil, fmt.Errorf("not valid CBOR: %w", err)
-	}
-	for item[0]>>5 == majorTag {
-		item = afterHead(item)
-	}
-	if item[0]>>5 != majorMap {
-		return nil, ErrNotAMap
-	}
-	entries := map[string][]byte{}
-	for rest := afterHead(item); len(rest) > 0 && rest[0] != breakCode; {
-		// These cannot fail, since the whole map is well-formed.
-		var key, value []byte
-		key, rest, _ = cutItem(rest)
-		value, rest, _ = cutItem(rest)
-		if name, isText := cborText(key); isText {
-			entries[name] = value
-		}
-	}
-	return entries, nil
+// NewCalSet encodes a part of the calibration tree (section 2.7), and refuses one
+// that does not fit one frame.
+func NewCalSet(update Tree) (*CalSet, error) {
+	data, err := encodeForOneFrame("the calibration", update)
+	return &CalSet{data}, err
 }
 
-// cutItem splits data after its first CBOR item, which must be well-formed.
-func cutItem(data []byte) (item, rest []byte, err error) {
-	decoder := cborSkipper.NewDecoder(bytes.NewReader(data))
-	err = decoder.Skip()
-	return data[:decoder.NumBytesRead()], data[decoder.NumBytesRead():], err
-}
-
-// afterHead drops the first byte of a well-formed item, and the 1, 2, 4 or 8
-// bytes of length or tag number that may follow it (RFC 8949, section 3).
-func afterHead(item []byte) []byte {
-	if info := item[0] & 0x1F; info >= 24 && info <= 27 {
-		return item[1+1<<(info-24):]
+func encodeForOneFrame(what string, tree Tree) ([]byte, error) {
+	data, err := EncodeCBOR(tree)
+	if err == nil && len(data) > MaxPayload {
+		err = fmt.Errorf("%s takes %d bytes of CBOR, and must fit one frame of %d", what, len(data), MaxPayload)
 	}
-	return item[1:]
-}
-
-// DecodeCBORItem reads one value of CBOREntries. It is nil if it cannot be read.
-func DecodeCBORItem(item []byte) (any, error) {
-	var value any
-	if err := cborDecoder.Unmarshal(item, &value); err != nil {
-		return nil, fmt.Errorf("not valid CBOR with text keys: %w", err)
-	}
-	return value, nil
-}
-
-// cborText returns an item's text, if it is text.
-func cborText(item []byte) (text string, isText bool) {
-	value, _ := DecodeCBORItem(item)
-	text, isText = value.(string)
-	return text, isText
-}
-
-// Number returns a tree's value as a float64, if it is a number.
-func Number(value any) (float64, bool) {
-	switch value := value.(type) {
-	case float64:
-		return value, true
-	case uint64:
-		return float64(value), true
-	case int64:
-		return float64(value), true
-	}
-	return 0, false
+	return data, err
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -64,7 +65,7 @@ func FuzzCBOREntries(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		entries, err := protocol.CBOREntries(data)
+		entries, err := cbortree.Entries(data)
 		tree, treeErr := protocol.DecodeCBOR(data)
 		if treeErr == nil && err != nil {
 			t.Fatalf("%x: %v", data, err)

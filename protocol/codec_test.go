@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -101,7 +102,7 @@ func FuzzParser(f *testing.F) {
 	f.Fuzz(func(t *testing.T, id byte, payload []byte) {
 		frame := protocol.AppendFrame(nil, id, 0, payload[:min(len(payload), protocol.MaxPayload)])
 		for _, p := range profiles {
-			if line := p.Describe(frame, protocol.PartNames{}); strings.ContainsAny(line, "\x1b\r\n") {
+			if line := frametext.Describe(p, frame, frametext.PartNames{}); strings.ContainsAny(line, "\x1b\r\n") {
 				t.Errorf("control characters in %q", line)
 			}
 			if m, err := p.NewParser().Parse(frame); err == nil {
@@ -155,7 +156,7 @@ func TestTooLongLeavesTheBufferAlone(t *testing.T) {
 		&protocol.CmdActuator{Entries: make([]protocol.Entry, 256)},
 	} {
 		if got, err := protocol.DefaultProfile().Append([]byte("kept"), 0, m); string(got) != "kept" || !errors.Is(err, protocol.ErrTooLong) {
-			t.Errorf("%s: %q, %v", m.Type(), got, err)
+			t.Errorf("%s: %q, %v", protocol.TypeOf(m), got, err)
 		}
 	}
 }
@@ -186,7 +187,7 @@ func TestStreamingAllocatesNothing(t *testing.T) {
 				}
 			})
 			if allocations > 0 {
-				t.Errorf("%s: %v allocations", m.Type(), allocations)
+				t.Errorf("%s: %v allocations", protocol.TypeOf(m), allocations)
 			}
 		}
 	}
@@ -195,7 +196,7 @@ func TestStreamingAllocatesNothing(t *testing.T) {
 func BenchmarkRoundTrip(b *testing.B) {
 	p := protocol.DefaultProfile()
 	for _, m := range streaming() {
-		b.Run(m.Type().String(), func(b *testing.B) {
+		b.Run(protocol.TypeOf(m).String(), func(b *testing.B) {
 			var buffer []byte
 			parser := p.NewParser()
 			for b.Loop() {
@@ -203,44 +204,6 @@ func BenchmarkRoundTrip(b *testing.B) {
 				parser.Accept(buffer, protocol.Both)
 			}
 		})
-	}
-}
-
-func TestDescribe(t *testing.T) {
-	p := protocol.DefaultProfile()
-	names := protocol.PartNames{Actuators: []string{"left"}, Sensors: []string{"imu"}}
-	for want, m := range map[string]protocol.Message{
-		"CMD_ACTUATOR #7 left=600 5=-1":                   &protocol.CmdActuator{Entries: []protocol.Entry{{Value: 600}, {Index: 5, Value: -1}}},
-		`LOG #7 level=warn text="a\x1b[2J"`:               &protocol.Log{Level: protocol.LevelWarn, Text: "a\x1b[2J"},
-		"SENSE #7 t_ms=5 imu=3.750 1=1":                   &protocol.Sense{TimeMs: 5, Readings: []protocol.Reading{{Kind: 2, Values: [6]float64{3.75}}, {Index: 1, Kind: 4, Values: [6]float64{1}}}},
-		`ERR #7 code=UNSUPPORTED text="no display"`:       p.Refusal(protocol.CodeUnsupported, "no display"),
-		`CAL_SET #7 {"a": [1, null], "b": h'ff'}`:         &protocol.CalSet{CBOR: []byte("\xa2\x61a\x82\x01\xf6\x61b\x41\xff")},
-		"PROVISION #7 (2 bytes, not a CBOR map)":          &protocol.Provision{CBOR: []byte("\x61a")},
-		"EVENT #7 event_id=charging":                      &protocol.Event{ID: 10},
-		"CMD_AUDIO_PLAY #7 chunk_idx=0 total=1 samples=2": &protocol.CmdAudioPlay{Total: 1, PCM: []int16{1, 2}},
-	} {
-		if got := p.Describe(encode(t, p, 7, m), names); got != want {
-			t.Errorf("got  %s\nwant %s", got, want)
-		}
-	}
-}
-
-func TestSecretsAreNeverDescribed(t *testing.T) {
-	const secret = "hunter22"
-	config := protocol.Tree{"ssid": "lab", "psk": secret, "device_token": secret, "voice_ca": secret}
-	for _, tree := range []protocol.Tree{config, {"net": config}} {
-		payload, _ := protocol.EncodeCBOR(tree)
-		// Under a wrong profile, provisioning can arrive with any type byte.
-		for id := range 256 {
-			frame := protocol.AppendFrame(nil, byte(id), 0, payload)
-			for _, damage := range []byte{0, 1} {
-				frame[len(frame)-1] ^= damage
-				line := protocol.DefaultProfile().Describe(frame, protocol.PartNames{})
-				if strings.Contains(line, secret) || strings.Contains(line, hex.EncodeToString([]byte(secret))) {
-					t.Errorf("id %#x shows the secret: %s", id, line)
-				}
-			}
-		}
 	}
 }
 

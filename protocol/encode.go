@@ -17,7 +17,7 @@ var (
 // Append encodes m as one frame at the end of dst. On an error it returns dst
 // as it was. It allocates only for text fields, and to grow dst.
 func (p *Profile) Append(dst []byte, seq byte, m Message) ([]byte, error) {
-	t := m.Type()
+	t := m.messageType()
 	id, ok := p.ID(t)
 	if !ok {
 		return dst, ErrUnknownType
@@ -31,7 +31,7 @@ func (p *Profile) Append(dst []byte, seq byte, m Message) ([]byte, error) {
 		switch s.role {
 		case roleNumber:
 			if s.field.In(m) {
-				out = s.appendInt(out, s.field.Int(m), s.field.wraps)
+				out = s.appendInt(out, s.field.Int(m), s.field.Wraps)
 			}
 		case roleCount:
 			count, countAt = s, len(out)
@@ -77,7 +77,7 @@ func (p *Profile) appendVarying(dst []byte, l *layout, field *Field, m Message) 
 		return dst, len(readings), err
 	case ClassEntries:
 		entries := *field.Entries(m)
-		dst, err := appendEntries(dst, l, entries, field.wraps)
+		dst, err := appendEntries(dst, l, entries, field.Wraps)
 		return dst, len(entries), err
 	case ClassPCM:
 		samples := *field.PCM(m)

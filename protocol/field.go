@@ -22,6 +22,8 @@ type Field struct {
 	Class Class
 	// Size is the length of a ClassBytes field that has a fixed one, else 0.
 	Size int
+	// Wraps marks a counter, which wraps to fit its width where other numbers saturate.
+	Wraps bool
 
 	Int      func(Message) int64
 	SetInt   func(Message, int64)
@@ -36,8 +38,6 @@ type Field struct {
 
 	// present says whether an optional field is on the wire; nil for all others.
 	present func(Message) *bool
-	// wraps marks a counter, which wraps to fit its width where others saturate.
-	wraps bool
 	// valueName is what a layout calls the value of each entry.
 	valueName string
 }
@@ -59,7 +59,7 @@ func number[M Message, N integer](name string, at func(M) *N) *Field {
 
 func counter[M Message, N integer](name string, at func(M) *N) *Field {
 	field := number(name, at)
-	field.wraps = true
+	field.Wraps = true
 	return field
 }
 

@@ -1,9 +1,39 @@
 package protocol
 
-// Message is a pointer to one of the structs of this file.
+// Message is a pointer to one of this package's message structs, such as *Ping.
+// No other type can implement it, since a Profile has layouts only for these.
 type Message interface {
-	Type() Type
+	messageType() Type
 }
+
+// TypeOf returns the type of a message.
+func TypeOf(m Message) Type { return m.messageType() }
+
+func (*Hello) messageType() Type         { return TypeHello }
+func (*HelloAck) messageType() Type      { return TypeHelloAck }
+func (*Ping) messageType() Type          { return TypePing }
+func (*Pong) messageType() Type          { return TypePong }
+func (*CmdActuator) messageType() Type   { return TypeCmdActuator }
+func (*CmdStop) messageType() Type       { return TypeCmdStop }
+func (*CmdMode) messageType() Type       { return TypeCmdMode }
+func (*CmdDisplay) messageType() Type    { return TypeCmdDisplay }
+func (*CmdAudioPlay) messageType() Type  { return TypeCmdAudioPlay }
+func (*Sense) messageType() Type         { return TypeSense }
+func (*Enc) messageType() Type           { return TypeEnc }
+func (*Event) messageType() Type         { return TypeEvent }
+func (*AudioIn) messageType() Type       { return TypeAudioIn }
+func (*CalGet) messageType() Type        { return TypeCalGet }
+func (*CalSet) messageType() Type        { return TypeCalSet }
+func (*CalData) messageType() Type       { return TypeCalData }
+func (*SkillLoad) messageType() Type     { return TypeSkillLoad }
+func (*SkillStatus) messageType() Type   { return TypeSkillStatus }
+func (*PairChallenge) messageType() Type { return TypePairChallenge }
+func (*PairResult) messageType() Type    { return TypePairResult }
+func (*Provision) messageType() Type     { return TypeProvision }
+func (*ProvisionAck) messageType() Type  { return TypeProvisionAck }
+func (*Log) messageType() Type           { return TypeLog }
+func (*Nack) messageType() Type          { return TypeNack }
+func (*Err) messageType() Type           { return TypeErr }
 
 // Entry is a value for one actuator: a command, or an encoder count.
 type Entry struct {
@@ -32,33 +62,21 @@ type Hello struct {
 	HardwareVariant int
 }
 
-// Type implements Message.
-func (*Hello) Type() Type { return TypeHello }
-
 // HelloAck answers Hello.
 type HelloAck struct {
 	ProtoVer   int
 	HostTimeMs uint32
 }
 
-// Type implements Message.
-func (*HelloAck) Type() Type { return TypeHelloAck }
-
 // Ping asks for a Pong, and feeds a board's safety timer.
 type Ping struct {
 	TimeMs uint32
 }
 
-// Type implements Message.
-func (*Ping) Type() Type { return TypePing }
-
 // Pong answers Ping.
 type Pong struct {
 	TimeMs uint32 // echoed from the Ping
 }
-
-// Type implements Message.
-func (*Pong) Type() Type { return TypePong }
 
 // CmdActuator sets actuators (section 2.2): DC motors in thousandths of
 // full power, servos in microseconds, steppers in steps a second.
@@ -66,31 +84,19 @@ type CmdActuator struct {
 	Entries []Entry
 }
 
-// Type implements Message.
-func (*CmdActuator) Type() Type { return TypeCmdActuator }
-
 // CmdStop sets every actuator to zero.
 type CmdStop struct{}
-
-// Type implements Message.
-func (*CmdStop) Type() Type { return TypeCmdStop }
 
 // CmdMode changes the board's mode.
 type CmdMode struct {
 	Mode Mode
 }
 
-// Type implements Message.
-func (*CmdMode) Type() Type { return TypeCmdMode }
-
 // CmdDisplay is a display operation (section 2.3).
 type CmdDisplay struct {
 	Op   int // a code of Profile.DisplayOps
 	Args []byte
 }
-
-// Type implements Message.
-func (*CmdDisplay) Type() Type { return TypeCmdDisplay }
 
 // CmdAudioPlay is one chunk of a clip to play (section 2.8).
 type CmdAudioPlay struct {
@@ -99,17 +105,11 @@ type CmdAudioPlay struct {
 	PCM   []int16
 }
 
-// Type implements Message.
-func (*CmdAudioPlay) Type() Type { return TypeCmdAudioPlay }
-
 // Sense carries sensor readings (section 2.6).
 type Sense struct {
 	TimeMs   uint32
 	Readings []Reading
 }
-
-// Type implements Message.
-func (*Sense) Type() Type { return TypeSense }
 
 // Enc carries the encoder ticks of actuators, counted since boot.
 type Enc struct {
@@ -117,17 +117,11 @@ type Enc struct {
 	Entries []Entry
 }
 
-// Type implements Message.
-func (*Enc) Type() Type { return TypeEnc }
-
 // Event reports something that happened on the board (section 2.5).
 type Event struct {
 	ID   int // a code of Profile.Events
 	Args []byte
 }
-
-// Type implements Message.
-func (*Event) Type() Type { return TypeEvent }
 
 // AudioIn is one chunk of captured audio (section 2.8).
 type AudioIn struct {
@@ -135,30 +129,18 @@ type AudioIn struct {
 	PCM   []int16
 }
 
-// Type implements Message.
-func (*AudioIn) Type() Type { return TypeAudioIn }
-
 // CalGet asks for CalData. The type itself is assumed.
 type CalGet struct{}
-
-// Type implements Message.
-func (*CalGet) Type() Type { return TypeCalGet }
 
 // CalSet is a part of the calibration tree to store (section 2.7).
 type CalSet struct {
 	CBOR []byte
 }
 
-// Type implements Message.
-func (*CalSet) Type() Type { return TypeCalSet }
-
 // CalData is the whole stored calibration tree.
 type CalData struct {
 	CBOR []byte
 }
-
-// Type implements Message.
-func (*CalData) Type() Type { return TypeCalData }
 
 // SkillLoad is one chunk of a rule bundle (section 2.8).
 type SkillLoad struct {
@@ -167,17 +149,11 @@ type SkillLoad struct {
 	Data  []byte
 }
 
-// Type implements Message.
-func (*SkillLoad) Type() Type { return TypeSkillLoad }
-
 // SkillStatus answers SkillLoad.
 type SkillStatus struct {
 	State SkillState
 	CRC   uint16
 }
-
-// Type implements Message.
-func (*SkillStatus) Type() Type { return TypeSkillStatus }
 
 // PairChallenge asks a board to sign a pairing (section 2.9).
 type PairChallenge struct {
@@ -189,9 +165,6 @@ type PairChallenge struct {
 	TimeoutS int // 0 means 60
 }
 
-// Type implements Message.
-func (*PairChallenge) Type() Type { return TypePairChallenge }
-
 // PairResult answers PairChallenge.
 type PairResult struct {
 	DeviceKey [20]byte
@@ -200,16 +173,10 @@ type PairResult struct {
 	Status    PairStatus
 }
 
-// Type implements Message.
-func (*PairResult) Type() Type { return TypePairResult }
-
 // Provision is network configuration to store (section 2.9). It holds secrets.
 type Provision struct {
 	CBOR []byte
 }
-
-// Type implements Message.
-func (*Provision) Type() Type { return TypeProvision }
 
 // ProvisionAck answers Provision.
 type ProvisionAck struct {
@@ -217,31 +184,19 @@ type ProvisionAck struct {
 	Text   string
 }
 
-// Type implements Message.
-func (*ProvisionAck) Type() Type { return TypeProvisionAck }
-
 // Log is a line of the board's log (section 2.10).
 type Log struct {
 	Level LogLevel
 	Text  string
 }
 
-// Type implements Message.
-func (*Log) Type() Type { return TypeLog }
-
 // Nack names a frame that failed its CRC.
 type Nack struct {
 	Seq byte
 }
-
-// Type implements Message.
-func (*Nack) Type() Type { return TypeNack }
 
 // Err refuses a frame.
 type Err struct {
 	Code int // a code of Profile.Errors
 	Text string
 }
-
-// Type implements Message.
-func (*Err) Type() Type { return TypeErr }

@@ -3,7 +3,8 @@ package protocol
 import "time"
 
 // Profile holds every number, name, encoding and layout that the protocol
-// text leaves open. It is read-only once loaded, and so safe to share.
+// text leaves open. It is safe to share as long as nobody changes it, so change
+// a copy.
 type Profile struct {
 	Errors      *Table
 	DisplayOps  *Table
@@ -38,13 +39,6 @@ type SenseRole struct {
 	RateHz float64
 }
 
-// AtRate returns a copy of the profile in which nothing streams faster than hertz.
-func (p *Profile) AtRate(hertz float64) *Profile {
-	changed := *p
-	changed.StreamHz, changed.LimitsRates = hertz, true
-	return &changed
-}
-
 // ID returns the type byte of t, or false if the profile has removed t.
 func (p *Profile) ID(t Type) (byte, bool) { return byte(p.ids[t]), p.ids[t] >= 0 }
 
@@ -71,6 +65,12 @@ func (p *Profile) ValueCount(kind int) int {
 		return k.count
 	}
 	return 0
+}
+
+// HoldsIntegers reports whether the values of a SENSE kind are always whole numbers.
+func (p *Profile) HoldsIntegers(kind int) bool {
+	k := p.kind(kind)
+	return k != nil && !k.float && k.scale == nil
 }
 
 func (p *Profile) kind(number int) *senseKind {

@@ -24,7 +24,13 @@ const (
 	MaxStreamHz = 1000
 )
 
-var defaultProfile = must(LoadProfile("", nil))
+var defaultProfile = func() *Profile {
+	p, err := LoadProfile("", nil)
+	if err != nil {
+		panic(err)
+	}
+	return p
+}()
 
 // DefaultProfile returns the profile with nothing overridden.
 func DefaultProfile() *Profile { return defaultProfile }

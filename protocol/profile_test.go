@@ -55,7 +55,7 @@ func TestScrambledBytes(t *testing.T) {
 		"010003000200000000000000004000000000" + "00000000": &protocol.Sense{Readings: []protocol.Reading{{Kind: 3, Values: [6]float64{1, 0, 0, 0, 0, 1}}}},
 	} {
 		if got := hex.EncodeToString(encode(t, scrambled(t), 0, m).Payload()); got != want {
-			t.Errorf("%s: payload %s, want %s", m.Type(), got, want)
+			t.Errorf("%s: payload %s, want %s", protocol.TypeOf(m), got, want)
 		}
 	}
 }

@@ -61,7 +61,7 @@ var schemas = [typeCount]schema{
 	TypeEnc: describe[Enc]("ENC", ToHost,
 		counter("t_ms", func(m *Enc) *uint32 { return &m.TimeMs }),
 		&Field{
-			Name: "entries", Class: ClassEntries, valueName: "ticks", wraps: true,
+			Name: "entries", Class: ClassEntries, valueName: "ticks", Wraps: true,
 			Entries: func(m Message) *[]Entry { return &m.(*Enc).Entries },
 		}),
 	TypeEvent: describe[Event]("EVENT", ToHost,

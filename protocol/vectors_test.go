@@ -103,7 +103,7 @@ func (c frameCase) message(t testing.TB) protocol.Message {
 		&protocol.Nack{Seq: f.Seq},
 		&protocol.Err{Code: f.Code, Text: f.Text},
 	} {
-		if m.Type().String() == c.Type {
+		if protocol.TypeOf(m).String() == c.Type {
 			return m
 		}
 	}
@@ -115,7 +115,7 @@ func encode(t testing.TB, p *protocol.Profile, seq byte, m protocol.Message) pro
 	t.Helper()
 	frame, err := p.Append(nil, seq, m)
 	if err != nil {
-		t.Fatalf("encoding %s: %v", m.Type(), err)
+		t.Fatalf("encoding %s: %v", protocol.TypeOf(m), err)
 	}
 	return frame
 }

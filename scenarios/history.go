@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -66,5 +67,5 @@ func (h *history) lines(p *probe) (lines []string) {
 
 func (p *probe) describe(seen seenFrame) string {
 	names := framespec.PartNames(p.scope.Body, p.scope.FramesOn([]int{seen.link}).Board)
-	return fmt.Sprintf("%s %s %s", p.robot.LinkName(seen.link), seen.direction, p.scope.Profile.Describe(seen.frame, names))
+	return fmt.Sprintf("%s %s %s", p.robot.LinkName(seen.link), seen.direction, frametext.Describe(p.scope.Profile, seen.frame, names))
 }

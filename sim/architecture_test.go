@@ -22,13 +22,14 @@ var core = map[string][]string{
 	"worlds":    {"physics"},
 	"boards":    {"protocol", "bodies"},
 	"sim":       {"protocol", "physics", "bodies", "boards", "internal/core/framespec"},
-	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/framespec", "internal/core/formula"},
+	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/framespec", "internal/core/frametext", "internal/core/formula"},
 
-	"internal/core/framespec": {"protocol", "bodies"},
+	"internal/core/framespec": {"protocol", "bodies", "internal/core/frametext"},
+	"internal/core/frametext": {"protocol"},
 	"internal/core/formula":   {"sim"},
 }
 
-var helpers = []string{"internal/core/plaintext", "internal/core/seeded", "internal/core/suggest", "internal/core/units", "internal/core/yamlfile"}
+var helpers = []string{"internal/core/cbortree", "internal/core/plaintext", "internal/core/seeded", "internal/core/suggest", "internal/core/units", "internal/core/yamlfile"}
 
 var (
 	impureImports = []string{"os", "net", "sync", "syscall", "context", "log", "crypto/rand", "io/ioutil", "golang.org/x/sys"}

@@ -72,5 +72,5 @@ func (l *link) timeMsOf(frame protocol.Frame) uint32 {
 	if err != nil {
 		return 0
 	}
-	return uint32(m.Type().Fields()[0].Int(m))
+	return uint32(protocol.TypeOf(m).Fields()[0].Int(m))
 }

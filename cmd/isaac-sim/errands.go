@@ -17,6 +17,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/recording/decode"
 	"github.com/isaac-tools/isaac-sim/internal/refhost"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
 
 // errand is what a subcommand of `host` does once it is connected.
@@ -85,7 +86,7 @@ func (h *hostCommand) newPair() *cobra.Command {
 		func(cmd *cobra.Command, _ []string) (errand, error) {
 			var random [32]byte
 			_, _ = rand.Read(random[:]) // it does not fail
-			challenge, err := protocol.ChallengeFromTree(protocol.Tree{
+			challenge, err := pairing.ChallengeFromTree(protocol.Tree{
 				"robot_id": cmp.Or(robotID, fmt.Sprintf("%x", random)), "owner": owner, "nonce": nonce, "chain_id": chainID,
 				"contract": contract, "timeout_s": int64((timeout.Duration + time.Second - 1) / time.Second),
 			})

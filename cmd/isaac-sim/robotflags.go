@@ -106,7 +106,9 @@ func (r *robotFlags) readLoad(cmd *cobra.Command, options *scenarios.Options) (e
 		if !(r.rate >= protocol.MinStreamHz && r.rate <= protocol.MaxStreamHz) {
 			return fmt.Errorf("--rate goes from %v to %v", protocol.MinStreamHz, protocol.MaxStreamHz)
 		}
-		options.Profile = options.Profile.AtRate(r.rate)
+		limited := *options.Profile
+		limited.StreamHz, limited.LimitsRates = r.rate, true
+		options.Profile = &limited
 	}
 	if r.shard != "" {
 		index, count, _ := strings.Cut(r.shard, "/")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
@@ -16,12 +17,13 @@ type peer struct {
 	*host.Host
 	reply func(frames []byte)
 	body  *bodies.Body // nil while unknown
-	names protocol.PartNames
+	names frametext.PartNames
 	hello *protocol.Hello // the last one acted on
 	// trustedAt is when the robot may be driven without a HELLO.
 	trustedAt time.Duration
 	onItsHash bool // its topic shows its body, which is enough for the keys
 	steering
+	quality
 }
 
 func (s *station) attach(d Delivery) *peer {
@@ -31,7 +33,7 @@ func (s *station) attach(d Delivery) *peer {
 	if d.Robot != "" {
 		p.trustedAt = s.now() + protocol.HelloInterval + helloGrace
 	}
-	config := host.Config{Profile: s.Profile}
+	config := host.Config{Profile: s.Profile, OnFrame: p.observe}
 	if s.Body != nil {
 		config.BodyHash = &s.Body.Hash
 		p.setBody(s.Body)
@@ -41,7 +43,10 @@ func (s *station) attach(d Delivery) *peer {
 	p.onItsHash = p.body != nil && d.Robot == fmt.Sprintf("0x%x", p.body.Hash)
 	if s.shown == nil {
 		s.shown = p
-		config.OnFrame = s.show
+		config.OnFrame = func(at time.Duration, direction protocol.Direction, frame protocol.Frame, m protocol.Message) {
+			p.observe(at, direction, frame, m)
+			s.show(at, direction, frame, m)
+		}
 		if d.Robot != "" {
 			s.screen.notice("showing robot " + d.Robot)
 		}
@@ -53,7 +58,7 @@ func (s *station) attach(d Delivery) *peer {
 }
 
 func (p *peer) setBody(body *bodies.Body) {
-	p.body, p.names = body, protocol.PartNames{}
+	p.body, p.names = body, frametext.PartNames{}
 	if body != nil {
 		p.names = framespec.PartNames(body, 0)
 	}

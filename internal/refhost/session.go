@@ -146,7 +146,7 @@ func (s *Session) checkComplaint(m protocol.Message) error {
 		return fmt.Errorf("the board answered ERR %d %s: %q", m.Code, s.profile.Errors.Name(m.Code), m.Text)
 	case *protocol.Nack:
 		// Section 2.10: audio is not sent again.
-		if s.request != nil && m.Seq == s.requestSeq && s.request.Type() != protocol.TypeCmdAudioPlay && s.resends < maxResends {
+		if s.request != nil && m.Seq == s.requestSeq && protocol.TypeOf(s.request) != protocol.TypeCmdAudioPlay && s.resends < maxResends {
 			s.resends++
 			return s.Send(s.request)
 		}
@@ -169,7 +169,7 @@ func ask[R protocol.Message](s *Session, request protocol.Message, limit time.Du
 		reply, err = nextOf[R](s, limit)
 	}
 	if err != nil {
-		err = fmt.Errorf("%s: %w", request.Type(), err)
+		err = fmt.Errorf("%s: %w", protocol.TypeOf(request), err)
 	}
 	return reply, err
 }

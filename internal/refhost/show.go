@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
@@ -27,7 +28,7 @@ func (s *station) show(at time.Duration, direction protocol.Direction, frame pro
 	if direction == protocol.ToBoard {
 		arrow = "->"
 	}
-	s.screen.print(fmt.Sprintf("%9.3f %s %s", at.Seconds(), arrow, s.Profile.Describe(frame, s.shown.names)))
+	s.screen.print(fmt.Sprintf("%9.3f %s %s", at.Seconds(), arrow, frametext.Describe(s.Profile, frame, s.shown.names)))
 }
 
 const unreadableForHint = 5
@@ -48,14 +49,14 @@ func (s *station) showLatest(now time.Duration) {
 	s.screen.status(now, lines, s.keyHelp())
 }
 
-func (s *station) latest(seen *host.Seen, names protocol.PartNames) (lines []string) {
+func (s *station) latest(seen *host.Seen, names frametext.PartNames) (lines []string) {
 	var readings, counts []string
 	for index := range host.MaxParts {
 		if reading, ok := seen.Reading(index); ok {
-			readings = append(readings, protocol.PartName(names.Sensors, index)+"="+s.Profile.ReadingText(reading))
+			readings = append(readings, frametext.PartName(names.Sensors, index)+"="+string(frametext.AppendReading(nil, s.Profile, reading)))
 		}
 		if ticks, ok := seen.Ticks(index); ok {
-			counts = append(counts, fmt.Sprintf("%s=%d", protocol.PartName(names.Actuators, index), ticks))
+			counts = append(counts, fmt.Sprintf("%s=%d", frametext.PartName(names.Actuators, index), ticks))
 		}
 	}
 	if readings != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -108,7 +109,7 @@ func (s *station) keyHelp() string {
 	case hasWheels(p.body):
 		return fmt.Sprintf("↑↓ speed %d   ←→ turn %d   space stops   q quits", p.speed, p.turn)
 	default:
-		return fmt.Sprintf("←→ pick %s   ↑↓ move %d   space stops   q quits", protocol.PartName(p.names.Actuators, p.picked), p.jogged[p.picked])
+		return fmt.Sprintf("←→ pick %s   ↑↓ move %d   space stops   q quits", frametext.PartName(p.names.Actuators, p.picked), p.jogged[p.picked])
 	}
 }
 

@@ -20,9 +20,9 @@ type Tally struct {
 }
 
 func (t *Tally) add(p *peer) {
-	t.Frames, t.Unreadable, t.Lost = t.Frames+p.Frames, t.Unreadable+p.Unreadable, t.Lost+p.Lost
-	t.roundTrips.Merge(&p.RoundTrip)
-	p.RoundTrip = metrics.Histogram{}
+	t.Frames, t.Unreadable, t.Lost = t.Frames+p.Frames, t.Unreadable+p.Unreadable, t.Lost+p.lost
+	t.roundTrips.Merge(&p.roundTrips)
+	p.roundTrips = metrics.Histogram{}
 }
 
 // tally adds the sessions in progress to those that have ended.

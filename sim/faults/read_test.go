@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
@@ -27,7 +28,7 @@ func FuzzParse(f *testing.F) {
 		if (fault == nil) == (err == nil) {
 			t.Fatalf("%v, %v", fault, err)
 		}
-		if err != nil || strings.Contains(fault.String(), protocol.Hidden) {
+		if err != nil || strings.Contains(fault.String(), plaintext.Hidden) {
 			return
 		}
 		again, err := scope.Parse(fault.String())

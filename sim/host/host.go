@@ -35,7 +35,6 @@ type Config struct {
 // Host is the host's end of one link. It is not safe for concurrent use.
 type Host struct {
 	Seen
-	Quality
 	config  Config
 	decoder protocol.Decoder
 	parser  *protocol.Parser
@@ -87,7 +86,6 @@ func (h *Host) Advance(to time.Duration) {
 	}
 	if !h.boardIsNewer() {
 		h.ping.TimeMs = h.timeMs()
-		h.notePing(h.now)
 		h.answer(&h.ping)
 	}
 }
@@ -111,9 +109,6 @@ func (h *Host) Input(at time.Duration, data []byte) {
 			h.config.OnFrame(h.now, protocol.ToHost, frame, m)
 		}
 		h.add(m)
-		if m != nil {
-			h.note(h.now, frame.Seq(), m)
-		}
 		switch m := m.(type) {
 		case *protocol.Hello:
 			answer = h.answerToHello(m)
@@ -159,7 +154,7 @@ func (h *Host) Send(m protocol.Message) error {
 		return ErrLinkDown
 	case h.boardIsNewer():
 		return ErrNewerBoard
-	case h.WrongBody() && (isMode && mode.Mode == protocol.ModeTeleop || m.Type() == protocol.TypeCmdActuator):
+	case h.WrongBody() && (isMode && mode.Mode == protocol.ModeTeleop || protocol.TypeOf(m) == protocol.TypeCmdActuator):
 		return ErrWrongBody
 	}
 	return h.write(m)
@@ -168,7 +163,7 @@ func (h *Host) Send(m protocol.Message) error {
 func (h *Host) write(m protocol.Message) (err error) {
 	start := len(h.output)
 	if h.output, err = h.config.Profile.Append(h.output, h.seq, m); err != nil {
-		return fmt.Errorf("%s: %w", m.Type(), err)
+		return fmt.Errorf("%s: %w", protocol.TypeOf(m), err)
 	}
 	h.seq++
 	if h.config.OnFrame != nil {

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
@@ -21,7 +22,7 @@ func frame(m protocol.Message) []byte {
 func output(h *host.Host) string {
 	var lines []string
 	for frame := range protocol.Frames(h.TakeOutput()) {
-		lines = append(lines, profile.Describe(frame, protocol.PartNames{}))
+		lines = append(lines, frametext.Describe(profile, frame, frametext.PartNames{}))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -77,24 +78,6 @@ func TestAFloodOfUnknownFramesIsNotAnsweredInKind(t *testing.T) {
 	}
 }
 
-func TestLossAndLatency(t *testing.T) {
-	h := attached(host.Config{})
-	h.Advance(250 * time.Millisecond)
-	arrive := func(m protocol.Message, seqs ...byte) {
-		for _, seq := range seqs {
-			data, _ := profile.Append(nil, seq, m)
-			h.Input(257*time.Millisecond, data)
-		}
-	}
-	arrive(&protocol.Enc{}, 250, 251, 254, 255, 1) // three lost, across the wrap
-	arrive(&protocol.Enc{}, 1, 3, 2)               // one repeated, and one late
-	arrive(&protocol.Hello{ProtoVer: 1}, 100)      // a reboot
-	arrive(&protocol.Pong{TimeMs: 250}, 101, 102)  // from two boards
-	if trips := h.RoundTrip.Summary(); h.Lost != 3 || trips.Count != 1 || trips.Max != 7 {
-		t.Errorf("%d lost; round trips %v", h.Lost, trips)
-	}
-}
-
 func TestRefusals(t *testing.T) {
 	teleop := &protocol.CmdMode{Mode: protocol.ModeTeleop}
 	for _, c := range []struct {
@@ -110,7 +93,7 @@ func TestRefusals(t *testing.T) {
 		h := attached(host.Config{BodyHash: &[32]byte{1}})
 		h.Input(0, frame(&c.hello))
 		if err := h.Send(c.send); !errors.Is(err, c.want) {
-			t.Errorf("%s after %+v: %v, want %v", c.send.Type(), c.hello, err, c.want)
+			t.Errorf("%s after %+v: %v, want %v", protocol.TypeOf(c.send), c.hello, err, c.want)
 		}
 	}
 	if err := host.New(host.Config{}).Send(teleop); !errors.Is(err, host.ErrLinkDown) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -167,7 +168,7 @@ func contains(got, want any) bool {
 	case float64:
 		return contains(got, Bounds{want, want})
 	case Bounds:
-		number, ok := protocol.Number(got)
+		number, ok := cbortree.Number(got)
 		return ok && want.Holds(number)
 	}
 	return got == want

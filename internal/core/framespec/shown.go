@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -14,7 +16,7 @@ import (
 // or passwords.
 func Shown(node *yamlfile.Node) string { return redacted(node, nil).Flow() }
 
-var hidden = &yamlfile.Node{Kind: yamlfile.String, Text: protocol.Hidden}
+var hidden = &yamlfile.Node{Kind: yamlfile.String, Text: plaintext.Hidden}
 
 // redacted copies a node. passwords are those of the command that it is a word of.
 func redacted(node *yamlfile.Node, passwords []string) *yamlfile.Node {
@@ -36,7 +38,7 @@ func redacted(node *yamlfile.Node, passwords []string) *yamlfile.Node {
 	}
 	for i, field := range node.Fields {
 		clean.Fields[i].Value = redacted(field.Value, nil)
-		if protocol.IsSecret(field.Key.Text) {
+		if cbortree.IsSecret(field.Key.Text) {
 			clean.Fields[i].Value = hidden
 		}
 	}
@@ -47,7 +49,7 @@ func redacted(node *yamlfile.Node, passwords []string) *yamlfile.Node {
 // inside, and so perhaps its value.
 func spellsSecret(node *yamlfile.Node) bool {
 	words := strings.FieldsFunc(node.Text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) > 1 && slices.ContainsFunc(words, protocol.IsSecret) {
+	if len(words) > 1 && slices.ContainsFunc(words, cbortree.IsSecret) {
 		return true
 	}
 	data, _ := ParseHex(node.Text)
@@ -58,5 +60,5 @@ func spellsSecret(node *yamlfile.Node) bool {
 	// A LOG is suspect only for what its payload holds.
 	profile := protocol.DefaultProfile()
 	log, _ := profile.ID(protocol.TypeLog)
-	return len(data) > 0 && profile.MayHoldSecrets(protocol.AppendFrame(nil, log, 0, data[:min(len(data), protocol.MaxPayload)]))
+	return len(data) > 0 && frametext.MayHoldSecrets(profile, protocol.AppendFrame(nil, log, 0, data[:min(len(data), protocol.MaxPayload)]))
 }

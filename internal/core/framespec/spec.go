@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -25,7 +26,7 @@ type Scope struct {
 
 // PartNames returns the part ids in the order of one board's frames: global
 // for the primary, board 0, and local for a secondary.
-func PartNames(body *bodies.Body, board int) (names protocol.PartNames) {
+func PartNames(body *bodies.Body, board int) (names frametext.PartNames) {
 	for _, part := range body.Actuators {
 		if board == 0 || part.Board == board {
 			names.Actuators = append(names.Actuators, part.ID)

@@ -81,7 +81,7 @@ func (s Scope) checkNumbersFit(node *yamlfile.Node, frame protocol.Frame) {
 	if err != nil {
 		return
 	}
-	for _, field := range sent.Type().Fields() {
+	for _, field := range protocol.TypeOf(sent).Fields() {
 		value := node.Get(field.Name)
 		if number, ok := value.AsNumber(); ok && field.Class == protocol.ClassNumber && float64(field.Int(sent)) != math.Trunc(number) {
 			value.Errorf("%s does not fit %s, and would be sent as %d", value.Text, field.Name, field.Int(sent))

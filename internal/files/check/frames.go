@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -85,9 +86,9 @@ func eachHexLine(path string, data []byte, report func(where string, frame []byt
 }
 
 func roundTrip(profile *protocol.Profile, parser *protocol.Parser, frame protocol.Frame) (verdict string, ok bool) {
-	description := profile.Describe(frame, protocol.PartNames{})
+	description := frametext.Describe(profile, frame, frametext.PartNames{})
 	m, err := parser.Parse(frame)
-	if err == nil && slices.ContainsFunc(m.Type().Fields(), func(f *protocol.Field) bool { return f.Class == protocol.ClassCBOR }) {
+	if err == nil && slices.ContainsFunc(protocol.TypeOf(m).Fields(), func(f *protocol.Field) bool { return f.Class == protocol.ClassCBOR }) {
 		_, err = protocol.DecodeCBOR(frame.Payload())
 	}
 	if err != nil {

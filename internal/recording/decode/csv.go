@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -83,7 +84,7 @@ func (f *Formatter) appendCSV(dst []byte, item *Item) []byte {
 	c := f.read(item.Frame)
 	var fields []*protocol.Field
 	if c.problem == nil {
-		fields = c.message.Type().Fields()
+		fields = protocol.TypeOf(c.message).Fields()
 	}
 	place := item.Offset
 	if item.Input == Recording {
@@ -92,7 +93,7 @@ func (f *Formatter) appendCSV(dst []byte, item *Item) []byte {
 	f.prefix = append(append(appendInt(f.prefix[:0], place), f.direction(item)...), ',')
 	f.prefix = appendInt(append(append(f.prefix, f.typeNames[item.Frame.ID()]...), ','), int64(item.Frame.Seq()))
 	if len(fields) > 0 && fields[0].Name == timeField {
-		f.prefix, fields = f.profile.AppendNumber(f.prefix, fields[0], c.message), fields[1:]
+		f.prefix, fields = frametext.AppendNumber(f.prefix, f.profile, fields[0], c.message), fields[1:]
 	}
 	f.prefix = append(f.prefix, ',')
 	r := rows{dst, f.prefix}
@@ -120,9 +121,9 @@ func (f *Formatter) addField(r *rows, field *protocol.Field, c *content) {
 	switch name, m := fieldName(field), c.message; field.Class {
 	case protocol.ClassNumber:
 		if field.Table != nil {
-			r.out = append(append(appendInt(r.begin(name), field.Int(m)), csvCell(f.profile.NumberText(field, m))...), '\n')
+			r.out = append(append(appendInt(r.begin(name), field.Int(m)), csvCell(string(frametext.AppendNumber(nil, f.profile, field, m)))...), '\n')
 		} else {
-			r.out = append(f.profile.AppendNumber(r.begin(name), field, m), ",\n"...)
+			r.out = append(frametext.AppendNumber(r.begin(name), f.profile, field, m), ",\n"...)
 		}
 	case protocol.ClassText:
 		r.text(name, string(field.Bytes(m)))
@@ -140,11 +141,11 @@ func (f *Formatter) addField(r *rows, field *protocol.Field, c *content) {
 		}
 	case protocol.ClassEntries:
 		for _, entry := range *field.Entries(m) {
-			r.integer(protocol.PartName(f.csvNames.Actuators, entry.Index), int64(entry.Value))
+			r.integer(frametext.PartName(f.csvNames.Actuators, entry.Index), int64(entry.Value))
 		}
 	case protocol.ClassReadings:
 		for _, reading := range *field.Readings(m) {
-			r.reading(protocol.PartName(f.csvNames.Sensors, reading.Index), reading.Values[:f.profile.ValueCount(reading.Kind)])
+			r.reading(frametext.PartName(f.csvNames.Sensors, reading.Index), reading.Values[:f.profile.ValueCount(reading.Kind)])
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -29,7 +30,7 @@ type Options struct {
 	Input   Input
 	Format  Format
 	Profile *protocol.Profile
-	Names   protocol.PartNames
+	Names   frametext.PartNames
 	// Types, if not nil, are the only ones printed.
 	Types *TypeSet
 }

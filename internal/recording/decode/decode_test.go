@@ -15,6 +15,7 @@ import (
 	"testing/iotest"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/internal/recording/decode"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -22,7 +23,7 @@ import (
 
 var (
 	profile = protocol.DefaultProfile()
-	names   = protocol.PartNames{Actuators: []string{"left", "=1+1"}, Sensors: []string{"a,\"\x1b", "vbat"}}
+	names   = frametext.PartNames{Actuators: []string{"left", "=1+1"}, Sensors: []string{"a,\"\x1b", "vbat"}}
 )
 
 func frame(m protocol.Message) []byte {

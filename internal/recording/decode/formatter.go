@@ -7,6 +7,8 @@ import (
 	"math/big"
 	"strconv"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -21,14 +23,14 @@ type Formatter struct {
 	profile *protocol.Profile
 	parser  *protocol.Parser
 	// The names of parts, escaped once for each format.
-	plainNames, jsonNames, csvNames protocol.PartNames
+	plainNames, jsonNames, csvNames frametext.PartNames
 
 	typeNames, directions [256]string
 	prefix                []byte // of a frame's CSV rows
 }
 
 // NewFormatter returns a formatter that shows parts by name, as far as names goes.
-func NewFormatter(profile *protocol.Profile, names protocol.PartNames) *Formatter {
+func NewFormatter(profile *protocol.Profile, names frametext.PartNames) *Formatter {
 	f := &Formatter{profile: profile, parser: profile.NewParser()}
 	for id := range f.typeNames {
 		f.typeNames[id], f.directions[id] = TypeName(profile, byte(id)), "unknown"
@@ -48,7 +50,7 @@ func NewFormatter(profile *protocol.Profile, names protocol.PartNames) *Formatte
 	return f
 }
 
-func escaped(names protocol.PartNames, escape func(string) string) (out protocol.PartNames) {
+func escaped(names frametext.PartNames, escape func(string) string) (out frametext.PartNames) {
 	for _, name := range names.Actuators {
 		out.Actuators = append(out.Actuators, escape(name))
 	}
@@ -76,13 +78,13 @@ type content struct {
 
 func (f *Formatter) read(frame protocol.Frame) (c content) {
 	// This is true of every bad CRC too, so most frames are checked only once.
-	secret := f.profile.MayHoldSecrets(frame)
+	secret := frametext.MayHoldSecrets(f.profile, frame)
 	if secret && !frame.Intact() {
 		return content{problem: errBadCRC}
 	}
 	c.message, c.problem = f.parser.Parse(frame)
 	if c.problem == nil {
-		if fields := c.message.Type().Fields(); len(fields) == 1 && fields[0].Class == protocol.ClassCBOR {
+		if fields := protocol.TypeOf(c.message).Fields(); len(fields) == 1 && fields[0].Class == protocol.ClassCBOR {
 			c.tree, c.problem = redactedTree(fields[0].Bytes(c.message))
 		} else if secret {
 			c.problem = errSecret
@@ -100,9 +102,9 @@ func (f *Formatter) read(frame protocol.Frame) (c content) {
 func redactedTree(payload []byte) (protocol.Tree, error) {
 	tree, err := protocol.DecodeCBOR(payload)
 	if err != nil {
-		return nil, protocol.ErrNotAMap // the decoder's own words can quote the payload
+		return nil, cbortree.ErrNotAMap // the decoder's own words can quote the payload
 	}
-	return protocol.Redact(tree).(protocol.Tree), nil
+	return cbortree.Redact(tree).(protocol.Tree), nil
 }
 
 // fieldName is a field's name in the wire profile, but for NACK's, which would

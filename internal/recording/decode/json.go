@@ -9,6 +9,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -37,7 +39,7 @@ func (f *Formatter) AppendJSON(dst []byte, item *Item) []byte {
 			dst = appendHex(appendKey(dst, "payload"), c.payload)
 		}
 	} else {
-		for _, field := range c.message.Type().Fields() {
+		for _, field := range protocol.TypeOf(c.message).Fields() {
 			if field.In(c.message) {
 				dst = f.appendJSONField(appendKey(dst, fieldName(field)), field, &c)
 			}
@@ -51,9 +53,9 @@ func (f *Formatter) appendJSONField(dst []byte, field *protocol.Field, c *conten
 	switch m := c.message; field.Class {
 	case protocol.ClassNumber:
 		if field.Table != nil || field.Name == wideField {
-			return appendString(dst, f.profile.NumberText(field, m))
+			return appendString(dst, string(frametext.AppendNumber(nil, f.profile, field, m)))
 		}
-		return append(f.profile.AppendNumber(dst, field, m), ',')
+		return append(frametext.AppendNumber(dst, f.profile, field, m), ',')
 	case protocol.ClassText:
 		return appendString(dst, string(field.Bytes(m)))
 	case protocol.ClassBytes:
@@ -67,13 +69,13 @@ func (f *Formatter) appendJSONField(dst []byte, field *protocol.Field, c *conten
 	case protocol.ClassEntries:
 		dst = append(dst, '{')
 		for _, entry := range *field.Entries(m) {
-			dst = appendInt(appendKey(dst, protocol.PartName(f.jsonNames.Actuators, entry.Index)), int64(entry.Value))
+			dst = appendInt(appendKey(dst, frametext.PartName(f.jsonNames.Actuators, entry.Index)), int64(entry.Value))
 		}
 		return closeWith(dst, '}')
 	case protocol.ClassReadings:
 		dst = append(dst, '{')
 		for _, reading := range *field.Readings(m) {
-			dst = appendKey(dst, protocol.PartName(f.jsonNames.Sensors, reading.Index))
+			dst = appendKey(dst, frametext.PartName(f.jsonNames.Sensors, reading.Index))
 			dst = appendReading(dst, reading.Values[:f.profile.ValueCount(reading.Kind)])
 		}
 		return closeWith(dst, '}')
@@ -94,7 +96,7 @@ func appendReading(dst []byte, values []float64) []byte {
 
 // TreeJSON writes a tree as the format jsonl does, without its secrets.
 func TreeJSON(tree protocol.Tree) []byte {
-	text := appendJSONTree(nil, protocol.Redact(tree))
+	text := appendJSONTree(nil, cbortree.Redact(tree))
 	return text[:len(text)-1] // the comma
 }
 

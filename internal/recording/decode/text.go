@@ -3,6 +3,8 @@ package decode
 import (
 	"fmt"
 	"strconv"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 )
 
 const (
@@ -27,5 +29,5 @@ func (f *Formatter) appendText(dst []byte, item *Item) []byte {
 	dst = append(append(dst, spaces[:max(0, placeWidth-len(place))]...), place...)
 	direction := f.direction(item)
 	dst = append(append(append(dst, ' '), direction...), spaces[:1+directionWidth-len(direction)]...)
-	return append(f.parser.AppendDescription(dst, item.Frame, f.plainNames), '\n')
+	return append(frametext.AppendDescription(dst, f.profile, f.parser, item.Frame, f.plainNames), '\n')
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -50,7 +51,7 @@ func Watch(config *sim.Config, log *logbook.Logger, trace bool) {
 	profile, body, next := config.Profile, config.Body, config.OnFrame
 	config.OnFrame = func(t sim.Traffic) {
 		log.Printf("%9.3f %s %s %s %s", t.At.Seconds(), w.name, t.Link, arrows[t.Direction],
-			profile.Describe(t.Frame, framespec.PartNames(body, t.Board)))
+			frametext.Describe(profile, t.Frame, framespec.PartNames(body, t.Board)))
 		if next != nil {
 			next(t)
 		}

@@ -154,7 +154,7 @@ func (b *Board) take(delivery refhost.Delivery) {
 func (b *Board) sendOwn(m protocol.Message) error {
 	frame, err := b.Profile.Append(nil, b.seq, m)
 	if err != nil {
-		return fmt.Errorf("%s: %w", m.Type(), err)
+		return fmt.Errorf("%s: %w", protocol.TypeOf(m), err)
 	}
 	b.seq++
 	if b.mayMove {

@@ -71,7 +71,7 @@ func (w *witness) sent(at time.Duration, data []byte) {
 		m, complaint := w.parser.Accept(frame, protocol.ToBoard)
 		r := request{id: frame.ID(), sound: m != nil}
 		if complaint != nil {
-			w.owed[complaint.Type()] = true
+			w.owed[protocol.TypeOf(complaint)] = true
 		}
 		switch m := m.(type) {
 		case nil:

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -107,15 +108,15 @@ func (s *Server) Watch(config *sim.Config) {
 	}
 }
 
-func frameEntry(robot string, t sim.Traffic, profile *protocol.Profile, names protocol.PartNames) Entry {
+func frameEntry(robot string, t sim.Traffic, profile *protocol.Profile, names frametext.PartNames) Entry {
 	entry := Entry{
 		Time: t.At.Seconds(), Robot: robot, Kind: "frame", Link: t.Link, Direction: t.Direction.String(),
-		Type: "unknown", Text: profile.Describe(t.Frame, names),
+		Type: "unknown", Text: frametext.Describe(profile, t.Frame, names),
 	}
 	if known, ok := profile.Type(t.Frame.ID()); ok {
 		entry.Type = known.String()
 	}
-	if profile.MayHoldSecrets(t.Frame) {
+	if frametext.MayHoldSecrets(profile, t.Frame) {
 		return entry
 	}
 	entry.Hex = fmt.Sprintf("% x", []byte(t.Frame))

@@ -1,4 +1,4 @@
-package protocol_test
+package pairing_test
 
 import (
 	"encoding/hex"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
 
 func FuzzChallengeFromTree(f *testing.F) {
@@ -15,7 +16,7 @@ func FuzzChallengeFromTree(f *testing.F) {
 	f.Add(owner, strings.Repeat("9", 78), "18446744073709551616")
 	f.Add("0x", "-1", "1e3")
 	f.Fuzz(func(t *testing.T, owner, nonce, chainID string) {
-		c, err := protocol.ChallengeFromTree(protocol.Tree{
+		c, err := pairing.ChallengeFromTree(protocol.Tree{
 			"robot_id": make([]byte, 32), "contract": make([]byte, 20), "owner": owner, "nonce": nonce, "chain_id": chainID,
 		})
 		if err != nil {
