@@ -66,8 +66,13 @@ func TestOutputsLoseNoFile(t *testing.T) {
 			await test -e .ready; await test -e .ready2; ln -s one.bin link
 			for flag in '--record one.bin' '--record link' '--speaker one.wav' '--report one.json' '--count 2 --record many'; do
 				refused 'in use by another' $run $flag
-			done
-			refused 'in use by another' test a.yaml --record many`,
+			done`,
+		"two tests in one folder": `
+			echo '{body: isaac, steps: [exec: "touch .began; until test -e .go; do sleep 0.02; done"]}' >slow.yaml
+			isaac-sim test slow.yaml --record recs >.log 2>&1 & trap 'touch .go' EXIT
+			await test -e .began; isaac-sim test a.yaml --record recs
+			refused 'in use by another' test slow.yaml --record recs
+			touch .go; wait $!; test -s recs/a-seed-1/isaac-0/frames.bin; test -s recs/slow-seed-1/isaac-0/frames.bin`,
 		"a run with nothing to write": `
 			isaac-sim test a.yaml --record .; cp a-seed-1/isaac-0/frames.bin frames.bin; before=$(sums)
 			for link in '--tcp :0' '--broker :0' --pty; do

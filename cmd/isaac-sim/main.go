@@ -35,8 +35,8 @@ type exitError struct {
 
 // broke marks an error that is no fault of the user's input. err may be nil.
 func broke(err error) error {
-	if err == nil {
-		return nil
+	if _, refused := errors.AsType[outputs.RefusedError](err); err == nil || refused {
+		return err
 	}
 	return exitError{exitFailed, err}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/recording/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
 )
@@ -77,6 +79,47 @@ func withdrawResults(cmd *cobra.Command, args []string, cause error) {
 			cmd.PrintErrln("the earlier result is now in", plaintext.Line(kept))
 		}
 	}
+}
+
+// testOutputs is what a test has claimed. Those not asked for are nil.
+type testOutputs struct {
+	recordings    *outputs.Folder
+	junit, report *outputs.File
+}
+
+func (o *testOutputs) claim(t *testCommand) (err error) {
+	if o.recordings, err = outputs.ShareFolder(t.batch.RecordFolder, recorder.File); err != nil {
+		return err
+	}
+	if o.junit, err = outputs.Claim(t.junit, junitResult.kind); err != nil {
+		return err
+	}
+	if o.report, err = outputs.Claim(t.report, testResult.kind); err != nil {
+		return err
+	}
+	return cmp.Or(junitResult.begin(o.junit), testResult.begin(o.report))
+}
+
+func (o *testOutputs) save(outcomes []report.Outcome) error {
+	return errors.Join(saveOutcomes(o.junit, report.JUnit, outcomes), saveOutcomes(o.report, report.JSON, outcomes))
+}
+
+func (o *testOutputs) close() {
+	o.junit.Close()
+	o.report.Close()
+	o.recordings.Close()
+}
+
+// saveOutcomes does nothing if file is nil.
+func saveOutcomes(file *outputs.File, format func([]report.Outcome) ([]byte, error), outcomes []report.Outcome) error {
+	if file == nil {
+		return nil
+	}
+	data, err := format(outcomes)
+	if err != nil {
+		return err
+	}
+	return file.Save(data)
 }
 
 // yieldStdout sends a command's text to stderr if one of its outputs is "-".

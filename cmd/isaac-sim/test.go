@@ -14,7 +14,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
-	"github.com/isaac-tools/isaac-sim/internal/recording/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
@@ -183,35 +182,6 @@ func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
 	return t.load(cmd, args)
 }
 
-// testOutputs is what a test has claimed. Those not asked for are nil.
-type testOutputs struct {
-	recordings    *outputs.Folder
-	junit, report *outputs.File
-}
-
-func (o *testOutputs) claim(t *testCommand) (err error) {
-	if o.recordings, err = outputs.ClaimFolder(t.batch.RecordFolder, recorder.File); err != nil {
-		return err
-	}
-	if o.junit, err = outputs.Claim(t.junit, junitResult.kind); err != nil {
-		return err
-	}
-	if o.report, err = outputs.Claim(t.report, testResult.kind); err != nil {
-		return err
-	}
-	return cmp.Or(junitResult.begin(o.junit), testResult.begin(o.report))
-}
-
-func (o *testOutputs) save(outcomes []report.Outcome) error {
-	return errors.Join(saveOutcomes(o.junit, report.JUnit, outcomes), saveOutcomes(o.report, report.JSON, outcomes))
-}
-
-func (o *testOutputs) close() {
-	o.junit.Close()
-	o.report.Close()
-	o.recordings.Close()
-}
-
 func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := t.prepare(cmd, args); err != nil {
 		return err
@@ -253,18 +223,6 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return broke(err)
 	}
 	return statusOf(tally)
-}
-
-// saveOutcomes does nothing if file is nil.
-func saveOutcomes(file *outputs.File, format func([]report.Outcome) ([]byte, error), outcomes []report.Outcome) error {
-	if file == nil {
-		return nil
-	}
-	data, err := format(outcomes)
-	if err != nil {
-		return err
-	}
-	return file.Save(data)
 }
 
 func statusOf(tally report.Tally) error {

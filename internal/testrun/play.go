@@ -24,7 +24,7 @@ func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, reco
 	var recordErr error
 	configure := func(_ int, config *sim.Config) {
 		if recordIn != "" && recordErr == nil {
-			recordErr = recordings.Add(recorder.InFolder(recordIn, config), config)
+			recordErr = recordings.AddIn(recordIn, config)
 		}
 		if b.Log != nil && b.HostCommand == nil {
 			fleet.Watch(config, b.Log, true)

@@ -38,6 +38,12 @@ type Kind struct {
 	Transient bool
 }
 
+// RefusedError marks a claim that failed after the command had begun its work.
+// It is still bad input, and not a run that broke.
+type RefusedError struct{ Cause error }
+
+func (e RefusedError) Error() string { return e.Cause.Error() }
+
 // claims holds the outputs of this process, by their resolved paths.
 var claims = struct {
 	sync.Mutex
@@ -118,7 +124,7 @@ func Claim(path string, kind *Kind) (*File, error) {
 type Folder struct {
 	target string
 	kind   *Kind
-	lock   *lock
+	lock   *lock // nil if the folder is shared
 	made   bool
 }
 
@@ -126,6 +132,20 @@ type Folder struct {
 // needs Claim, but no lock of its own, so a fleet holds no descriptors for them.
 // For the path "" it returns nil, which Close accepts.
 func ClaimFolder(path string, kind *Kind) (*Folder, error) {
+	f, err := ShareFolder(path, kind)
+	if f == nil {
+		return nil, err
+	}
+	if f.lock, err = takeLock(path, filepath.Join(f.target, folderLockName(kind)), kind); err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// ShareFolder is ClaimFolder for a folder that other runs may use too. Each run
+// claims the folders in it that it writes to.
+func ShareFolder(path string, kind *Kind) (*Folder, error) {
 	if path == "" {
 		return nil, nil
 	}
@@ -140,12 +160,7 @@ func ClaimFolder(path string, kind *Kind) (*Folder, error) {
 	if _, err := reserve(target, kind, true); err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
-	held, err := takeLock(path, filepath.Join(target, folderLockName(kind)), kind)
-	if err != nil {
-		unreserve(target, kind)
-		return nil, err
-	}
-	return &Folder{target, kind, held, absent != nil}, nil
+	return &Folder{target: target, kind: kind, made: absent != nil}, nil
 }
 
 // Close gives up the claim, and removes a folder that was made for nothing.

@@ -211,9 +211,7 @@ func (f *File) Close() {
 	default:
 		_ = f.Flush()            // Publish has reported any error that matters
 		_ = os.Remove(f.draft()) // there is usually none
-		if f.lock != nil {
-			f.lock.release()
-		}
+		f.lock.release()
 		unreserve(f.target, f.kind)
 	}
 }

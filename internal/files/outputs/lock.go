@@ -67,6 +67,9 @@ func (l *lock) try() (bool, error) {
 // release removes the lock file while it is still this run's. Windows removes no
 // file that is open, so there it is safe, and needful, to close it first.
 func (l *lock) release() {
+	if l == nil {
+		return
+	}
 	if info, err := l.file.Stat(); err == nil && info.Size() > 0 { // another program's file has that name
 		_ = l.file.Close()
 		return
