@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/firmware"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -92,9 +93,10 @@ type Quirks struct {
 // at 0 when New boots it and must never go back.
 type Board struct {
 	Config
-	spec   *bodies.Board
-	parser *protocol.Parser
-	frame  []byte // the frame being sent
+	spec     *bodies.Board
+	features firmware.Features
+	parser   *protocol.Parser
+	frame    []byte // the frame being sent
 
 	now     time.Duration
 	nextDue time.Duration
@@ -102,10 +104,7 @@ type Board struct {
 	ports       []port
 	upstream    []port // the ports towards the host
 	secondaries []secondary
-	// sharesLinks is true of the Isaac firmware, which cannot tell its host
-	// links apart (section 2.1): they share a handshake and, assumed, a seq.
-	sharesLinks bool
-	sharedSeq   byte
+	sharedSeq   byte // the sequence number of all host links, if features.SharesLinks
 
 	warned  bool // Quirks.BootWarning has been sent
 	pingDue time.Duration
@@ -129,8 +128,10 @@ type Board struct {
 // before New returns.
 func New(config Config) *Board {
 	b := &Board{Config: config, spec: &config.Body.Boards[config.Index], parser: config.Profile.NewParser()}
-	b.sharesLinks = b.isPrimary() && b.spec.Firmware == bodies.Isaac
-	b.pingDue, b.powerDue, b.lowSince, b.challengeDue, b.eraseDue, b.playDue, b.captureDue = Never, Never, Never, Never, Never, Never, Never
+	b.features = firmware.Of(config.Body, config.Index)
+	for _, timer := range []*time.Duration{&b.pingDue, &b.powerDue, &b.lowSince, &b.challengeDue, &b.eraseDue, &b.playDue, &b.captureDue} {
+		*timer = Never
+	}
 	b.memory, b.display = config.Stored, Display{Brightness: math.MaxUint8}
 	b.initPorts()
 	b.initActuation()
@@ -141,7 +142,7 @@ func New(config Config) *Board {
 	} else {
 		b.LinkUp(0, 0)
 	}
-	if b.hasIdentity() {
+	if b.features.Identity {
 		b.makeIdentity(func() {})
 	}
 	b.schedule()

@@ -69,7 +69,7 @@ func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
 		return
 	}
 	net, pairing := bytes.Clone(entries[keyNet]), bytes.Clone(entries[keyPairing])
-	if (net != nil || pairing != nil) && b.spec.Revision >= bodies.Rev13 {
+	if (net != nil || pairing != nil) && !b.features.SetupInCalSet {
 		b.refuse(p, protocol.CodeBadLength, "revision 1.3 has no net or pairing in CAL_SET")
 		return
 	}
@@ -111,7 +111,7 @@ func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
 // onNetKey takes the deprecated key net, which, assumed, acts as a PROVISION.
 // Every board must accept it, so one with no use for it sends no ERR.
 func (b *Board) onNetKey(p *port, item []byte) {
-	if b.canBeProvisioned() {
+	if b.features.Network {
 		b.provision(p, decodeConfig(item))
 	} else {
 		b.ignoreKey(p, Provisioned, keyNet, "this board has no network to configure")
@@ -122,7 +122,7 @@ func (b *Board) onNetKey(p *port, item []byte) {
 func (b *Board) onPairingKey(p *port, item []byte) {
 	value, _ := cbortree.DecodeItem(item)
 	switch challenge, err := pairing.ChallengeFromTree(value); {
-	case !b.hasIdentity():
+	case !b.features.Identity:
 		b.ignoreKey(p, PairingEnded, keyPairing, "this board has no identity")
 	case err != nil:
 		b.ignoreKey(p, PairingEnded, keyPairing, err.Error())

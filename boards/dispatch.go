@@ -84,12 +84,12 @@ func (b *Board) refusalOf(p *port, t protocol.Type) (code, why string) {
 		}
 		return unless(b.isPrimary(), "only the primary board stores anything")
 	case protocol.TypePairChallenge, protocol.TypeProvision:
-		if b.spec.Revision == bodies.Rev10 {
+		if !b.features.SetupMessages {
 			return protocol.CodeBadType, "revision 1.0 has no such type"
 		} else if t == protocol.TypeProvision {
-			return unless(b.canBeProvisioned(), "this board has no network to configure")
+			return unless(b.features.Network, "this board has no network to configure")
 		}
-		return unless(b.hasIdentity(), "this board has no identity")
+		return unless(b.features.Identity, "this board has no identity")
 	}
 	return "", ""
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -43,7 +42,7 @@ func (b *Board) IsAcknowledged(port int) bool { return b.ports[port].answered }
 
 // handshakeGroup is the ports that share p's handshake.
 func (b *Board) handshakeGroup(p *port) []port {
-	if b.sharesLinks {
+	if b.features.SharesLinks {
 		return b.upstream
 	}
 	return b.upstream[p.index : p.index+1]
@@ -53,9 +52,9 @@ func (b *Board) greet(p *port) {
 	hello := &protocol.Hello{
 		ProtoVer: *cmp.Or(b.Quirks.ProtoVer, new(protocol.Version)), BodyHash: *cmp.Or(b.Quirks.BodyHash, &b.Body.Hash),
 		BoardID: b.spec.ID, FirmwareCRC: b.spec.FirmwareCRC,
-		HasHardware: b.spec.Revision >= bodies.Rev12, HardwareRev: b.spec.HardwareRev, HardwareVariant: b.spec.HardwareVariant,
+		HasHardware: b.features.HardwareInHello, HardwareRev: b.spec.HardwareRev, HardwareVariant: b.spec.HardwareVariant,
 	}
-	if b.sharesLinks {
+	if b.features.SharesLinks {
 		b.sendToHosts(hello, true)
 	} else {
 		b.send(p, hello)

@@ -47,7 +47,7 @@ func (b *Board) startCapture() {
 		value, _ := config[key].(string)
 		return value
 	}
-	if base := text("voice_base"); base != "" && b.Voice && b.spec.Firmware == bodies.Isaac {
+	if base := text("voice_base"); base != "" && b.Voice && b.features.CallsVoice {
 		b.call = &VoiceRequest{Base: base, Token: text("device_token"), CA: text("voice_ca")}
 		value, provisioned := config["voice_ca"]
 		if _, isText := value.(string); provisioned && !isText {

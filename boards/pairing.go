@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
@@ -17,11 +16,6 @@ type pairingState struct {
 	challengeDue time.Duration
 	// answering is true from a challenge's arrival until its result is sent.
 	answering bool
-}
-
-// hasIdentity is false of the scaffolds, whatever their roles.
-func (b *Board) hasIdentity() bool {
-	return b.isPrimary() && b.spec.Firmware == bodies.Isaac && b.spec.HasRole(bodies.Identity)
 }
 
 // makeIdentity stores a new key if there is none, and then calls then.
@@ -91,7 +85,7 @@ func (b *Board) answerChallenge(challenge *protocol.PairChallenge, status protoc
 	b.note(PairingEnded, b.challenger.index, "pairing: %s", protocol.PairStatuses.Name(int(result.Status)))
 	// Revision 1.0 has no PAIR_RESULT: its EVENT carries the key and the signature.
 	var args []byte
-	if b.spec.Revision == bodies.Rev10 {
+	if !b.features.SetupMessages {
 		args = slices.Concat(result.DeviceKey[:], result.Signature[:])
 	} else {
 		b.send(b.challenger, result)

@@ -34,7 +34,7 @@ func (b *Board) initPorts() {
 	b.upstream = b.ports[:upstream]
 	for i := range b.ports {
 		b.ports[i] = port{index: i, up: i >= upstream, helloDue: Never}
-		b.ports[i].setupOnly = b.isPrimary() && b.spec.Firmware == bodies.Isaac && i < upstream && b.HostLinks[i] == bodies.BLE
+		b.ports[i].setupOnly = b.features.BLEForSetupOnly && i < upstream && b.HostLinks[i] == bodies.BLE
 	}
 	for i := range b.secondaries {
 		spec := &b.Body.Boards[i+1]
@@ -71,7 +71,7 @@ func (b *Board) send(p *port, m protocol.Message) bool {
 		return false
 	}
 	seq := &p.seq
-	if b.sharesLinks && p.index < len(b.upstream) {
+	if b.features.SharesLinks && p.index < len(b.upstream) {
 		seq = &b.sharedSeq
 	}
 	if !b.encode(seq, m) {
@@ -95,7 +95,7 @@ func (b *Board) sendToHosts(m protocol.Message, alsoSetupOnly bool) {
 		case encoded:
 			b.Outputs.Write(i, b.frame)
 		default:
-			encoded = b.send(p, m) && b.sharesLinks
+			encoded = b.send(p, m) && b.features.SharesLinks
 		}
 	}
 }

@@ -3,7 +3,6 @@ package boards
 import (
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -90,14 +89,8 @@ func (b *Board) chargerBits() (bits uint32) {
 	return bits
 }
 
-// ntcIsBiased reports whether the pack's temperature can be read. The Isaac
-// head's can only while charging, during a charge-enable pulse, or on battery.
+// ntcIsBiased reports whether the pack's temperature can be read now.
 func (b *Board) ntcIsBiased() bool {
 	power := b.Hardware.Power()
-	return b.spec.Firmware != bodies.Isaac || !power.ExternalPower || power.Charging || b.now%ntcPeriod < ntcPulse
-}
-
-// isPowerRole reports whether a role is one that revision 1.2 added.
-func isPowerRole(class bodies.SensorClass) bool {
-	return class == bodies.BatterySoC || class == bodies.BatteryCurrent || class == bodies.BatteryTemperature || class == bodies.ChargerState
+	return !b.features.SwitchedNTC || !power.ExternalPower || power.Charging || b.now%ntcPeriod < ntcPulse
 }

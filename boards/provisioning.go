@@ -3,23 +3,16 @@ package boards
 import (
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
-
-// canBeProvisioned follows section 2.9: the board needs a radio, and the Python
-// scaffold never can.
-func (b *Board) canBeProvisioned() bool {
-	return b.isPrimary() && b.spec.Firmware != bodies.PythonScaffold && (b.spec.Has(bodies.WiFiMQTT) || b.spec.Has(bodies.BLE))
-}
 
 // provision stores a configuration, which is nil if the request held no map.
 // Nothing of its values goes into a frame or a note.
 func (b *Board) provision(p *port, config protocol.Tree) {
 	acknowledge := func(status protocol.ProvisionStatus, text string) {
 		b.note(Provisioned, p.index, "provisioning: %s", strings.TrimSpace(protocol.ProvisionStatuses.Name(int(status))+" "+text))
-		if b.spec.Revision > bodies.Rev10 {
+		if b.features.SetupMessages {
 			b.send(p, &protocol.ProvisionAck{Status: status, Text: text})
 		}
 	}
@@ -49,7 +42,7 @@ func (b *Board) provision(p *port, config protocol.Tree) {
 // eraseConfig forgets the network, and keeps the identity and all else.
 func (b *Board) eraseConfig() {
 	b.eraseDue = Never
-	if !b.canBeProvisioned() {
+	if !b.features.Network {
 		return
 	}
 	b.persist(func(memory *Memory) bool {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -45,9 +46,18 @@ const (
 	watchNTC
 )
 
-var watchOf = map[bodies.SensorClass]watchKind{
-	bodies.Button: watchSwitch, bodies.Touch: watchSwitch, bodies.Motion: watchMotion,
-	bodies.ChargerState: watchCharger, bodies.BatteryTemperature: watchNTC,
+func watchOf(class bodies.SensorClass) watchKind {
+	switch shape := sensors.Of(class).Shape; {
+	case shape == sensors.Switch:
+		return watchSwitch
+	case shape == sensors.Inertial:
+		return watchMotion
+	case shape == sensors.Bits:
+		return watchCharger
+	case class == bodies.BatteryTemperature:
+		return watchNTC
+	}
+	return watchNothing
 }
 
 type encoderStream struct {
@@ -71,7 +81,7 @@ func (b *Board) initStreams() {
 	for local, global := range b.spec.Sensors {
 		sensor := &b.Body.Sensors[global]
 		role, reported := b.Profile.SenseRoles[string(sensor.Class)]
-		if !reported || isPowerRole(sensor.Class) && b.spec.Revision < bodies.Rev12 {
+		if !reported || sensors.Of(sensor.Class).PowerDetail && !b.features.PowerDetail {
 			continue
 		}
 		period := periodOf(cmp.Or(sensor.RateHz, role.RateHz, b.Profile.StreamHz))
@@ -83,7 +93,7 @@ func (b *Board) initStreams() {
 		b.streamDue = min(b.streamDue, due)
 		b.sensors = append(b.sensors, sensorStream{
 			due: due, period: period, global: global, index: b.wireIndex(global, local),
-			kind: role.Kind, scale: role.Scale, offset: role.Offset, class: sensor.Class, watch: watchOf[sensor.Class],
+			kind: role.Kind, scale: role.Scale, offset: role.Offset, class: sensor.Class, watch: watchOf(sensor.Class),
 		})
 		// Only the board's first IMU makes events, or each would come twice.
 		if sensor.Class == bodies.Motion && !slices.ContainsFunc(b.sensors, func(s sensorStream) bool { return s.motion != nil }) {

@@ -163,24 +163,21 @@ type Sensor struct {
 	RateHz float64     // 0 for the default
 }
 
-// SensorClass is what a sensor measures: its role, less any direction.
+// SensorClass is what a sensor measures: its role, without any direction.
+// SensorClasses lists them all, and each converts to its physics.SensorKind.
 type SensorClass string
 
-// The classes of sensor that are simulated.
+// The classes of sensor that loaders or boards treat specially.
 const (
-	Motion             SensorClass = "motion"
-	Distance           SensorClass = "distance"
-	Line               SensorClass = "line"
-	Light              SensorClass = "light"
-	Button             SensorClass = "button"
-	Touch              SensorClass = "touch"
-	Encoder            SensorClass = "encoder"
-	Temperature        SensorClass = "temperature"
-	Battery            SensorClass = "battery"
-	BatterySoC         SensorClass = "battery_soc"
-	BatteryCurrent     SensorClass = "battery_current"
-	BatteryTemperature SensorClass = "battery_temperature"
-	ChargerState       SensorClass = "charger_state"
+	Motion             = SensorClass(physics.IMU)
+	Distance           = SensorClass(physics.Distance)
+	Button             = SensorClass(physics.Button)
+	Touch              = SensorClass(physics.Touch)
+	Encoder            = SensorClass(physics.Encoder)
+	Battery            = SensorClass(physics.BatteryVoltage)
+	BatterySoC         = SensorClass(physics.BatterySoC)
+	BatteryTemperature = SensorClass(physics.BatteryTemperature)
+	ChargerState       = SensorClass(physics.ChargerState)
 )
 
 // SensorIndex returns the global index of the sensor with an id, or -1.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/physics"
@@ -22,34 +23,20 @@ const (
 	maxRateHz = 1000
 )
 
-// The physical model of each kind and class. Any other has the zero value,
-// which is inert.
-var (
-	actuatorPhysics = map[ActuatorKind]physics.ActuatorKind{
-		DCMotor: physics.DCMotor, Servo: physics.Servo, Stepper: physics.Stepper,
-	}
-	sensorPhysics = map[SensorClass]physics.SensorKind{
-		Motion: physics.IMU, Distance: physics.Distance, Line: physics.Line, Light: physics.Light,
-		Button: physics.Button, Touch: physics.Touch, Encoder: physics.Encoder, Temperature: physics.Temperature,
-		Battery: physics.BatteryVoltage, BatterySoC: physics.BatterySoC, BatteryCurrent: physics.BatteryCurrent,
-		BatteryTemperature: physics.BatteryTemperature, ChargerState: physics.ChargerState,
-	}
-
-	// The classes whose roles may end in a direction.
-	directedClasses = []SensorClass{Distance, Line, Light, Touch}
-)
+// actuatorPhysics gives the physical model of each kind. Any other kind has the
+// zero value, which is inert.
+var actuatorPhysics = map[ActuatorKind]physics.ActuatorKind{
+	DCMotor: physics.DCMotor, Servo: physics.Servo, Stepper: physics.Stepper,
+}
 
 // The kinds and classes that are simulated, in alphabetical order.
 var (
 	ActuatorKinds = slices.Sorted(maps.Keys(actuatorPhysics))
-	SensorClasses = slices.Sorted(maps.Keys(sensorPhysics))
+	SensorClasses = sensors.Roles[SensorClass]()
 )
 
 // Physics is the kind's physical model.
 func (k ActuatorKind) Physics() physics.ActuatorKind { return actuatorPhysics[k] }
-
-// Physics is the class's physical model.
-func (c SensorClass) Physics() physics.SensorKind { return sensorPhysics[c] }
 
 func (l *loader) readParts(root *yamlfile.Node) {
 	l.actuatorEntries = entries(root.Get("actuators"), "actuators", maxParts)
@@ -102,7 +89,7 @@ func (l *loader) readSensor(id string, entry *yamlfile.Node) Sensor {
 	if role != nil && sensor.Class == "" {
 		l.warnf(role, "the sensor %q has the unknown role %q, so it keeps its index and does nothing; %s",
 			id, role.Text, fixFor(l.word(role), SensorClasses))
-	} else if slices.Contains(directedClasses, sensor.Class) {
+	} else if sensors.Of(sensor.Class).Directed {
 		l.warnOfMisspeltDirection(role)
 	}
 	if rate := entry.Get("rate_hz"); rate.Present() {
@@ -130,7 +117,7 @@ func fixFor[S ~string](name string, known []S) string {
 
 func classOf(role string) SensorClass {
 	if parts := words(role); len(parts) > 0 {
-		if class := SensorClass(parts[0]); slices.Contains(directedClasses, class) {
+		if class := SensorClass(parts[0]); sensors.Of(class).Directed {
 			return class
 		}
 	}

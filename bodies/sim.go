@@ -119,7 +119,7 @@ func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.Actuat
 // sensorSpec also lets a sensor of the gauge or the charger set that part's figures in body.
 func (l *loader) sensorSpec(index int, settings *yamlfile.Node, body *physics.Spec) physics.SensorSpec {
 	sensor, entry := l.body.Sensors[index], l.sensorEntries[index]
-	kind := sensor.Class.Physics()
+	kind := physics.SensorKind(sensor.Class)
 	if role := entry.Get("role"); sensor.Class == "" && len(settings.Map()) > 0 {
 		role.Errorf("%q has figures under sim.parts, but the unknown role %q; %s", sensor.ID, role.Text, fixFor(l.word(role), SensorClasses))
 		settings = nil

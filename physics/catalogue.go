@@ -25,8 +25,9 @@ func ActuatorModels(kind ActuatorKind) []string {
 // SensorModel returns the named model of a kind, or its default for "". The
 // caller sets Name.
 func SensorModel(kind SensorKind, name string) (SensorSpec, bool) {
-	for _, model := range sensorModels {
-		if model.Kind == kind && (name == "" || name == model.Model) {
+	for _, model := range kind.physics().models {
+		if name == "" || name == model.Model {
+			model.Kind = kind
 			return model, true
 		}
 	}
@@ -36,10 +37,8 @@ func SensorModel(kind SensorKind, name string) (SensorSpec, bool) {
 // SensorModels names the models of a kind, the default first.
 func SensorModels(kind SensorKind) []string {
 	var names []string
-	for _, model := range sensorModels {
-		if model.Kind == kind {
-			names = append(names, model.Model)
-		}
+	for _, model := range kind.physics().models {
+		names = append(names, model.Model)
 	}
 	return names
 }

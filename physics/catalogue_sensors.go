@@ -6,11 +6,9 @@ const (
 	mountHeight = 0.03
 )
 
-// sensorModels lists each kind's default first.
-var sensorModels = []SensorSpec{
-	{Kind: InertSensor, Model: "generic"},
+var imuModels = []SensorSpec{
 	{
-		Kind: IMU, Model: "bmi270",
+		Model: "bmi270",
 		Origin: Origin{
 			Source:    "Bosch BMI270, as quoted at https://docs.luxonis.com/hardware/platform/sensors/imu/bmi270/ and on Bosch's forum",
 			Published: []string{"accel_range", "accel_noise_density", "gyro_range", "gyro_noise_density", "gyro_offset"},
@@ -22,7 +20,7 @@ var sensorModels = []SensorSpec{
 		},
 	},
 	{
-		Kind: IMU, Model: "icm-42688",
+		Model: "icm-42688",
 		Origin: Origin{
 			Source: "TDK ICM-42688-P, https://invensense.tdk.com/products/motion-tracking/6-axis/icm-42688-p/",
 			Published: []string{
@@ -36,9 +34,12 @@ var sensorModels = []SensorSpec{
 			Bandwidth: 25, ScaleTolerance: 0.005,
 		},
 	},
+}
+
+var distanceModels = []SensorSpec{
 	{
 		// The long-range profile, indoors, facing a white wall.
-		Kind: Distance, Model: "vl53l0x", X: frontMount,
+		Model: "vl53l0x", X: frontMount,
 		Origin: Origin{
 			Source:    "ST VL53L0X, https://www.st.com/resource/en/datasheet/vl53l0x.pdf",
 			Published: []string{"max_range", "scale_tolerance"},
@@ -49,7 +50,7 @@ var sensorModels = []SensorSpec{
 	},
 	{
 		// With no echo, the 38 ms pulse reads as 6.55 m.
-		Kind: Distance, Model: "hc-sr04", X: frontMount,
+		Model: "hc-sr04", X: frontMount,
 		Origin: Origin{
 			Source:    "HC-SR04, https://cdn.sparkfun.com/datasheets/Sensors/Proximity/HCSR04.pdf",
 			Published: []string{"min_range", "max_range", "resolution"},
@@ -58,15 +59,13 @@ var sensorModels = []SensorSpec{
 			Height: mountHeight, MinRange: 0.02, MaxRange: 4, NoTarget: 6.55, Resolution: 0.003, Noise: 0.003, ScaleTolerance: 0.01,
 		},
 	},
-	{Kind: Line, Model: "generic", X: frontMount, Spot: 0.006, Analogue: AnalogueSpec{Noise: 0.005, Offset: 0.03, Resolution: 1.0 / 4095}},
-	{Kind: Light, Model: "generic", Analogue: AnalogueSpec{Noise: 0.005, Offset: 0.03, Resolution: 1.0 / 4095}},
-	{Kind: Touch, Model: "generic", Arc: 120 * degree},
-	{Kind: Button, Model: "generic"},
-	{Kind: Temperature, Model: "generic", Analogue: AnalogueSpec{Noise: 0.03, Offset: 0.5, Resolution: 0.01}},
-	{Kind: Encoder, Model: "generic", Follows: NoActuator, TicksPerRev: 600},
-	{Kind: BatteryVoltage, Model: max17048.Model, Origin: Origin{Source: max17048.Origin.Source}},
-	{Kind: BatterySoC, Model: max17048.Model, Origin: Origin{Source: max17048.Origin.Source}},
-	{Kind: BatteryCurrent, Model: "generic", Analogue: AnalogueSpec{Noise: 0.001, Offset: 0.002, Resolution: 1e-4}},
-	{Kind: BatteryTemperature, Model: "generic", Analogue: AnalogueSpec{Noise: 0.05, Offset: 0.3, Resolution: 0.01}},
-	{Kind: ChargerState, Model: bq24074.Model, Origin: Origin{Source: bq24074.Origin.Source}},
 }
+
+// The figures of these sensors are in Spec.Gauge and Spec.Charger.
+var (
+	gaugeModels   = []SensorSpec{{Model: max17048.Model, Origin: Origin{Source: max17048.Origin.Source}}}
+	chargerModels = []SensorSpec{{Model: bq24074.Model, Origin: Origin{Source: bq24074.Origin.Source}}}
+)
+
+// photodiode is a line or light sensor on a 12-bit converter.
+var photodiode = AnalogueSpec{Noise: 0.005, Offset: 0.03, Resolution: 1.0 / 4095}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 )
 
 func checkParams(t *testing.T, model string, origin Origin, params []Param) {
@@ -36,7 +37,7 @@ func TestTheCatalogueIsConsistent(t *testing.T) {
 			checkParams(t, part.Model, part.Origin, part.Params())
 		}
 	}
-	for kind := InertSensor; kind <= ChargerState; kind++ {
+	for _, kind := range append(sensors.Roles[SensorKind](), InertSensor) {
 		for _, name := range append(SensorModels(kind), "") {
 			part := sensorPart(kind, name, "part")
 			checkParams(t, part.Model, part.Origin, part.Params())
@@ -62,10 +63,11 @@ func wildSpec(random *rand.Rand) *Spec {
 		kind, side := ActuatorKind(random.IntN(int(Stepper)+1)), Wheel(random.IntN(int(RightWheel)+1))
 		spec.Actuators = append(spec.Actuators, actuatorPart(kind, "", "part", side))
 	}
-	for kind := InertSensor; kind <= ChargerState; kind++ {
-		spec.Sensors = append(spec.Sensors, sensorPart(kind, "", "part"))
+	for _, kind := range append(sensors.Roles[SensorKind](), InertSensor) {
+		part := sensorPart(kind, "", "part")
+		part.Follows = 0
+		spec.Sensors = append(spec.Sensors, part)
 	}
-	spec.Sensors[Encoder].Follows = 0
 
 	params := slices.Concat(spec.Chassis.Params(), spec.Cell.Params(), spec.Charger.Params(), spec.Gauge.Params())
 	for i := range spec.Actuators {

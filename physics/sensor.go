@@ -1,22 +1,32 @@
 package physics
 
-import "math"
+import (
+	"math"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
+)
 
 // sensor is one entry of Spec.Sensors.
 type sensor struct {
-	spec    *SensorSpec
-	imu     *imu
-	noise   chance
-	aim     Vector  // the way that it faces, in the chassis's axes
-	bias    float64 // of this unit: a share of the distance, or an analogue offset
-	pressed bool
-	bumper  bool // a Touch sensor at the rim
-	juts    bool // its mount is on the outline or beyond, where it can meet an obstacle
+	spec      *SensorSpec
+	kind      *sensorPhysics
+	imu       *imu
+	noise     chance
+	aim       Vector  // the way that it faces, in the chassis's axes
+	bias      float64 // of this unit: a share of the distance, or an analogue offset
+	pressed   bool
+	bounded   bool // its readings stay from 0 to 1
+	bumper    bool // a Touch sensor at the rim
+	protrudes bool // its mount is on the outline or beyond, where it can meet an obstacle
 }
 
 func newSensor(spec *SensorSpec, chassis *ChassisSpec, draw chances, dt float64) sensor {
 	const rim = 0.75 // of the chassis's radius
-	s := sensor{spec: spec, aim: direction(spec.Yaw), juts: math.Hypot(spec.X, spec.Y) > chassis.Radius-touching}
+	s := sensor{
+		spec: spec, kind: spec.Kind.physics(), aim: direction(spec.Yaw),
+		bounded:   sensors.Of(spec.Kind).Bounded,
+		protrudes: math.Hypot(spec.X, spec.Y) > chassis.Radius-touching,
+	}
 	source := "sensor." + spec.Name
 	switch spec.Kind {
 	case IMU:
@@ -27,7 +37,8 @@ func newSensor(spec *SensorSpec, chassis *ChassisSpec, draw chances, dt float64)
 	case Touch:
 		s.aim = direction(math.Atan2(spec.Y, spec.X))
 		s.bumper = math.Hypot(spec.X, spec.Y) >= rim*chassis.Radius
-	case Line, Light, Temperature, BatteryCurrent, BatteryTemperature:
+	}
+	if s.kind.analogue {
 		s.noise = draw(source + ".noise")
 		s.bias = draw(source + ".tolerance").within(spec.Analogue.Offset)
 	}
@@ -39,35 +50,11 @@ func newSensor(spec *SensorSpec, chassis *ChassisSpec, draw chances, dt float64)
 // draws no random numbers.
 func (r *Robot) Truth(sensor int, out *[6]float64) bool {
 	s := &r.sensors[sensor]
-	switch s.spec.Kind {
-	case IMU:
+	switch {
+	case s.imu != nil:
 		r.feel(s.imu, r.chassis.acceleration(r.stepRate), out)
-	case Distance:
-		out[0] = s.spec.Distance.limit(r.rangeOf(s))
-	case Line:
-		out[0] = 1 // with no floor in sight, nothing reflects
-		if c := &r.chassis; !c.airborne {
-			out[0] = c.world.shade(s.sight(c).origin, s.spec.Spot)
-		}
-	case Light:
-		out[0] = r.chassis.world.brightness(s.sight(&r.chassis), s.spec.Directivity)
-	case Touch, Button:
-		out[0] = 0
-		if r.Pressed(sensor) {
-			out[0] = 1
-		}
-	case Temperature:
-		out[0] = r.cell.ambient
-	case Encoder:
-		out[0] = r.encoderTicks(s.spec, (*actuator).angle)
-	case BatteryVoltage:
-		out[0] = r.cell.Voltage
-	case BatterySoC:
-		out[0] = r.cell.SoC
-	case BatteryCurrent:
-		out[0] = r.cell.Current
-	case BatteryTemperature:
-		out[0] = r.cell.Temperature
+	case s.kind.truth != nil:
+		out[0] = s.kind.truth(r, s)
 	default:
 		return false
 	}
@@ -79,24 +66,14 @@ func (r *Robot) Truth(sensor int, out *[6]float64) bool {
 // It reports false for InertSensor and ChargerState, which have no reading.
 func (r *Robot) Sample(sensor int, out *[6]float64) bool {
 	s := &r.sensors[sensor]
-	switch s.spec.Kind {
-	case IMU:
+	switch {
+	case s.imu != nil:
 		r.feel(s.imu, s.imu.filtered, out)
 		s.imu.measure(out)
-	case Distance:
-		out[0] = s.readDistance(r.rangeOf(s))
-	case Line, Light:
-		r.Truth(sensor, out)
-		out[0] = clamp(s.readAnalogue(out[0]), 0, 1)
-	case Temperature, BatteryCurrent, BatteryTemperature:
-		r.Truth(sensor, out)
-		out[0] = s.readAnalogue(out[0])
-	case Encoder:
-		out[0] = r.encoderTicks(s.spec, (*actuator).countedAngle)
-	case BatteryVoltage:
-		out[0] = r.gauge.readVoltage()
-	case BatterySoC:
-		out[0] = r.gauge.readSoC()
+	case s.kind.analogue:
+		out[0] = s.readAnalogue(s.kind.truth(r, s))
+	case s.kind.sample != nil:
+		out[0] = s.kind.sample(r, s)
 	default:
 		return r.Truth(sensor, out)
 	}
@@ -108,11 +85,13 @@ func (r *Robot) SetPressed(sensor int, pressed bool) {
 	r.sensors[sensor].pressed = pressed
 }
 
-// Pressed reports whether a Button or a Touch sensor is pressed: by SetPressed
+// readSwitch returns 1 if a Button or a Touch sensor is pressed: by SetPressed
 // or, for a Touch sensor at the rim, by a wall or a robot within its arc.
-func (r *Robot) Pressed(sensor int) bool {
-	s := &r.sensors[sensor]
-	return s.pressed || s.bumper && r.chassis.touches(s.aim, math.Cos(s.spec.Arc/2))
+func (r *Robot) readSwitch(s *sensor) float64 {
+	if s.pressed || s.bumper && r.chassis.touches(s.aim, math.Cos(s.spec.Arc/2)) {
+		return 1
+	}
+	return 0
 }
 
 // sight is the sensor's mount and aim in the world. Only the outline collides, so
@@ -120,7 +99,7 @@ func (r *Robot) Pressed(sensor int) bool {
 // would pass through.
 func (s *sensor) sight(c *chassis) ray {
 	mount := c.locate(Vector{s.spec.X, s.spec.Y})
-	if s.juts {
+	if s.protrudes {
 		mount = c.reachTowards(mount)
 	}
 	return ray{mount, s.aim.rotated(c.facing)}
@@ -191,7 +170,11 @@ func (s *sensor) readDistance(distance float64) float64 {
 
 func (s *sensor) readAnalogue(truth float64) float64 {
 	spec := &s.spec.Analogue
-	return quantise(truth+s.bias+s.noise.normal()*spec.Noise, spec.Resolution)
+	reading := quantise(truth+s.bias+s.noise.normal()*spec.Noise, spec.Resolution)
+	if s.bounded {
+		return clamp(reading, 0, 1)
+	}
+	return reading
 }
 
 func (r *Robot) encoderTicks(spec *SensorSpec, angle func(*actuator) float64) float64 {

@@ -1,26 +1,5 @@
 package physics
 
-// SensorKind selects what a sensor measures.
-type SensorKind uint8
-
-// The kinds of sensor, with what Robot.Sample gives for each.
-const (
-	InertSensor        SensorKind = iota // nothing
-	IMU                                  // acceleration x, y, z in m/s², then turn rate x, y, z in rad/s
-	Distance                             // m
-	Line                                 // 0 over white to 1 over black
-	Light                                // 0 in the dark to 1
-	Touch                                // 0 or 1
-	Button                               // 0 or 1
-	Temperature                          // K, of the air
-	Encoder                              // ticks since the start
-	BatteryVoltage                       // V, from the gauge
-	BatterySoC                           // 0 to 1, from the gauge
-	BatteryCurrent                       // A, positive on discharge
-	BatteryTemperature                   // K
-	ChargerState                         // nothing: see Robot.Charger
-)
-
 // NoActuator is the Follows of an encoder that nothing turns.
 const NoActuator = -1
 
@@ -45,26 +24,10 @@ type SensorSpec struct {
 
 // Params lists the adjustable figures of the sensor's kind.
 func (s *SensorSpec) Params() []Param {
-	switch s.Kind {
-	case IMU:
-		return append(s.mountParams(), s.IMU.Params()...)
-	case Distance:
-		return append(s.mountParams(), s.Distance.Params()...)
-	case Line:
-		return append(append(s.mountParams(), s.Analogue.Params()...),
-			Param{"spot", "m", 1e-4, 0.1, &s.Spot, "width of the floor that it sees"})
-	case Light:
-		return append(append(s.mountParams(), s.Analogue.Params()...),
-			Param{"directivity", "%", 0, 1, &s.Directivity, "0 sees lamps all round, and 100% by the cosine of their angle"})
-	case Touch:
-		return append(s.positionParams(), Param{"arc", "rad", 0, turn, &s.Arc, "part of the outline that it covers, if mounted at the rim"})
-	case Temperature, BatteryCurrent, BatteryTemperature:
-		return s.Analogue.Params()
-	case Encoder:
-		return []Param{{"ticks_per_rev", "", 1, 1e6, &s.TicksPerRev, "counts in one turn"}}
-	default:
-		return nil
+	if params := s.Kind.physics().params; params != nil {
+		return params(s)
 	}
+	return nil
 }
 
 func (s *SensorSpec) positionParams() []Param {
@@ -91,8 +54,7 @@ type InertialSpec struct {
 	Range, NoiseDensity, Offset, BiasWalk float64
 }
 
-// Params lists the IMU's adjustable figures.
-func (s *IMUSpec) Params() []Param {
+func (s *IMUSpec) params() []Param {
 	params := []Param{
 		{"accel_range", "m/s^2", 1, 2000, &s.Accel.Range, "full scale, either way"},
 		{"accel_noise_density", "m/s^2", 0, 1, &s.Accel.NoiseDensity, "RMS noise in a bandwidth of 1 Hz"},
@@ -137,8 +99,7 @@ type DistanceSpec struct {
 	ScaleTolerance float64
 }
 
-// Params lists the range finder's adjustable figures.
-func (s *DistanceSpec) Params() []Param {
+func (s *DistanceSpec) params() []Param {
 	return []Param{
 		{"height", "m", 0, 2, &s.Height, "distance to the floor, if it looks down"},
 		{"min_range", "m", 0, 10, &s.MinRange, "smallest reading"},
@@ -156,11 +117,10 @@ type AnalogueSpec struct {
 	Noise, Offset, Resolution float64
 }
 
-// Params lists the sensor's adjustable figures.
-func (s *AnalogueSpec) Params() []Param {
+func (s *SensorSpec) analogueParams() []Param {
 	return []Param{
-		{"noise", "", 0, 10, &s.Noise, "RMS noise, in the reading's unit"},
-		{"offset", "", 0, 10, &s.Offset, "greatest offset of one unit, in the reading's unit"},
-		{"resolution", "", 1e-6, 10, &s.Resolution, "step between readings, in their unit"},
+		{"noise", "", 0, 10, &s.Analogue.Noise, "RMS noise, in the reading's unit"},
+		{"offset", "", 0, 10, &s.Analogue.Offset, "greatest offset of one unit, in the reading's unit"},
+		{"resolution", "", 1e-6, 10, &s.Analogue.Resolution, "step between readings, in their unit"},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -42,7 +43,7 @@ func (c *bodyScope) hostValues() (values []hostValue) {
 		add(part.Key+".t_ms", "SENSOR.t_ms", "The board's time in the latest SENSE that held it.", sim.Milliseconds,
 			func(s *host.Seen) (float64, bool) { return s.ReadingTime(i) })
 		suffixes, form, doc := []string{"value"}, "SENSOR.", "Its latest reading in SENSE, in the unit of `SENSOR.value`; for a button 0 or 1, and for a charger its bits."
-		if part.Class == bodies.Motion {
+		if sensors.Of(part.Class).Shape == sensors.Inertial {
 			suffixes, form, doc = protocol.MotionAxes, "IMU.", "Its latest reading in SENSE."
 		}
 		for axis, suffix := range suffixes {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/firmware"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -42,18 +44,14 @@ type feature struct {
 
 func features() []feature {
 	role := func(role bodies.BoardRole) feature {
-		return feature{string(role), "a " + string(role), primaryWith(func(b *bodies.Board) bool { return b.HasRole(role) })}
+		return feature{string(role), "a " + string(role), primaryWith(func(b *bodies.Body) bool { return b.Boards[0].HasRole(role) })}
 	}
 	isMotor := func(a bodies.Actuator) bool { return a.Kind == bodies.DCMotor && a.Encoder }
-	// These are reported in every state of the hardware, and by every revision.
-	alwaysReported := []bodies.SensorClass{bodies.Motion, bodies.Line, bodies.Light, bodies.Button, bodies.Touch, bodies.Encoder}
-	isSteady := func(s bodies.Sensor) bool { return slices.Contains(alwaysReported, s.Class) }
+	isSteady := func(s bodies.Sensor) bool { return sensors.Of(s.Class).Continuous }
 	return []feature{
 		role(bodies.Display), role(bodies.Speaker), role(bodies.Microphone),
-		{"identity", "an identity", primaryWith(func(b *bodies.Board) bool { return b.Firmware == bodies.Isaac && b.HasRole(bodies.Identity) })},
-		{"network", "a network to configure", primaryWith(func(b *bodies.Board) bool {
-			return b.Firmware != bodies.PythonScaffold && (b.Has(bodies.WiFiMQTT) || b.Has(bodies.BLE))
-		})},
+		{"identity", "an identity", primaryWith(func(b *bodies.Body) bool { return firmware.Of(b, 0).Identity })},
+		{"network", "a network to configure", primaryWith(func(b *bodies.Body) bool { return firmware.Of(b, 0).Network })},
 		{"motor", "a DC motor with an encoder", actuatorWith(isMotor)},
 		{"sensor", "a sensor that always reports", sensorWith(isSteady)},
 		{"imu", "a motion sensor", sensorWith(func(s bodies.Sensor) bool { return s.Class == bodies.Motion })},
@@ -69,9 +67,12 @@ func firstID[T any](items []T, fits func(T) bool, id func(T) string) string {
 	return ""
 }
 
-func primaryWith(fits func(*bodies.Board) bool) func(*bodies.Body) string {
+func primaryWith(fits func(*bodies.Body) bool) func(*bodies.Body) string {
 	return func(b *bodies.Body) string {
-		return firstID([]*bodies.Board{&b.Boards[0]}, fits, func(b *bodies.Board) string { return b.ID })
+		if fits(b) {
+			return b.Boards[0].ID
+		}
+		return ""
 	}
 }
 

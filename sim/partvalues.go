@@ -4,10 +4,10 @@ import (
 	"math"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 func (l *valueList) addPower() {
@@ -76,9 +76,9 @@ func (l *valueList) addSensor(index int, part *bodies.Sensor) {
 			return r.reading[axis] + offset
 		}
 	}
-	switch part.Class {
-	case "", bodies.ChargerState:
-	case bodies.Motion:
+	switch kind := sensors.Of(part.Class); kind.Shape {
+	case sensors.None, sensors.Bits:
+	case sensors.Inertial:
 		l.of(part.Key, "IMU")
 		for axis, name := range protocol.MotionAxes {
 			l.add(name, []Unit{acceleration, turnRate}[axis/3], "What an ideal IMU would read.", truth(axis, 0))
@@ -87,15 +87,14 @@ func (l *valueList) addSensor(index int, part *bodies.Sensor) {
 			l.truth(name+"_bias", []Unit{acceleration, turnRate}[axis/3], "Its true error at rest, which a calibration should find.",
 				func(p *physics.Robot) float64 { return p.IMUBias(index)[axis] })
 		}
-	case bodies.Button, bodies.Touch:
+	case sensors.Switch:
 		l.of(part.Key, "BUTTON")
 		l.add("pressed", Flag, "A button or touch sensor is pressed.", truth(0, 0)).
 			settable(0, 1, func(r *Robot, pressed float64) { r.Hold(index, pressed != 0) })
-	default:
+	case sensors.Scalar:
 		l.of(part.Key, "SENSOR")
-		si := faults.SensorUnit(part.Class, "")
-		unit, offset := Unit{Symbol: si, SI: si}, 0.0
-		switch si {
+		unit, offset := Unit{Symbol: kind.Unit, SI: kind.Unit}, 0.0
+		switch kind.Unit {
 		case "K":
 			unit, offset = celsius, -units.ZeroCelsius
 		case "%":

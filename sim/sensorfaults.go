@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
@@ -31,9 +31,8 @@ func (r *Robot) distort(sensor int, values *[protocol.MaxValues]float64) bool {
 				values[axis] = r.distorted(fault, axis, values[axis])
 			}
 		}
-		switch r.config.Body.Sensors[sensor].Class {
-		case bodies.Button, bodies.Touch, bodies.Line, bodies.Light:
-			values[0] = max(0, min(values[0], 1)) // an input pin has a range
+		if sensors.Of(r.config.Body.Sensors[sensor].Class).Bounded {
+			values[0] = max(0, min(values[0], 1))
 		}
 	}
 	return true

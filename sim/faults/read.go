@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -143,8 +144,8 @@ func (s Scope) readNumber(f *Fault, node *yamlfile.Node, param Param) float64 {
 	if param.Unit != Reading && param.Unit != Change {
 		return node.Quantity(param.Unit, param.Min, param.Max)
 	}
-	unit := SensorUnit(s.Body.Sensors[f.Index].Class, f.Choice("axis"))
-	if unit == noAxis {
+	unit, ok := sensors.Of(s.Body.Sensors[f.Index].Class).UnitOf(f.Choice("axis"))
+	if !ok {
 		node.Errorf("say which axis of %s this is for, like \"axis: gyro_z\" or \"axis: accel\"", f.On)
 		return 0
 	}

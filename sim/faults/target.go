@@ -7,6 +7,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/physics"
@@ -153,38 +154,20 @@ func (s Scope) readTarget(node *yamlfile.Node, kind *Kind) (Target, bool) {
 		node.Errorf("%s sends no readings, so a fault on it would do nothing", target.On)
 		return target, false
 	}
-	if class == bodies.ChargerState {
+	shape := sensors.Of(class).Shape
+	if shape == sensors.Bits {
 		node.Errorf("%s is the charger's own pins; use {on: cell, do: charger_fault}, or unplug it", target.On)
 		return target, false
 	}
-	if (class == bodies.Button || class == bodies.Touch) && kind != Stuck && kind != Dropout && kind != Spike {
+	if shape == sensors.Switch && kind != Stuck && kind != Dropout && kind != Spike {
 		node.Errorf("%s reads on or off, so %s does not fit it; use stuck, dropout or spike", target.On, kind.Name)
 		return target, false
 	}
 	return target, true
 }
 
-const noAxis = "?"
-
-// SensorUnit is the SI symbol of a sensor's readings; for a motion sensor, on
-// the named axis.
-func SensorUnit(class bodies.SensorClass, axis string) string {
-	switch {
-	case class != bodies.Motion:
-		return map[bodies.SensorClass]string{
-			bodies.Distance: "m", bodies.Line: "%", bodies.Light: "%", bodies.Temperature: "K", bodies.Battery: "V",
-			bodies.BatterySoC: "%", bodies.BatteryCurrent: "A", bodies.BatteryTemperature: "K",
-		}[class]
-	case strings.HasPrefix(axis, "accel"):
-		return "m/s^2"
-	case strings.HasPrefix(axis, "gyro"):
-		return "rad/s"
-	}
-	return noAxis
-}
-
 func (s Scope) readAxes(f *Fault, node *yamlfile.Node) {
-	if s.Body.Sensors[f.Index].Class != bodies.Motion {
+	if sensors.Of(s.Body.Sensors[f.Index].Class).Shape != sensors.Inertial {
 		f.Axes = 1
 		if node.Get("axis") != nil {
 			node.Get("axis").Errorf("%s has no axes; remove \"axis\"", f.On)

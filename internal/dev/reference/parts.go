@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
@@ -37,14 +38,14 @@ func generateParts() []byte {
 		}
 		p.part("Actuator "+code(string(kind)), "Under `sim.parts.<id>`, which also takes `reversed: true`.", models...)
 	}
-	for _, class := range bodies.SensorClasses {
+	for _, kind := range sensors.Roles[physics.SensorKind]() {
 		var models []model
-		for _, name := range physics.SensorModels(class.Physics()) {
-			part, _ := physics.SensorModel(class.Physics(), name)
+		for _, name := range physics.SensorModels(kind) {
+			part, _ := physics.SensorModel(kind, name)
 			models = append(models, model{name, part.Origin, part.Params()})
 		}
 		if len(models[0].params) > 0 {
-			p.part("Sensor "+code(string(class)), "Under `sim.parts.<id>`.", models...)
+			p.part("Sensor "+code(string(kind)), "Under `sim.parts.<id>`.", models...)
 		}
 	}
 	var cells []model

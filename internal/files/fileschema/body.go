@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
@@ -108,9 +109,9 @@ func part(d definitions, spec *physics.Spec) *schema {
 		actuator, _ := physics.ActuatorModel(kind.Physics(), "")
 		models, kinds = append(models, physics.ActuatorModels(kind.Physics())...), append(kinds, actuator.Params())
 	}
-	for _, class := range bodies.SensorClasses {
-		sensor, _ := physics.SensorModel(class.Physics(), "")
-		models, kinds = append(models, physics.SensorModels(class.Physics())...), append(kinds, sensor.Params())
+	for _, kind := range sensors.Roles[physics.SensorKind]() {
+		sensor, _ := physics.SensorModel(kind, "")
+		models, kinds = append(models, physics.SensorModels(kind)...), append(kinds, sensor.Params())
 	}
 	known := keys{
 		"model":    choice(models...).doc("The product whose figures it starts from."),
