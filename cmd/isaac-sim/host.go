@@ -43,7 +43,7 @@ func newHostCommand(profile *profileFlag) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return h.run(cmd) },
 	}
-	cmd.AddCommand(h.errands()...)
+	cmd.AddCommand(h.operations()...)
 	flags := cmd.PersistentFlags()
 	flags.StringVar(&h.port, "port", "", "the robot's serial `DEVICE`")
 	flags.StringVar(&h.tcp, "tcp", "", "the `ADDR` of the robot's byte stream")

@@ -1,6 +1,7 @@
 package refhost
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -28,12 +29,12 @@ type Delivery struct {
 	Reply func(data []byte)
 }
 
-// Connection is a way to reach robots.
+// Connection says how to reach robots.
 type Connection struct {
 	name  string
 	retry time.Duration
-	// session connects, and delivers until it or ctx ends; Data is valid during the
-	// call. It calls connected, on the caller's goroutine, once robots can be heard.
+	// session connects, calls connected once robots can be heard, and delivers until
+	// the connection or ctx ends. It always returns an error, which says why.
 	session func(ctx context.Context, connected func(), deliver func(Delivery)) error
 }
 
@@ -77,18 +78,7 @@ func byteStream(name string, open func(context.Context) (io.ReadWriteCloser, err
 			if err != nil {
 				return err
 			}
-			deliver(Delivery{Data: buffer[:n], Reply: reply})
+			deliver(Delivery{Data: bytes.Clone(buffer[:n]), Reply: reply})
 		}
 	}}
-}
-
-// repeat runs one session after another, until ctx ends or again reports false.
-// again is told why each ended.
-func (c Connection) repeat(ctx context.Context, connected func(), deliver func(Delivery), again func(error) bool) {
-	for ctx.Err() == nil && again(c.session(ctx, connected, deliver)) {
-		select {
-		case <-ctx.Done():
-		case <-time.After(c.retry):
-		}
-	}
 }

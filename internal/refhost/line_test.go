@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	mochi "github.com/mochi-mqtt/server/v2"
 	"github.com/mochi-mqtt/server/v2/hooks/auth"
@@ -32,13 +33,41 @@ func TestALineIsDialledAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		line := transporttest.Must(brief([]byte("a")).Dial(t.Context()))(t)
 		defer line.Close()
-		if got := string((<-line.Deliveries).Data) + string((<-line.Deliveries).Data); got != "aa" {
-			t.Errorf("got %q", got)
+		got := ""
+		err := line.Serve(t.Context(), time.Second, Handler{
+			func(d Delivery) { got += string(d.Data) },
+			func(time.Duration) (time.Duration, bool) { return time.Hour, len(got) == 2 },
+		})
+		if got != "aa" || err != nil {
+			t.Errorf("got %q, %v", got, err)
 		}
 	})
 }
 
-func TestAnErrandHearsTheLastFrameAndIsNotDialledAgain(t *testing.T) {
+func TestServeHandlesWhatWaitsAtItsDeadlineAndNoMore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		flood := Connection{"broker", brokerRetry, func(ctx context.Context, _ func(), deliver func(Delivery)) error {
+			for ctx.Err() == nil {
+				deliver(Delivery{Robot: "first", Reply: func([]byte) {}})
+				deliver(Delivery{Robot: "second", Reply: func([]byte) {}})
+			}
+			return ctx.Err()
+		}}
+		line := transporttest.Must(flood.Dial(t.Context()))(t)
+		defer line.Close()
+		synctest.Wait()
+		got := map[string]int{}
+		err := line.Serve(t.Context(), 0, Handler{
+			func(d Delivery) { got[d.Robot]++ },
+			func(time.Duration) (time.Duration, bool) { return time.Hour, false },
+		})
+		if err != nil || len(got) != 1 || got["first"] != lineBacklog/2 || line.CheckAlone() == nil {
+			t.Errorf("got %v, %v; alone: %v", got, err, line.CheckAlone())
+		}
+	})
+}
+
+func TestASessionHearsTheLastFrameAndIsNotDialledAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		profile := protocol.DefaultProfile()
 		board := brief(transporttest.Must(profile.Append(nil, 0, &protocol.Sense{}))(t))

@@ -5,11 +5,9 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/url"
-	"slices"
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
@@ -73,15 +71,6 @@ func MQTT(target *mqttclient.Target, robotID string) Connection {
 			return ctx.Err()
 		}
 	}}
-}
-
-// CheckAlone fails if the ids heard are those of several robots.
-func CheckAlone(ids []string) error {
-	if len(ids) < 2 {
-		return nil
-	}
-	ids = slices.Sorted(slices.Values(ids))
-	return fmt.Errorf("%d robots are on the broker; pick one with --robot, such as %s or %s", len(ids), ids[0], ids[1])
 }
 
 func await(ctx context.Context, token mqtt.Token) error {

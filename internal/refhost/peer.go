@@ -12,7 +12,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
 
-// peer is one robot.
+// peer is a station's session with one robot.
 type peer struct {
 	*host.Host
 	reply func(frames []byte)
@@ -20,8 +20,8 @@ type peer struct {
 	names frametext.PartNames
 	hello *protocol.Hello // the last one acted on
 	// trustedAt is when the robot may be driven without a HELLO.
-	trustedAt time.Duration
-	onItsHash bool // its topic shows its body, which is enough for the keys
+	trustedAt   time.Duration
+	bodyInTopic bool // its topic is its body's hash, so keys may drive it without a HELLO
 	steering
 	quality
 }
@@ -31,7 +31,7 @@ func (s *station) attach(d Delivery) *peer {
 	// other repeats it within the interval, and is checked before it is driven.
 	p := &peer{reply: d.Reply, trustedAt: sim.Never}
 	if d.Robot != "" {
-		p.trustedAt = s.now() + protocol.HelloInterval + helloGrace
+		p.trustedAt = s.line.Now() + protocol.HelloInterval + helloGrace
 	}
 	config := host.Config{Profile: s.Profile, OnFrame: p.observe}
 	if s.Body != nil {
@@ -40,7 +40,7 @@ func (s *station) attach(d Delivery) *peer {
 	} else if hash, err := bodies.ParseHash(d.Robot); err == nil {
 		p.setBody(s.builtIn(hash))
 	}
-	p.onItsHash = p.body != nil && d.Robot == fmt.Sprintf("0x%x", p.body.Hash)
+	p.bodyInTopic = p.body != nil && d.Robot == fmt.Sprintf("0x%x", p.body.Hash)
 	if s.shown == nil {
 		s.shown = p
 		config.OnFrame = func(at time.Duration, direction protocol.Direction, frame protocol.Frame, m protocol.Message) {
@@ -52,8 +52,8 @@ func (s *station) attach(d Delivery) *peer {
 		}
 	}
 	p.Host = host.New(config)
-	p.LinkUp(s.now() - time.Duration(len(s.peers))*pingStagger%protocol.PingInterval)
-	s.peers[d.Robot], s.heard[d.Robot] = p, true
+	p.LinkUp(s.line.Now() - time.Duration(len(s.peers))*pingStagger%protocol.PingInterval)
+	s.peers[d.Robot] = p
 	return p
 }
 

@@ -24,16 +24,17 @@ const (
 // screen prints lines. On a terminal it keeps a status block below them;
 // elsewhere the status is printed as lines too, less often.
 type screen struct {
-	// The books keep a reader that is slow from holding up the pings.
+	// These never block, so a slow reader cannot hold up the pings.
 	out, log *logbook.Logger
 	// terminal is out, if that is a terminal.
 	terminal *os.File
-	// keys is the input, if that is a terminal too. It is ours until restore.
+	// keys is the input, if that is a terminal too. restore undoes its raw mode.
 	keys    io.Reader
 	restore func()
 
-	rows      []string // the status block as drawn
-	statusDue time.Duration
+	rows       []string // the status block as drawn
+	statusDue  time.Duration
+	lastNotice string
 }
 
 func newScreen(keys *os.File, out, log io.Writer) *screen {
@@ -67,6 +68,7 @@ func (s *screen) print(line string) {
 }
 
 func (s *screen) notice(line string) {
+	s.lastNotice = line
 	if s.terminal != nil {
 		s.print(line)
 	} else {

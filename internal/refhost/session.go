@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -17,48 +15,45 @@ import (
 const (
 	// replyLimit is how long a board has to answer a request.
 	replyLimit = 5 * time.Second
-	// censusTime is how long to listen on MQTT for a second robot.
-	censusTime = 300 * time.Millisecond
+	// secondRobotWait is how long to listen on MQTT for a second robot.
+	secondRobotWait = 300 * time.Millisecond
 	// maxResends bounds the retransmissions of one request after a NACK.
 	maxResends = 3
 )
 
 var errSilence = errors.New("no answer came")
 
-// Session is a host that does one errand with one robot, step by step. Only
-// while one of its methods is running does it keep up a host's duties.
+// Session is a host that performs one operation on one robot, step by step. It
+// sends pings and answers the board only while one of its methods is running.
 type Session struct {
 	ctx     context.Context
 	profile *protocol.Profile
 	host    *host.Host
-	start   time.Time
+	line    *Line
+	linkUp  bool
+	inbox   []protocol.Message
 
-	line  *Line
-	robot Delivery // its first
-	heard map[string]bool
-	inbox []protocol.Message
-
-	request    protocol.Message // the last, and its seq
+	request    protocol.Message // the latest
 	requestSeq byte
 	resends    int
 }
 
 // Open connects, and waits until it has heard a robot. On MQTT it fails if it
-// hears several, since an errand must not land on whichever spoke first.
+// hears several, since an operation must not go to whichever spoke first.
 func Open(ctx context.Context, connection Connection, profile *protocol.Profile) (*Session, error) {
 	line, err := connection.dial(ctx, false)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{ctx: ctx, profile: profile, start: time.Now(), line: line, heard: map[string]bool{}}
+	s := &Session{ctx: ctx, profile: profile, line: line}
 	s.host = host.New(host.Config{Profile: profile, OnFrame: s.keep})
 	err = s.Await(replyLimit, func(protocol.Message) bool { return true })
 	if errors.Is(err, errSilence) && s.host.Unreadable == 0 {
 		err = fmt.Errorf("no robot was heard within %v", replyLimit)
-	} else if err == nil && s.robot.Robot != "" {
-		err = s.Pause(censusTime)
+	} else if err == nil && line.OnMQTT() {
+		err = s.Pause(secondRobotWait)
 	}
-	if err = cmp.Or(err, CheckAlone(slices.Collect(maps.Keys(s.heard)))); err != nil {
+	if err = cmp.Or(err, line.CheckAlone()); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("%s: %w", connection.name, err)
 	}
@@ -85,11 +80,11 @@ func (s *Session) Send(m protocol.Message) error {
 
 func (s *Session) flush() {
 	if output := s.host.TakeOutput(); len(output) > 0 {
-		s.robot.Reply(output)
+		s.line.Send(output)
 	}
 }
 
-// Pause lets time pass. An ERR meanwhile is an error.
+// Pause lets time pass. It fails if the board sends ERR meanwhile.
 func (s *Session) Pause(length time.Duration) error {
 	if err := s.Await(length, func(protocol.Message) bool { return false }); !errors.Is(err, errSilence) {
 		return err
@@ -97,50 +92,39 @@ func (s *Session) Pause(length time.Duration) error {
 	return nil
 }
 
-// Await shows each message to wanted until that reports true, for at most
-// limit. An ERR is an error.
+// Await passes each message to wanted until that reports true, for at most
+// limit. It fails if the board sends ERR.
 func (s *Session) Await(limit time.Duration, wanted func(protocol.Message) bool) error {
-	for deadline := time.After(limit); ; {
-		for len(s.inbox) > 0 {
-			m := s.inbox[0]
-			s.inbox = s.inbox[1:]
-			if err := s.checkComplaint(m); err != nil || wanted(m) {
-				return err
-			}
-		}
-		select {
-		case <-deadline:
-			if s.host.Unreadable > 0 || s.request != nil {
-				return fmt.Errorf("%w within %v; the wire profile is the likely cause", errSilence, limit)
-			}
-			return fmt.Errorf("%w within %v", errSilence, limit)
-		case <-s.ctx.Done():
-			return context.Cause(s.ctx)
-		case <-s.line.ended:
-			if len(s.line.Deliveries) == 0 { // an answer may have come just before the end
-				return fmt.Errorf("the link was lost: %w", s.line.endedBy)
-			}
-		case d := <-s.line.Deliveries:
-			s.receive(d)
-		case <-time.After(tickInterval):
-		}
-		s.host.Advance(time.Since(s.start))
+	var refusal error
+	done := false
+	err := s.line.Serve(s.ctx, s.line.Now()+limit, Handler{s.receive, func(now time.Duration) (time.Duration, bool) {
+		s.host.Advance(now)
 		s.flush()
+		for ; len(s.inbox) > 0 && !done; s.inbox = s.inbox[1:] {
+			refusal = s.checkRefusal(s.inbox[0])
+			done = refusal != nil || wanted(s.inbox[0])
+		}
+		return s.host.NextDue(), done
+	}})
+	switch {
+	case done || err != nil:
+		return cmp.Or(refusal, err)
+	case s.host.Unreadable > 0 || s.request != nil:
+		return fmt.Errorf("%w within %v; the wire profile is the likely cause", errSilence, limit)
 	}
+	return fmt.Errorf("%w within %v", errSilence, limit)
 }
 
 func (s *Session) receive(d Delivery) {
-	s.heard[d.Robot] = true
-	if s.robot.Reply == nil {
-		s.robot = d
-		s.host.LinkUp(time.Since(s.start))
+	if !s.linkUp {
+		s.linkUp = true
+		s.host.LinkUp(s.line.Now())
 	}
-	if d.Robot == s.robot.Robot {
-		s.host.Input(time.Since(s.start), d.Data)
-	}
+	s.host.Input(s.line.Now(), d.Data)
 }
 
-func (s *Session) checkComplaint(m protocol.Message) error {
+// checkRefusal turns an ERR into an error, and sends the request again after its NACK.
+func (s *Session) checkRefusal(m protocol.Message) error {
 	switch m := m.(type) {
 	case *protocol.Err:
 		return fmt.Errorf("the board answered ERR %d %s: %q", m.Code, s.profile.Errors.Name(m.Code), m.Text)

@@ -8,23 +8,25 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"sync"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 const (
 	// tickInterval is how often timers run, and so how late a PING can be.
 	tickInterval = 5 * time.Millisecond
+	// keyBacklog is how many key presses may wait for the next tick.
+	keyBacklog = 64
 	// helloGrace is how late a repeated HELLO may be.
 	helloGrace = 200 * time.Millisecond
 	// pingStagger, from one robot to the next, spreads a fleet's pings over their interval.
 	pingStagger = 37 * time.Millisecond
 )
 
-// Options describe a host.
+// Options configures Run.
 type Options struct {
 	Connection Connection
 	Profile    *protocol.Profile
@@ -47,129 +49,99 @@ func (o *Options) Check() (err error) {
 	return err
 }
 
-// station is the host's state. Its lock guards all of it, the screen included.
+// station is a host that serves every robot on a line.
 type station struct {
-	sync.Mutex
 	Options
-	start  time.Time
+	line   *Line
+	keys   chan key
 	screen *screen
 	peers  map[string]*peer
 	// shown is the robot whose frames are on the screen, and that the keys drive.
 	shown    *peer
 	builtIns map[[32]byte]*bodies.Body
-	heard    map[string]bool // every robot so far
-	ended    Tally           // of the sessions that have
-	closed   bool
-	// drove says that some robot was driven, and steered that a key has taken
-	// over from Options.Drive.
-	drove, steered bool
+	ended    Tally // of the sessions that have ended
+	tickDue  time.Duration
+	// failure is why the last attempt to connect failed, or nil if it did not.
+	failure    error
+	up, everUp bool
+	drove      bool // some robot has been driven
+	steered    bool // a key has taken over from Options.Drive
 }
 
-// Run serves robots until ctx ends or the user quits, and then stops what it drove.
-func Run(ctx context.Context, options Options) (Tally, error) {
-	s := &station{Options: options, start: time.Now(), peers: map[string]*peer{}, heard: map[string]bool{}}
+// Run serves robots until ctx ends or the user quits, and then stops those that
+// it drove. It reconnects as needed, and fails if it never connected.
+func Run(ctx context.Context, options Options) (_ Tally, err error) {
+	s := &station{Options: options, line: options.Connection.open(true), keys: make(chan key, keyBacklog), peers: map[string]*peer{}}
+	s.line.servesAll, s.line.onChange = true, s.onConnectionChange
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	s.screen = newScreen(options.Keys, options.Out, options.Log)
 	defer s.screen.close()
 	if s.screen.keys != nil {
-		go readKeys(s.screen.keys, s.onKey, quit)
+		go readKeys(s.screen.keys, func(k key) { s.keys <- k }, quit)
 	}
 
-	// The connection outlives ctx, to carry the last CMD_STOP.
-	connection, disconnect := context.WithCancel(context.Background())
-	result := make(chan error, 1)
-	go func() { result <- s.maintain(connection) }()
-	ticker := time.NewTicker(tickInterval)
-	defer ticker.Stop()
-	for ctx.Err() == nil {
-		<-ticker.C
-		s.tick()
-		if s.screen.out.Broken() {
-			quit()
+	_ = s.line.Serve(ctx, sim.Never, Handler{s.receive, s.poll}) // it fails only when ctx ends
+	s.handleKeys()
+	for _, p := range s.peers {
+		if p.driven {
+			s.send(p, &protocol.CmdStop{})
+			p.flush()
 		}
 	}
-	s.close()
-	disconnect()
-	err := <-result
-	s.Lock()
-	defer s.Unlock()
-	if err == nil && len(options.Drive) > 0 && !s.drove {
+	s.line.Close()
+	if !s.everUp && s.failure != nil {
+		err = fmt.Errorf("never reached %s: %w", s.Connection.name, s.failure)
+	} else if len(options.Drive) > 0 && !s.drove {
 		err = errors.New("--drive was never sent to a robot")
 	}
 	return s.tally(), err
 }
 
-// maintain keeps the connection up until ctx ends, and fails if it never was.
-func (s *station) maintain(ctx context.Context) error {
-	var up, everUp bool
-	var lastErr error
+func (s *station) onConnectionChange(down error) {
 	name := s.Connection.name
-	connected := func() {
-		up, everUp, lastErr = true, true, nil
-		s.notice("connected to " + name)
-	}
-	s.Connection.repeat(ctx, connected, s.receive, func(err error) bool {
-		s.disconnected()
-		switch {
-		case ctx.Err() != nil:
-		case up:
-			s.notice(fmt.Sprintf("lost %s (%v); reconnecting", name, err))
-		case lastErr == nil || lastErr.Error() != err.Error():
-			lastErr = err
-			s.notice(fmt.Sprintf("waiting for %s: %v", name, err))
+	switch {
+	case down == nil:
+		s.up, s.everUp, s.failure = true, true, nil
+		s.screen.notice("connected to " + name)
+		return
+	case s.up:
+		s.screen.notice(fmt.Sprintf("lost %s (%v); reconnecting", name, down))
+	default:
+		s.failure = down
+		if notice := fmt.Sprintf("waiting for %s: %v", name, down); notice != s.screen.lastNotice {
+			s.screen.notice(notice)
 		}
-		up = false
-		return true
-	})
-	if everUp || lastErr == nil {
-		return nil
 	}
-	return fmt.Errorf("never reached %s: %w", name, lastErr)
-}
-
-func (s *station) now() time.Duration { return time.Since(s.start) }
-
-func (s *station) notice(text string) {
-	s.Lock()
-	defer s.Unlock()
-	s.screen.notice(text)
+	for _, p := range s.peers {
+		s.ended.add(p)
+	}
+	clear(s.peers)
+	s.up, s.shown = false, nil
 }
 
 func (s *station) receive(d Delivery) {
-	s.Lock()
-	defer s.Unlock()
-	if s.closed {
-		return
-	}
 	p, known := s.peers[d.Robot]
 	if !known {
 		p = s.attach(d)
 	}
-	p.Input(s.now(), d.Data)
+	p.Input(s.line.Now(), d.Data)
 	if p.Hello != p.hello {
 		s.onHello(p)
 	}
 	p.flush()
 }
 
-func (s *station) disconnected() {
-	s.Lock()
-	defer s.Unlock()
-	for _, p := range s.peers {
-		s.ended.add(p)
+// poll runs the timers of all robots together, once in each tickInterval.
+func (s *station) poll(now time.Duration) (due time.Duration, done bool) {
+	if now < s.tickDue {
+		return s.tickDue, false
 	}
-	clear(s.peers)
-	s.shown = nil
-}
-
-func (s *station) tick() {
-	s.Lock()
-	defer s.Unlock()
-	now := s.now()
+	s.tickDue = now + tickInterval
+	s.handleKeys()
 	for _, p := range s.peers {
 		if p.NextDue() <= now {
-			p.Advance(s.now())
+			p.Advance(s.line.Now())
 		}
 		if !p.started && now >= p.trustedAt {
 			s.startDriving(p)
@@ -177,16 +149,11 @@ func (s *station) tick() {
 		p.flush()
 	}
 	s.showLatest(now)
+	return s.tickDue, s.screen.out.Broken()
 }
 
-func (s *station) close() {
-	s.Lock()
-	defer s.Unlock()
-	s.closed = true
-	for _, p := range s.peers {
-		if p.driven {
-			s.send(p, &protocol.CmdStop{})
-			p.flush()
-		}
+func (s *station) handleKeys() {
+	for range len(s.keys) {
+		s.onKey(<-s.keys)
 	}
 }

@@ -27,7 +27,7 @@ const (
 // speed and turn; without, they pick an actuator and jog it.
 type steering struct {
 	driven      bool // a command was sent, so the host must stop it on leaving
-	started     bool // Options.Drive has had its turn
+	started     bool // Options.Drive has been applied, or skipped
 	speed, turn int
 	picked      int
 	jogged      map[int]int
@@ -38,20 +38,16 @@ func hasWheels(body *bodies.Body) bool {
 }
 
 func (s *station) onKey(k key) {
-	s.Lock()
-	defer s.Unlock()
 	p := s.shown
 	s.steered = s.steered || p != nil
 	switch {
-	case s.closed:
-		return
 	case p == nil:
 		s.screen.notice("no robot is attached yet")
 		return
 	case k == keyStop:
 		p.steering = steering{picked: p.picked}
 		s.send(p, &protocol.CmdStop{})
-	case s.now() < p.trustedAt && !p.onItsHash:
+	case s.line.Now() < p.trustedAt && !p.bodyInTopic:
 		s.screen.notice("waiting for the robot's HELLO")
 	case p.body == nil:
 		s.screen.notice("this robot's body is not known, so neither are its wheels; start again with --body FILE")

@@ -31,9 +31,9 @@ func (s *station) tally() Tally {
 	for _, p := range s.peers {
 		whole.add(p)
 	}
-	// The round trips have moved out of the peers, which keeps each look cheap.
+	// The round trips have moved out of the peers, so the next call need not merge them again.
 	s.ended.roundTrips = whole.roundTrips
-	whole.Robots, whole.Seconds, whole.RoundTrip = len(s.heard), s.now().Seconds(), whole.roundTrips.Summary()
+	whole.Robots, whole.Seconds, whole.RoundTrip = len(s.line.heard), s.line.Now().Seconds(), whole.roundTrips.Summary()
 	return whole
 }
 

@@ -81,10 +81,7 @@ func (b *Board) Play(ctx context.Context, ports *fleet.Ports, log *logbook.Logge
 	var players sync.WaitGroup
 	for i, link := range b.Transports.Links() {
 		p := newPlayer(b, link, ports.Links[i], log)
-		players.Go(func() {
-			p.run(ctx)
-			finish()
-		})
+		players.Go(func() { p.run(ctx, finish) })
 	}
 	players.Wait()
 	err := ports.Close()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/run/pace"
 	"github.com/isaac-tools/isaac-sim/internal/transport"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -20,15 +21,12 @@ const (
 	loopGap = 20 * time.Millisecond
 	// openingTime is how long a silent host's flush counts as part of opening the port.
 	openingTime = time.Second
-	// maxCatchUp is the most lateness that is made up. A longer stall delays the
-	// rest, so that the host sees no burst.
-	maxCatchUp = 100 * time.Millisecond
 )
 
 type phase uint8
 
 const (
-	vacant   phase = iota // no session; on MQTT, due is the next attempt
+	detached phase = iota // no session; on MQTT, due is the next attempt
 	greeting              // on MQTT, and no host has spoken
 	playing
 	finished
@@ -41,12 +39,13 @@ type player struct {
 	dials bool
 	link  transport.Link
 	log   *logbook.Logger
-	epoch time.Time
-	wake  chan struct{}
+	epoch time.Time // of the times in the log
+	clock *pace.Clock
+	alarm pace.Alarm
 
-	mutex sync.Mutex // the robot's lock, of the transport's contract
+	mutex sync.Mutex // what transport.Link calls the robot's lock
 	phase phase
-	// Times are since epoch.
+	// Times are the clock's.
 	due, attached time.Duration
 	start         time.Duration // of this pass
 	next          int           // in cues
@@ -61,7 +60,7 @@ type player struct {
 func newPlayer(b *Board, kind sim.Link, link transport.Link, log *logbook.Logger) *player {
 	p := &player{
 		Board: b, name: kind.Name, dials: dials(kind), link: link, log: log,
-		epoch: time.Now(), wake: make(chan struct{}, 1), parser: b.profile.NewParser(),
+		epoch: time.Now(), clock: pace.StartClock(), alarm: make(pace.Alarm, 1), parser: b.profile.NewParser(),
 	}
 	if !p.dials {
 		p.due = sim.Never
@@ -69,33 +68,29 @@ func newPlayer(b *Board, kind sim.Link, link transport.Link, log *logbook.Logger
 	return p
 }
 
-// run returns, with the link hung up, after the last frame or with ctx.
-func (p *player) run(ctx context.Context) {
+// run plays until ctx ends, and then hangs up. It calls finish after the last frame.
+func (p *player) run(ctx context.Context, finish func()) {
 	p.link.Start(p)
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	for done := false; !done; {
-		select {
-		case <-ctx.Done():
-		case <-p.wake:
-		case <-timer.C:
-		}
+	p.alarm.Run(ctx.Done(), func() time.Duration {
 		p.mutex.Lock()
-		if now := time.Since(p.epoch); now >= p.due {
+		defer p.mutex.Unlock()
+		if now := p.clock.Reach(p.due); now >= p.due {
 			p.runDue(now)
 		}
-		if done = p.phase == finished || ctx.Err() != nil; done {
-			p.phase = finished
-			p.link.Hangup()
+		if p.phase == finished {
+			finish()
 		}
-		timer.Reset(p.due - time.Since(p.epoch))
-		p.mutex.Unlock()
-	}
+		return p.due - p.clock.Reach(p.due)
+	})
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.phase = finished
+	p.link.Hangup()
 }
 
 func (p *player) runDue(now time.Duration) {
 	switch p.phase {
-	case vacant:
+	case detached:
 		p.due = sim.Never
 		p.link.Open(p.Entry.RobotID)
 	case greeting:
@@ -108,9 +103,6 @@ func (p *player) runDue(now time.Duration) {
 }
 
 func (p *player) playDue(now time.Duration) {
-	if late := now - p.due; late > maxCatchUp {
-		p.start += late
-	}
 	for ; p.next < len(p.cues); p.next++ {
 		if p.due = p.start + p.cues[p.next].at; p.due > now {
 			return
@@ -143,11 +135,8 @@ func (p *player) handle(act func(now time.Duration)) {
 	if p.phase == finished {
 		return
 	}
-	act(time.Since(p.epoch))
-	select {
-	case p.wake <- struct{}{}:
-	default:
-	}
+	act(p.clock.Reach(p.due))
+	p.alarm.Wake()
 }
 
 func (p *player) Up(peer string) {
@@ -208,7 +197,7 @@ func (p *player) Flushed() {
 
 func (p *player) Down(cause error) {
 	p.handle(func(now time.Duration) {
-		p.phase, p.due = vacant, sim.Never
+		p.phase, p.due = detached, sim.Never
 		if p.dials {
 			p.due = now + redialWait
 		}

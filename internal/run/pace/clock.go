@@ -2,12 +2,20 @@ package pace
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// clock relates simulated time to the wall clock. It is replaced, never changed.
+// Clock follows the wall clock, but leaves out stalls and pauses. Once started,
+// it is safe for concurrent use.
+type Clock struct {
+	start time.Time
+	clock atomic.Pointer[clock]
+}
+
+// clock is the state of a Clock. It is replaced, never changed.
 type clock struct {
 	// skipped and paused are the wall time left out for stalls, and on request.
 	skipped, paused time.Duration
@@ -15,10 +23,67 @@ type clock struct {
 	limit time.Duration
 }
 
-// read returns the simulated time, and the clock that gave it.
-func (p *Pool) read() (now time.Duration, by *clock) {
-	by = p.clock.Load()
-	return min(time.Since(p.start)-by.skipped-by.paused, by.limit), by
+// StartClock returns a clock that runs from 0.
+func StartClock() *Clock {
+	c := &Clock{start: time.Now()}
+	c.clock.Store(&clock{limit: sim.Never})
+	return c
+}
+
+// read returns the simulated time, and the state that gave it.
+func (c *Clock) read() (now time.Duration, by *clock) {
+	by = c.clock.Load()
+	return min(time.Since(c.start)-by.skipped-by.paused, by.limit), by
+}
+
+// Reach returns the time, for a caller whose next work is due at the given time.
+// If that work is later than can be made up, the clock is first set back to it.
+func (c *Clock) Reach(due time.Duration) time.Duration {
+	now, by := c.read()
+	if c.skipStall(now-due, by) {
+		return due
+	}
+	return now
+}
+
+// skipStall leaves a lag of more than maxCatchUp out of the clock, and reports
+// whether it was that long. Workers that share one stall have read the same
+// state, so only the first of them changes it.
+func (c *Clock) skipStall(lag time.Duration, by *clock) bool {
+	if lag <= maxCatchUp {
+		return false
+	}
+	next := *by
+	next.skipped += lag
+	c.clock.CompareAndSwap(by, &next)
+	return true
+}
+
+// Alarm wakes a goroutine when its work is due. Make it with a capacity of 1.
+type Alarm chan struct{}
+
+// Run calls runDue until stop is closed: at once, after each Wake, and after the
+// time that runDue last returned.
+func (a Alarm) Run(stop <-chan struct{}, runDue func() (sleep time.Duration)) {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-stop:
+			return
+		case <-a:
+		case <-timer.C:
+		}
+		timer.Reset(runDue())
+	}
+}
+
+// Wake tells Run that work may be due sooner than it expects. It does not wait.
+func (a Alarm) Wake() {
+	select {
+	case a <- struct{}{}:
+	default:
+	}
 }
 
 // Now is the simulated time that every worker has reached. Unlike the wall
@@ -35,14 +100,6 @@ func (p *Pool) Now() time.Duration {
 	return now
 }
 
-// skip leaves a stall out of the clock. Workers that share one stall have read
-// the same clock, so only the first of them skips it.
-func (p *Pool) skip(stall time.Duration, by *clock) {
-	next := *by
-	next.skipped += stall
-	p.clock.CompareAndSwap(by, &next)
-}
-
 // runUntil sets the limit, given the present, and returns it.
 func (p *Pool) runUntil(limit func(now time.Duration) time.Duration) time.Duration {
 	for {
@@ -50,7 +107,7 @@ func (p *Pool) runUntil(limit func(now time.Duration) time.Duration) time.Durati
 		next := &clock{skipped: old.skipped, paused: time.Since(p.start) - old.skipped - now, limit: limit(now)}
 		if p.clock.CompareAndSwap(old, next) {
 			for _, w := range p.workers {
-				w.rouse()
+				w.wake.Wake()
 			}
 			return next.limit
 		}

@@ -35,8 +35,7 @@ type Pool struct {
 	added   atomic.Int64 // robots, so far
 	shared  bool         // the robots are in one world
 
-	start time.Time
-	clock atomic.Pointer[clock]
+	Clock
 	// pooled is the timings taken from robots, and the counts of removed ones.
 	pooled      metrics.Set
 	skipCounted float64    // s of skipped time whose frames are in pooled

@@ -33,7 +33,7 @@ func (p *Pool) Add(robot *sim.Robot, links []transport.Link) *Runner {
 	heap.Push(&w.queue, r)
 	if !p.start.IsZero() {
 		r.startLinks()
-		w.rouse()
+		w.wake.Wake()
 	}
 	return r
 }
@@ -96,7 +96,7 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 	r.settle()
 	r.flush()
 	if r.due < firstDue {
-		w.rouse()
+		w.wake.Wake()
 	}
 }
 

@@ -35,29 +35,10 @@ type worker struct {
 	behind    bool
 	lag       metrics.Histogram // ms, at each wake-up
 	recentLag time.Duration
-	wake      chan struct{} // the first due time has come forward
+	wake      Alarm // the first due time has come forward
 }
 
-func (w *worker) run() {
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	for {
-		select {
-		case <-w.pool.stop:
-			return
-		case <-w.wake:
-		case <-timer.C:
-		}
-		timer.Reset(w.runDue())
-	}
-}
-
-func (w *worker) rouse() {
-	select {
-	case w.wake <- struct{}{}:
-	default:
-	}
-}
+func (w *worker) run() { w.wake.Run(w.pool.stop, w.runDue) }
 
 // runDue advances the robots that were due when it was called, and returns how
 // long to sleep.
@@ -73,10 +54,7 @@ func (w *worker) runDue() time.Duration {
 		w.lag.Add(float64(lag.Round(lagResolution)) / float64(time.Millisecond))
 		w.recentLag = max(w.recentLag, lag)
 	}
-	if lag > maxCatchUp {
-		w.pool.skip(lag, clock)
-	}
-	stalled := lag > maxCatchUp || lag > stallLag && !w.behind
+	stalled := w.pool.skipStall(lag, clock) || lag > stallLag && !w.behind
 	w.behind = lag > stallLag || lag > onTime && w.behind
 	if stalled {
 		return inputGrace

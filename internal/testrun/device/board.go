@@ -34,13 +34,10 @@ type Board struct {
 	guard   guard
 	witness *witness
 
-	robots []string // heard on the line; the first is the board
-	reply  func(data []byte)
-
-	opened, received time.Time // the latter is when Receive last returned
-	decoder          protocol.Decoder
-	inbox            []protocol.Frame
-	bytesHeard       int
+	received   time.Duration // when Receive last returned, on the line's clock
+	decoder    protocol.Decoder
+	inbox      []protocol.Frame
+	bytesHeard int
 
 	seq byte
 	// begun is set once a scenario has been given the board, and streamsAwaited
@@ -60,7 +57,7 @@ func (b *Board) Send(data []byte) error {
 
 // write passes bytes through the guard. Every byte that the board gets passes here.
 func (b *Board) write(data []byte) error {
-	if b.isOnMQTT() && !isWholeFrames(data) {
+	if b.line.OnMQTT() && !isWholeFrames(data) {
 		return scenarios.Skip("it sends bytes that are no whole frame, which an MQTT message must be")
 	}
 	err := b.guard.admit(data, func(what, allowance string) string {
@@ -71,8 +68,8 @@ func (b *Board) write(data []byte) error {
 	if err != nil {
 		return err
 	}
-	b.witness.sent(time.Since(b.opened), data)
-	b.reply(data)
+	b.witness.sent(b.line.Now(), data)
+	b.line.Send(data)
 	return nil
 }
 
@@ -88,8 +85,6 @@ func (b *Board) refusal(what, allowance string) string {
 	return ""
 }
 
-func (b *Board) isOnMQTT() bool { return len(b.robots) > 0 && b.robots[0] != "" }
-
 func isWholeFrames(data []byte) bool {
 	for len(data) > 0 {
 		size, ok := protocol.FrameSize(data)
@@ -103,45 +98,28 @@ func isWholeFrames(data []byte) bool {
 
 // Receive implements scenarios.Device.
 func (b *Board) Receive(limit time.Duration) (frame protocol.Frame, passed time.Duration, err error) {
-	frame, err = b.next(b.received.Add(limit))
-	passed, b.received = time.Since(b.received), time.Now()
-	return frame, passed, err
+	before := b.received
+	frame, err = b.next(before + limit)
+	b.received = b.line.Now()
+	return frame, b.received - before, err
 }
 
-// next returns the board's next frame, or nil at the deadline. One that has
-// come already is returned even after that.
-func (b *Board) next(deadline time.Time) (protocol.Frame, error) {
-	timer := time.NewTimer(time.Until(deadline))
-	defer timer.Stop()
-	for waiting := len(b.line.Deliveries); len(b.inbox) == 0 && waiting > 0; waiting-- {
-		b.take(<-b.line.Deliveries)
-	}
-	for len(b.inbox) == 0 && b.ctx.Err() == nil {
-		select {
-		case delivery := <-b.line.Deliveries:
-			b.take(delivery)
-		case <-b.ctx.Done():
-		case <-timer.C:
-			return nil, nil
-		}
-	}
-	if b.ctx.Err() != nil {
+// next returns the board's next frame, or nil at the deadline. A frame that has
+// already arrived is returned even after the deadline.
+func (b *Board) next(deadline time.Duration) (frame protocol.Frame, _ error) {
+	poll := func(time.Duration) (time.Duration, bool) { return deadline, len(b.inbox) > 0 }
+	if err := b.line.Serve(b.ctx, deadline, refhost.Handler{Receive: b.decode, Poll: poll}); err != nil || b.ctx.Err() != nil {
 		return nil, scenarios.ErrStopped
 	}
-	frame := b.inbox[0]
-	b.inbox = b.inbox[1:]
+	if len(b.inbox) > 0 {
+		frame, b.inbox = b.inbox[0], b.inbox[1:]
+	}
 	return frame, nil
 }
 
-func (b *Board) take(delivery refhost.Delivery) {
-	if !slices.Contains(b.robots, delivery.Robot) {
-		b.robots = append(b.robots, delivery.Robot)
-	}
-	if delivery.Robot != b.robots[0] {
-		return
-	}
-	b.reply, b.bytesHeard = delivery.Reply, b.bytesHeard+len(delivery.Data)
-	b.decoder.Arrived(time.Since(b.opened))
+func (b *Board) decode(delivery refhost.Delivery) {
+	b.bytesHeard += len(delivery.Data)
+	b.decoder.Arrived(b.line.Now())
 	for frame, rest := b.decoder.Next(delivery.Data); frame != nil; frame, rest = b.decoder.Next(rest) {
 		frame = slices.Clone(frame)
 		b.witness.heard(frame)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/refhost"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
@@ -37,7 +36,7 @@ func Open(ctx context.Context, options Options) (*Board, error) {
 		return nil, err
 	}
 	b := &Board{
-		Options: options, ctx: ctx, line: line, opened: time.Now(),
+		Options: options, ctx: ctx, line: line,
 		guard: guard{profile: options.Profile}, witness: newWitness(options.Profile, options.Body),
 	}
 	if err := b.listen(); err != nil {
@@ -57,12 +56,12 @@ func (b *Board) listen() error {
 		return err
 	}
 	b.streamsAwaited = b.witness.greeting == nil
-	return refhost.CheckAlone(b.robots)
+	return b.line.CheckAlone()
 }
 
 // hearOut shows the witness all that comes in helloWait, and discards it.
 func (b *Board) hearOut() error {
-	for end := time.Now().Add(helloWait); time.Now().Before(end); {
+	for end := b.line.Now() + helloWait; b.line.Now() < end; {
 		if _, err := b.next(end); err != nil {
 			return err
 		}
@@ -71,10 +70,10 @@ func (b *Board) hearOut() error {
 }
 
 func (b *Board) awaitFirstFrame() error {
-	for end, wait := time.Now().Add(b.Timeout), helloWait; time.Now().Before(end); wait = retryAfter {
-		frame, err := b.next(time.Now().Add(min(wait, time.Until(end))))
+	for end, wait := b.line.Now()+b.Timeout, helloWait; b.line.Now() < end; wait = retryAfter {
+		frame, err := b.next(min(b.line.Now()+wait, end))
 		// A board with no sensors, once acknowledged, speaks only when spoken to.
-		if frame == nil && err == nil && b.reply != nil {
+		if frame == nil && err == nil && b.line.CanSend() {
 			err = b.sendOwn(&protocol.Ping{})
 		}
 		if err != nil || frame != nil && frame.Intact() {
@@ -94,7 +93,7 @@ func (b *Board) Begin(atBoot bool) error {
 	if atBoot {
 		b.inbox = slices.Insert(b.inbox, 0, greeting)
 	}
-	b.begun, b.received = true, time.Now()
+	b.begun, b.received = true, b.line.Now()
 	return nil
 }
 
@@ -173,7 +172,7 @@ func (b *Board) confirm(command protocol.Message) error {
 	if !b.isAnswering() {
 		limit = earlyAnswerLimit
 	}
-	for end := time.Now().Add(limit); time.Now().Before(end); {
+	for end := b.line.Now() + limit; b.line.Now() < end; {
 		ping := &protocol.Ping{TimeMs: 1 + uint32(b.seq)%lastStamp}
 		if err := cmp.Or(b.sendOwn(command), b.sendOwn(ping)); err != nil {
 			return err
@@ -192,7 +191,7 @@ func (b *Board) confirm(command protocol.Message) error {
 // echoes t_ms is only assumed, so from a board that never has, any will do.
 func (b *Board) awaitPong(stamp uint32) (confirmed bool, err error) {
 	parser, damaged := b.Profile.NewParser(), false
-	for end := time.Now().Add(retryAfter); time.Now().Before(end); {
+	for end := b.line.Now() + retryAfter; b.line.Now() < end; {
 		frame, err := b.next(end)
 		if frame == nil {
 			return confirmed && !damaged, err

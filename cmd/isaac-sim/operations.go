@@ -20,11 +20,11 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol/pairing"
 )
 
-// errand is what a subcommand of `host` does once it is connected.
-type errand func(*refhost.Session) error
+// operation is what a subcommand of `host` does once it is connected.
+type operation func(*refhost.Session) error
 
-// newErrand makes a subcommand. prepare reads its input, before anything is connected.
-func (h *hostCommand) newErrand(use, short string, args cobra.PositionalArgs, prepare func(*cobra.Command, []string) (errand, error)) *cobra.Command {
+// newOperation makes a subcommand. prepare reads its input, before anything is connected.
+func (h *hostCommand) newOperation(use, short string, args cobra.PositionalArgs, prepare func(*cobra.Command, []string) (operation, error)) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
 		connection, err := h.connection()
 		if err != nil {
@@ -49,7 +49,7 @@ func (h *hostCommand) newErrand(use, short string, args cobra.PositionalArgs, pr
 	}}
 }
 
-func (h *hostCommand) errands() []*cobra.Command {
+func (h *hostCommand) operations() []*cobra.Command {
 	return []*cobra.Command{h.newCalibrate(), h.newPair(), h.newProvision(), h.newSkill(), h.newPlay(), h.newRecord()}
 }
 
@@ -62,8 +62,8 @@ func printJSON[T any](cmd *cobra.Command, value T) error {
 }
 
 func (h *hostCommand) newCalibrate() *cobra.Command {
-	return h.newErrand("calibrate [FILE]", "Store the calibration in a YAML or JSON file, and print the board's whole tree", cobra.MaximumNArgs(1),
-		func(cmd *cobra.Command, args []string) (_ errand, err error) {
+	return h.newOperation("calibrate [FILE]", "Store the calibration in a YAML or JSON file, and print the board's whole tree", cobra.MaximumNArgs(1),
+		func(cmd *cobra.Command, args []string) (_ operation, err error) {
 			var request protocol.Message = &protocol.CalGet{}
 			if len(args) > 0 {
 				request, err = userfiles.Calibration(args[0])
@@ -82,8 +82,8 @@ func (h *hostCommand) newPair() *cobra.Command {
 	const noAddress = "0x0000000000000000000000000000000000000000"
 	var robotID, owner, nonce, chainID, contract string
 	timeout := durationFlag{protocol.DefaultPairTimeout}
-	cmd := h.newErrand("pair", "Send a pairing challenge, and verify the board's digest and signature", cobra.NoArgs,
-		func(cmd *cobra.Command, _ []string) (errand, error) {
+	cmd := h.newOperation("pair", "Send a pairing challenge, and verify the board's digest and signature", cobra.NoArgs,
+		func(cmd *cobra.Command, _ []string) (operation, error) {
 			var random [32]byte
 			_, _ = rand.Read(random[:]) // it does not fail
 			challenge, err := pairing.ChallengeFromTree(protocol.Tree{
@@ -113,8 +113,8 @@ func (h *hostCommand) newPair() *cobra.Command {
 
 func (h *hostCommand) newProvision() *cobra.Command {
 	var caFile string
-	cmd := h.newErrand("provision FILE", "Store the network configuration in a YAML or JSON file", cobra.ExactArgs(1),
-		func(cmd *cobra.Command, args []string) (errand, error) {
+	cmd := h.newOperation("provision FILE", "Store the network configuration in a YAML or JSON file", cobra.ExactArgs(1),
+		func(cmd *cobra.Command, args []string) (operation, error) {
 			config, err := userfiles.Provisioning(args[0])
 			if err == nil && caFile != "" {
 				var certificate []byte
@@ -138,8 +138,8 @@ func (h *hostCommand) newProvision() *cobra.Command {
 
 func (h *hostCommand) newSkill() *cobra.Command {
 	var start bool
-	cmd := h.newErrand("skill FILE", "Load a rule bundle, such as the built-in wander.json", cobra.ExactArgs(1),
-		func(cmd *cobra.Command, args []string) (errand, error) {
+	cmd := h.newOperation("skill FILE", "Load a rule bundle, such as the built-in wander.json", cobra.ExactArgs(1),
+		func(cmd *cobra.Command, args []string) (operation, error) {
 			bundle, err := userfiles.Skill(args[0])
 			return func(s *refhost.Session) error {
 				warnings, err := s.LoadSkill(bundle, start)
@@ -155,8 +155,8 @@ func (h *hostCommand) newSkill() *cobra.Command {
 }
 
 func (h *hostCommand) newPlay() *cobra.Command {
-	return h.newErrand("play FILE.wav", "Play a sound on the robot's speaker", cobra.ExactArgs(1),
-		func(_ *cobra.Command, args []string) (errand, error) {
+	return h.newOperation("play FILE.wav", "Play a sound on the robot's speaker", cobra.ExactArgs(1),
+		func(_ *cobra.Command, args []string) (operation, error) {
 			samples, err := userfiles.Sound(args[0])
 			return func(s *refhost.Session) error { return s.Play(samples) }, err
 		})
@@ -165,8 +165,8 @@ func (h *hostCommand) newPlay() *cobra.Command {
 func (h *hostCommand) newRecord() *cobra.Command {
 	timeout := durationFlag{time.Minute}
 	var file *outputs.File
-	cmd := h.newErrand("record FILE.wav", "Save what the microphone hears while talk is held", cobra.ExactArgs(1),
-		func(cmd *cobra.Command, args []string) (_ errand, err error) {
+	cmd := h.newOperation("record FILE.wav", "Save what the microphone hears while talk is held", cobra.ExactArgs(1),
+		func(cmd *cobra.Command, args []string) (_ operation, err error) {
 			yieldStdout(cmd, args[0])
 			if file, err = outputs.Claim(args[0], userfiles.WAVFile); file == nil {
 				return nil, cmp.Or(err, errors.New("name the WAV file to write"))
