@@ -5,7 +5,7 @@ import (
 	"errors"
 )
 
-// Why a message could not be encoded or decoded.
+// These errors say why a message could not be encoded or decoded.
 var (
 	ErrUnknownType = errors.New("the wire profile has no such message type")
 	ErrUnknownKind = errors.New("the wire profile has no such SENSE kind")

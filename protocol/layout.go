@@ -104,7 +104,7 @@ func (l *layout) holds(field *Field) bool {
 	return slices.ContainsFunc(l.slots, func(s slot) bool { return s.field == field })
 }
 
-// add appends one slot, if it can still be told from its neighbours.
+// add appends one slot, unless that would make the layout ambiguous.
 func (l *layout) add(next slot) error {
 	switch {
 	case l.has(roleVarying) && !l.counted:
@@ -229,7 +229,7 @@ func entrySlot(list *Field, parsed slotText, missing map[string]role, all []stri
 	return next, err
 }
 
-// finish checks and works out what only the whole layout shows.
+// finish checks the complete layout, and computes its capacity.
 func (l *layout) finish() error {
 	switch {
 	case l.counted && !l.has(roleVarying):

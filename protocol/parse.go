@@ -35,7 +35,7 @@ func (r *Parser) Parse(frame Frame) (Message, error) {
 }
 
 // Accept applies sections 1.2 and 1.3 to a frame that travelled in direction
-// d. It returns either the message, or the answer that the receiver owes: a
+// d. It returns either the message, or the answer that the receiver must send: a
 // *Nack or an *Err. Both are nil for a damaged NACK, which gets no answer.
 func (r *Parser) Accept(frame Frame, d Direction) (m, answer Message) {
 	t, known := r.profile.Type(frame.ID())

@@ -82,7 +82,7 @@ func (p *Profile) loadTable(source profileSource, key string, stated Table, high
 			case !table.Has(code) || key == "errors":
 				table.add(entry.name, code)
 				givenAt[code] = entry.override
-			// Losing a type would cripple a board, but these are ours to give up.
+			// A board needs every type, but any other default may give way to the user's code.
 			case !overridden && key != "types":
 				p.Warnings = append(p.Warnings, fmt.Sprintf("%s: %s, so %s is left out; give it a code, or null", givenAt[code].Pos, clash, entry.name))
 			default:

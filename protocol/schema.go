@@ -1,6 +1,6 @@
 package protocol
 
-// schema is what holds for a type under every profile.
+// schema describes a message type, in all that no profile can change.
 type schema struct {
 	name      string
 	direction Direction

@@ -75,7 +75,7 @@ const (
 
 func (m Mode) String() string { return Modes.Name(int(m)) }
 
-// LogLevel is the weight of a LOG line (section 2.10).
+// LogLevel is the severity of a LOG line (section 2.10).
 type LogLevel int
 
 // The log levels.

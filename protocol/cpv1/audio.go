@@ -121,7 +121,7 @@ type Continuity struct {
 	started bool
 }
 
-// Accept judges the next frame.
+// Accept checks the next frame.
 func (c *Continuity) Accept(a Audio) error {
 	if c.Format == (Format{}) {
 		c.Format = a.Format

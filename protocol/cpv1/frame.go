@@ -30,7 +30,7 @@ const (
 	TypeStatus
 )
 
-// Types lists them all.
+// Types lists every type of frame.
 var Types = []Type{TypeReady, TypeAudio, TypeError, TypeStatus}
 
 func (t Type) known() bool { return t >= TypeReady && t <= TypeStatus }
@@ -43,8 +43,8 @@ func (t Type) String() string {
 	return [...]string{"ready", "audio", "error", "status"}[t-TypeReady]
 }
 
-// Violation is a way to break the protocol. Each is terminal. Errors wrap one,
-// for errors.Is.
+// Violation is a kind of protocol error. Every violation ends the stream. The
+// errors of this package wrap one, for errors.Is.
 type Violation string
 
 // The violations.
@@ -89,7 +89,7 @@ type Frame struct {
 	Audio   Audio
 }
 
-// AppendHeader appends a header, without judging it.
+// AppendHeader appends a header, without checking it.
 func AppendHeader(dst []byte, t Type, payloadSize uint32) []byte {
 	le := binary.LittleEndian
 	return le.AppendUint32(le.AppendUint16(le.AppendUint16(append(dst, Magic...), Version), uint16(t)), payloadSize)

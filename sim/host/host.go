@@ -1,6 +1,6 @@
 // Package host is the reference host's side of one link, as a state machine
-// with no I/O. It does the duties that the protocol text gives a host, and
-// keeps what it has seen of the robot.
+// with no I/O. It does what the protocol text requires of a host, and keeps
+// what it has seen of the robot.
 package host
 
 import (
@@ -15,14 +15,14 @@ import (
 
 const never = time.Duration(math.MaxInt64)
 
-// Why Send refuses a message.
+// These errors say why Send refused a message.
 var (
 	ErrLinkDown   = errors.New("the link is down")
 	ErrWrongBody  = errors.New("the board was built for another body file, so teleop is refused")
 	ErrNewerBoard = errors.New("the board speaks a newer protocol version")
 )
 
-// Config describes a host. The zero value is a usable one.
+// Config configures New. The zero value is ready to use.
 type Config struct {
 	Profile *protocol.Profile
 	// BodyHash, if set, must be the hash in HELLO for teleop to be allowed.
@@ -47,8 +47,8 @@ type Host struct {
 	ping    protocol.Ping
 	pong    protocol.Pong
 
-	complaints      int
-	complaintsSince time.Duration
+	refusals      int
+	refusalsSince time.Duration
 }
 
 // New returns a host whose link is down.
@@ -116,22 +116,22 @@ func (h *Host) Input(at time.Duration, data []byte) {
 			h.pong.TimeMs = m.TimeMs
 			answer = &h.pong
 		}
-		if answer != nil && (m != nil || h.mayComplain()) {
+		if answer != nil && (m != nil || h.mayRefuse()) {
 			h.answer(answer)
 		}
 	}
 }
 
-// maxComplaints bounds the NACKs and ERRs of one second. Without a bound, two
+// maxRefusals bounds the NACKs and ERRs of one second. Without a bound, two
 // ends that disagree on the id of ERR would answer each other for ever.
-const maxComplaints = 200
+const maxRefusals = 200
 
-func (h *Host) mayComplain() bool {
-	if h.now-h.complaintsSince >= time.Second {
-		h.complaintsSince, h.complaints = h.now, 0
+func (h *Host) mayRefuse() bool {
+	if h.now-h.refusalsSince >= time.Second {
+		h.refusalsSince, h.refusals = h.now, 0
 	}
-	h.complaints++
-	return h.complaints <= maxComplaints
+	h.refusals++
+	return h.refusals <= maxRefusals
 }
 
 // answerToHello follows sections 2.1 and 6.

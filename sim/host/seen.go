@@ -7,9 +7,9 @@ const MaxParts = 1 << 10
 
 // Seen is what a host knows of a robot from the wire alone.
 type Seen struct {
-	// Hello is the latest of this session, or nil.
+	// Hello is the latest HELLO of this session, or nil.
 	Hello *protocol.Hello
-	// Frames counts those that could be read, and Unreadable the others.
+	// Frames counts the frames that could be read, and Unreadable the others.
 	Frames, Unreadable int
 
 	readings []latest[protocol.Reading]

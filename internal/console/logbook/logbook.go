@@ -1,5 +1,5 @@
-// Package logbook writes a live run's log without ever making a robot wait: a
-// slow terminal loses lines, and is told how many.
+// Package logbook writes a live run's log without ever making a robot wait: if
+// the terminal is slow, lines are dropped and their number is logged.
 package logbook
 
 import (
@@ -43,35 +43,35 @@ type Logger struct {
 	done  chan struct{}
 
 	broken atomic.Bool
-	// taken counts the writes that the reader has accepted.
-	taken atomic.Uint64
+	// writesDone counts the writes that the reader has accepted.
+	writesDone atomic.Uint64
 	// terminal is the descriptor of the output, if that is a terminal; else -1.
 	terminal int
 	status   chan string
 
 	mutex  sync.Mutex
 	counts map[string]int // by topic, in this window
-	said   map[string]bool
+	logged map[string]bool
 	lost   int
 }
 
 // New starts a log on out.
 func New(out io.Writer) *Logger { return start(out, queueLines) }
 
-// NewTrace is New for a log of every frame, whose reader may fall far behind.
+// NewTrace is like New, for a log of every frame, whose reader may fall far behind.
 // End it with Finish.
 func NewTrace(out io.Writer) *Logger { return start(out, traceLines) }
 
 func start(out io.Writer, queueLines int) *Logger {
 	l := &Logger{
 		lines: make(chan string, queueLines), stop: make(chan struct{}), done: make(chan struct{}),
-		counts: map[string]int{}, said: map[string]bool{},
+		counts: map[string]int{}, logged: map[string]bool{},
 	}
 	l.terminal, l.status = -1, make(chan string, 1)
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		l.terminal = int(file.Fd())
 	}
-	go l.write(countingWriter{out, &l.taken})
+	go l.write(countingWriter{out, &l.writesDone})
 	return l
 }
 
@@ -115,10 +115,10 @@ func (l *Logger) Admit(topic string) bool {
 // Once logs a line unless it has been logged by Once before.
 func (l *Logger) Once(line string) {
 	l.mutex.Lock()
-	said := l.said[line]
-	l.said[line] = true
+	logged := l.logged[line]
+	l.logged[line] = true
 	l.mutex.Unlock()
-	if !said {
+	if !logged {
 		l.Printf("%s", line)
 	}
 }
@@ -127,7 +127,7 @@ func (l *Logger) Once(line string) {
 func (l *Logger) Suppress(line string) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.said[line] = true
+	l.logged[line] = true
 }
 
 // OnTerminal reports whether a status line is redrawn in place.
@@ -146,8 +146,8 @@ func (l *Logger) Status(line string) {
 	}
 }
 
-// fitted cuts a status line so that it does not wrap.
-func (l *Logger) fitted(line string) string {
+// fitToWidth cuts a status line so that it does not wrap.
+func (l *Logger) fitToWidth(line string) string {
 	runes := []rune(plaintext.Line(line))
 	if width, _, err := term.GetSize(l.terminal); err == nil && width > 1 {
 		runes = runes[:min(len(runes), width-1)]
@@ -155,19 +155,19 @@ func (l *Logger) fitted(line string) string {
 	return string(runes)
 }
 
-// Broken reports whether the log can no longer be written, as when its reader has gone.
+// Broken reports whether the log can no longer be written, as when its reader has exited.
 func (l *Logger) Broken() bool { return l.broken.Load() }
 
 // Close writes what is queued and ends the log. It waits for a slow reader, but
 // not for one that has stopped reading.
 func (l *Logger) Close() {
 	close(l.stop)
-	for taken := l.taken.Load(); !l.awaitEnd() && l.taken.Load() > taken; {
-		taken = l.taken.Load()
+	for writesDone := l.writesDone.Load(); !l.awaitEnd() && l.writesDone.Load() > writesDone; {
+		writesDone = l.writesDone.Load()
 	}
 }
 
-// Finish is Close for a log that the user asked for, such as a trace. It waits
+// Finish is like Close, for a log that the user asked for, such as a trace. It waits
 // for the reader, however long that pauses, until ctx ends.
 func (l *Logger) Finish(ctx context.Context) {
 	close(l.stop)
@@ -218,7 +218,7 @@ func (l *Logger) write(destination io.Writer) {
 		}
 		idle := len(l.lines) == 0
 		if drawn = idle && !stopping && status != "" && !terminal.InBackground(l.terminal); drawn {
-			_, _ = out.WriteString(l.fitted(status))
+			_, _ = out.WriteString(l.fitToWidth(status))
 		}
 		if stopping || idle {
 			l.broken.Store(out.Flush() != nil)

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/term"
 )
 
-// ReadKeys returns nil if input is no terminal.
+// ReadKeys reads single keys from input. It returns nil if that is not a terminal.
 func ReadKeys(input *os.File) (keys io.Reader, restore func()) {
 	before, err := term.MakeRaw(int(input.Fd()))
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 )
 
-// foregroundPoll is how often a background job looks for its turn: a shell
+// foregroundPoll is how often a background job checks whether it is in the foreground: a shell
 // sends no signal when it brings a running job forward.
 const foregroundPoll = 100 * time.Millisecond
 
@@ -33,7 +33,7 @@ type terminal struct {
 // ran: a test runner's child, with its output piped, must leave the keys alone.
 func ReadKeys(input *os.File) (keys io.Reader, restore func()) {
 	t := &terminal{input: input, descriptor: int(input.Fd())}
-	if _, err := t.isOurs(); err != nil || os.Getpid() != unix.Getpgrp() && !term.IsTerminal(unix.Stdout) {
+	if _, err := t.inForeground(); err != nil || os.Getpid() != unix.Getpgrp() && !term.IsTerminal(unix.Stdout) {
 		return nil, nil
 	}
 	// A read in the background then fails, and does not stop the robots.
@@ -43,10 +43,10 @@ func ReadKeys(input *os.File) (keys io.Reader, restore func()) {
 	signal.Notify(continued, unix.SIGCONT)
 	go func() {
 		for range continued {
-			t.take()
+			t.enterKeyMode()
 		}
 	}()
-	t.take()
+	t.enterKeyMode()
 	return t, func() {
 		signal.Stop(continued)
 		close(continued)
@@ -54,16 +54,16 @@ func ReadKeys(input *os.File) (keys io.Reader, restore func()) {
 	}
 }
 
-// isOurs reports whether we are in the foreground.
-func (t *terminal) isOurs() (bool, error) {
+// inForeground reports whether we are in the foreground.
+func (t *terminal) inForeground() (bool, error) {
 	group, err := unix.IoctlGetInt(t.descriptor, unix.TIOCGPGRP)
 	return err == nil && group == unix.Getpgrp(), err
 }
 
-func (t *terminal) take() {
+func (t *terminal) enterKeyMode() {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if ours, _ := t.isOurs(); !ours || t.restored {
+	if ours, _ := t.inForeground(); !ours || t.restored {
 		return
 	}
 	settings, err := unix.IoctlGetTermios(t.descriptor, getSettings)
@@ -82,21 +82,21 @@ func (t *terminal) restore() {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.restored = true
-	if ours, _ := t.isOurs(); ours && t.before != nil {
-		_ = unix.IoctlSetTermios(t.descriptor, setSettings, t.before) // it may have gone
+	if ours, _ := t.inForeground(); ours && t.before != nil {
+		_ = unix.IoctlSetTermios(t.descriptor, setSettings, t.before) // the terminal may be closed
 	}
 }
 
 // Read waits for keys, through any time in the background.
 func (t *terminal) Read(keys []byte) (int, error) {
 	for ; ; time.Sleep(foregroundPoll) {
-		ours, err := t.isOurs()
+		ours, err := t.inForeground()
 		if err != nil {
 			return 0, err
 		} else if !ours {
 			continue
 		}
-		t.take()
+		t.enterKeyMode()
 		if n, err := t.input.Read(keys); !errors.Is(err, unix.EIO) {
 			return n, err
 		}

@@ -99,7 +99,7 @@ func (h Helper) CloseLimit() time.Duration {
 	return 0
 }
 
-// Identify tells a helper from its Ready.
+// Identify returns the helper that sent a Ready.
 func Identify(ready cpv1.Message) (Helper, bool) {
 	h := Helper{Role: Role(ready.Text("helper"))}
 	hasAny := func(names ...string) bool {
@@ -122,7 +122,7 @@ type Bounds struct {
 	Slots                      int // frames; 0 if only time is counted
 }
 
-// Bounds returns those of an output helper.
+// Bounds returns an output helper's buffer limits.
 func (h Helper) Bounds(r Request) Bounds {
 	const ms, slots = time.Millisecond, 64
 	switch {

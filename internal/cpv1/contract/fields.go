@@ -19,7 +19,7 @@ type field struct {
 	rule  rule
 }
 
-// rule judges a decoded JSON value, which is nil if absent. The zero rule takes anything.
+// rule checks a decoded JSON value, which is nil if absent. The zero rule takes anything.
 type rule struct {
 	wants   string
 	accepts func(got any) bool
@@ -61,19 +61,19 @@ func (r rule) orAbsent() rule {
 	return rule{r.wants, func(got any) bool { return got == nil || r.accepts(got) }}
 }
 
-// like adds a field that the host judges by a rule.
+// like adds a field that the host checks by a rule.
 func (f *Fields) like(r rule, name string, value any) { *f = append(*f, field{name, value, r}) }
 
 // sent adds a field that the host does not look at.
 func (f *Fields) sent(name string, value any) { f.like(rule{}, name, value) }
 
-// exact adds a field that the host demands as it is.
+// exact adds a field that must have exactly this value.
 func (f *Fields) exact(name string, value any) {
 	want := asJSON(value)
 	f.like(rule{want, func(got any) bool { return asJSON(got) == want }}, name, value)
 }
 
-// exactIf is exact or else, by the other rule, like.
+// exactIf calls exact if a condition holds, and otherwise like with the other rule.
 func (f *Fields) exactIf(demanded bool, otherwise rule, name string, value any) {
 	if demanded {
 		f.exact(name, value)
@@ -82,7 +82,7 @@ func (f *Fields) exactIf(demanded bool, otherwise rule, name string, value any) 
 	}
 }
 
-// all adds booleans that the host demands.
+// all adds boolean fields whose value the host checks.
 func (f *Fields) all(value bool, names ...string) {
 	for _, name := range names {
 		f.exact(name, value)

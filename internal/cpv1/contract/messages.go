@@ -96,7 +96,7 @@ func (f *Fields) win32Capture(r Request) {
 	}
 }
 
-// win32Route leaves a live Ready's state to be judged as a Status's is.
+// win32Route describes a route helper's Ready. Its live state is checked like a Status.
 func (f *Fields) win32Route(r Request) {
 	f.exact("backend", "windows-virtual-endpoint-verifier")
 	f.all(true, "virtualCableInstalled", "manualAssignmentRequired", "restoreRequired", "standbyPassthroughRequired",
@@ -160,7 +160,7 @@ func (f *Fields) win32Output(r Request) {
 	f.sent("bufferFrames", r.Format.Rate/100)
 }
 
-// States lists those that the helper's Status may report.
+// States lists the states that the helper's Status may report.
 func (h Helper) States() []string {
 	switch {
 	case h == Win32Capture:

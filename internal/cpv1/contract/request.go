@@ -28,11 +28,11 @@ type Request struct {
 	Format   cpv1.Format
 
 	PrebufferMs, DelayMs int
-	// Policy is the version of the Linux policy. It is no argument.
+	// Policy is the version of the Linux policy. No argument sets it.
 	Policy int
 }
 
-// NewRequest returns the request of no arguments.
+// NewRequest returns the request that a helper has when it is given no arguments.
 func NewRequest(policy int) Request { return Request{PrebufferMs: defaultPrebufferMs, Policy: policy} }
 
 // Routes lists the Linux routes of the request's policy.

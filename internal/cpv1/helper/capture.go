@@ -10,19 +10,20 @@ import (
 
 const (
 	captureSlots = 64
-	// firstOfTap is where the native macOS helper numbers each tap from, at the least.
-	firstOfTap = 2
+	// minFirstSequence is the lowest number that the native macOS helper gives the
+	// first frame of a tap.
+	minFirstSequence = 2
 )
 
 // capturer is a capture helper's stream.
 type capturer struct {
 	*run
 	source   source
-	heard    int64 // samples
+	captured int64 // samples
 	mono     []float32
 	frame    cpv1.Audio
 	engageAt time.Duration
-	// overflowed ends the audio of a macOS helper, which stays.
+	// overflowed is set once a macOS helper has stopped its audio. It keeps running.
 	overflowed bool
 }
 
@@ -55,7 +56,7 @@ func (r *run) capture(ctx context.Context, ready cpv1.Message) (err error) {
 // renumber starts the next tap afresh, as the native macOS helper does.
 func (c *capturer) renumber() {
 	if c.Upstream && c.Platform == contract.Darwin {
-		c.frame.Sequence = firstOfTap
+		c.frame.Sequence = minFirstSequence
 	}
 }
 
@@ -72,7 +73,7 @@ func (c *capturer) restore() error {
 func (c *capturer) step() error {
 	// Windows captures whatever the route's state.
 	if c.Platform != contract.Win32 {
-		if err := c.steerRoute(&c.engageAt); err != nil {
+		if err := c.updateRoute(&c.engageAt); err != nil {
 			return err
 		}
 		if !c.engaged {
@@ -87,7 +88,7 @@ func (c *capturer) step() error {
 	if c.Upstream && c.Platform == contract.Linux {
 		slots--
 	}
-	if c.wire.audio.Load() >= slots || c.strikes(overflow) {
+	if c.wire.audio.Load() >= slots || c.takeFault(overflow) {
 		full := failure{c.code("capture_queue_fault", "route_liveness_failed", "capture_discontinuity"), "the capture queue overflowed", c.engaged}
 		c.overflowed = true
 		if c.Platform != contract.Darwin {
@@ -97,10 +98,10 @@ func (c *capturer) step() error {
 		return nil
 	}
 	// A gap shows only after a first frame.
-	if c.heard > 0 && c.strikes(sequenceGap) {
+	if c.captured > 0 && c.takeFault(sequenceGap) {
 		c.frame.Sequence++
 	}
-	if c.strikes(formatChange) {
+	if c.takeFault(formatChange) {
 		c.frame.Channels = 1
 	}
 	return c.send(c.samplesDue())
@@ -109,8 +110,8 @@ func (c *capturer) step() error {
 func (c *capturer) send(samples int) error {
 	c.mono = c.mono[:0]
 	for range samples {
-		c.mono = append(c.mono, c.source(c.heard))
-		c.heard++
+		c.mono = append(c.mono, c.source(c.captured))
+		c.captured++
 	}
 	c.frame.PCM = cpv1.AppendPCM(c.frame.PCM[:0], c.mono, c.frame.Channels)
 	err := c.wire.sendAudio(c.frame)

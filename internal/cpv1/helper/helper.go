@@ -37,7 +37,7 @@ type failure struct {
 
 func (f failure) Error() string { return f.code + ": " + f.message }
 
-// run is the life of one helper.
+// run is the state of one running helper.
 type run struct {
 	contract.Helper
 	settings
@@ -82,7 +82,7 @@ func Run(ctx context.Context, which contract.Helper, process Process) int {
 	return status
 }
 
-// code picks the word of the helper's platform.
+// code picks the error code that the helper's platform uses.
 func (r *run) code(darwin, linux, win32 string) string {
 	switch r.Platform {
 	case contract.Darwin:
@@ -198,23 +198,23 @@ func (r *run) advance() error {
 	r.due = r.due.Add(period)
 	r.tick.Reset(time.Until(r.due))
 	for _, kind := range damages {
-		if r.strikes(kind) {
+		if r.takeFault(kind) {
 			r.wire.put(queued{data: damagedFrame(kind)})
 			if kind == truncatedFrame {
 				return errors.New("ended in the middle of a frame, as the scenario asks")
 			}
 		}
 	}
-	if r.strikes(crash) {
+	if r.takeFault(crash) {
 		return errors.New("crashed, as the scenario asks")
 	}
-	if r.strikes(sourceExit) {
+	if r.takeFault(sourceExit) {
 		return failure{code: "source_process_exited", message: "the captured application has exited"}
 	}
 	return nil
 }
 
-func (r *run) strikes(kind Kind) bool {
+func (r *run) takeFault(kind Kind) bool {
 	_, due := r.faults.take(kind, r.now)
 	return due
 }

@@ -15,8 +15,8 @@ import (
 
 const launcherPrefix = "cpv-audio-"
 
-// mark ends a launcher, and says that it is ours and what it starts.
-func mark(h contract.Helper) string { return fmt.Sprintf("\n# isaac-sim simulated %v helper\n", h) }
+// marker returns the text that ends a launcher, which names the helper it starts.
+func marker(h contract.Helper) string { return fmt.Sprintf("\n# isaac-sim simulated %v helper\n", h) }
 
 // Installed returns the helper that a file launches, if Install wrote it.
 func Installed(path string) (contract.Helper, bool) {
@@ -36,7 +36,7 @@ var launcherFile = &outputs.Kind{Name: "a simulated helper", Executable: true, M
 func markedHelper(data []byte) (contract.Helper, bool) {
 	tail := string(data[max(0, len(data)-100):])
 	for _, h := range contract.Helpers {
-		if strings.HasSuffix(tail, mark(h)) {
+		if strings.HasSuffix(tail, marker(h)) {
 			return h, true
 		}
 	}
@@ -48,7 +48,7 @@ func markedHelper(data []byte) (contract.Helper, bool) {
 func Install(dir string, platform contract.Platform, program string) (paths []string, err error) {
 	launchers := map[string]contract.Helper{}
 	for _, h := range contract.Helpers {
-		for _, ending := range endings(platform) {
+		for _, ending := range extensions(platform) {
 			if path := filepath.Join(dir, launcherPrefix+string(h.Role)+ending); h.Platform == platform {
 				paths, launchers[path] = append(paths, path), h
 			}
@@ -75,8 +75,8 @@ func Install(dir string, platform contract.Platform, program string) (paths []st
 	return paths, nil
 }
 
-// endings are those of a helper's names. A win32 host looks for .exe on any machine.
-func endings(platform contract.Platform) []string {
+// extensions lists the file extensions of a helper's launchers. A win32 host looks for .exe on any machine.
+func extensions(platform contract.Platform) []string {
 	switch {
 	case runtime.GOOS == "windows":
 		return []string{".exe"}
@@ -90,8 +90,8 @@ func endings(platform contract.Platform) []string {
 func launcher(h contract.Helper, program string) ([]byte, error) {
 	if runtime.GOOS == "windows" {
 		content, err := os.ReadFile(program)
-		return append(content, mark(h)...), err
+		return append(content, marker(h)...), err
 	}
 	line := plaintext.ShellLine([]string{program, "cpv1", string(h.Role), "--platform", string(h.Platform)})
-	return fmt.Appendf(nil, "#!/bin/sh\nexec %s \"$@\"%s", line, mark(h)), nil
+	return fmt.Appendf(nil, "#!/bin/sh\nexec %s \"$@\"%s", line, marker(h)), nil
 }

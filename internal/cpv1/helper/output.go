@@ -13,8 +13,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
 )
 
-// patience is how long macOS and Linux wait for a queue to drain, and Linux for room in it.
-const patience = 5 * time.Second
+// queueTimeout is how long macOS and Linux wait for a queue to drain, and Linux for room in it.
+const queueTimeout = 5 * time.Second
 
 // intake reads an output helper's stdin, and stops reading while the queue is full.
 type intake struct {
@@ -46,7 +46,7 @@ func (r *run) output(ctx context.Context, ready cpv1.Message) (err error) {
 			return nil
 		case <-r.tick.C:
 			if err = r.advance(); err == nil {
-				err = cmp.Or(in.play(), in.checkPatience())
+				err = cmp.Or(in.play(), in.checkQueueTimeout())
 			}
 		case frame, open := <-frames:
 			if open {
@@ -102,12 +102,12 @@ func (in *intake) admit() {
 	in.startIfPrimed(in.waiting.PCM != nil)
 }
 
-func (in *intake) checkPatience() error {
-	if in.Platform == contract.Linux && in.waiting.PCM != nil && in.now-in.waitingSince > patience {
-		return failure{code: "output_failed", message: "the queue stayed full for " + patience.String()}
+func (in *intake) checkQueueTimeout() error {
+	if in.Platform == contract.Linux && in.waiting.PCM != nil && in.now-in.waitingSince > queueTimeout {
+		return failure{code: "output_failed", message: "the queue stayed full for " + queueTimeout.String()}
 	}
-	if in.Platform != contract.Win32 && in.ended && in.now-in.endedAt > patience {
-		return failure{code: in.code("output_drain_timeout", "output_failed", ""), message: "the queue did not drain in " + patience.String()}
+	if in.Platform != contract.Win32 && in.ended && in.now-in.endedAt > queueTimeout {
+		return failure{code: in.code("output_drain_timeout", "output_failed", ""), message: "the queue did not drain in " + queueTimeout.String()}
 	}
 	return nil
 }

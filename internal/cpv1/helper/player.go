@@ -27,8 +27,8 @@ type player struct {
 	playing, hasPlayed bool
 	firstAt, resumeAt  time.Duration
 	underruns          int
-	// untold is an underrun that macOS reports only with the next frame.
-	untold bool
+	// unreported is an underrun that macOS reports only with the next frame.
+	unreported bool
 
 	file    *userfiles.GrowingWAV // nil without one
 	samples []float32
@@ -65,9 +65,9 @@ func (p *player) enqueue(frame cpv1.Audio) bool {
 		p.bounds.Slots == 0 && p.queued()+frame.Samples() > p.format.SamplesIn(p.bounds.Capacity) {
 		return false
 	}
-	if p.untold {
-		p.untold = false
-		p.tell(contract.Rebuffering, "")
+	if p.unreported {
+		p.unreported = false
+		p.reportState(contract.Rebuffering, "")
 	}
 	if p.queued() == 0 {
 		p.firstAt = p.now
@@ -89,14 +89,14 @@ func (p *player) startIfPrimed(full bool) {
 	}
 	if !p.hasPlayed {
 		p.resumeAt = max(p.resumeAt, p.now+time.Duration(p.request.DelayMs)*time.Millisecond)
-		p.tell(contract.Running, "jitter_buffer_primed")
+		p.reportState(contract.Running, "jitter_buffer_primed")
 	} else {
-		p.tell(contract.Running, "jitter_buffer_recovered")
+		p.reportState(contract.Running, "jitter_buffer_recovered")
 	}
 	p.playing, p.hasPlayed = true, true
 }
 
-func (p *player) tell(state, reason string) {
+func (p *player) reportState(state, reason string) {
 	status := p.Status(state).Message()
 	if p.Platform != contract.Win32 {
 		status["underruns"] = p.underruns
@@ -121,7 +121,7 @@ func (p *player) play() error {
 		return nil
 	}
 	wanted := p.samplesDue()
-	if p.strikes(underrun) {
+	if p.takeFault(underrun) {
 		wanted = p.queued() + 1
 	}
 	dry := wanted > p.queued() && !p.ended
@@ -132,9 +132,9 @@ func (p *player) play() error {
 	p.underruns++
 	switch p.Platform {
 	case contract.Darwin:
-		p.untold = true
+		p.unreported = true
 	case contract.Linux:
-		p.tell(contract.Rebuffering, "output_underrun")
+		p.reportState(contract.Rebuffering, "output_underrun")
 	default:
 		return failure{code: "output_underrun", message: "the queue ran dry"}
 	}

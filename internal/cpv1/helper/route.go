@@ -34,15 +34,15 @@ func (r *run) route(ctx context.Context, ready cpv1.Message) error {
 		if err := r.advance(); err != nil {
 			return err
 		}
-		if err := r.steerRoute(&engageAt); err != nil {
+		if err := r.updateRoute(&engageAt); err != nil {
 			return err
 		}
 	}
 }
 
-// steerRoute moves between armed and engaged, for each helper that proves a route.
-func (r *run) steerRoute(engageAt *time.Duration) error {
-	if r.strikes(routeLost) {
+// updateRoute moves between armed and engaged, for each helper that proves a route.
+func (r *run) updateRoute(engageAt *time.Duration) error {
+	if r.takeFault(routeLost) {
 		return failure{r.code("", "route_liveness_failed", "windows_target_route_lost"), "the application's audio has left the route", r.engaged && r.Platform == contract.Linux}
 	}
 	if !r.engaged {
@@ -51,10 +51,10 @@ func (r *run) steerRoute(engageAt *time.Duration) error {
 		}
 		return nil
 	}
-	if r.strikes(failedRestoration) {
+	if r.takeFault(failedRestoration) {
 		return errNotRestored
 	}
-	if r.strikes(processSetChange) {
+	if r.takeFault(processSetChange) {
 		*engageAt = r.now + r.EngageAfter
 		r.disengage("voice_audio_process_membership_changed")
 	} else if fault, due := r.faults.take(sessionEnd, r.now); due {

@@ -15,7 +15,7 @@ import (
 
 const settingPrefix = "ISAAC_SIM_CPV1_"
 
-// settings are what a host has no argument for.
+// settings are the options of a virtual helper that its arguments do not cover.
 type settings struct {
 	Policy int
 	// Upstream gives the native helpers' behaviour where it is laxer than the protocol page.

@@ -8,7 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 )
 
-// source is what a capture helper hears: the sample of each index.
+// source returns the sample at an index of a capture helper's input.
 type source func(index int64) float32
 
 func newSource(s settings, rate int) (source, error) {

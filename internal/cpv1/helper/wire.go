@@ -78,7 +78,7 @@ func (w *wire) sendAudio(audio cpv1.Audio) error {
 	return err
 }
 
-// close waits until all is written, or a little past a stop.
+// close waits until all is written, or for flushGrace after a stop.
 func (w *wire) close() {
 	close(w.queue)
 	select {

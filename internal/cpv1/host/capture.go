@@ -49,8 +49,8 @@ func Capture(ctx context.Context, program Program, route *Program, listener List
 	}
 	closeErr := c.close()
 	// A helper that reports its own failure has said whether suppression is held.
-	if err != nil && !isReported(err) && errors.Is(closeErr, errHeld) {
-		return held(err)
+	if err != nil && !isReported(err) && errors.Is(closeErr, errMayBeSuppressed) {
+		return withSuppressionWarning(err)
 	}
 	return cmp.Or(err, closeErr)
 }
@@ -91,13 +91,13 @@ func (c *capture) listen(ctx context.Context) (err error) {
 		case <-ctx.Done():
 			return nil
 		case frame, open := <-proofs:
-			err = c.prove(c.route, frame, open)
+			err = c.acceptState(c.route, frame, open)
 		case frame, open := <-c.source.Frames:
 			switch {
 			case frame.Type == cpv1.TypeAudio:
-				err = c.hear(frame.Audio)
+				err = c.acceptAudio(frame.Audio)
 			case c.source.provesRoute():
-				err = c.prove(c.source, frame, open)
+				err = c.acceptState(c.source, frame, open)
 			default:
 				err = c.source.failure(frame, open)
 			}
@@ -106,12 +106,12 @@ func (c *capture) listen(ctx context.Context) (err error) {
 	return err
 }
 
-func (c *capture) prove(s *session, frame cpv1.Frame, open bool) error {
+func (c *capture) acceptState(s *session, frame cpv1.Frame, open bool) error {
 	state, err := s.state(frame, open)
 	if frame.Type == cpv1.TypeError {
 		return err // it has said whether suppression is held
 	} else if err != nil {
-		return held(err)
+		return withSuppressionWarning(err)
 	}
 	// Assumed: a new tap is a new stream. The native macOS helper numbers each afresh.
 	if state == contract.Armed && s == c.source {
@@ -122,9 +122,9 @@ func (c *capture) prove(s *session, frame cpv1.Frame, open bool) error {
 	return nil
 }
 
-func (c *capture) hear(audio cpv1.Audio) error {
+func (c *capture) acceptAudio(audio cpv1.Audio) error {
 	if !c.engaged && c.source.provesRoute() {
-		return held(errors.New("audio came before the route was engaged and proved"))
+		return withSuppressionWarning(errors.New("audio came before the route was engaged and proved"))
 	}
 	err := c.stream.Accept(audio)
 	if err == nil && c.engaged {
@@ -139,12 +139,12 @@ func (c *capture) close() (err error) {
 		if !c.source.provesRoute() || errors.Is(err, errNoSignals) {
 			err = nil // Windows ends a helper outright, and its capture suppresses nothing
 		} else if c.engaged && !isReported(err) {
-			err = held(err)
+			err = withSuppressionWarning(err)
 		}
 	}
 	if c.route != nil {
 		if err = c.route.close(); c.engaged && !isReported(err) {
-			err = held(err)
+			err = withSuppressionWarning(err)
 		}
 	}
 	return err

@@ -19,7 +19,7 @@ type Grade struct {
 	Reason string
 }
 
-// CheckOptions tune Check.
+// CheckOptions configures Check.
 type CheckOptions struct {
 	Policy int
 	// Listen is how long a capture or route helper is watched.
@@ -154,7 +154,7 @@ type badInput struct {
 
 func badInputs(format cpv1.Format, bounds contract.Bounds) []badInput {
 	silence := func(sequence uint32, format cpv1.Format, length time.Duration) []byte {
-		// The format has been checked.
+		// This cannot fail, since the format has been checked.
 		frame, _ := cpv1.AppendAudio(nil, cpv1.Audio{Sequence: sequence, Format: format, PCM: make([]byte, format.SamplesIn(length)*format.Stride())})
 		return frame
 	}

@@ -111,7 +111,7 @@ func TestEachCaptureFaultGivesItsError(t *testing.T) {
 		for _, platform := range c.on {
 			bubble(t, fmt.Sprint(platform, " ", c.fault), func(t *testing.T) {
 				_, _, err := newRig(t, "{on: "+c.fault+"}").capture(platform, 35*time.Second)
-				if !strings.Contains(fmt.Sprint(err), c.want) || errors.Is(err, errHeld) != slices.Contains(c.heldOn, platform) {
+				if !strings.Contains(fmt.Sprint(err), c.want) || errors.Is(err, errMayBeSuppressed) != slices.Contains(c.heldOn, platform) {
 					t.Errorf("got %v, want %q, held on %v", err, c.want, c.heldOn)
 				}
 			})
@@ -206,7 +206,7 @@ func TestARouteThatFailsToStopMayHoldSuppression(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		err := Capture(ctx, rig.program(contract.Win32Capture), &route, Listener{func(contract.Helper, string) {}, func(cpv1.Audio) {}})
-		if !errors.Is(err, errHeld) {
+		if !errors.Is(err, errMayBeSuppressed) {
 			t.Errorf("got %v", err)
 		}
 	})

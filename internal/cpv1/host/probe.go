@@ -19,13 +19,13 @@ const eitherPolicy = 0
 // Probed is a helper that has passed its self-test.
 type Probed struct {
 	contract.Helper
-	// Request is that of a live run.
+	// Request is what a live run will ask of the helper.
 	Request contract.Request
 	program Program
 	ready   cpv1.Message
 }
 
-// probe finds out which helper a program is, and judges its self-test.
+// probe finds out which helper a program is, and checks its self-test.
 func probe(ctx context.Context, program Program, policy int) (*Probed, error) {
 	p := &Probed{program: program}
 	if err := p.selfTest(ctx, []string{"--self-test"}); err != nil {
@@ -109,7 +109,7 @@ func probeRole(ctx context.Context, program Program, role contract.Role) (*Probe
 	return p, err
 }
 
-// Caution says what makes a macOS device unfit for a converted-only set-up; "" if nothing does.
+// Caution says why a macOS device is unfit for a converted-only set-up, or returns "".
 func (p *Probed) Caution() string {
 	switch {
 	case p.ready["isAggregateDevice"] == true:

@@ -29,7 +29,7 @@ type Child struct {
 	Stdin  io.WriteCloser
 	Stdout io.ReadCloser
 	Process
-	// LastWords returns the end of its stderr.
+	// LastWords returns the last part of its stderr.
 	LastWords func() string
 }
 

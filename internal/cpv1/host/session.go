@@ -16,8 +16,8 @@ import (
 // exitWait is how long a helper has to exit once its stdout has ended.
 const exitWait = time.Second
 
-// errHeld is in any error after which the application's own sound may be off.
-var errHeld = errors.New("suppression may still be held")
+// errMayBeSuppressed is in any error after which the application's own sound may be off.
+var errMayBeSuppressed = errors.New("suppression may still be held")
 
 // helperError is a helper's Error frame.
 type helperError struct{ Code, Message string }
@@ -27,11 +27,11 @@ func (e helperError) Error() string { return fmt.Sprintf("%.100s: %.400s", e.Cod
 // isReported is true if the helper itself told of the failure.
 func isReported(err error) bool { return errors.As(err, new(helperError)) }
 
-func held(err error) error {
-	if err == nil || errors.Is(err, errHeld) {
+func withSuppressionWarning(err error) error {
+	if err == nil || errors.Is(err, errMayBeSuppressed) {
 		return err
 	}
-	return fmt.Errorf("%w; %w", err, errHeld)
+	return fmt.Errorf("%w; %w", err, errMayBeSuppressed)
 }
 
 // session is one run of one helper.
@@ -43,7 +43,7 @@ type session struct {
 	ready    cpv1.Message
 }
 
-// start runs a helper as far as its Ready, which it leaves unjudged.
+// start runs a helper as far as its Ready, which it does not check.
 func start(ctx context.Context, program Program, h contract.Helper, args []string, limit time.Duration) (*session, error) {
 	child, err := program.Start(args)
 	if err != nil {
@@ -67,7 +67,7 @@ func start(ctx context.Context, program Program, h contract.Helper, args []strin
 		s.ready = frame.Message
 	}
 	if err != nil {
-		_ = s.terminate() // the first error says more
+		_ = s.terminate() // the first error is the one to report
 		s.discard()
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (s *session) failure(frame cpv1.Frame, open bool) error {
 	}
 	err := helperError{cmp.Or(frame.Message.Text("code"), "helper_error"), cmp.Or(frame.Message.Text("message"), "no reason was given")}
 	if said := frame.Message["suppressionHeld"]; said == true || said == nil && s.provesRoute() {
-		return held(err)
+		return withSuppressionWarning(err)
 	}
 	return err
 }
@@ -115,7 +115,7 @@ func (s *session) provesRoute() bool {
 	return s.Role != contract.Output && s.Helper != contract.Win32Capture
 }
 
-// state judges a frame that is not capture audio, and returns the state that it proves.
+// state checks a frame that is not capture audio, and returns the state that it proves.
 func (s *session) state(frame cpv1.Frame, open bool) (string, error) {
 	if err := s.failure(frame, open); err != nil {
 		return "", err
@@ -165,7 +165,7 @@ func (s *session) terminate() error {
 	return err
 }
 
-// close stops the helper in the way of its kind.
+// close stops the helper in the way that its role and platform require.
 func (s *session) close() error {
 	defer s.discard()
 	limit := s.CloseLimit()
@@ -174,7 +174,7 @@ func (s *session) close() error {
 	}
 	go func() {
 		if s.Role == contract.Route {
-			_, _ = s.child.Stdin.Write([]byte{'q'}) // it may have gone
+			_, _ = s.child.Stdin.Write([]byte{'q'}) // it may have exited
 		}
 		s.child.Stdin.Close()
 	}()

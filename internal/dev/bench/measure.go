@@ -91,9 +91,9 @@ func (l load) measure(name string, h *host, command []string, attach func() erro
 	process.stop()
 	h.awaitQuiet()
 
-	sent := sentCount.FindStringSubmatch(process.lastWords)
+	sent := sentCount.FindStringSubmatch(process.finalOutput)
 	if sent == nil || count == 0 {
-		return r, fmt.Errorf("%s gave no count, or no messages: %s%s", name, process.lastWords, &process.log)
+		return r, fmt.Errorf("%s gave no count, or no messages: %s%s", name, process.finalOutput, &process.log)
 	}
 	r.sent, _ = strconv.ParseInt(sent[1], 10, 64)
 	r.received, r.safetyStops = h.frames.Load(), h.warnings.Load()

@@ -37,8 +37,8 @@ type child struct {
 	*exec.Cmd
 	stdout *bufio.Reader
 	// Read these only after stop.
-	log       strings.Builder // its stderr
-	lastWords string          // the rest of its stdout
+	log         strings.Builder // its stderr
+	finalOutput string          // the rest of its stdout
 }
 
 // startChild returns once the process has printed a line, which it also returns.
@@ -64,7 +64,7 @@ func (c *child) stop() {
 	if c.ProcessState == nil {
 		_ = c.Process.Signal(syscall.SIGTERM)
 		rest, _ := io.ReadAll(c.stdout)
-		c.lastWords = string(rest)
+		c.finalOutput = string(rest)
 		_ = c.Wait()
 	}
 }

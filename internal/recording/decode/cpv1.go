@@ -29,7 +29,7 @@ func (s CPV1Summary) String() string {
 // PrintCPV1 writes a CPV1 stream as Text or JSONL, up to any error, and never
 // its samples. types, if not nil, are the only ones printed.
 func PrintCPV1(out io.Writer, source io.Reader, format Format, types []cpv1.Type) (summary CPV1Summary, err error) {
-	output := &pacedOutput{source: source, out: out}
+	output := &flushingReader{source: source, out: out}
 	reader := cpv1.NewReader(output)
 	var stream cpv1.Continuity
 	var samples []float32

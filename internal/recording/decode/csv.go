@@ -29,7 +29,7 @@ func csvHeader(input Input) string {
 // take no notice of our quotes.
 var formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+@-])`)
 
-// convertible is text that a spreadsheet would turn into a number, a date or a truth.
+// convertible is text that a spreadsheet would turn into a number, a date or a boolean.
 var convertible = regexp.MustCompile(`(?i)^\s*(?:\.?\d[\d.,:/%e +-]*|true|false|` +
 	`(?:jan|feb|mar|march|apr|april|may|june?|july?|aug|sept?|oct|nov|dec)[ /-]?\d+)\s*$`)
 
@@ -55,7 +55,7 @@ func csvCell(text string) string {
 // rows gathers one frame's rows. A name is a cell already.
 type rows struct{ out, prefix []byte }
 
-// begin leaves the row at its value.
+// begin starts a row, up to its value column.
 func (r *rows) begin(name string) []byte {
 	return append(append(append(r.out, r.prefix...), name...), ',')
 }
@@ -76,7 +76,7 @@ func (r *rows) text(name, text string) {
 	r.out = append(append(append(r.begin(name), ','), csvName(text)...), '\n')
 }
 
-// bytes has a prefix, so that hex such as 12e4 is not read as a number.
+// bytes writes hex with a 0x prefix, so that hex such as 12e4 is not read as a number.
 func (r *rows) bytes(name string, value []byte) { r.text(name, "0x"+hex.EncodeToString(value)) }
 
 // appendCSV writes a row for each value, or one row for a frame that has none.

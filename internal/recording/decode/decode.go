@@ -22,10 +22,10 @@ const (
 	CSV   Format = "csv"
 )
 
-// Formats lists them all.
+// Formats lists every format.
 var Formats = []Format{Text, JSONL, CSV}
 
-// Options say what Print reads and writes.
+// Options configures Print.
 type Options struct {
 	Input   Input
 	Format  Format
@@ -35,7 +35,7 @@ type Options struct {
 	Types *TypeSet
 }
 
-// OutputError is a failure to write, where any other error is the input's.
+// OutputError is a failure to write. Any other error is about the input.
 type OutputError struct{ Err error }
 
 func (e OutputError) Error() string { return "cannot write the output: " + e.Err.Error() }
@@ -48,10 +48,10 @@ func Check(source io.Reader, input Input) (*Summary, error) {
 }
 
 // Print writes the frames of source to out, up to any error. It returns no
-// error if out's reader leaves, as `head` does.
+// error if out's reader exits, as `head` does.
 func Print(out io.Writer, source io.Reader, options Options) (*Summary, error) {
 	formatter := NewFormatter(options.Profile, options.Names)
-	output := &pacedOutput{source: source, out: out}
+	output := &flushingReader{source: source, out: out}
 	appendItem := formatter.appendText
 	switch options.Format {
 	case JSONL:
@@ -74,25 +74,25 @@ func Print(out io.Writer, source io.Reader, options Options) (*Summary, error) {
 	return summary, err
 }
 
-// pacedOutput writes what has been decoded before each read of the source. So a
+// flushingReader writes what has been decoded before each read of the source. So a
 // file costs one write a block, and a live pipe's frames show as they arrive.
-type pacedOutput struct {
+type flushingReader struct {
 	source  io.Reader
 	out     io.Writer
 	header  string // held back until the input shows itself to be of the right kind
 	waiting []byte
 }
 
-func (p *pacedOutput) begin() { p.waiting, p.header = append(p.waiting, p.header...), "" }
+func (p *flushingReader) begin() { p.waiting, p.header = append(p.waiting, p.header...), "" }
 
-func (p *pacedOutput) Read(buffer []byte) (int, error) {
+func (p *flushingReader) Read(buffer []byte) (int, error) {
 	if err := p.flush(); err != nil {
 		return 0, err
 	}
 	return p.source.Read(buffer)
 }
 
-func (p *pacedOutput) flush() error {
+func (p *flushingReader) flush() error {
 	if len(p.waiting) == 0 {
 		return nil
 	}

@@ -29,7 +29,7 @@ type Formatter struct {
 	prefix                []byte // of a frame's CSV rows
 }
 
-// NewFormatter returns a formatter that shows parts by name, as far as names goes.
+// NewFormatter returns a formatter that shows parts by name, where names has one.
 func NewFormatter(profile *protocol.Profile, names frametext.PartNames) *Formatter {
 	f := &Formatter{profile: profile, parser: profile.NewParser()}
 	for id := range f.typeNames {
@@ -102,7 +102,7 @@ func (f *Formatter) read(frame protocol.Frame) (c content) {
 func redactedTree(payload []byte) (protocol.Tree, error) {
 	tree, err := protocol.DecodeCBOR(payload)
 	if err != nil {
-		return nil, cbortree.ErrNotAMap // the decoder's own words can quote the payload
+		return nil, cbortree.ErrNotAMap // the decoder's own error can quote the payload
 	}
 	return cbortree.Redact(tree).(protocol.Tree), nil
 }

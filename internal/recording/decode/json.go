@@ -134,7 +134,7 @@ func closeWith(dst []byte, bracket byte) []byte {
 	return append(dst, bracket, ',')
 }
 
-// appendKey takes a key that needs no more escaping.
+// appendKey appends a key that is already escaped.
 func appendKey(dst []byte, key string) []byte {
 	return append(append(append(dst, '"'), key...), `":`...)
 }

@@ -36,8 +36,8 @@ type Item struct {
 	// Of a Recording:
 	HostTimeMs uint32
 	Elapsed    time.Duration // since the first frame; it never wraps or goes back
-	// Of a Raw capture, in bytes: where the frame starts, and how much that was
-	// no frame came just before.
+	// Of a Raw capture, in bytes: where the frame starts, and how much was
+	// skipped just before it.
 	Offset, Skipped int64
 }
 
@@ -80,7 +80,7 @@ func explainEnd(err error, head []byte) error {
 	return err
 }
 
-// looksRaw reports whether a sound frame starts where a time stamp should: at
+// looksRaw reports whether an intact frame starts where a time stamp should: at
 // the very beginning, or straight after another frame.
 func looksRaw(head []byte) bool {
 	var decoder protocol.Decoder

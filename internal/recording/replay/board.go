@@ -21,7 +21,7 @@ const (
 	MaxSpeed = 1000
 )
 
-// BoardOptions say how the board's side is played.
+// BoardOptions configures Recording.Board.
 type BoardOptions struct {
 	Transports fleet.Transports
 	// RobotID is for the MQTT topics; nil for the body hash in the recording's HELLO.
@@ -37,22 +37,24 @@ type Board struct {
 	Entry fleet.ReadyRobot
 
 	profile *protocol.Profile
-	cues    []cue // timed from the first, at Speed
-	// greeting draws a host on MQTT, where nothing else shows that one is there.
+	frames  []timedFrame // timed from the first, at Speed
+	// greeting is repeated on MQTT until a host answers, since nothing else shows
+	// that a host is there.
 	greeting protocol.Frame
 }
 
-// Board fails if the recording holds nothing from a board, or no topic for MQTT.
+// Board prepares to play the board's side. It fails if
+// the recording holds nothing from a board, or no topic for MQTT.
 func (r *Recording) Board(options BoardOptions) (*Board, error) {
-	cues, err := r.side(protocol.ToHost)
+	frames, err := r.side(protocol.ToHost)
 	if err != nil {
 		return nil, err
 	}
-	first := cues[0].at
-	for i := range cues {
-		cues[i].at = time.Duration(float64(cues[i].at-first) / options.Speed)
+	first := frames[0].at
+	for i := range frames {
+		frames[i].at = time.Duration(float64(frames[i].at-first) / options.Speed)
 	}
-	b := &Board{BoardOptions: options, Entry: fleet.ReadyRobot{Name: "replay"}, profile: r.profile, cues: cues, greeting: cues[0].frame}
+	b := &Board{BoardOptions: options, Entry: fleet.ReadyRobot{Name: "replay"}, profile: r.profile, frames: frames, greeting: frames[0].frame}
 	if hello, frame := r.hello(); hello != nil {
 		b.greeting, b.Entry.BodyHash = frame, fmt.Sprintf("0x%x", hello.BodyHash)
 	}
@@ -70,7 +72,7 @@ func dials(link sim.Link) bool { return link.Transport == bodies.WiFiMQTT }
 
 // Summary says what will be played.
 func (b *Board) Summary() string {
-	return fmt.Sprintf("replay: %d frames from the board in %.3f s, from when a host attaches\n", len(b.cues), b.cues[len(b.cues)-1].at.Seconds())
+	return fmt.Sprintf("replay: %d frames from the board in %.3f s, from when a host attaches\n", len(b.frames), b.frames[len(b.frames)-1].at.Seconds())
 }
 
 // Play serves each port's hosts from the beginning, until one of them has had

@@ -13,7 +13,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// stride is how much virtual time passes between looks at the context.
+// stride is how much virtual time passes between checks of the context.
 const stride = time.Second
 
 // Host is the host's side of a recording. It plays once.
@@ -22,13 +22,15 @@ type Host struct {
 	peer      peer
 }
 
-// Host fails if the recording holds nothing from a host.
+// Host prepares to play the host's side. It fails if
+// the recording holds nothing from a host.
 func (r *Recording) Host() (*Host, error) {
-	cues, err := r.side(protocol.ToBoard)
-	return &Host{r, peer{cues: cues}}, err
+	frames, err := r.side(protocol.ToBoard)
+	return &Host{r, peer{frames: frames}}, err
 }
 
-// Warnings are the recording's, and say if it was made with another body.
+// Warnings returns the recording's warnings, and one more if it was made with
+// another body.
 func (h *Host) Warnings(robot *sim.Config) []string {
 	warnings := h.recording.Warnings()
 	if hello, _ := h.recording.hello(); hello != nil && hello.BodyHash != robot.Body.Hash {
@@ -40,7 +42,7 @@ func (h *Host) Warnings(robot *sim.Config) []string {
 
 // Play sends the frames to a new robot's first link, on virtual time. It prints
 // the robot's events, with trace its frames, and then a comparison. It stops
-// early, with no comparison, if ctx ends or out's reader leaves.
+// early, with no comparison, if ctx ends or out's reader exits.
 func (h *Host) Play(ctx context.Context, config sim.Config, out io.Writer, trace bool) error {
 	log := logbook.New(out)
 	log.Blocking = true
@@ -58,8 +60,8 @@ func (h *Host) Play(ctx context.Context, config sim.Config, out io.Writer, trace
 	}
 	// The robot boots at time 0, and the link comes up with the first record. The
 	// last time stamp stands for the whole of its millisecond.
-	cues := h.recording.cues
-	first, last := cues[0].at, cues[len(cues)-1].at+time.Millisecond-1
+	frames := h.recording.frames
+	first, last := frames[0].at, frames[len(frames)-1].at+time.Millisecond-1
 	if advance(first, robot.Advance) && advance(last, sim.NewBench(robot, &h.peer).Advance) {
 		log.Printf("")
 		log.Printf("played %.3f s with seed %d", (last - first).Truncate(time.Millisecond).Seconds(), config.Seed)
@@ -82,9 +84,9 @@ func (h *Host) compare(log *logbook.Logger) {
 	}
 }
 
-// peer is a sim.Peer that sends its cues and answers nothing.
+// peer is a sim.Peer that sends its frames and answers nothing.
 type peer struct {
-	cues    []cue // still to come
+	frames  []timedFrame // still to come
 	up      bool
 	output  []byte
 	decoder protocol.Decoder
@@ -105,8 +107,8 @@ func (p *peer) Input(_ time.Duration, data []byte) {
 }
 
 func (p *peer) Advance(to time.Duration) {
-	for ; p.NextDue() <= to; p.cues = p.cues[1:] {
-		if frame := p.cues[0].frame; p.up {
+	for ; p.NextDue() <= to; p.frames = p.frames[1:] {
+		if frame := p.frames[0].frame; p.up {
 			p.output = append(p.output, frame...)
 			p.counts[frame.ID()]++
 		}
@@ -114,10 +116,10 @@ func (p *peer) Advance(to time.Duration) {
 }
 
 func (p *peer) NextDue() time.Duration {
-	if len(p.cues) == 0 {
+	if len(p.frames) == 0 {
 		return sim.Never
 	}
-	return p.cues[0].at
+	return p.frames[0].at
 }
 
 func (p *peer) TakeOutput() (output []byte) {

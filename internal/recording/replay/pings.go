@@ -19,7 +19,7 @@ func (r *Recording) hostPings() (indexes []int) {
 	unanswered := map[uint32]ping{} // by t_ms
 	parser := r.profile.NewParser()
 	var boardSeq byte // of the board's next frame
-	for i, c := range r.cues {
+	for i, c := range r.frames {
 		seq := c.frame.Seq()
 		continues := seq == boardSeq && !r.goesOnly(c.frame, protocol.ToBoard)
 		if continues || r.goesOnly(c.frame, protocol.ToHost) {
@@ -35,7 +35,7 @@ func (r *Recording) hostPings() (indexes []int) {
 			}
 		case *protocol.Pong:
 			// A host's PING can continue the count by chance, and its PONG then has the same seq.
-			if p, ok := unanswered[m.TimeMs]; ok && (!p.maybeBoards || seq == r.cues[p.index].frame.Seq()) {
+			if p, ok := unanswered[m.TimeMs]; ok && (!p.maybeBoards || seq == r.frames[p.index].frame.Seq()) {
 				indexes = append(indexes, p.index)
 			}
 			delete(unanswered, m.TimeMs)

@@ -34,7 +34,7 @@ func TestOnlyTheHostsAnsweredPingsArePlayed(t *testing.T) {
 			r.profile = transporttest.Must(protocol.LoadProfile("profile.yaml", []byte(c.profile)))(t)
 		}
 		for _, s := range c.frames {
-			r.cues = append(r.cues, cue{frame: transporttest.Must(r.profile.Append(nil, s.seq, s.m))(t)})
+			r.frames = append(r.frames, timedFrame{frame: transporttest.Must(r.profile.Append(nil, s.seq, s.m))(t)})
 		}
 		if got := r.hostPings(); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)

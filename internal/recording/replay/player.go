@@ -48,7 +48,7 @@ type player struct {
 	// Times are the clock's.
 	due, attached time.Duration
 	start         time.Duration // of this pass
-	next          int           // in cues
+	next          int           // index in frames
 	heard         bool          // the host has sent something in this session
 
 	decoder protocol.Decoder
@@ -103,17 +103,17 @@ func (p *player) runDue(now time.Duration) {
 }
 
 func (p *player) playDue(now time.Duration) {
-	for ; p.next < len(p.cues); p.next++ {
-		if p.due = p.start + p.cues[p.next].at; p.due > now {
+	for ; p.next < len(p.frames); p.next++ {
+		if p.due = p.start + p.frames[p.next].at; p.due > now {
 			return
 		}
-		p.link.Send(p.cues[p.next].frame)
+		p.link.Send(p.frames[p.next].frame)
 	}
 	if p.Loop {
 		p.begin(p.due + loopGap)
 	} else {
 		p.phase = finished
-		p.say("played to the end")
+		p.logEvent("played to the end")
 	}
 }
 
@@ -122,7 +122,7 @@ func (p *player) begin(at time.Duration) {
 	p.phase, p.start, p.due, p.next = playing, at, at, 0
 }
 
-func (p *player) say(text string) {
+func (p *player) logEvent(text string) {
 	if p.log.Admit(p.name) {
 		p.log.Printf("%9.3f %s: %s", time.Since(p.epoch).Seconds(), p.name, text)
 	}
@@ -145,10 +145,10 @@ func (p *player) Up(peer string) {
 		p.attached, p.heard = now, false
 		if p.dials {
 			p.phase = greeting
-			p.say("connected to " + peer + "; waiting for a host to answer")
+			p.logEvent("connected to " + peer + "; waiting for a host to answer")
 		} else {
 			p.begin(now)
-			p.say("host attached (" + peer + "); playing")
+			p.logEvent("host attached (" + peer + "); playing")
 		}
 		p.runDue(now) // before any PONG
 	})
@@ -158,9 +158,9 @@ func (p *player) Received(data []byte) {
 	p.handle(func(now time.Duration) {
 		p.heard = true
 		if p.phase == greeting {
-			p.say("a host answered; playing")
+			p.logEvent("a host answered; playing")
 			p.begin(now)
-			if bytes.Equal(p.cues[0].frame, p.greeting) {
+			if bytes.Equal(p.frames[0].frame, p.greeting) {
 				p.next++
 			}
 		}
@@ -201,6 +201,6 @@ func (p *player) Down(cause error) {
 		if p.dials {
 			p.due = now + redialWait
 		}
-		p.say(cmp.Or(cause, errors.New("the session ended")).Error() + "; the next host starts from the beginning")
+		p.logEvent(cmp.Or(cause, errors.New("the session ended")).Error() + "; the next host starts from the beginning")
 	})
 }

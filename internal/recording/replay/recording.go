@@ -17,8 +17,8 @@ import (
 // maxFileSize is about two days of one robot.
 const maxFileSize = 1 << 30
 
-// cue is a frame, and when it was recorded.
-type cue struct {
+// timedFrame is a frame, and when it was recorded.
+type timedFrame struct {
 	at    time.Duration
 	frame protocol.Frame
 }
@@ -27,7 +27,7 @@ type cue struct {
 type Recording struct {
 	path    string
 	profile *protocol.Profile
-	cues    []cue // in order of time
+	frames  []timedFrame // in order of time
 	counts  decode.Counts
 }
 
@@ -42,11 +42,11 @@ func Load(path string, profile *protocol.Profile) (*Recording, error) {
 	// Each frame is copied over bytes that the scan has already passed.
 	kept := data[:0]
 	summary, err := decode.Recording.Scan(bytes.NewReader(data), func(item *decode.Item) {
-		if r.cues == nil {
+		if r.frames == nil {
 			start = time.Duration(item.HostTimeMs) * time.Millisecond
 		}
 		kept = append(kept, item.Frame...)
-		r.cues = append(r.cues, cue{start + item.Elapsed, kept[len(kept)-len(item.Frame):]})
+		r.frames = append(r.frames, timedFrame{start + item.Elapsed, kept[len(kept)-len(item.Frame):]})
 	})
 	r.counts = summary.Counts
 	return r, userfiles.Explain(path, err)
@@ -55,7 +55,7 @@ func Load(path string, profile *protocol.Profile) (*Recording, error) {
 // hello returns the first HELLO that can be read, or nil.
 func (r *Recording) hello() (*protocol.Hello, protocol.Frame) {
 	parser := r.profile.NewParser()
-	for _, c := range r.cues {
+	for _, c := range r.frames {
 		if r.profile.Is(c.frame, protocol.TypeHello) {
 			if m, err := parser.Parse(c.frame); err == nil {
 				return m.(*protocol.Hello), c.frame
@@ -72,21 +72,21 @@ func (r *Recording) goesOnly(frame protocol.Frame, direction protocol.Direction)
 }
 
 // side returns the frames that went in a direction, with the host's PINGs.
-func (r *Recording) side(direction protocol.Direction) (cues []cue, err error) {
+func (r *Recording) side(direction protocol.Direction) (frames []timedFrame, err error) {
 	var pings []int
 	if direction == protocol.ToBoard {
 		pings = r.hostPings()
 	}
-	for i, c := range r.cues {
+	for i, c := range r.frames {
 		if _, isPing := slices.BinarySearch(pings, i); isPing || r.goesOnly(c.frame, direction) {
-			cues = append(cues, c)
+			frames = append(frames, c)
 		}
 	}
-	if cues == nil {
+	if frames == nil {
 		sender := map[protocol.Direction]string{protocol.ToHost: "board", protocol.ToBoard: "host"}[direction]
 		return nil, fmt.Errorf("%s holds no frame from a %s; `isaac-sim decode --check` lists what it has under this wire profile", r.path, sender)
 	}
-	return cues, nil
+	return frames, nil
 }
 
 // Warnings name the frames that neither side can play.

@@ -24,12 +24,12 @@ func FuzzLoadKeepsEachFrameInOrderOfTime(f *testing.F) {
 		if err := os.WriteFile(path, file, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		cues := transporttest.Must(Load(path, protocol.DefaultProfile()))(t).cues
-		if len(cues) != len(frames) {
-			t.Fatalf("%d frames became %d", len(frames), len(cues))
+		loaded := transporttest.Must(Load(path, protocol.DefaultProfile()))(t).frames
+		if len(loaded) != len(frames) {
+			t.Fatalf("%d frames became %d", len(frames), len(loaded))
 		}
-		for i, c := range cues {
-			if !bytes.Equal(c.frame, frames[i]) || c.at < cues[max(0, i-1)].at {
+		for i, c := range loaded {
+			if !bytes.Equal(c.frame, frames[i]) || c.at < loaded[max(0, i-1)].at {
 				t.Errorf("frame %d is % x, at %v", i, c.frame, c.at)
 			}
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
-// Options describe a board.
+// Options configures Open.
 type Options struct {
 	Connection refhost.Connection
 	Profile    *protocol.Profile
@@ -32,7 +32,7 @@ type Board struct {
 	ctx     context.Context
 	line    *refhost.Line
 	guard   guard
-	witness *witness
+	monitor *monitor
 
 	received   time.Duration // when Receive last returned, on the line's clock
 	decoder    protocol.Decoder
@@ -49,7 +49,7 @@ type Board struct {
 
 // Send implements scenarios.Device. It sends nothing once the board is known to be unusable.
 func (b *Board) Send(data []byte) error {
-	if reason := b.witness.whyUnusable(); reason != "" {
+	if reason := b.monitor.whyUnusable(); reason != "" {
 		return scenarios.Skip(reason)
 	}
 	return b.write(data)
@@ -68,7 +68,7 @@ func (b *Board) write(data []byte) error {
 	if err != nil {
 		return err
 	}
-	b.witness.sent(b.line.Now(), data)
+	b.monitor.sent(b.line.Now(), data)
 	b.line.Send(data)
 	return nil
 }
@@ -122,12 +122,12 @@ func (b *Board) decode(delivery refhost.Delivery) {
 	b.decoder.Arrived(b.line.Now())
 	for frame, rest := b.decoder.Next(delivery.Data); frame != nil; frame, rest = b.decoder.Next(rest) {
 		frame = slices.Clone(frame)
-		b.witness.heard(frame)
+		b.monitor.heard(frame)
 		b.inbox = append(b.inbox, frame)
 	}
 }
 
-// sendOwn sends a message that is no scenario's. A board that a scenario may have
+// sendOwn sends a message of our own, not a scenario's. A board that a scenario may have
 // set moving gets it even if it is unusable, since it must be stopped.
 func (b *Board) sendOwn(m protocol.Message) error {
 	frame, err := b.Profile.Append(nil, b.seq, m)

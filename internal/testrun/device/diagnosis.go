@@ -14,25 +14,25 @@ import (
 type finding struct {
 	// entry is where to look. Only the first finding for each is kept.
 	entry, text string
-	// ofPing marks one that blames PING, among others perhaps, for want of any PONG.
-	ofPing bool
+	// blamesPing marks one that blames PING, among others perhaps, for want of any PONG.
+	blamesPing bool
 	// suspects has the entry of each frame that an ERR may have been for.
 	suspects []string
 }
 
-func (w *witness) find(f finding) {
+func (w *monitor) find(f finding) {
 	if !slices.ContainsFunc(w.findings, func(other finding) bool { return other.entry == f.entry }) {
 		w.findings = append(w.findings, f)
 	}
 }
 
-func (w *witness) findf(entry, format string, args ...any) {
+func (w *monitor) findf(entry, format string, args ...any) {
 	w.find(finding{entry: entry, text: fmt.Sprintf(format, args...)})
 }
 
 // layoutSize is the size that the layout of a type gives a payload which starts
 // like this one, or -1 if none does.
-func (w *witness) layoutSize(t protocol.Type, payload []byte) int {
+func (w *monitor) layoutSize(t protocol.Type, payload []byte) int {
 	id, _ := w.profile.ID(t)
 	parser := w.profile.NewParser()
 	for padded := slices.Clip(payload); len(padded) <= protocol.MaxPayload; padded = append(padded, 0) {
@@ -46,7 +46,7 @@ func (w *witness) layoutSize(t protocol.Type, payload []byte) int {
 
 // checkSize reports whether a frame is just as long as its layout. Section 1.3
 // lets it be longer, but that is also how a wider field looks.
-func (w *witness) checkSize(t protocol.Type, frame protocol.Frame) bool {
+func (w *monitor) checkSize(t protocol.Type, frame protocol.Frame) bool {
 	entry, size := "layouts."+t.String(), len(frame.Payload())
 	if t == protocol.TypeSense {
 		entry += " and sense_kinds"
@@ -62,11 +62,11 @@ func (w *witness) checkSize(t protocol.Type, frame protocol.Frame) bool {
 	return false
 }
 
-func (w *witness) checkContent(m protocol.Message) {
+func (w *monitor) checkContent(m protocol.Message) {
 	switch m := m.(type) {
 	case *protocol.Hello:
 		if m.ProtoVer != protocol.Version {
-			w.misfit = w.misfit || m.ProtoVer < protocol.Version // there is no older version, so the field is elsewhere
+			w.profileMismatch = w.profileMismatch || m.ProtoVer < protocol.Version // there is no older version, so the field is elsewhere
 			w.findf("layouts.HELLO", "HELLO has proto_ver %d, not %d", m.ProtoVer, protocol.Version)
 		} else if m.BodyHash != w.body.Hash {
 			w.findf("--body, --body-hash and layouts.HELLO", "HELLO has the body hash 0x%x, which is not that of %s", m.BodyHash, w.body.File)
@@ -88,7 +88,7 @@ func (w *witness) checkContent(m protocol.Message) {
 	}
 }
 
-func (w *witness) checkReading(reading protocol.Reading) {
+func (w *monitor) checkReading(reading protocol.Reading) {
 	if reading.Index < 0 || reading.Index >= len(w.body.Sensors) {
 		w.findf("--body and layouts.SENSE", "SENSE holds sensor %d, and %s has only %d", reading.Index, w.body.File, len(w.body.Sensors))
 		return
@@ -100,25 +100,25 @@ func (w *witness) checkReading(reading protocol.Reading) {
 }
 
 // checkRefusal looks at an ERR that is for one of suspects.
-func (w *witness) checkRefusal(code int, suspects []request) {
+func (w *monitor) checkRefusal(code int, suspects []request) {
 	section := map[string]string{protocol.CodeBadType: "types.", protocol.CodeBadLength: "layouts."}[w.profile.Errors.Name(code)]
 	var names, entries []string
-	earned, ofPing := len(suspects) == 0, false
+	justified, blamesPing := len(suspects) == 0, false
 	for _, r := range suspects {
 		t, _ := w.profile.Type(r.id)
-		earned, ofPing = earned || !r.sound || w.mayRefuse(t, w.profile.Errors.Name(code)), ofPing || r.ping != nil
-		if name := nameOf(w.profile, r.id); r.sound && !slices.Contains(names, name) {
+		justified, blamesPing = justified || !r.readable || w.mayRefuse(t, w.profile.Errors.Name(code)), blamesPing || r.ping != nil
+		if name := nameOf(w.profile, r.id); r.readable && !slices.Contains(names, name) {
 			names, entries = append(names, name), append(entries, section+t.String())
 		}
 	}
 	switch {
 	case !w.profile.Errors.Has(code):
 		w.findf("errors", "%s, a code that the profile does not know", answers(cmp.Or(strings.Join(names, " or "), "a frame"), code))
-	case section == "" || earned:
-	case ofPing:
+	case section == "" || justified:
+	case blamesPing:
 		// Whatever else it refuses, a board that sends no PONG refuses this.
 		last := len(names) - 1
-		w.find(finding{entry: entries[last], text: answers(names[last], code), ofPing: true})
+		w.find(finding{entry: entries[last], text: answers(names[last], code), blamesPing: true})
 	default:
 		w.find(finding{entry: strings.Join(entries, " and "), text: answers(strings.Join(names, " or "), code), suspects: entries})
 	}
@@ -130,24 +130,24 @@ func answers(request string, code int) string {
 
 // mayRefuse reports whether a board may give a frame that fits its layout the
 // ERR for an unknown type, or for a bad length.
-func (w *witness) mayRefuse(t protocol.Type, code string) bool {
+func (w *monitor) mayRefuse(t protocol.Type, code string) bool {
 	if code == protocol.CodeBadLength { // for what is inside the payload
 		return t == protocol.TypeCalSet || t == protocol.TypeCmdDisplay
 	}
 	return w.body.Boards[0].Revision == bodies.Rev10 && (t == protocol.TypePairChallenge || t == protocol.TypeProvision)
 }
 
-func (w *witness) refusesPing() bool {
-	return !w.answers && slices.ContainsFunc(w.findings, func(f finding) bool { return f.ofPing })
+func (w *monitor) refusesPing() bool {
+	return !w.answers && slices.ContainsFunc(w.findings, func(f finding) bool { return f.blamesPing })
 }
 
-// describe guesses what a stranger is: a type that the board owed and never
-// sent, and if possible one whose layout it fits.
-func (w *witness) describe(s stranger) finding {
+// describe guesses what an unknown frame is: a type that the board should have sent
+// and did not, and if possible one whose layout it fits.
+func (w *monitor) describe(s unknownFrame) finding {
 	var missing, fitting []protocol.Type
 	for i := range protocol.TypeNames() {
 		t := protocol.Type(i)
-		if _, exists := w.profile.ID(t); exists && w.owed[t] && !w.seen[t] {
+		if _, exists := w.profile.ID(t); exists && w.expected[t] && !w.seen[t] {
 			missing = append(missing, t)
 			if w.layoutSize(t, s.frame.Payload()) == len(s.frame.Payload()) {
 				fitting = append(fitting, t)
@@ -177,17 +177,17 @@ func (w *witness) describe(s stranger) finding {
 }
 
 // isExplained reports whether a finding has turned out to blame the wrong frame.
-func (w *witness) isExplained(f finding) bool {
-	if f.ofPing {
+func (w *monitor) isExplained(f finding) bool {
+	if f.blamesPing {
 		// Before the first PONG, an ERR for the command ahead of a PING looks like one for the PING.
 		return w.answers
 	}
 	return len(f.suspects) > 1 && slices.ContainsFunc(w.findings, func(other finding) bool { return slices.Contains(f.suspects, other.entry) })
 }
 
-func (w *witness) mismatches() (lines []string) {
+func (w *monitor) mismatches() (lines []string) {
 	var all []finding
-	for _, s := range w.strangers {
+	for _, s := range w.unknownFrames {
 		all = append(all, w.describe(s))
 	}
 	all = append(all, slices.DeleteFunc(slices.Clone(w.findings), w.isExplained)...)

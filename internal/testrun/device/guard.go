@@ -8,7 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
-// guard judges the bytes that go to a board, whatever step or fault made them.
+// guard checks the bytes that go to a board, whatever step or fault made them.
 // It cannot know the state of the board's decoder, so it looks for a frame at
 // every offset: across writes, and inside other frames.
 type guard struct {

@@ -37,7 +37,7 @@ func Open(ctx context.Context, options Options) (*Board, error) {
 	}
 	b := &Board{
 		Options: options, ctx: ctx, line: line,
-		guard: guard{profile: options.Profile}, witness: newWitness(options.Profile, options.Body),
+		guard: guard{profile: options.Profile}, monitor: newMonitor(options.Profile, options.Body),
 	}
 	if err := b.listen(); err != nil {
 		line.Close()
@@ -52,15 +52,15 @@ func (b *Board) listen() error {
 	if err := b.awaitFirstFrame(); err != nil {
 		return err
 	}
-	if err := b.hearOut(); err != nil {
+	if err := b.observe(); err != nil {
 		return err
 	}
-	b.streamsAwaited = b.witness.greeting == nil
+	b.streamsAwaited = b.monitor.pendingHello == nil
 	return b.line.CheckAlone()
 }
 
-// hearOut shows the witness all that comes in helloWait, and discards it.
-func (b *Board) hearOut() error {
+// observe lets the monitor see all that arrives within helloWait, and discards it.
+func (b *Board) observe() error {
 	for end := b.line.Now() + helloWait; b.line.Now() < end; {
 		if _, err := b.next(end); err != nil {
 			return err
@@ -86,24 +86,24 @@ func (b *Board) awaitFirstFrame() error {
 // Begin implements scenarios.Device. It leaves a usable board stopped and idle,
 // unless the board has yet to show its streams.
 func (b *Board) Begin(atBoot bool) error {
-	greeting := b.witness.greeting
+	pendingHello := b.monitor.pendingHello
 	if err := b.prepare(atBoot); err != nil {
 		return err
 	}
 	if atBoot {
-		b.inbox = slices.Insert(b.inbox, 0, greeting)
+		b.inbox = slices.Insert(b.inbox, 0, pendingHello)
 	}
 	b.begun, b.received = true, b.line.Now()
 	return nil
 }
 
 func (b *Board) prepare(atBoot bool) error {
-	switch reason := b.witness.whyUnusable(); {
+	switch reason := b.monitor.whyUnusable(); {
 	case reason != "": // the checks that remain take no time, so Close stops the board soon
 		return scenarios.Skip(reason)
-	case atBoot && b.witness.greeting == nil:
+	case atBoot && b.monitor.pendingHello == nil:
 		return scenarios.Skip("the board sends no HELLO, as after HELLO_ACK; reset it, and run this check first")
-	case atBoot && b.isUnproven():
+	case atBoot && b.awaitsStreams():
 		b.inbox = nil
 		return nil
 	case !atBoot:
@@ -111,55 +111,59 @@ func (b *Board) prepare(atBoot bool) error {
 			return err
 		}
 	}
-	err := b.rest()
+	err := b.stopAndIdle()
 	if errors.Is(err, errSilent) {
-		b.witness.fellSilent, err = !atBoot, nil
+		b.monitor.fellSilent, err = !atBoot, nil
 	}
-	if reason := b.witness.whyUnusable(); reason != "" {
+	if reason := b.monitor.whyUnusable(); reason != "" {
 		return scenarios.Skip(reason)
 	}
 	return err
 }
 
 // acknowledge answers a HELLO that waits. A board may stream only after that,
-// so it is then heard out before it gets any command.
+// so it is then observed before it gets any command.
 func (b *Board) acknowledge() error {
-	if b.witness.greeting != nil {
+	if b.monitor.pendingHello != nil {
 		if err := b.sendOwn(&protocol.HelloAck{ProtoVer: protocol.Version}); err != nil {
 			return err
 		}
 	}
-	if !b.isUnproven() {
+	if !b.awaitsStreams() {
 		return nil
 	}
 	b.streamsAwaited = true
-	return b.hearOut()
+	return b.observe()
 }
 
-// isUnproven is true while streams that would show a wrong profile may be yet to
+// awaitsStreams is true while streams that would show a wrong profile may be yet to
 // come, and nothing has been sent that calls for a stop.
-func (b *Board) isUnproven() bool { return !b.streamsAwaited && b.witness.missesStream() && !b.mayMove }
+func (b *Board) awaitsStreams() bool {
+	return !b.streamsAwaited && b.monitor.missesStream() && !b.mayMove
+}
 
 // Close leaves a board that was used stopped and idle, and fails if the board
 // should confirm that and does not. An unusable board is sent nothing, unless a
 // scenario may have left it moving.
 func (b *Board) Close() error {
 	defer b.line.Close()
-	if !b.mayMove && (!b.begun || b.isUnproven() || b.witness.whyUnusable() != "") {
+	if !b.mayMove && (!b.begun || b.awaitsStreams() || b.monitor.whyUnusable() != "") {
 		return nil
 	}
 	b.ctx = context.WithoutCancel(b.ctx)
-	if err := b.rest(); err != nil && (b.mayMove || b.isAnswering()) {
+	if err := b.stopAndIdle(); err != nil && (b.mayMove || b.isAnswering()) {
 		return fmt.Errorf("the board may not be stopped and idle: %w", err)
 	}
 	return nil
 }
 
 // isAnswering is false of a board that is unusable, or need not yet answer PING.
-func (b *Board) isAnswering() bool { return b.witness.whyUnusable() == "" && b.witness.greeting == nil }
+func (b *Board) isAnswering() bool {
+	return b.monitor.whyUnusable() == "" && b.monitor.pendingHello == nil
+}
 
-// rest stops the board and makes it idle. Both are tried, and the first error is returned.
-func (b *Board) rest() error {
+// stopAndIdle stops the board and makes it idle. Both are tried, and the first error is returned.
+func (b *Board) stopAndIdle() error {
 	err := cmp.Or(b.confirm(&protocol.CmdStop{}), b.confirm(&protocol.CmdMode{Mode: protocol.ModeIdle}))
 	b.mayMove = b.mayMove && err != nil
 	return err
@@ -180,7 +184,7 @@ func (b *Board) confirm(command protocol.Message) error {
 		if confirmed, err := b.awaitPong(ping.TimeMs); confirmed || err != nil {
 			return err
 		}
-		if b.witness.refusesPing() {
+		if b.monitor.refusesPing() {
 			break
 		}
 	}
@@ -203,7 +207,7 @@ func (b *Board) awaitPong(stamp uint32) (confirmed bool, err error) {
 			if m.TimeMs == stamp {
 				return !damaged, nil
 			}
-			confirmed = !b.witness.echoes
+			confirmed = !b.monitor.echoes
 		}
 	}
 	return confirmed && !damaged, nil
@@ -211,4 +215,4 @@ func (b *Board) awaitPong(stamp uint32) (confirmed bool, err error) {
 
 // Mismatches says where the board has so far disagreed with the wire profile
 // or the body, each with the entry to look at.
-func (b *Board) Mismatches() []string { return b.witness.mismatches() }
+func (b *Board) Mismatches() []string { return b.monitor.mismatches() }

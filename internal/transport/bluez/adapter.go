@@ -72,7 +72,7 @@ func Start() (*Adapter, error) {
 // BusAddress is the value of BusVariable for clients.
 func (a *Adapter) BusAddress() string { return a.daemon.address }
 
-// Settle waits until the bus has passed on the news of every started link.
+// Settle waits until the bus has delivered the signals of every started link.
 // bluetoothctl loses a device that it hears of before it knows the adapter.
 func (a *Adapter) Settle() {
 	announced := make(chan struct{})
@@ -90,7 +90,7 @@ func (a *Adapter) Close() (err error) {
 		err = errBusLost
 	}
 	close(a.stop)
-	_ = a.conn.Close() // the daemon may have gone already
+	_ = a.conn.Close() // the daemon may have exited already
 	<-a.stopped
 	return errors.Join(err, a.daemon.stop())
 }
@@ -170,7 +170,7 @@ func (a *Adapter) intercept(message *dbus.Message) {
 	}
 }
 
-// post has the goroutine run act, after all that was posted before. It never waits.
+// post queues act for the adapter's goroutine, in order. It never waits.
 func (a *Adapter) post(act func()) {
 	a.mu.Lock()
 	a.posted = append(a.posted, act)
@@ -195,8 +195,8 @@ func (a *Adapter) serve() {
 				d.loseBus()
 			}
 		case message := <-a.incoming:
-			// Before, so that a call finds the robots as they are; after, so that
-			// nothing of one connection is left for the next.
+			// Posted work runs before a call, so that it sees the robots' current state,
+			// and after it, so that nothing of one connection is left for the next.
 			a.runPosted()
 			a.handle(&message)
 		case now := <-ticker.C:

@@ -124,8 +124,8 @@ func (d *daemon) stop() error {
 	return errors.Join(os.RemoveAll(d.folder), d.lock.Close())
 }
 
-// sweepFolders removes what killed simulators have left. It is a courtesy, so
-// it passes over whatever it cannot remove.
+// sweepFolders removes what killed simulators have left. Nothing depends on this,
+// so errors are ignored.
 func sweepFolders() {
 	entries, _ := os.ReadDir(os.TempDir())
 	for _, entry := range entries {

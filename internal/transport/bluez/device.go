@@ -19,7 +19,7 @@ const (
 	txPower       int16 = 0   // dBm
 	strongestRSSI int16 = -40 // dBm
 	rssiSpread          = 36  // dB
-	// connectTimeout is how long Connect waits for a robot that is off the air.
+	// connectTimeout is how long Connect waits for a robot that is not advertising.
 	connectTimeout = 5 * time.Second
 )
 
@@ -125,7 +125,8 @@ func (d *device) disconnect(cause error) {
 	d.object.setFlag("Connected", false)
 }
 
-// loseBus tells even a robot that has no session, since none can begin again.
+// loseBus reports the loss of the bus to the robot, even outside a session,
+// since no session can begin again.
 func (d *device) loseBus() {
 	if !d.inSession {
 		d.robot.Down(errBusLost)

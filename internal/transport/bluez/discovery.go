@@ -38,7 +38,7 @@ func isValidFilter(filter properties) bool {
 		!slices.ContainsFunc(uuids, func(uuid string) bool { return !uuidPattern.MatchString(uuid) })
 }
 
-func (s *scanner) hears(d *device) bool {
+func (s *scanner) matches(d *device) bool {
 	uuids, _ := s.filter["UUIDs"].Value().([]string)
 	pattern, _ := s.filter["Pattern"].Value().(string)
 	weakest, hasRSSI := s.filter["RSSI"].Value().(int16)
@@ -113,7 +113,7 @@ func (a *Adapter) updateDiscovering() {
 // scan reports an advertisement of each robot that passes any client's filter.
 func (a *Adapter) scan() {
 	for _, d := range a.devices {
-		if d.onAir && !d.isConnected() && a.anyScanner(func(s *scanner) bool { return s.hears(d) }) {
+		if d.onAir && !d.isConnected() && a.anyScanner(func(s *scanner) bool { return s.matches(d) }) {
 			d.advertise()
 		}
 	}

@@ -4,7 +4,7 @@ import "github.com/isaac-tools/isaac-sim/protocol"
 
 const (
 	characteristicInterface = "org.bluez.GattCharacteristic1"
-	// configurationUUID is of the descriptor that switches notifications on.
+	// configurationUUID identifies the descriptor that switches notifications on.
 	configurationUUID = "00002902-0000-1000-8000-00805f9b34fb"
 )
 

@@ -16,7 +16,7 @@ const (
 	closeWait = 2 * time.Second
 )
 
-// Link is a listening transport.Link: one robot's place on the air.
+// Link is a listening transport.Link: one robot's Bluetooth device.
 type Link struct {
 	adapter   *Adapter
 	device    *device
@@ -30,7 +30,7 @@ func (a *Adapter) NewLink(name string) *Link { return &Link{adapter: a, device: 
 // Address is the device's Bluetooth address.
 func (l *Link) Address() string { return l.device.address }
 
-// Start puts the robot on the air. The adapter knows it at once, as if from an
+// Start begins advertising. The adapter knows the device at once, as if from an
 // earlier scan.
 func (l *Link) Start(robot transport.Robot) {
 	l.adapter.post(func() {
@@ -65,7 +65,7 @@ func (l *Link) Flush() {
 	})
 }
 
-// Open puts the robot back on the air.
+// Open resumes advertising.
 func (l *Link) Open(string) {
 	l.adapter.post(func() {
 		l.device.onAir = true
@@ -73,7 +73,7 @@ func (l *Link) Open(string) {
 	})
 }
 
-// Hangup sends what is queued at once, ends the connection, and takes the robot off the air.
+// Hangup sends what is queued at once, ends the connection, and stops advertising.
 func (l *Link) Hangup() {
 	l.adapter.post(func() {
 		l.device.onAir = false
@@ -93,21 +93,21 @@ func (l *Link) Close() error {
 		l.adapter.devices = slices.DeleteFunc(l.adapter.devices, func(d *device) bool { return d == l.device })
 		close(done)
 	})
-	for !closesInTime(done) {
+	for !closedWithinLimit(done) {
 		// A busy adapter is waited for, since the other robots still need the bus.
 		answered := make(chan struct{})
 		go func() {
 			l.adapter.ping()
 			close(answered)
 		}()
-		if !closesInTime(answered) {
+		if !closedWithinLimit(answered) {
 			_ = l.adapter.conn.Close() // which ends the write that the goroutine is stuck in
 		}
 	}
 	return nil
 }
 
-func closesInTime(done <-chan struct{}) bool {
+func closedWithinLimit(done <-chan struct{}) bool {
 	select {
 	case <-done:
 		return true

@@ -8,7 +8,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// Clients rely on a radio's pace, and TinyGo's reorders a burst. That pace is assumed.
+// Notifications are spaced as a radio would space them, because TinyGo's client
+// reorders a burst. The spacing is assumed.
 const (
 	// notificationGap is the usual time between two notifications of one robot:
 	// three fit the shortest connection interval, of 7.5 ms.

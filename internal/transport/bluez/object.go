@@ -24,7 +24,7 @@ type (
 	methods    = map[string]method
 )
 
-// method runs only on arguments of the signatures in.
+// method is a D-Bus method. It runs only if the arguments match a signature of in.
 type method struct {
 	in  []string
 	out string
@@ -75,14 +75,14 @@ func (o *object) contents() map[string]properties {
 
 func (o *object) is(flag string) bool { return o.properties[flag].Value() == true }
 
-// setFlag signals only a change.
+// setFlag sets a boolean property, and signals only if it changed.
 func (o *object) setFlag(flag string, on bool) {
 	if o.is(flag) != on {
 		o.set(flag, variant(on))
 	}
 }
 
-// set signals even a value that is the same as before.
+// set sets a property, and signals even if the value is unchanged.
 func (o *object) set(name string, value dbus.Variant) {
 	o.properties[name] = value
 	o.signalChange(properties{name: value}, []string{})

@@ -83,7 +83,7 @@ func (b *Broker) Dropped() uint64 {
 // most a second for one that has stalled.
 func (b *Broker) Close() error { return b.close() }
 
-// stop sees the clients off before it closes mochi, which would wait for ever
+// stop disconnects the clients before it closes mochi, which would wait for ever
 // on a silent or stalled one.
 func (b *Broker) stop() error {
 	close(b.stopped)

@@ -25,8 +25,8 @@ type link struct {
 	robot    transport.Robot
 	attempts attempts.Series
 	active   atomic.Pointer[route] // where Send goes
-	// early is true while sessions must wait for a subscriber.
-	early atomic.Bool
+	// awaitsSubscriber is true while sessions must wait for a subscriber.
+	awaitsSubscriber atomic.Bool
 	// calls is held for each call to the robot, since messages arrive on their
 	// publishers' goroutines. No method of transport.Link takes it.
 	calls sync.Mutex
@@ -38,11 +38,12 @@ func (b *Broker) NewLink() transport.Link {
 	return &link{broker: b, id: int(b.linkCount.Add(1))}
 }
 
-// NewWaitingLink is NewLink for a host that is still starting. Its first session
-// begins only once a client has subscribed to its up topic, so that no HELLO is lost.
+// NewWaitingLink is like NewLink, for a host that is still starting. Its first
+// session begins only once a client has subscribed to its up topic, so that no
+// HELLO is lost.
 func (b *Broker) NewWaitingLink() transport.Link {
 	l := b.NewLink().(*link)
-	l.early.Store(true)
+	l.awaitsSubscriber.Store(true)
 	return l
 }
 
@@ -105,8 +106,8 @@ func (l *link) attach(ctx context.Context, robotID string) error {
 		_ = server.Unsubscribe(downTopic, l.id) // fails only where Subscribe does
 	}()
 
-	if !l.early.Load() || up.awaitSubscriber(ctx) {
-		l.early.Store(false)
+	if !l.awaitsSubscriber.Load() || up.awaitSubscriber(ctx) {
+		l.awaitsSubscriber.Store(false)
 		l.begin(ctx, up, downTopic)
 	}
 	select {

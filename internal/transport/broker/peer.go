@@ -40,7 +40,7 @@ func (b *Broker) serve(ctx context.Context, socket net.Conn) {
 	defer context.AfterFunc(ctx, p.out.Interrupt)()
 
 	_ = socket.SetReadDeadline(time.Now().Add(connectTimeout)) // mochi replaces it with the keepalive
-	_ = b.mochi.EstablishConnection("tcp", p)                  // why a client left is its own business
+	_ = b.mochi.EstablishConnection("tcp", p)                  // a client's reason for leaving is not our error
 	b.mu.Lock()
 	if b.peers[p.clientID] == p {
 		delete(b.peers, p.clientID)
@@ -65,15 +65,15 @@ func (p *peer) Read(data []byte) (int, error) { return p.out.Read(data) }
 // Write takes exactly one packet.
 func (p *peer) Write(packet []byte) (int, error) {
 	if packet[0]>>4 == packets.Publish {
-		p.published(p.out.Send(packet))
+		p.afterPublish(p.out.Send(packet))
 	} else {
 		p.out.SendControl(packet)
 	}
 	return len(packet), nil
 }
 
-// published sends a message on its way, or counts it if it was not queued.
-func (p *peer) published(queued bool) {
+// afterPublish flushes a message, or counts it as dropped if it was not queued.
+func (p *peer) afterPublish(queued bool) {
 	if !queued {
 		p.broker.dropped.Add(1)
 	}

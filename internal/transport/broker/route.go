@@ -48,7 +48,7 @@ func (r *route) publish(payload []byte) {
 		return
 	}
 	for _, to := range r.deliveries {
-		to.peer.published(to.topic.Publish(to.peer.out, payload))
+		to.peer.afterPublish(to.topic.Publish(to.peer.out, payload))
 	}
 	// The counters behind the $SYS topics.
 	atomic.AddInt64(&server.Info.MessagesReceived, 1)

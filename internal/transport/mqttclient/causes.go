@@ -22,14 +22,15 @@ func Explain(err error) error {
 }
 
 // ExplainLogIn rewords an error that came before CONNACK, if it is that the
-// broker closed the connection. A full Mosquitto does so, and so does a port of
-// the other scheme, which is named only until the broker has once answered.
+// broker closed the connection. Mosquitto does so at its connection limit. So
+// does a port that disagrees about TLS, which is suggested only if the broker has
+// never answered.
 func (t *Target) ExplainLogIn(err error) error {
 	const full = "the broker closed the connection without an answer; it may be at its limit of connections (max_connections in Mosquitto)"
 	switch {
 	case !netaddr.PeerClosed(err):
 		return err
-	case t.schemeFits.Load():
+	case t.hasAnswered.Load():
 		return errors.New(full)
 	case t.tls == nil:
 		return errors.New(full + ", or if it expects TLS, start the URL with ssl://")

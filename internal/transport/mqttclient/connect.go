@@ -74,7 +74,7 @@ func (t *Target) Dial(ctx context.Context) (net.Conn, error) {
 	} else if err != nil {
 		return nil, t.ExplainLogIn(err)
 	}
-	t.schemeFits.Store(true)
+	t.hasAnswered.Store(true)
 	return socket, nil
 }
 
@@ -91,7 +91,7 @@ func (l *Link) logIn(s *session) error {
 	if err != nil {
 		return l.target.ExplainLogIn(err)
 	}
-	l.target.schemeFits.Store(true)
+	l.target.hasAnswered.Store(true)
 	return refusal(answer.ReturnCode, request)
 }
 

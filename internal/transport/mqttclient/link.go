@@ -77,7 +77,7 @@ func (l *Link) Close() error {
 }
 
 func (l *Link) attempt(ctx context.Context, robotID string) {
-	s, err := l.connectAside(ctx, robotID)
+	s, err := l.connectInGoroutine(ctx, robotID)
 	if err != nil {
 		l.down(ctx, "cannot connect to", err)
 		return
@@ -95,9 +95,9 @@ func (l *Link) attempt(ctx context.Context, robotID string) {
 	l.lastEnded = time.Now()
 }
 
-// connectAside connects on a goroutine of its own. Dialling and TLS grow a
+// connectInGoroutine connects on a goroutine of its own. Dialling and TLS grow a
 // stack, which the long-lived reader would otherwise keep.
-func (l *Link) connectAside(ctx context.Context, robotID string) (s *session, err error) {
+func (l *Link) connectInGoroutine(ctx context.Context, robotID string) (s *session, err error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -107,7 +107,7 @@ func (l *Link) connectAside(ctx context.Context, robotID string) (s *session, er
 	return s, err
 }
 
-// down ends an attempt. Whatever fails after a hang-up is no news to the robot.
+// down ends an attempt. An error after Hangup is not reported to the robot.
 func (l *Link) down(ctx context.Context, failure string, err error) {
 	if ctx.Err() != nil {
 		l.robot.Down(nil)

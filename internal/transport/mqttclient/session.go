@@ -19,7 +19,7 @@ const (
 	// readBytes holds the largest frame, so each reaches the robot in one piece.
 	readBytes = 1152
 	// maxUnansweredPings is how many pings in a row a live broker may miss.
-	// Counting pings rather than time forgives a stall of our own process.
+	// Pings are counted, not time, so that a stall of our own process is no failure.
 	maxUnansweredPings = 3
 )
 
@@ -36,7 +36,7 @@ type session struct {
 
 func newSession(socket net.Conn, upTopic string, pingInterval time.Duration) *session {
 	if tcp, ok := socket.(*net.TCPConn); ok {
-		// Left alone, the kernel would hide minutes of a stall in megabytes for each robot.
+		// By default the kernel buffers megabytes for each robot, which hides a stall for minutes.
 		_ = tcp.SetWriteBuffer(queueBytes)
 	}
 	s := &session{

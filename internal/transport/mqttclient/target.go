@@ -28,8 +28,8 @@ type Target struct {
 	addr  string        // host:port
 	tls   *tls.Config   // nil for plain TCP
 	dials chan struct{} // holds a token for each handshake in progress
-	// schemeFits is true once the broker has answered, with TLS or without as the URL says.
-	schemeFits atomic.Bool
+	// hasAnswered is true once the broker has answered, with TLS or without as the URL says.
+	hasAnswered atomic.Bool
 }
 
 // ParseTarget reads [scheme://][user[:password]@][host][:port]. The schemes tcp

@@ -10,8 +10,8 @@ import (
 const (
 	// closeTimeout bounds Close, however the peer behaves.
 	closeTimeout = time.Second
-	// farewellTimeout is how long Close waits for the peer to close its side.
-	farewellTimeout = 200 * time.Millisecond
+	// peerCloseTimeout is how long Close waits for the peer to close its side.
+	peerCloseTimeout = 200 * time.Millisecond
 )
 
 // ErrInterrupted is what Read returns after Interrupt.
@@ -31,7 +31,7 @@ func (c *Conn) Read(p []byte) (int, error) {
 }
 
 // Interrupt makes the current and every later Read fail, which tells the reader
-// to wind up and Close. It does not wait.
+// to finish and call Close. It does not wait.
 func (c *Conn) Interrupt() {
 	if !c.interrupted.Swap(true) {
 		_ = c.conn.SetReadDeadline(time.Unix(1, 0)) // fails only when closed, which also ends a Read
@@ -41,7 +41,7 @@ func (c *Conn) Interrupt() {
 // Close delivers what is queued and closes the connection. It gives up on a
 // stalled peer after a second.
 func (c *Conn) Close() {
-	c.interrupted.Store(true) // a late Interrupt must not cut the farewell short
+	c.interrupted.Store(true) // a late Interrupt must not cut short the wait for the peer's close
 	defer time.AfterFunc(closeTimeout, c.Abort).Stop()
 	defer c.Abort()
 
@@ -57,7 +57,7 @@ func (c *Conn) Close() {
 	// Closing with input unread would reset the connection, and could destroy
 	// the last frames on their way.
 	if half, ok := c.conn.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
-		_ = c.conn.SetReadDeadline(time.Now().Add(farewellTimeout))
+		_ = c.conn.SetReadDeadline(time.Now().Add(peerCloseTimeout))
 		_, _ = io.Copy(io.Discard, c.conn)
 	}
 }

@@ -16,7 +16,7 @@ const (
 	earlyFlushBytes = 16 << 10
 	// A sixteenth of the limit is the headroom for control packets, and also
 	// the largest buffer that is kept once a backlog has cleared.
-	limitShare = 16
+	headroomDivisor = 16
 	// busyBytes in one write show that it is worth pausing to gather the next. A
 	// lone robot's replies are smaller, and do not wait.
 	busyBytes = 512
@@ -50,8 +50,9 @@ func New(conn net.Conn, limit int) *Conn {
 	return c
 }
 
-// NewGathering is New for a connection that many senders share. Writes happen
-// in the background, and under load gather apart, so each carries many flushes.
+// NewGathering is like New, for a connection that many senders share. It writes in
+// the background, and under load pauses for gather between writes, so that each
+// write carries many flushes.
 func NewGathering(conn net.Conn, limit int, gather time.Duration) *Conn {
 	c := New(conn, limit)
 	c.direct, c.gather = nil, gather
@@ -76,7 +77,7 @@ func (c *Conn) Send(parts ...[]byte) bool {
 func (c *Conn) SendControl(packet []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.enqueue(c.limit+c.limit/limitShare, packet)
+	c.enqueue(c.limit+c.limit/headroomDivisor, packet)
 	c.flush()
 }
 
@@ -143,9 +144,9 @@ func (c *Conn) drain() {
 	c.drained.Broadcast()
 }
 
-// recycle empties a buffer, or lets go of one that a backlog has releaseBuffers.
+// recycle empties a buffer for reuse, or releases one that a backlog has enlarged.
 func (c *Conn) recycle(buffer []byte) []byte {
-	if cap(buffer) > c.limit/limitShare {
+	if cap(buffer) > c.limit/headroomDivisor {
 		return nil
 	}
 	return buffer[:0]

@@ -97,8 +97,8 @@ func (f *folders) remove() error {
 }
 
 // sweepPrivateFolders removes the private folders that nobody has locked. Their
-// links would lead to whichever terminals took over the numbers. It is a
-// courtesy, so whatever cannot be removed is left without complaint.
+// links would lead to whichever terminals took over the numbers. Nothing depends on
+// this, so errors are ignored.
 func sweepPrivateFolders() {
 	for _, base := range privateBases() {
 		entries, _ := os.ReadDir(base)

@@ -83,7 +83,7 @@ func (h *Hub) newPort(name, link string) (*Port, error) {
 	if h.ports[path] != nil {
 		return nil, fmt.Errorf("%s is already the link of another robot", path)
 	}
-	port := &Port{hub: h, link: symlink{path: path}, ordered: make(chan struct{}, 1), plugged: true}
+	port := &Port{hub: h, link: symlink{path: path}, requested: make(chan struct{}, 1), plugged: true}
 	port.out.stall = h.timing.stall
 	// The private folder's own lock covers the links in it.
 	if link != "" {

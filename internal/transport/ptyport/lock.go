@@ -30,7 +30,7 @@ func lockPath(path string, flags int) (*os.File, error) {
 	}
 }
 
-// lockFile also reports whether the file is still at its path: the last holder
+// lockFile locks a file, and reports whether the file is still at its path: the last holder
 // may have removed it since it was opened.
 func lockFile(file *os.File) (current bool, err error) {
 	err = unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)

@@ -17,7 +17,7 @@ const (
 	keptCapacity = 32 << 10
 
 	// Writes to a full terminal are retried on a timer. Waiting for it to be
-	// writable would take a second goroutine, and spins once the host has gone.
+	// writable would take a second goroutine, and spins once the host has closed the port.
 	shortestRetry = time.Millisecond
 	longestRetry  = 50 * time.Millisecond
 )
@@ -26,22 +26,23 @@ const (
 // at all, and leave in order, so a short write tears nothing. Port.mu guards
 // all but dropped.
 //
-// Only a read of the master reveals that the host has flushed, and a write in
-// ignorance of that can put half a frame, or a frame that should follow HELLO,
-// first in the host's empty buffer. So each read grants flush some credit, and
-// what exceeds it is left for the port's goroutine to write after its next read.
+// We learn that the host has discarded its input only by reading the master. A
+// write before that read could put half a frame, or a frame that should follow
+// HELLO, first in the host's empty buffer. So each read allows flush to write a
+// limited number of bytes, its credit. The port's goroutine writes the rest after
+// its next read.
 type outbox struct {
 	stall   time.Duration
 	dropped atomic.Uint64
 
-	fd        int
-	accepting bool
-	queue     bytes.Buffer
-	credit    int       // bytes
-	ripe      int       // bytes that were queued before the latest read began
-	blockedAt time.Time // when a full terminal last took bytes; zero if it is not full
-	unflushed bool      // frames were added since the last flush
-	batches   int       // flushes that had new frames, since the last discard
+	fd           int
+	accepting    bool
+	queue        bytes.Buffer
+	credit       int       // bytes
+	queuedAtRead int       // bytes that were queued before the latest read began
+	blockedAt    time.Time // when a full terminal last took bytes; zero if it is not full
+	unflushed    bool      // frames were added since the last flush
+	batches      int       // flushes that had new frames, since the last discard
 }
 
 func (o *outbox) start(fd int) {
@@ -56,7 +57,7 @@ func (o *outbox) stop() {
 func (o *outbox) discard() {
 	o.queue = bytes.Buffer{}
 	o.blockedAt = time.Time{}
-	o.credit, o.ripe, o.batches, o.unflushed = 0, 0, 0, false
+	o.credit, o.queuedAtRead, o.batches, o.unflushed = 0, 0, 0, false
 }
 
 func (o *outbox) blocked() bool { return !o.blockedAt.IsZero() }
@@ -98,10 +99,10 @@ func (o *outbox) write(size int) int {
 	}
 	n, err := unix.Write(o.fd, o.queue.Bytes()[:size])
 	if err != nil {
-		n = 0 // full, or the host has gone, which the next read shows
+		n = 0 // full, or the host has closed the port, which the next read shows
 	}
 	o.queue.Next(n)
-	o.credit, o.ripe = o.credit-n, max(o.ripe-n, 0)
+	o.credit, o.queuedAtRead = o.credit-n, max(o.queuedAtRead-n, 0)
 	switch {
 	case o.queue.Len() == 0:
 		o.blockedAt = time.Time{}

@@ -14,18 +14,18 @@ import (
 // Port is one robot's serial port: a listening transport.Link.
 //
 // One goroutine makes every call to the robot, and makes and frees the
-// pseudo-terminals. The methods only queue frames and leave it orders.
+// pseudo-terminals. The methods only queue frames and leave it requests.
 type Port struct {
-	hub     *Hub
-	link    symlink
-	ordered chan struct{} // wakes the goroutine while there is no terminal
-	running sync.WaitGroup
-	closing sync.Once
+	hub       *Hub
+	link      symlink
+	requested chan struct{} // wakes the goroutine while there is no terminal
+	running   sync.WaitGroup
+	closing   sync.Once
 
 	mu        sync.Mutex
 	term      *terminal // nil while unplugged; only the goroutine changes it
 	out       outbox
-	plugged   bool // the latest order was Open, not Hangup
+	plugged   bool // the latest request was Open, not Hangup
 	unplugDue bool // a Hangup came for this terminal, whatever came after
 	closed    bool
 }
@@ -66,7 +66,7 @@ func (p *Port) Open(string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.plugged = true
-	p.announceOrder()
+	p.signalRequest()
 }
 
 // Hangup implements transport.Link. The host sees its device unplugged.
@@ -75,7 +75,7 @@ func (p *Port) Hangup() {
 	defer p.mu.Unlock()
 	p.plugged, p.unplugDue = false, true
 	p.out.accepting = false
-	p.announceOrder()
+	p.signalRequest()
 }
 
 // Close implements transport.Link. A session that it ends gets its Down.
@@ -84,7 +84,7 @@ func (p *Port) Close() (err error) {
 	p.closing.Do(func() {
 		p.mu.Lock()
 		p.closed = true
-		p.announceOrder()
+		p.signalRequest()
 		p.mu.Unlock()
 		p.running.Wait()
 		err = errors.Join(p.unplug(), p.link.release())
@@ -93,18 +93,18 @@ func (p *Port) Close() (err error) {
 	return err
 }
 
-// announceOrder is called with p.mu held.
-func (p *Port) announceOrder() {
+// signalRequest wakes the port's goroutine. The caller holds p.mu.
+func (p *Port) signalRequest() {
 	if p.term != nil {
 		p.term.wake()
 	}
 	select {
-	case p.ordered <- struct{}{}:
+	case p.requested <- struct{}{}:
 	default:
 	}
 }
 
-func (p *Port) orders() (unplug, closed bool) {
+func (p *Port) requests() (unplug, closed bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.unplugDue, p.closed
@@ -149,7 +149,7 @@ func (p *Port) replug(robot transport.Robot) bool {
 			retry = nil
 		}
 		select {
-		case <-p.ordered:
+		case <-p.requested:
 		case <-retry:
 		}
 	}

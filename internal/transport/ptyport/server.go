@@ -8,8 +8,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/transport"
 )
 
-// greetingAttempts bounds how often one flush is reported to the robot.
-const greetingAttempts = 4
+// maxFlushReports bounds how often one flush is reported to the robot.
+const maxFlushReports = 4
 
 type phase int
 
@@ -36,8 +36,8 @@ type server struct {
 	locked       bool // no host can open this terminal again
 }
 
-// serve returns when the terminal should go: on Hangup, on Close, or to be
-// replaced. The caller owes Down to a session that is still attached.
+// serve returns when the terminal must be closed: on Hangup, on Close, or to
+// replace it. If a session is still attached, the caller must call Down.
 func (s *server) serve() error {
 	if err := s.term.drive(s.step); err != nil {
 		return err
@@ -56,7 +56,7 @@ func (s *server) step() (due time.Time, done bool) {
 	for woken := false; ; {
 		if s.term.woken.Swap(false) {
 			woken = true
-			if unplug, closed := s.port.orders(); unplug || closed {
+			if unplug, closed := s.port.requests(); unplug || closed {
 				return time.Time{}, true
 			}
 		}
@@ -76,15 +76,15 @@ func (s *server) step() (due time.Time, done bool) {
 	}
 }
 
-// read first notes what may be written if it shows no flush. A flush can still
-// come between the read and the write, so that leaves out frames sent after
-// now, and a backlog that only a flush could make room for.
+// read reads the master, after noting how much may be written if the host has not
+// flushed. The host can still flush between the read and the write, so that amount
+// leaves out later frames, and any backlog that only a flush could make room for.
 func (s *server) read() input {
 	out := &s.port.out
 	s.port.mu.Lock()
-	out.ripe = out.queue.Len()
+	out.queuedAtRead = out.queue.Len()
 	if out.blocked() && !s.term.hasRoom() {
-		out.ripe = 0
+		out.queuedAtRead = 0
 	}
 	s.port.mu.Unlock()
 	return s.term.read()
@@ -109,10 +109,10 @@ func (s *server) handle(in input, seen visits) {
 		return
 	}
 	var early []byte
-	if s.phase == attached && seen.afresh {
+	if s.phase == attached && seen.openedAlone {
 		early = s.detach()
 	}
-	if s.phase == vacant || s.phase == settling && seen.afresh {
+	if s.phase == vacant || s.phase == settling && seen.openedAlone {
 		s.becomeSettling()
 	}
 	switch {
@@ -157,7 +157,7 @@ func (s *server) detach() []byte {
 	s.port.mu.Unlock()
 	result := s.term.reset()
 	if s.locked = result.locked; s.locked {
-		return nil // Down waits until the useless terminal has gone
+		return nil // Down follows once the locked terminal is closed
 	}
 	if s.phase == attached {
 		s.robot.Down(nil)
@@ -190,14 +190,14 @@ func (s *server) guarded() bool {
 // writeQueue follows a read that showed no flush. It renews the outbox's
 // credit, and returns how many bytes it wrote.
 func (s *server) writeQueue() int {
-	credit := emptyTerminalTakes
+	credit := emptyCapacity
 	if s.guarded() {
 		credit = 0
 	}
 	s.port.mu.Lock()
 	defer s.port.mu.Unlock()
 	s.port.out.credit = credit
-	return s.port.out.write(s.port.out.ripe)
+	return s.port.out.write(s.port.out.queuedAtRead)
 }
 
 // discardQueue follows a flush, which took the start of any half-written frame.
@@ -215,7 +215,7 @@ func (s *server) discardQueue(evenIfWhole bool) {
 // flush had come a moment later, and the robot is told again.
 func (s *server) reportFlush() {
 	guarded := s.guarded()
-	for range greetingAttempts {
+	for range maxFlushReports {
 		s.discardQueue(guarded)
 		s.robot.Flushed()
 		s.port.mu.Lock()
@@ -240,7 +240,7 @@ func (s *server) linger() error {
 			} else if s.writeQueue() > 0 {
 				until = time.Now().Add(s.timing.linger)
 			}
-			if _, closed := s.port.orders(); closed || in.kind == noHost || !time.Now().Before(until) {
+			if _, closed := s.port.requests(); closed || in.kind == noHost || !time.Now().Before(until) {
 				return time.Time{}, true
 			}
 			if in.kind != nothing {

@@ -50,7 +50,7 @@ func (l *symlink) release() error {
 	return errors.Join(ignoreMissing(os.Remove(l.lock.Name())), l.lock.Close())
 }
 
-// publish never replaces anything.
+// publish creates the link. It never replaces an existing file.
 func (l *symlink) publish(target string) error {
 	if err := unix.Symlink(target, l.path); err != nil {
 		return fmt.Errorf("cannot make the link %s: %w", l.path, err)

@@ -45,11 +45,11 @@ type input struct {
 
 // visits is what has happened to the slave since it was last asked.
 type visits struct {
-	opens  int
-	afresh bool // one of the opens found nobody else holding the slave
+	opens       int
+	openedAlone bool // one of the opens found nobody else holding the slave
 }
 
-// resetResult is what came of clearing up after a host.
+// resetResult is the outcome of resetting a terminal after a host has left.
 type resetResult struct {
 	locked  bool   // the host left the exclusive flag, and it cannot be cleared
 	visited bool   // somebody else has opened the slave meanwhile
@@ -64,7 +64,7 @@ func openTerminal(watcher *watcher) (*terminal, error) {
 	if err := t.openMaster(); err != nil {
 		return nil, explainTerminalLimit(err)
 	}
-	t.woken.Store(true) // orders may be waiting already
+	t.woken.Store(true) // requests may be waiting already
 	var err error
 	if t.watch, err = watcher.add(t.slavePath, t.wake); err != nil {
 		return nil, errors.Join(err, t.master.Close())
@@ -126,8 +126,7 @@ func (t *terminal) wake() {
 	_ = t.master.SetReadDeadline(time.Unix(1, 0)) // fails only once closed
 }
 
-// drive calls step until it is done, and sleeps in between until the master
-// has news, wake is called or the due time, if not zero, comes. The poller is
+// drive calls step until it is done, and sleeps in between until the master is readable, wake is called or the due time, if not zero, comes. The poller is
 // edge-triggered, so step must leave nothing unread.
 func (t *terminal) drive(step func() (due time.Time, done bool)) error {
 	conn, err := t.master.SyscallConn()

@@ -9,8 +9,8 @@ const (
 	getSettings = unix.TIOCGETA
 	setSettings = unix.TIOCSETA
 
-	// emptyTerminalTakes is how many bytes surely fit, however they are split.
-	emptyTerminalTakes = 1000
+	// emptyCapacity is how many bytes surely fit, however they are split.
+	emptyCapacity = 1000
 
 	errOutOfTerminals = unix.ENXIO
 	terminalLimit     = "kern.tty.ptmx_max"
@@ -29,7 +29,7 @@ func setBaud(settings *unix.Termios) {
 func (t *terminal) prepareForHost() {
 	settings, err := unix.IoctlGetTermios(t.fd, getSettings)
 	if err == nil && settings.Lflag&(unix.ICANON|unix.ECHO) != 0 {
-		_ = unix.IoctlSetTermios(t.fd, setSettings, &t.settings) // fails if the host has gone
+		_ = unix.IoctlSetTermios(t.fd, setSettings, &t.settings) // fails if the host has closed the port
 	}
 }
 

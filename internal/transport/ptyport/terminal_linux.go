@@ -15,8 +15,8 @@ const (
 	getSettings = unix.TCGETS
 	setSettings = unix.TCSETS
 
-	// emptyTerminalTakes is how many bytes surely fit, however they are split.
-	emptyTerminalTakes = 8 << 10
+	// emptyCapacity is how many bytes surely fit, however they are split.
+	emptyCapacity = 8 << 10
 
 	errOutOfTerminals = unix.ENOSPC
 	terminalLimit     = "kernel.pty.max"
@@ -54,8 +54,8 @@ func (t *terminal) reset() resetResult {
 	return result
 }
 
-// resetThroughSlave fails only if the slave cannot be opened. The requests on
-// it fail only if a host has hung it up, which does the same job.
+// resetThroughSlave opens the slave to reset it, and fails only if it cannot be
+// opened. An ioctl on it fails only after a hang-up, which resets it too.
 func (t *terminal) resetThroughSlave(empty bool) (resetResult, error) {
 	syscall.ForkLock.RLock() // as in openMaster
 	defer syscall.ForkLock.RUnlock()

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// lookInterval and the settling time together keep HELLO within 100 ms of an open.
-const lookInterval = 25 * time.Millisecond
+// pollInterval and the settling time together keep HELLO within 100 ms of an open.
+const pollInterval = 25 * time.Millisecond
 
 // watcher wakes every port in turn to look for a host, as macOS does not
 // report the opens of a device.
@@ -30,7 +30,7 @@ func newWatcher() (*watcher, error) {
 }
 
 func (w *watcher) run() {
-	ticker := time.NewTicker(lookInterval)
+	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for {
 		select {
@@ -52,7 +52,7 @@ func (w *watcher) close() error {
 	return nil
 }
 
-// add calls wake, which must not wait, at every look.
+// add calls wake, which must not wait, at every poll.
 func (w *watcher) add(_ string, wake func()) (*watch, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -67,6 +67,6 @@ func (s *watch) remove() {
 	delete(s.watcher.watches, s)
 }
 
-// collect knows of no visits, so a close and an open between two reads of the
-// master pass for one session.
+// collect reports no visits, so a close and an open between two reads of the
+// master look like one session.
 func (*watch) collect() visits { return visits{} }

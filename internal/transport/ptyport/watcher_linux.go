@@ -124,7 +124,7 @@ func (w *watcher) record(id int, mask uint32) {
 	}
 	if mask&unix.IN_OPEN != 0 {
 		slave.seen.opens++
-		slave.seen.afresh = slave.seen.afresh || slave.holders == 0
+		slave.seen.openedAlone = slave.seen.openedAlone || slave.holders == 0
 		slave.holders++
 	} else {
 		slave.holders = max(slave.holders-1, 0)
@@ -136,7 +136,7 @@ func (s *watch) remove() {
 	s.watcher.mu.Lock()
 	defer s.watcher.mu.Unlock()
 	delete(s.watcher.watches, s.id)
-	_, _ = unix.InotifyRmWatch(s.watcher.fd, uint32(s.id)) // the kernel may have been first
+	_, _ = unix.InotifyRmWatch(s.watcher.fd, uint32(s.id)) // the kernel may have removed it already
 }
 
 // collect returns the visits since the last collect or recount. It does not
@@ -150,8 +150,8 @@ func (s *watch) collect() visits {
 	return seen
 }
 
-// recount forgets the visits so far. It returns what hungUp says, which is the
-// truth and corrects the count of holders.
+// recount forgets the visits so far. It returns the result of hungUp, which
+// asks the kernel, and corrects the count of holders by it.
 func (s *watch) recount(hungUp func() bool) bool {
 	s.watcher.mu.Lock()
 	defer s.watcher.mu.Unlock()

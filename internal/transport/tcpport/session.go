@@ -14,7 +14,7 @@ import (
 
 const (
 	queueBytes = 1 << 20
-	// claimPause is the gap between a newcomer's tries for a busy port.
+	// claimPause is the pause between a new connection's attempts to claim a busy port.
 	claimPause = 5 * time.Millisecond
 )
 
@@ -40,8 +40,8 @@ func (p *Port) serve(ctx context.Context, socket net.Conn) {
 	if !p.admit(s) {
 		return
 	}
-	p.turn.Lock()
-	defer p.turn.Unlock()
+	p.sessionLock.Lock()
+	defer p.sessionLock.Unlock()
 	if !p.activate(s) {
 		return
 	}
@@ -52,8 +52,8 @@ func (p *Port) serve(ctx context.Context, socket net.Conn) {
 
 // admit waits until s owns the port, and reports false if it never will.
 func (p *Port) admit(s *session) bool {
-	giveUp := time.Now().Add(p.timing.patience)
-	for p.pluggedIn() && s.stays(p.timing.settle) {
+	giveUp := time.Now().Add(p.timing.claimWait)
+	for p.pluggedIn() && s.staysConnected(p.timing.settle) {
 		if p.claim(s) {
 			return true
 		}
@@ -65,9 +65,9 @@ func (p *Port) admit(s *session) bool {
 	return false
 }
 
-// stays reports whether the peer sends something, or else is still connected
+// staysConnected reports whether the peer sends something, or else is still connected
 // after wait.
-func (s *session) stays(wait time.Duration) bool {
+func (s *session) staysConnected(wait time.Duration) bool {
 	_ = s.socket.SetReadDeadline(time.Now().Add(wait)) // a closed socket fails the Peek too
 	_, err := s.input.Peek(1)
 	_ = s.socket.SetReadDeadline(time.Time{})
@@ -98,7 +98,7 @@ func (p *Port) claim(s *session) bool {
 	return true
 }
 
-// activate directs Send to s, unless s was evicted while it awaited its turn.
+// activate directs Send to s, unless s was evicted while it waited for sessionLock.
 func (p *Port) activate(s *session) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()

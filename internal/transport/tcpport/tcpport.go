@@ -18,13 +18,13 @@ import (
 
 // timing decides when a connection becomes the host.
 type timing struct {
-	// settle is how long a silent newcomer waits for its session. pyserial
+	// settle is how long a silent new connection waits for its session. pyserial
 	// discards its input just after connecting, and would lose an earlier HELLO.
 	settle time.Duration
 	// silence is how long a host must be quiet before it can be replaced.
 	silence time.Duration
-	// patience is how long a newcomer waits for the port to come free.
-	patience time.Duration
+	// claimWait is how long a new connection waits for the port to come free.
+	claimWait time.Duration
 }
 
 // Port is a listening transport.Link.
@@ -35,8 +35,8 @@ type Port struct {
 	timing   timing
 	dropped  atomic.Uint64
 
-	turn   sync.Mutex              // held from a session's Up to its Down
-	active atomic.Pointer[session] // where Send goes; changed under mu
+	sessionLock sync.Mutex              // held from a session's Up to its Down
+	active      atomic.Pointer[session] // where Send goes; changed under mu
 
 	mu        sync.Mutex
 	owner     *session // the session that is active, or about to be
@@ -51,7 +51,7 @@ func Listen(addr string) (*Port, error) {
 	}
 	return &Port{
 		listener: listener,
-		timing:   timing{settle: 50 * time.Millisecond, silence: time.Second, patience: 2 * time.Second},
+		timing:   timing{settle: 50 * time.Millisecond, silence: time.Second, claimWait: 2 * time.Second},
 	}, nil
 }
 

@@ -59,7 +59,7 @@ func TestSilentHostReadsHelloFirstAndBytesPassRaw(t *testing.T) {
 }
 
 func TestHostsFollowEachOtherAtOnce(t *testing.T) {
-	port, robot := start(t, timing{settle: never, silence: never, patience: never})
+	port, robot := start(t, timing{settle: never, silence: never, claimWait: never})
 	for session := 1; session <= 20; session++ {
 		host := speak(t, port, "ack")
 		transporttest.Expect(t, host, hello[:1]) // closing with input unread resets the connection
@@ -74,7 +74,7 @@ func TestHostsFollowEachOtherAtOnce(t *testing.T) {
 }
 
 func TestProbeLeavesEvenASilentHostAlone(t *testing.T) {
-	port, robot := start(t, timing{settle: never, patience: never})
+	port, robot := start(t, timing{settle: never, claimWait: never})
 	host := speak(t, port, "ack")
 	transporttest.Expect(t, host, hello)
 
@@ -86,7 +86,7 @@ func TestProbeLeavesEvenASilentHostAlone(t *testing.T) {
 }
 
 func TestLiveHostKeepsThePort(t *testing.T) {
-	port, robot := start(t, timing{settle: never, silence: never, patience: 10 * time.Millisecond})
+	port, robot := start(t, timing{settle: never, silence: never, claimWait: 10 * time.Millisecond})
 	host := speak(t, port, "one")
 	robot.AwaitUp(1)
 	expectClosed(t, speak(t, port, "intruder"))
@@ -95,7 +95,7 @@ func TestLiveHostKeepsThePort(t *testing.T) {
 }
 
 func TestSilentHostIsReplaced(t *testing.T) {
-	port, robot := start(t, timing{settle: time.Millisecond, silence: 20 * time.Millisecond, patience: never})
+	port, robot := start(t, timing{settle: time.Millisecond, silence: 20 * time.Millisecond, claimWait: never})
 	dead := transporttest.Dial(t, port.Addr())
 	transporttest.Expect(t, dead, hello)
 	transporttest.Expect(t, transporttest.Dial(t, port.Addr()), hello)
@@ -106,7 +106,7 @@ func TestSilentHostIsReplaced(t *testing.T) {
 }
 
 func TestHangupDeliversEarlierFramesAndRefusesHostsUntilOpen(t *testing.T) {
-	port, robot := start(t, timing{settle: never, silence: never, patience: never})
+	port, robot := start(t, timing{settle: never, silence: never, claimWait: never})
 	robot.OnReceived(func(link transport.Link, _ []byte) {
 		link.Send([]byte("bye"))
 		link.Hangup()
@@ -135,7 +135,7 @@ func TestStalledHostCostsCountedFrames(t *testing.T) {
 }
 
 func TestCloseEndsTheSessionAndWaitingConnections(t *testing.T) {
-	port, robot := start(t, timing{settle: never, silence: never, patience: never})
+	port, robot := start(t, timing{settle: never, silence: never, claimWait: never})
 	waiting := transporttest.Dial(t, port.Addr())
 	speak(t, port, "x")
 	robot.AwaitUp(1)

@@ -1,5 +1,5 @@
 // Package attempts orders the attempts of a dialling link. A robot may hang up
-// and open again in one breath, yet must hear the old attempt's Down before the
+// and open again at once, yet must get the old attempt's Down before the
 // new one's Up.
 package attempts
 

@@ -16,13 +16,13 @@ func FuzzAFrameThatDoesNotFitIsDiagnosed(f *testing.F) {
 		f.Add(id, []byte{1, 0, 0, 0})
 	}
 	f.Fuzz(func(t *testing.T, id byte, payload []byte) {
-		w := newWitness(profile, body)
+		w := newMonitor(profile, body)
 		w.sent(0, frameOf(protocol.TypePing, 1, 0, 0, 0))
 		frame := protocol.AppendFrame(nil, id, 0, payload[:min(len(payload), protocol.MaxPayload)])
 		w.heard(frame)
 		m, _ := profile.NewParser().Accept(frame, protocol.ToHost)
 		lines := strings.Join(w.mismatches(), "\n")
-		if m == nil && !w.misfit || w.misfit && (!strings.Contains(lines, ": see ") || w.whyUnusable() == "") {
+		if m == nil && !w.profileMismatch || w.profileMismatch && (!strings.Contains(lines, ": see ") || w.whyUnusable() == "") {
 			t.Errorf("the diagnosis is %q, and the verdict %q", lines, w.whyUnusable())
 		}
 	})
