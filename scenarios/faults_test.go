@@ -92,20 +92,22 @@ var otherEffects = []effect{
 // checkOnAndOff plays an effect's steps in each state of its fault. healthy
 // is steps that pass once it is over.
 func checkOnAndOff(t *testing.T, write func(...string) string, e effect, healthy ...string) {
+	// This outlasts any steps. It is no longer, since a run goes on until its faults end.
+	const long = "1min"
 	fault := func(name, length string) string {
 		return fmt.Sprintf("fault: {%s, name: %s, for: %s, optional: true}", e.fault, name, length)
 	}
 	for _, on := range [][]string{
-		{fault("x", "1h")},
-		{fault("x", "1h"), fault("y", "1h"), "clear: x"},
-		{fault("x", "1h"), fault("y", "1h"), "clear: y"},
+		{fault("x", long)},
+		{fault("x", long), fault("y", long), "clear: x"},
+		{fault("x", long), fault("y", long), "clear: y"},
 	} {
 		mustPass(t, write(slices.Concat(on, e.steps)...))
 	}
 	for _, off := range [][]string{
 		{},
 		{fault("x", "1s"), "wait: 4s"},
-		{fault("x", "1h"), fault("y", "1h"), "wait: 1s", "clear: all", "wait: 3s"},
+		{fault("x", long), fault("y", long), "wait: 1s", "clear: all", "wait: 3s"},
 	} {
 		mustPass(t, write(slices.Concat(off, healthy)...))
 		mustFail(t, write(slices.Concat(off, e.steps)...))
