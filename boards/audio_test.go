@@ -22,7 +22,7 @@ func ramp(length int) []int16 {
 
 func withSpeaker(t *testing.T) (*simtest.Rig, *[]int16) {
 	var heard []int16
-	return simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), OnSpeaker: func(samples []int16) { heard = append(heard, samples...) }}), &heard
+	return simtest.With(t, sim.Config{Body: simtest.Body(t, "isaac"), Observers: []sim.Observer{{Speaker: func(samples []int16) { heard = append(heard, samples...) }}}}), &heard
 }
 
 func TestAClipPlaysInRealTime(t *testing.T) {
@@ -99,7 +99,7 @@ func TestVoiceCallsNeedTheFlagAndABase(t *testing.T) {
 		var log []string
 		robot, err := sim.New(sim.Config{
 			Body: simtest.Body(t, "isaac"), Voice: voice, Memory: boards.Memory{Config: cbor(t, goodConfig)}, Microphone: &sim.Clip{Samples: ramp(9999)},
-			OnSpeaker: func(samples []int16) { heard = append(heard, samples...) }, OnEvent: func(e sim.Event) { log = append(log, e.Text) },
+			Observers: []sim.Observer{{Speaker: func(samples []int16) { heard = append(heard, samples...) }}}, OnEvent: func(e sim.Event) { log = append(log, e.Text) },
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -116,7 +116,7 @@ func TestVoiceCallsNeedTheFlagAndABase(t *testing.T) {
 			continue
 		}
 		want(t, "request", request, &boards.VoiceRequest{Base: "http://voice", Token: "t0ken", PCM: ramp(1600)})
-		robot.VoiceReply(s, request, ramp(100000), nil)
+		simtest.Apply(t, robot, sim.Input{At: s, Kind: sim.VoiceReply, Index: 1, Samples: ramp(100000)})
 		robot.Advance(9 * s)
 		want(t, "reply", heard, ramp(100000))
 		want(t, "the token in the log", strings.Contains(strings.Join(log, " "), "t0ken"), false)

@@ -137,7 +137,7 @@ func TestNothingIsAcknowledgedBeforeItIsStored(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	robot.LinkUp(0, 0, "test")
+	simtest.Apply(t, robot, sim.Input{Kind: sim.LinkUp, Text: "test"})
 	profile := protocol.DefaultProfile()
 	effects := func() (kinds []string) {
 		for _, effect := range robot.TakeEffects() {
@@ -154,9 +154,9 @@ func TestNothingIsAcknowledgedBeforeItIsStored(t *testing.T) {
 		robot.Input(0, 0, frame)
 	}
 	want(t, "at once", effects(), []string{"persist", "PONG"})
-	robot.Stored(ms, nil)
+	simtest.Apply(t, robot, sim.Input{At: ms, Kind: sim.Stored})
 	want(t, "after the first write", effects(), []string{"CAL_DATA", "CAL_DATA", "persist"})
-	robot.Stored(2*ms, errDisk)
+	simtest.Apply(t, robot, sim.Input{At: 2 * ms, Kind: sim.Stored, Text: errDisk.Error()})
 	want(t, "after the second fails", effects(), []string{"PROVISION_ACK"})
 	if memory := robot.Memory(); memory.Calibration == nil || memory.Config != nil {
 		t.Errorf("memory %v", memory)

@@ -36,9 +36,9 @@ func TestHelloLengthFollowsTheRevision(t *testing.T) {
 	}
 }
 
-func newSession(r *simtest.Rig, link int) {
-	r.Robot.LinkDown(r.Robot.Now(), link, nil)
-	r.Robot.LinkUp(r.Robot.Now(), link, "test")
+func newSession(t *testing.T, r *simtest.Rig, link int) {
+	simtest.Apply(t, r.Robot, sim.Input{At: r.Robot.Now(), Kind: sim.LinkDown, Link: link})
+	simtest.Apply(t, r.Robot, sim.Input{At: r.Robot.Now(), Kind: sim.LinkUp, Link: link, Text: "test"})
 }
 
 func TestAScaffoldGreetsEachLinkApart(t *testing.T) {
@@ -48,7 +48,7 @@ func TestAScaffoldGreetsEachLinkApart(t *testing.T) {
 	r.Run(3 * s)
 	mqtt.Send(ack)
 	r.Run(2 * s)
-	newSession(r, 1)
+	newSession(t, r, 1)
 	r.Run(3 * s)
 	want(t, "USB", helloTimes(usb), []time.Duration{0})
 	want(t, "MQTT", helloTimes(mqtt), []time.Duration{0, 2 * s, 5 * s, 7 * s})
@@ -67,7 +67,7 @@ func TestTheIsaacFirmwareCannotTellItsLinksApart(t *testing.T) {
 	usb.Send(ack)
 	usb.Got, mqtt.Got = nil, nil
 	r.Run(5 * s)
-	newSession(r, 1)
+	newSession(t, r, 1)
 	r.Run(3 * s)
 	usb.Send(ack)
 	r.Run(5 * s)
@@ -77,9 +77,9 @@ func TestTheIsaacFirmwareCannotTellItsLinksApart(t *testing.T) {
 
 func TestAFlushRepeatsHelloOnlyUntilAcknowledged(t *testing.T) {
 	r := simtest.New(t, "isaac")
-	r.Robot.HostFlushed(100*ms, 0)
+	simtest.Apply(t, r.Robot, sim.Input{At: 100 * ms, Kind: sim.HostFlushed})
 	r.Send(ack)
-	r.Robot.HostFlushed(200*ms, 0)
+	simtest.Apply(t, r.Robot, sim.Input{At: 200 * ms, Kind: sim.HostFlushed})
 	r.Run(s)
 	want(t, "HELLO times", helloTimes(r.Tap), []time.Duration{0, 100 * ms})
 }

@@ -22,13 +22,13 @@ func TestAWriteThatEndsWhileTheBoardCannotAnswer(t *testing.T) {
 			}
 			return count
 		}
-		robot.LinkUp(0, 0, "test")
+		simtest.Apply(t, robot, sim.Input{Kind: sim.LinkUp, Text: "test"})
 		frame, _ := protocol.DefaultProfile().Append(nil, 0, provision(t, goodConfig))
 		robot.Input(0, 0, frame)
 		if _, err := robot.Inject("{on: primary, for: 1s, do: " + fault + "}"); err != nil {
 			t.Fatal(err)
 		}
-		robot.Stored(ms, nil)
+		simtest.Apply(t, robot, sim.Input{At: ms, Kind: sim.Stored})
 		want(t, "during the "+fault, sent(), 0)
 		robot.Advance(2 * s)
 		want(t, "after the "+fault, sent(), acknowledgements)

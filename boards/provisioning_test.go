@@ -57,7 +57,7 @@ func TestAVoiceCAThatIsNotTextIsNotTakenAsAbsent(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		robot.LinkUp(0, 0, "test")
+		simtest.Apply(t, robot, sim.Input{Kind: sim.LinkUp, Text: "test"})
 		frame, _ := protocol.DefaultProfile().Append(nil, 0, provision(t, tree{"ssid": "a", "api_base": "b", "voice_base": "https://voice", "voice_ca": ca}))
 		robot.Input(0, 0, frame)
 		robot.Press(robot.Body().SensorIndex("talk"), sim.PressTime)

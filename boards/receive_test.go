@@ -36,7 +36,7 @@ func TestAPartialFrameLasts200ms(t *testing.T) {
 	r.Run(200 * ms)
 	want(t, "a frame after a stale start", r.Write(ping), pong)
 	r.Write(ping[:7])
-	newSession(r, 0)
+	newSession(t, r, 0)
 	r.Run(0)
 	want(t, "a frame in a new session", r.Write(ping), pong)
 }

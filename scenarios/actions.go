@@ -24,6 +24,14 @@ func (l *loader) act(s *step, read func(*bodyScope) action) {
 	}
 }
 
+// apply gives the robot an input that was checked when the scenario was loaded.
+func (p *probe) apply(in sim.Input) {
+	in.At = sim.Present
+	if err := p.robot.Apply(in); err != nil && p.failure == nil {
+		p.fail(check{p.scope.scenario.root.Pos, string(in.Kind)}, "the robot to take it", err.Error())
+	}
+}
+
 // entries reads a map that would do nothing if it were empty.
 func entries(value *yamlfile.Node, example string) []yamlfile.Field {
 	if !value.Present() || value.Kind == yamlfile.Map && len(value.Fields) == 0 {
@@ -95,7 +103,7 @@ func plugger(plugged bool) func(*loader, *step, *yamlfile.Node) {
 
 func (l *loader) readTap(s *step, value *yamlfile.Node) {
 	yamlfile.Choice(value, "thing to tap", []string{"chassis"})
-	l.act(s, func(*bodyScope) action { return func(p *probe) { p.robot.Physics().Tap() } })
+	l.act(s, func(*bodyScope) action { return func(p *probe) { p.apply(sim.Input{Kind: sim.Tap}) } })
 }
 
 func (l *loader) readSet(s *step, value *yamlfile.Node) {
@@ -109,7 +117,7 @@ func (l *loader) readSet(s *step, value *yamlfile.Node) {
 		}
 		return func(p *probe) {
 			for i, target := range targets {
-				p.robot.Apply(target, numbers[i])
+				p.apply(target.SetTo(numbers[i]))
 			}
 		}
 	})
@@ -118,10 +126,10 @@ func (l *loader) readSet(s *step, value *yamlfile.Node) {
 // readSettable reads the name of a value that can be set; nil if it is not one.
 func (c *bodyScope) readSettable(key *yamlfile.Node) *sim.Value {
 	value := c.values[key.Text]
-	if value != nil && value.Set != nil {
+	if value != nil && value.Settable {
 		return value
 	}
-	settable := slices.DeleteFunc(slices.Clone(c.names), func(name string) bool { return c.values[name] == nil || c.values[name].Set == nil })
+	settable := slices.DeleteFunc(slices.Clone(c.names), func(name string) bool { return c.values[name] == nil || !c.values[name].Settable })
 	switch _, exists := c.terms[key.Text]; {
 	case !exists:
 		return c.values[yamlfile.Choice(key, "state", settable)]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -30,12 +31,15 @@ func Skip(reason string) error { return skip(reason) }
 // PlayOn plays a scenario that was loaded with OnDevice, at the device's pace.
 func (s *Scenario) PlayOn(device Device, plan Plan, simulation Simulation) (*Result, error) {
 	run, stage := s.NewRun(plan), &deviceStage{device: device}
-	config := s.Robots(plan.Seed)[0]
-	config.Remote = stage.send
+	config := run.Configs()[0]
+	config.NewBoard = func(_ int, outputs boards.Outputs) sim.Board {
+		return &deviceBoard{outputs: outputs, send: stage.send}
+	}
 	bench, err := run.newBench(0, config, simulation)
 	if err != nil {
 		return nil, err
 	}
+	bench.Robot.Plug(true) // a real board does not run down the simulated cell
 	stage.bench, run.stage = bench, stage
 	result := s.NewResult(plan.Seed)
 	if stage.err = device.Begin(s.startAtBoot); stage.err == nil {
@@ -48,6 +52,33 @@ func (s *Scenario) PlayOn(device Device, plan Plan, simulation Simulation) (*Res
 	}
 	return result, nil
 }
+
+// deviceBoard stands for a real board, whose own firmware has the timers and
+// the sessions. A secondary's gets no bytes, since its bus is real too.
+type deviceBoard struct {
+	outputs boards.Outputs
+	send    func([]byte)
+	decoder protocol.Decoder
+}
+
+// Input passes the device's frames to its one link, and the link's bytes to the device.
+func (b *deviceBoard) Input(now time.Duration, port int, data []byte) {
+	if port == boards.NoPort {
+		b.outputs.Write(0, data)
+		return
+	}
+	b.send(data)
+	b.decoder.Arrived(now)
+	for frame, rest := b.decoder.Next(data); frame != nil; frame, rest = b.decoder.Next(rest) {
+		b.outputs.Received(port, frame)
+	}
+}
+
+func (*deviceBoard) LinkUp(time.Duration, int)      {}
+func (*deviceBoard) LinkDown(int)                   {}
+func (*deviceBoard) HostFlushed(time.Duration, int) {}
+func (*deviceBoard) Tick(time.Duration)             {}
+func (*deviceBoard) NextDue() time.Duration         { return sim.Never }
 
 // deviceStage moves a bench as frames come from a device, one at a time.
 type deviceStage struct {
@@ -74,17 +105,16 @@ func (d *deviceStage) Advance(to time.Duration, _ bool) error {
 	d.bench.Robot.Metrics().Time(metrics.Lag, max(0, passed-limit))
 	d.bench.Run(min(passed, limit))
 	if frame != nil {
-		d.bench.Robot.FromRemote(d.Now(), frame)
+		err = cmp.Or(err, d.bench.Robot.Apply(sim.Input{At: d.Now(), Kind: sim.BoardBytes, Bytes: frame}))
 		d.bench.Exchange()
 	}
 	d.err = cmp.Or(d.err, err)
 	return d.err
 }
 
+// Totals leaves out open waits, since Device.Begin may have made the handshake unseen.
 func (d *deviceStage) Totals() *metrics.Totals {
-	totals := &metrics.Totals{Seconds: d.Now().Seconds()}
-	d.bench.Robot.AddTo(totals)
-	return totals
+	return &metrics.Totals{Set: *d.bench.Robot.Metrics(), Robots: 1, Seconds: d.Now().Seconds()}
 }
 
 func (d *deviceStage) Do(_ int, act func()) {

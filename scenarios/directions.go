@@ -1,8 +1,6 @@
 package scenarios
 
 import (
-	"slices"
-
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -13,10 +11,10 @@ import (
 // unless the scenario itself sends frames that could be of that type.
 type wrongWays struct {
 	looked []wrongWay
-	// forged lists the types that steps and faults send, and forgesAny is set
-	// if they send bytes of no known type.
-	forged    []protocol.Type
-	forgesAny bool
+	// forged is the directions in which steps and faults send each type, and
+	// forgedAny those in which they send bytes of no known type.
+	forged    map[protocol.Type]protocol.Direction
+	forgedAny protocol.Direction
 }
 
 type wrongWay struct {
@@ -32,17 +30,20 @@ func (w *wrongWays) noteLooked(node *yamlfile.Node, kind protocol.Type, directio
 }
 
 // noteForged takes a frame that the scenario sends; nil for raw bytes.
-func (w *wrongWays) noteForged(frame *framespec.Template) {
+func (w *wrongWays) noteForged(frame *framespec.Template, direction protocol.Direction) {
 	if frame == nil || !frame.Typed {
-		w.forgesAny = true
-	} else if !slices.Contains(w.forged, frame.Type) {
-		w.forged = append(w.forged, frame.Type)
+		w.forgedAny |= direction
+		return
 	}
+	if w.forged == nil {
+		w.forged = map[protocol.Type]protocol.Direction{}
+	}
+	w.forged[frame.Type] |= direction
 }
 
 func (w *wrongWays) check() {
 	for _, look := range w.looked {
-		if !w.forgesAny && !slices.Contains(w.forged, look.kind) {
+		if (w.forgedAny|w.forged[look.kind])&look.direction == 0 {
 			look.node.Errorf("%s only travels %s, and nothing here sends it %s; change \"dir\", or leave it out",
 				look.kind, protocol.Both&^look.direction, look.direction)
 		}

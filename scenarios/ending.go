@@ -3,7 +3,6 @@ package scenarios
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -64,8 +63,17 @@ func (r *Run) judgeEnd(t *totals, missed error) error {
 	untested := r.checkFaultsFired()
 	if _, failed := errors.AsType[*Failure](untested); failed {
 		return untested
+	} else if err := cmp.Or(missed, r.checkRampEnded()); err != nil {
+		return err
 	}
-	return cmp.Or(missed, r.checkHostIsThere(t.Silent), untested)
+	return cmp.Or(r.checkHost(t), untested)
+}
+
+func (r *Run) checkRampEnded() error {
+	if last := r.robots[len(r.robots)-1]; r.roster.Ramp > 0 && r.stage.Now() < last.BootAt {
+		return r.failure(r.current, "the ramp to switch on every robot", "the run ended first; the last one is due at "+Seconds(last.BootAt))
+	}
+	return nil
 }
 
 // checkFaultsFired fails a run in which a fault did nothing to any robot, or
@@ -104,24 +112,3 @@ func (r *Run) wasWatched(p *probe, injection *sim.Injection) bool {
 	}
 	return injection.Began <= p.checkedAt || injection.Began+least <= p.robot.Now()
 }
-
-// checkHostIsThere fails a run whose host has fallen silent, unless a threshold
-// says how much of that is acceptable.
-func (r *Run) checkHostIsThere(silent int) (failure error) {
-	if silent == 0 || r.options.Host == BuiltInHost || r.JudgesSilence() {
-		return nil
-	}
-	r.each(r.everyone, func(p *probe) {
-		if length, isSilent := p.robot.HostSilence(); isSilent && failure == nil {
-			actual := fmt.Sprintf("it has sent nothing since %s, and no step or fault explains that", Seconds(p.robot.Now()-length))
-			if len(r.probes) > 1 {
-				actual += fmt.Sprintf("; it is silent for %d of %d robots", silent, len(r.probes))
-			}
-			failure = p.failureOf(r.current, "the host to go on sending PING", actual)
-		}
-	})
-	return failure
-}
-
-// JudgesSilence reports whether a threshold of the scenario reads the figure silent.
-func (s *Scenario) JudgesSilence() bool { return s.thresholds.JudgeSilence() }

@@ -41,6 +41,8 @@ func TestRunsThatProveNothingFail(t *testing.T) {
 
 		{script("wait: 60s", "expect: {frame: SENSE, within: 100ms}") + hungAt1s, "none came"},
 		{script("wait: 1100ms", "expect: {frame: PONG}") + hungAt1s, "none came"},
+		{script("wait: 2s", "expect: {frame: ENC, count: 5, within: 10s}") + hungAt1s, "none came"},
+		{"body: isaac.yaml\nstart: boot\nduration: 2s\ncount: 20\nramp: 1/s", "the last one is due at 19.000 s"},
 		{script("wait: 60s", "expect: {frame: ENC, count: 3}") + hungAt1s, "none came"},
 		{script("wait: 60s", "expect: {frame: {type: SENSE, readings: {front: any}}}") + hungAt1s, "none came"},
 		{script("send: CAL_GET", "wait: 60s", "expect: {frame: CAL_DATA}", "expect: {frame: SENSE}") + hungAt1s, "none came"},
@@ -81,8 +83,9 @@ func TestChecksThatCannotFailAreRefused(t *testing.T) {
 		script("wait: 1s") + "thresholds: [frames_sent > 99%]":                    "frames_sent is not a share",
 		script("wait: 1s") + "thresholds: [acknowledged >= 0.99]":                 "write 99%",
 		script("wait: 1s") + "thresholds: [acknowledged / robots * 100 >= 99%]":   "is not a share",
+		script("wait: 1s") + "thresholds: [100 * acknowledged / robots >= 99%]":   "is not a share",
 		script("wait: 1s") + "never: [frame: {type: SENSE, dir: to_board}]":       "SENSE only travels to_host",
-		script("expect: {no_frame: CMD_STOP, dir: to_host}"):                      "CMD_STOP only travels to_board",
+		script("send: CMD_STOP", "expect: {no_frame: CMD_STOP, dir: to_host}"):    "CMD_STOP only travels to_board",
 		script("wait: 10ms") + "chaos: {during: 60s, " + reboots + "}":            "the run lasts 10ms at the most",
 		script("wait: 1s") + "duration: 2s\nchaos: {during: 3s, " + reboots + "}": "the run lasts 2s at the most",
 	} {
@@ -127,7 +130,8 @@ func TestWatchingARobotLeavesTheScenariosChecksInPlace(t *testing.T) {
 	for _, rule := range []string{"never: [frame: {type: PING, dir: to_board}]", "never: [time > 0.5]"} {
 		s, frames, changes := load(t, script("wait: 1s")+rule), 0, 0
 		result := simulate(t, s, s.Plan(1), scenarios.Simulation{Configure: func(_ int, config *sim.Config) {
-			config.OnFrame, config.OnChange = func(sim.Traffic) { frames++ }, func() { changes++ }
+			config.OnFrame = func(sim.Traffic) { frames++ }
+			config.Observe(sim.Observer{Change: func() { changes++ }})
 		}})
 		if result.Status != scenarios.Failed || frames == 0 || changes == 0 {
 			t.Errorf("%s: %s, after %d frames and %d changes", rule, result.Status, frames, changes)
@@ -148,7 +152,7 @@ func (s dyingHostStage) Do(_ int, act func()) { act() }
 
 func (s dyingHostStage) Advance(time.Duration, bool) error {
 	if s.Now() == 0 {
-		s.robot.LinkUp(0, 0, "test")
+		_ = s.robot.Apply(sim.Input{Kind: sim.LinkUp}) // it cannot be refused
 		s.send(&protocol.HelloAck{ProtoVer: protocol.Version})
 	} else if s.Now() <= 2*time.Second {
 		s.send(&protocol.Ping{})
@@ -167,24 +171,50 @@ func TestAHostThatFallsSilentFailsTheRun(t *testing.T) {
 	for text, want := range map[string]scenarios.Status{
 		script("wait: 2s"):  scenarios.Passed,
 		script("wait: 10s"): scenarios.Failed,
-		script("wait: 10s") + "thresholds: [acknowledged == robots]": scenarios.Failed,
-		script("wait: 10s") + "thresholds: [silent <= 100%]":         scenarios.Passed,
-		script("wait: 2s", "exec: stop", "wait: 8s"):                 scenarios.Passed,
-		script("exec: start", "wait: 10s"):                           scenarios.Failed,
+		script("wait: 10s") + "thresholds: [acknowledged == robots]":                                    scenarios.Failed,
+		script("wait: 10s") + "thresholds: [silent <= 100%]":                                            scenarios.Passed,
+		script("wait: 2s", "exec: stop", "wait: 8s"):                                                    scenarios.Passed,
+		script("wait: 10s") + "faults: [{on: usb, do: delay, by: 5ms}, {on: usb, do: drop, type: ENC}]": scenarios.Failed,
+		script("wait: 2s", "fault: {on: usb, do: drop, for: 1s}"):                                       scenarios.Failed,
+		script("wait: 2s", "fault: {on: usb, do: drop, for: 3s}") + "duration: 3s":                      scenarios.Failed,
+		script("wait: 2s", "fault: {on: usb, do: drop}", "wait: 8s"):                                    scenarios.Passed,
+		script("wait: 2s", "host: kill", "wait: 1min"):                                                  scenarios.Passed,
+		script("wait: 2s", "host: restart"):                                                             scenarios.Failed,
+		script("wait: 1s", "exec: start", "wait: 10s"):                                                  scenarios.Failed,
 	} {
-		s, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{Host: scenarios.AnyHost})
-		if err != nil {
-			t.Fatal(err)
-		}
-		run := s.NewRun(s.Plan(1))
-		robot, err := sim.New(run.Configs()[0])
-		if err != nil {
-			t.Fatal(err)
-		}
-		run.Prepare(0, robot)
+		run, robot := withOutsideHost(t, text)
 		result := run.Play(dyingHostStage{robot}, &programs{})
 		if result.Status != want || want == scenarios.Failed && !strings.Contains(result.Failure.Actual, "nothing since 2.000 s") {
 			t.Errorf("%s: %v\n%s", result.Status, result.Failure, text)
 		}
 	}
+}
+
+// deafStage is a dyingHostStage whose host never opens its port.
+type deafStage struct{ dyingHostStage }
+
+func (s deafStage) Advance(to time.Duration, _ bool) error {
+	s.robot.Advance(to)
+	return nil
+}
+
+func TestAHostThatNeverTakesPartFailsTheRun(t *testing.T) {
+	run, robot := withOutsideHost(t, "{body: isaac, start: boot, duration: 3s, never: [mode == teleop]}")
+	if result := run.Play(deafStage{dyingHostStage{robot}}, &programs{}); result.Failure == nil || !strings.Contains(result.Failure.Actual, "sent nothing") {
+		t.Errorf("%s: %v", result.Status, result.Failure)
+	}
+}
+
+func withOutsideHost(t *testing.T, text string) (*scenarios.Run, *sim.Robot) {
+	s, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{Host: scenarios.HostCommand})
+	if err != nil {
+		t.Fatal(err)
+	}
+	run := s.NewRun(s.Plan(1))
+	robot, err := sim.New(run.Configs()[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	run.Prepare(0, robot)
+	return run, robot
 }

@@ -51,7 +51,7 @@ func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...s
 		if fault != nil {
 			c.checkFaultIsOnWire(node, fault)
 			if fault.Kind == faults.Inject {
-				l.wrongWays.noteForged(fault.Frame)
+				l.wrongWays.noteForged(fault.Frame, fault.Direction)
 			}
 			spec.instant, spec.optional = fault.Kind.Instant, spec.optional || fault.Harmless()
 		}

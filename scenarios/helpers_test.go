@@ -71,3 +71,7 @@ func (p *programs) Exec(_ scenarios.Command, robot int, _ time.Duration) scenari
 	p.robots = append(p.robots, robot)
 	return func() (bool, error) { return true, p.err }
 }
+
+func (*programs) SkipOutput() {}
+
+func (*programs) Control(string) scenarios.Job { return func() (bool, error) { return true, nil } }

@@ -20,14 +20,29 @@ type loader struct {
 	stretch int // of that step
 }
 
-// Load reads a scenario, and checks every name in it against its bodies. file
-// is the name that errors show, and that paths inside are relative to.
-func Load(file string, data []byte, options Options) (*Scenario, error) {
+func newLoader(file string, options Options) *loader {
 	options.Profile = cmp.Or(options.Profile, protocol.DefaultProfile())
 	if options.Host != AnyHost {
 		options.HostTimeout = cmp.Or(options.HostTimeout, DefaultHostTimeout)
 	}
-	l := &loader{Scenario: &Scenario{File: file, Runs: 1, options: options, variables: map[string]int{}}, repeats: 1}
+	return &loader{Scenario: &Scenario{File: file, Runs: 1, options: options, variables: map[string]int{}}, repeats: 1}
+}
+
+// Unscripted returns the robots that options describe, with nothing to play.
+// Those of a fleet differ in charge, clock and tick phase.
+func Unscripted(options Options) (*Scenario, error) {
+	options.Roster.Varied = true
+	l := newLoader("", options)
+	if err := l.readRobots(); err != nil {
+		return nil, err
+	}
+	return l.Scenario, nil
+}
+
+// Load reads a scenario, and checks every name in it against its bodies. file
+// is the name that errors show, and that paths inside are relative to.
+func Load(file string, data []byte, options Options) (*Scenario, error) {
+	l := newLoader(file, options)
 	if l.root = l.Parse(file, data); l.root == nil {
 		return nil, l.Err()
 	}

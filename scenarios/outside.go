@@ -9,6 +9,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
+	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 const defaultExecLimit = 30 * time.Second
@@ -86,7 +87,7 @@ func (l *loader) readExec(s *step, value *yamlfile.Node) {
 			return errors.New("this run was given no way to start programs")
 		}
 		for _, robot := range s.robots {
-			if err := r.finish(s, func() Job { return r.outside.Exec(command, robot, limit) }, mayFail); err != nil {
+			if err := r.finish(s, func() Job { return r.outside.Exec(command, robot, limit) }, mayFail, 0); err != nil {
 				return err
 			}
 		}
@@ -97,15 +98,22 @@ func (l *loader) readExec(s *step, value *yamlfile.Node) {
 func (l *loader) readHostControl(s *step, value *yamlfile.Node) {
 	l.needs(value, HostCommand, "host")
 	action := yamlfile.Choice(value, "action", HostActions)
-	s.play = func(r *Run) error { return r.finish(s, func() Job { return r.outside.Control(action) }, false) }
+	comeback := l.options.HostTimeout
+	if action == "kill" || action == "pause" {
+		comeback = 0
+	}
+	s.play = func(r *Run) error {
+		return r.finish(s, func() Job { return r.outside.Control(action) }, false, comeback)
+	}
 }
 
 // finish starts a job, and waits for it while the robots run on. The job may
-// stop the host, whose silence is then no failure.
-func (r *Run) finish(s *step, start func() Job, mayFail bool) error {
+// stop the host, whose silence is then no failure for the time comeback, or for
+// good if that is 0.
+func (r *Run) finish(s *step, start func() Job, mayFail bool, comeback time.Duration) error {
 	began := r.stage.Now()
 	if r.options.Host != BuiltInHost {
-		defer r.each(r.everyone, func(p *probe) { p.robot.ExcuseSilence(began) })
+		defer r.each(r.everyone, func(p *probe) { p.apply(sim.Input{Kind: sim.HostDisturbed, Time: began, Number: comeback.Seconds()}) })
 	}
 	job := start()
 	return r.await(true, func() (time.Duration, error) {

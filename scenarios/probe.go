@@ -12,7 +12,7 @@ import (
 )
 
 // probe watches one robot from inside its own time, so that a verdict does not
-// depend on how often the run looks. Only the robot's hooks and Stage.Do touch it.
+// depend on how often the run looks. Only its observer and Stage.Do touch it.
 type probe struct {
 	index int
 	scope *bodyScope
@@ -20,6 +20,8 @@ type probe struct {
 	// hosts has one for each link. Under an outside host they only listen.
 	hosts  []*host.Host
 	parser *protocol.Parser
+	// carried is the directions in which links to an outside host have carried any bytes.
+	carried protocol.Direction
 
 	frameLog
 	history   history
@@ -67,30 +69,22 @@ func newProbe(s *Scenario, index int) *probe {
 	return p
 }
 
-// hook makes a robot report to the probe, as well as to whatever watches it already.
-func (p *probe) hook(config *sim.Config, mode HostMode) {
-	earlier := *config
-	config.OnChange, config.OnEvent, config.OnFrame = p.onChange, both(p.onEvent, earlier.OnEvent), both(p.onFrame, earlier.OnFrame)
-	if earlier.OnChange != nil {
-		config.OnChange = func() { p.onChange(); earlier.OnChange() }
+// observer is how a robot reports to the probe.
+func (p *probe) observer() sim.Observer {
+	observer := sim.Observer{Change: p.onChange, Event: p.onEvent, Frame: p.onFrame}
+	if p.scope.scenario.options.Host != BuiltInHost {
+		observer.HostBytes = p.onHostBytes
 	}
-	if mode == BuiltInHost {
-		return
-	}
-	config.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
-		if direction == protocol.ToHost {
-			p.hosts[link].Input(at, data)
-			p.hosts[link].TakeOutput()
-		}
-	}
+	return observer
 }
 
-// both returns a function that calls first, and then second unless that is nil.
-func both[T any](first, second func(T)) func(T) {
-	if second == nil {
-		return first
+// onHostBytes lets the probe's hosts see what an outside host does.
+func (p *probe) onHostBytes(at time.Duration, link int, direction protocol.Direction, data []byte) {
+	p.carried |= direction
+	if direction == protocol.ToHost {
+		p.hosts[link].Input(at, data)
+		p.hosts[link].TakeOutput()
 	}
-	return func(value T) { first(value); second(value) }
 }
 
 func (p *probe) onFrame(t sim.Traffic) {

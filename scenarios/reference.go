@@ -17,7 +17,7 @@ func StepDocs() []StepDoc { return docsOf(stepKinds()) }
 
 // Actions lists the steps that [Act] can do.
 func Actions() []StepDoc {
-	return docsOf(slices.DeleteFunc(stepKinds(), func(kind stepKind) bool { return !kind.remote }))
+	return docsOf(slices.DeleteFunc(stepKinds(), func(kind stepKind) bool { return !kind.overHTTP }))
 }
 
 func docsOf(kinds []stepKind) (docs []StepDoc) {

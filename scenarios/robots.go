@@ -32,7 +32,7 @@ func (l *loader) readRobots() (err error) {
 		l.root.Get("body").Errorf("the list of bodies is empty")
 	}
 	roster.Unregistered = l.root.Get("unregistered").Bool() || roster.Unregistered
-	roster.Ramp, roster.Varied = l.readRamp(), l.options.Host != BuiltInHost
+	roster.Ramp, roster.Staggered = l.readRamp(), l.options.Host != BuiltInHost
 	shared, err := l.readShared()
 	if l.Count() > 0 || err != nil {
 		return err

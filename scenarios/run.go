@@ -67,11 +67,11 @@ func (s *Scenario) NewRun(plan Plan) *Run {
 	return r
 }
 
-// Configs describes the robots, with the hooks through which the run sees them.
+// Configs describes the robots, with the observers through which the run sees them.
 func (r *Run) Configs() []sim.Config {
 	configs := r.Robots(r.plan.Seed)
 	for i := range configs {
-		r.probes[i].hook(&configs[i], r.options.Host)
+		configs[i].Observe(r.probes[i].observer())
 	}
 	return configs
 }
@@ -89,13 +89,13 @@ func (r *Run) Play(stage Stage, outside Outside) *Result {
 	result := r.NewResult(r.plan.Seed)
 	err := r.play()
 	r.each(r.everyone, func(p *probe) { p.watching = false })
-	t := r.totals()
+	t, ended := r.totals(), stage.Now()
 	if err == nil {
 		var missed error
 		result.Thresholds, missed = r.checkThresholds(t)
 		err = r.judgeEnd(t, missed)
 	}
-	result.Metrics, result.Simulated = t.Set, stage.Now()
+	result.Metrics, result.Simulated = t.Set, ended
 	result.conclude(err, r)
 	return result
 }

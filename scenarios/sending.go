@@ -78,11 +78,11 @@ func (c *bodyScope) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) 
 	if raw := value.Get("bytes"); raw != nil {
 		value.Only("bytes", "on")
 		data := framespec.ReadBytes(raw)
-		c.scenario.wrongWays.noteForged(nil)
+		c.scenario.wrongWays.noteForged(nil, protocol.ToBoard)
 		return func(*probe, byte) []byte { return data }
 	}
 	template := c.FramesOn(nil).ReadTemplate(value, "on")
-	c.scenario.wrongWays.noteForged(template)
+	c.scenario.wrongWays.noteForged(template, protocol.ToBoard)
 	return func(_ *probe, seq byte) []byte { return template.Frame(seq) }
 }
 

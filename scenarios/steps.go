@@ -81,53 +81,53 @@ type stepKind struct {
 	key, example, doc string
 	role              role
 	beside            []string // other keys that the step may have
-	// remote opens the step to [Act], and so to the HTTP API. Such a step must
+	// overHTTP opens the step to [Act], and so to the HTTP API. Such a step must
 	// take no time, and reach nothing but its robots.
-	remote bool
-	read   func(l *loader, s *step, value *yamlfile.Node)
+	overHTTP bool
+	read     func(l *loader, s *step, value *yamlfile.Node)
 }
 
 func stepKinds() []stepKind {
 	return []stepKind{
 		{
-			key: "send", role: acts, remote: true, read: (*loader).readSend, example: "send: {type: CMD_MODE, mode: teleop}",
+			key: "send", role: acts, overHTTP: true, read: (*loader).readSend, example: "send: {type: CMD_MODE, mode: teleop}",
 			doc: "The built-in host sends a frame, or raw `bytes`, on the link `on` or else the first that is up. With none up, it is lost.",
 		},
 		{
-			key: "drive", role: acts, remote: true, read: (*loader).readDrive, example: "drive: {left: 600, right: 600}",
+			key: "drive", role: acts, overHTTP: true, read: (*loader).readDrive, example: "drive: {left: 600, right: 600}",
 			doc: "The built-in host sends one CMD_ACTUATOR. Each value may be an expression.",
 		},
 		{
-			key: "calibrate", role: acts, remote: true, read: (*loader).readCalibrate, example: "calibrate: {imu: {gyro_offset: [0, 0, 0.01]}}",
+			key: "calibrate", role: acts, overHTTP: true, read: (*loader).readCalibrate, example: "calibrate: {imu: {gyro_offset: [0, 0, 0.01]}}",
 			doc: "The built-in host sends CAL_SET. Each number may be an expression.",
 		},
 		{
-			key: "skill", role: acts, remote: true, read: (*loader).readSkill, example: "skill: wander.json",
+			key: "skill", role: acts, overHTTP: true, read: (*loader).readSkill, example: "skill: wander.json",
 			doc: "The built-in host loads a rule bundle: a file, a built-in, or a map that is one.",
 		},
 		{
-			key: "play", role: acts, remote: true, read: (*loader).readPlay, example: "play: 500ms",
+			key: "play", role: acts, overHTTP: true, read: (*loader).readPlay, example: "play: 500ms",
 			doc: "The built-in host sends a clip of a 440 Hz tone, all at once.",
 		},
 		{
-			key: "fault", role: acts, remote: true, read: (*loader).readFaultStep, example: "fault: {on: usb, do: drop, for: 2s}",
+			key: "fault", role: acts, overHTTP: true, read: (*loader).readFaultStep, example: "fault: {on: usb, do: drop, for: 2s}",
 			doc: "Begins a fault, and goes on at once.",
 		},
 		{
-			key: "clear", role: acts, remote: true, read: (*loader).readClear, example: "clear: drop",
+			key: "clear", role: acts, overHTTP: true, read: (*loader).readClear, example: "clear: drop",
 			doc: "Ends the faults with this `name`, `on` or `do`; or `all`.",
 		},
 		{
-			key: "press", role: acts, remote: true, read: (*loader).readPress, beside: []string{"for"}, example: "press: talk",
+			key: "press", role: acts, overHTTP: true, read: (*loader).readPress, beside: []string{"for"}, example: "press: talk",
 			doc: "Presses buttons or touch sensors for 100 ms, or `for` a time, and goes on at once.",
 		},
-		{key: "hold", role: acts, remote: true, read: holder(true), example: "hold: [a, b]", doc: "Presses buttons or touch sensors until they are released."},
-		{key: "release", role: acts, remote: true, read: holder(false), example: "release: [a, b]", doc: "Lets go of buttons or touch sensors."},
-		{key: "plug", role: acts, remote: true, read: plugger(true), example: "plug: charger", doc: "Connects the charger."},
-		{key: "unplug", role: acts, remote: true, read: plugger(false), example: "unplug: charger", doc: "Removes the charger."},
-		{key: "tap", role: acts, remote: true, read: (*loader).readTap, example: "tap: chassis", doc: "Knocks on the robot."},
+		{key: "hold", role: acts, overHTTP: true, read: holder(true), example: "hold: [a, b]", doc: "Presses buttons or touch sensors until they are released."},
+		{key: "release", role: acts, overHTTP: true, read: holder(false), example: "release: [a, b]", doc: "Lets go of buttons or touch sensors."},
+		{key: "plug", role: acts, overHTTP: true, read: plugger(true), example: "plug: charger", doc: "Connects the charger."},
+		{key: "unplug", role: acts, overHTTP: true, read: plugger(false), example: "unplug: charger", doc: "Removes the charger."},
+		{key: "tap", role: acts, overHTTP: true, read: (*loader).readTap, example: "tap: chassis", doc: "Knocks on the robot."},
 		{
-			key: "set", role: acts, remote: true, read: (*loader).readSet, example: "set: {cell.soc: 3%}",
+			key: "set", role: acts, overHTTP: true, read: (*loader).readSet, example: "set: {cell.soc: 3%}",
 			doc: "Sets physical states: any value that is marked as settable.",
 		},
 		{

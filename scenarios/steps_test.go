@@ -88,11 +88,11 @@ func TestHostValuesHaveTheTrueUnitsUnderAnyProfile(t *testing.T) {
 func digest(t *testing.T, text string, seed uint64, robot int) string {
 	s, sum := load(t, text), sha256.New()
 	result := simulate(t, s, s.Plan(seed), scenarios.Simulation{Configure: func(index int, config *sim.Config) {
-		config.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
+		config.Observe(sim.Observer{HostBytes: func(at time.Duration, link int, direction protocol.Direction, data []byte) {
 			if index == robot && link == 0 {
 				fmt.Fprintf(sum, "%d %d %x\n", at, direction, data)
 			}
-		}
+		}})
 	}})
 	if result.Failure != nil {
 		t.Fatal(result.Failure)

@@ -89,10 +89,10 @@ func newTranscript(config *sim.Config) *transcript {
 		t.add(e.At, "event %s [%s %s] %s", e.Kind, e.Board, e.Link, e.Text)
 	}
 	config.OnFrame = t.addFrame
-	config.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
+	config.Observe(sim.Observer{HostBytes: func(at time.Duration, link int, direction protocol.Direction, data []byte) {
 		t.addToHash(at, "%d %v %x", link, direction, data)
-	}
-	config.OnSpeaker = func(samples []int16) { t.addToHash(t.second, "%v", samples) }
+	}})
+	config.Observe(sim.Observer{Speaker: func(samples []int16) { t.addToHash(t.second, "%v", samples) }})
 	return t
 }
 

@@ -12,8 +12,8 @@ import (
 type Simulation struct {
 	// Outside carries out exec steps, while the clock stands still.
 	Outside Outside
-	// Configure sees each robot's config before the robot is built. The
-	// scenario's checks see all that they would without it.
+	// Configure sees each robot's config before the robot is built. It can
+	// add observers, and set OnFrame and OnEvent.
 	Configure func(index int, config *sim.Config)
 	// Finished sees each robot once the run has ended.
 	Finished func(index int, robot *sim.Robot)
@@ -25,7 +25,7 @@ type Simulation struct {
 func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	run := s.NewRun(plan)
 	stage := &virtualStage{stopped: simulation.Stopped}
-	for i, config := range s.Robots(plan.Seed) {
+	for i, config := range run.Configs() {
 		bench, err := run.newBench(i, config, simulation)
 		if err != nil {
 			return nil, err
@@ -49,7 +49,6 @@ func (r *Run) newBench(index int, config sim.Config, simulation Simulation) (*si
 	if simulation.Configure != nil {
 		simulation.Configure(index, &config)
 	}
-	r.probes[index].hook(&config, BuiltInHost)
 	robot, err := sim.New(config)
 	if err != nil {
 		return nil, err

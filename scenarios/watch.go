@@ -51,16 +51,27 @@ func (p *probe) startWatch(e *expectation) {
 	}
 }
 
-// skipStale passes over periodic frames that are too old to show that they
-// still come: those older than the step's own time and, if any one frame
-// of the type would do, those from before the last step that took time ended.
+// freshTime is the age up to which periodic frames go towards a count.
+const freshTime = 500 * time.Millisecond
+
+// skipStale passes over periodic frames that are too old to show that they still come.
 func (w *watch) skipStale(p *probe) {
 	pattern := p.scope.patterns[w.pattern]
 	if !pattern.isPeriodic() {
 		return
 	}
+	isFresh := func(h hit) bool {
+		switch age := w.began - h.at; {
+		case pattern.selective:
+			return age <= w.within
+		case w.bounds.Low > 1:
+			return age <= min(w.within, freshTime)
+		default: // another will come, so only one since the last wait counts
+			return age <= min(w.within, freshTime) && h.number > p.countAfter.number
+		}
+	}
 	for _, h := range p.hitsAfter(w.pattern, w.readTo) {
-		if h.at >= w.began-w.within && (pattern.selective || w.bounds.Low > 1 || h.number > p.countAfter.number) {
+		if isFresh(h) {
 			break
 		}
 		w.readTo, w.skippedStale = h.number, true

@@ -38,9 +38,9 @@ func traffic(t *testing.T, text string, seed uint64) []uint32 {
 	s := load(t, text)
 	sums := make([]uint32, len(s.Robots(seed)))
 	result := simulate(t, s, s.Plan(seed), scenarios.Simulation{Configure: func(i int, config *sim.Config) {
-		config.OnHostBytes = func(at time.Duration, _ int, _ protocol.Direction, data []byte) {
+		config.Observe(sim.Observer{HostBytes: func(at time.Duration, _ int, _ protocol.Direction, data []byte) {
 			sums[i] = crc32.Update(sums[i], crc32.IEEETable, fmt.Append(nil, at, data))
-		}
+		}})
 	}})
 	if result.Status != scenarios.Passed {
 		t.Fatalf("%v\n%s", result.Failure, text)

@@ -7,8 +7,23 @@ const PressTime = 100 * time.Millisecond
 
 // Hold presses a button or touch sensor, by its index in the body, or lets it go.
 func (r *Robot) Hold(sensor int, pressed bool) {
+	r.applyNow(Input{Kind: Hold, Index: sensor, Number: Truth(pressed)})
+}
+
+// Press holds a button or touch sensor for a time. One that is already held is
+// first let go, so that each press counts.
+func (r *Robot) Press(sensor int, length time.Duration) {
+	r.applyNow(Input{Kind: Press, Index: sensor, Time: length})
+}
+
+// Plug connects or removes the charger.
+func (r *Robot) Plug(plugged bool) {
+	r.applyNow(Input{Kind: SetValue, Text: "charger.plugged", Number: Truth(plugged)})
+}
+
+func (r *Robot) hold(sensor int, pressed bool) {
 	r.physics.SetPressed(sensor, pressed)
-	if n := &r.nodes[r.config.Body.Sensors[sensor].Board]; n.running() {
+	if n := &r.nodes[r.config.Body.Sensors[sensor].Board]; n.running() && n.board != nil {
 		n.board.Interrupt(n.now(), sensor)
 	}
 	if r.presses == nil {
@@ -18,23 +33,15 @@ func (r *Robot) Hold(sensor int, pressed bool) {
 	r.settle()
 }
 
-// Press holds a button or touch sensor for a time. One that is already held is
-// first let go, so that each press counts.
-func (r *Robot) Press(sensor int, length time.Duration) {
-	r.Hold(sensor, false)
-	r.Hold(sensor, true)
+func (r *Robot) press(sensor int, length time.Duration) {
+	r.hold(sensor, false)
+	r.hold(sensor, true)
 	mine := r.presses[sensor]
 	r.after(length, func() {
 		if r.presses[sensor] == mine {
-			r.Hold(sensor, false)
+			r.hold(sensor, false)
 		}
 	})
-}
-
-// Plug connects or removes the charger.
-func (r *Robot) Plug(plugged bool) {
-	r.physics.SetPlugged(plugged)
-	r.settle()
 }
 
 // consentDelay is how long AutoConsent leaves the prompt showing.
@@ -44,7 +51,7 @@ func (r *Robot) consentSoon() {
 	r.after(consentDelay, func() {
 		talk := r.config.Body.SensorIndex("talk")
 		if board := r.nodes[0].board; talk >= 0 && board != nil && board.AwaitsConsent() {
-			r.Press(talk, PressTime)
+			r.press(talk, PressTime)
 		}
 	})
 }

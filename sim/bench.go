@@ -1,8 +1,10 @@
 package sim
 
 import (
-	"errors"
+	"slices"
 	"time"
+
+	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
 // Peer is a host on virtual time. *host.Host is one.
@@ -44,14 +46,14 @@ func NewBench(robot *Robot, peers ...Peer) *Bench {
 func (b *Bench) connect(link int) {
 	if peer, now := b.peers[link], b.Robot.now; peer != nil {
 		peer.LinkUp(now)
-		b.Robot.LinkUp(now, link, "the bench")
+		b.Robot.applyNow(Input{Kind: LinkUp, Link: link, Text: "the bench"})
 	}
 }
 
 func (b *Bench) disconnect(link int) {
 	if peer, now := b.peers[link], b.Robot.now; peer != nil {
 		peer.LinkDown(now)
-		b.Robot.LinkDown(now, link, nil)
+		b.Robot.applyNow(Input{Kind: LinkDown, Link: link})
 	}
 }
 
@@ -97,7 +99,7 @@ func (b *Bench) Exchange() {
 		var requests []Effect // they call the robot, so they wait for the writes
 		for _, effect := range b.Robot.TakeEffects() {
 			if effect.Kind == Write {
-				b.peers[effect.Link].Input(effect.At, effect.Bytes)
+				b.write(effect)
 			} else {
 				requests = append(requests, effect)
 			}
@@ -109,9 +111,9 @@ func (b *Bench) Exchange() {
 			case Close:
 				b.disconnect(effect.Link)
 			case Persist:
-				b.Robot.Stored(b.Robot.now, nil)
-			default:
-				b.Robot.VoiceReply(b.Robot.now, effect.Voice, nil, errors.New("a bench has no voice service"))
+				b.Robot.applyNow(Input{Kind: Stored})
+			case CallVoice:
+				b.Robot.applyNow(Input{Kind: VoiceReply, Index: effect.Number, Text: "a bench has no voice service"})
 			}
 		}
 		for link, peer := range b.peers {
@@ -125,5 +127,17 @@ func (b *Bench) Exchange() {
 		if len(b.Robot.effects) == 0 && b.Robot.nextDue > b.Robot.now {
 			return
 		}
+	}
+}
+
+// write gives a peer the bytes of a Write, on BLE one notification at a time.
+func (b *Bench) write(effect Effect) {
+	peer := b.peers[effect.Link]
+	if effect.Number == 0 {
+		peer.Input(effect.At, effect.Bytes)
+		return
+	}
+	for piece := range slices.Chunk(effect.Bytes, effect.Number-protocol.ATTHeader) {
+		peer.Input(effect.At, piece)
 	}
 }

@@ -14,7 +14,7 @@ func TestARobotThatJoinsLateIsNeverDueInThePast(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	robot.LinkUp(epoch, 0, "a host that came before the boot")
+	simtest.Apply(t, robot, sim.Input{At: epoch, Kind: sim.LinkUp, Text: "a host that came before the boot"})
 	if due := robot.NextDue(); due != epoch+bootAt {
 		t.Errorf("it is due at %v, want %v", due, epoch+bootAt)
 	}

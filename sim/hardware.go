@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -59,12 +60,19 @@ const keyAttempts = 4
 func (h *hardware) NewKey() ([]byte, error) {
 	key, random := make([]byte, 32), h.streams("identity")
 	for range keyAttempts {
-		if h.config.Entropy == nil {
+		if len(h.entropy) == 0 && h.config.Entropy != nil {
+			_, err := io.ReadFull(h.config.Entropy, key)
+			(*Robot)(h).supply(Input{Kind: Entropy, Bytes: key, Text: ErrorText(err)})
+		}
+		if len(h.entropy) == 0 {
 			for i := range key {
 				key[i] = byte(random.Uint32())
 			}
-		} else if _, err := io.ReadFull(h.config.Entropy, key); err != nil {
-			return nil, fmt.Errorf("reading Config.Entropy: %w", err)
+		} else {
+			given := h.entropy[0]
+			if key, h.entropy = given.Bytes, h.entropy[1:]; given.Text != "" {
+				return nil, fmt.Errorf("reading Config.Entropy: %s", given.Text)
+			}
 		}
 		if pairing.ValidKey(key) {
 			return key, nil
@@ -88,19 +96,19 @@ func (h *hardware) Reconnect() {
 
 func (h *hardware) Play(samples []int16) {
 	h.played += len(samples)
-	if h.config.OnSpeaker != nil {
-		h.config.OnSpeaker(samples)
-	}
+	(*Robot)(h).showSound(samples)
 }
 
 func (h *hardware) Listen(samples []int16, firstOfCapture bool) {
 	clear(samples)
-	if h.config.Microphone != nil {
+	if len(h.sound) == 0 && h.config.Microphone != nil {
 		h.config.Microphone.Listen(samples, firstOfCapture)
+		(*Robot)(h).supply(Input{Kind: Sound, Samples: samples})
 	}
+	h.sound = slices.Delete(h.sound, 0, copy(samples, h.sound))
 }
 
 func (h *hardware) CallVoice(request *boards.VoiceRequest) {
-	h.effects = append(h.effects, Effect{Kind: CallVoice, At: h.now, Voice: request})
-	h.calling = request
+	h.calls, h.calling = h.calls+1, true
+	h.effects = append(h.effects, Effect{Kind: CallVoice, At: h.now, Voice: request, Number: h.calls})
 }

@@ -14,7 +14,9 @@ import (
 // the robot.
 type Injection struct {
 	*faults.Fault
-	Began time.Duration // or when it will
+	// Serial numbers the robot's faults, from 1.
+	Serial int
+	Began  time.Duration // or when it will
 	// Hits counts the frames or readings that the fault has changed. One that
 	// changes a state counts 1 when it begins.
 	Hits int
@@ -28,6 +30,8 @@ type Injection struct {
 // injector is a robot's faults.
 type injector struct {
 	active     []*Injection // in the order that they began
+	waiting    []*Injection // not yet begun
+	newest     *Injection
 	repeats    map[string]int
 	switchedOn bool
 	ambient    float64 // K, without faults
@@ -52,24 +56,30 @@ func (r *Robot) Inject(fault string) (*Injection, error) {
 // Schedule begins a fault at a time, or at once if that has come. A fault
 // begun before the clock is first moved is in place for the first frame.
 func (r *Robot) Schedule(fault *faults.Fault, at time.Duration) *Injection {
-	injection := &Injection{Fault: fault, Began: max(at, r.now)}
-	if at <= r.now {
-		r.begin(injection)
-		r.settle()
-	} else {
-		r.after(at-r.now, func() { r.begin(injection) })
-	}
-	return injection
+	r.applyNow(Input{Kind: BeginFault, Fault: fault, Time: at})
+	return r.newest
 }
 
 // End ends a fault at a time, or at once if that has come. One that has not
 // begun by then never does.
 func (r *Robot) End(injection *Injection, at time.Duration) {
-	if at <= r.now {
-		r.end(injection)
-		r.settle()
-	} else {
-		r.after(at-r.now, func() { r.end(injection) })
+	r.applyNow(Input{Kind: EndFault, Index: injection.Serial, Time: at})
+}
+
+func (r *Robot) schedule(fault *faults.Fault, at time.Duration) {
+	injection := &Injection{Fault: fault, Began: max(at, r.now), Serial: 1}
+	if r.newest != nil {
+		injection.Serial += r.newest.Serial
+	}
+	r.newest, r.waiting = injection, append(r.waiting, injection)
+	r.at(at, func() { r.begin(injection) })
+}
+
+func (r *Robot) scheduleEnd(number int, at time.Duration) {
+	for _, injection := range slices.Concat(r.active, r.waiting) {
+		if injection.Serial == number {
+			r.at(at, func() { r.end(injection) })
+		}
 	}
 }
 
@@ -77,6 +87,7 @@ func (r *Robot) End(injection *Injection, at time.Duration) {
 func (r *Robot) Faults() []*Injection { return slices.Clone(r.active) }
 
 func (r *Robot) begin(injection *Injection) {
+	r.waiting = slices.DeleteFunc(r.waiting, func(other *Injection) bool { return other == injection })
 	if injection.ended {
 		return
 	}
@@ -173,7 +184,7 @@ func (r *Robot) injectWaiting() {
 		if injection.Hits > 0 {
 			r.remove(injection)
 			if t := injection.Frame; t != nil && t.Typed && t.Type == protocol.TypeHello {
-				r.ExcuseSilence(r.now) // a host may refuse the board that it describes
+				r.excuseSilence(r.now, 0) // a host may refuse the board that it describes
 			}
 		}
 	}

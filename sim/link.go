@@ -99,26 +99,15 @@ func (l *link) runDue() {
 // deliver hands bytes to whatever is at the end of one direction.
 func (l *link) deliver(direction protocol.Direction, data []byte) {
 	switch r := l.robot; {
-	case direction == protocol.ToBoard && r.config.Remote != nil:
-		r.toRemote(data)
 	case direction == protocol.ToBoard && l.isUART():
 		r.nodes[l.far].input(0, data)
 	case direction == protocol.ToBoard || l.isUART():
 		r.nodes[0].input(l.index, data)
 	case l.up:
 		r.metrics.Counters[metrics.Written]++
-		r.tap(l.index, direction, data)
-		if l.isBLE() {
-			l.notify(data)
-		} else {
-			r.emit(Write, l.index, data)
-		}
-	}
-}
-
-func (l *link) trace(direction protocol.Direction, frame protocol.Frame) {
-	if r := l.robot; r.config.OnFrame != nil {
-		r.config.OnFrame(Traffic{r.now, l.index, l.Name, direction, frame, l.far})
+		l.showHostBytes(direction, data)
+		l.countNotifications(len(data))
+		l.emit(Write, data)
 	}
 }
 

@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"time"
+	"errors"
 
 	"github.com/isaac-tools/isaac-sim/boards"
 )
@@ -9,9 +9,11 @@ import (
 // Memory is what the primary board has stored.
 func (r *Robot) Memory() boards.Memory { return r.memory }
 
-// Stored ends a Persist effect. The robot has at most one under way.
-func (r *Robot) Stored(at time.Duration, err error) {
-	r.Advance(at)
+// stored ends the Persist effect. The robot has at most one under way.
+func (r *Robot) stored(err error) error {
+	if r.writing == nil {
+		return errors.New("the robot is not storing anything")
+	}
 	if err == nil {
 		r.memory = *r.writing
 	}
@@ -19,5 +21,5 @@ func (r *Robot) Stored(at time.Duration, err error) {
 	primary := &r.nodes[0]
 	primary.tell(func(board *boards.Board) { board.Stored(primary.now(), err) })
 	r.applyFaults() // a board that lost power meanwhile has waited for this to boot again
-	r.settle()
+	return nil
 }

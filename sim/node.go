@@ -10,17 +10,33 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
+// Board is the firmware at the end of a robot's links. The modelled
+// *boards.Board is one. Times are on the board's own clock, which starts at its boot.
+type Board interface {
+	// Input takes bytes that arrive on a port, and does not keep them.
+	Input(now time.Duration, port int, data []byte)
+	// LinkUp and LinkDown bracket a session on a port towards the host.
+	LinkUp(now time.Duration, port int)
+	LinkDown(port int)
+	// HostFlushed reports that the host on a port discarded its unread input.
+	HostFlushed(now time.Duration, port int)
+	// Tick runs the board's timers. NextDue is when it next needs to, or Never.
+	Tick(now time.Duration)
+	NextDue() time.Duration
+}
+
 // node is one board in its robot. It gives the board power and a clock, and
 // joins its ports to links.
 type node struct {
-	robot   *Robot
-	index   int
-	board   *boards.Board // nil while off
-	quirks  boards.Quirks
-	boots   int
-	hung    bool
-	clock   boardClock
-	crystal float64 // the rate of its clock, without faults
+	robot    *Robot
+	index    int
+	firmware Board         // nil while off
+	board    *boards.Board // the same, if it is the modelled one
+	quirks   boards.Quirks
+	boots    int
+	hung     bool
+	clock    boardClock
+	crystal  float64 // the rate of its clock, without faults
 	// unheard is what the outside has answered while the board hung.
 	unheard []func(*boards.Board)
 }
@@ -56,13 +72,13 @@ func (n *node) now() time.Duration { return n.clock.boardTime(n.robot.now) }
 
 func (n *node) setClockRate(rate float64) { n.clock = boardClock{n.robot.now, n.now(), rate} }
 
-func (n *node) running() bool { return n.board != nil && !n.hung }
+func (n *node) running() bool { return n.firmware != nil && !n.hung }
 
 func (n *node) setPower(on bool) {
 	// The primary waits for a write that its last life began, to boot with the result.
-	if on && n.board == nil && n.robot.config.Remote == nil && (n.index > 0 || n.robot.writing == nil) {
+	if on && n.firmware == nil && (n.index > 0 || n.robot.writing == nil) {
 		n.boot()
-	} else if !on && n.board != nil {
+	} else if !on && n.firmware != nil {
 		n.powerOff()
 	}
 }
@@ -75,6 +91,10 @@ func (n *node) boot() {
 		n.Note(boards.Note{Kind: Booted, Port: boards.NoPort, Text: "booted"})
 	}
 	n.clock.robotBase, n.clock.boardBase = r.now, 0
+	if r.config.NewBoard != nil {
+		n.firmware = r.config.NewBoard(n.index, n)
+		return
+	}
 	var stored boards.Memory
 	if n.index == 0 {
 		stored = r.memory
@@ -83,6 +103,7 @@ func (n *node) boot() {
 		Body: r.config.Body, Index: n.index, Profile: r.config.Profile, HostLinks: transportsOf(r.config.Links),
 		Hardware: (*hardware)(r), Outputs: n, Quirks: &n.quirks, Stored: stored, Voice: r.config.Voice,
 	})
+	n.firmware = n.board
 }
 
 func transportsOf(links []Link) []bodies.Transport {
@@ -94,12 +115,13 @@ func transportsOf(links []Link) []bodies.Transport {
 }
 
 func (n *node) powerOff() {
-	n.board, n.unheard, n.quirks.TimeOffsetMs, n.quirks.BootWarning = nil, nil, 0, ""
+	n.firmware, n.board, n.unheard = nil, nil, nil
+	n.quirks.TimeOffsetMs, n.quirks.BootWarning = 0, ""
 	for _, actuator := range n.robot.config.Body.Boards[n.index].Actuators {
 		n.robot.physics.Command(actuator, 0)
 	}
 	if n.index == 0 {
-		n.robot.calling = nil
+		n.robot.calling = false
 		for i := range n.robot.config.Links {
 			n.robot.links[i].forgetBoard()
 		}
@@ -110,14 +132,14 @@ func (n *node) nextDue() time.Duration {
 	if !n.running() {
 		return Never
 	}
-	return n.clock.robotTime(n.board.NextDue())
+	return n.clock.robotTime(n.firmware.NextDue())
 }
 
-func (n *node) tick() { n.board.Tick(n.now()) }
+func (n *node) tick() { n.firmware.Tick(n.now()) }
 
 func (n *node) input(port int, data []byte) {
 	if n.running() {
-		n.board.Input(n.now(), port, data)
+		n.firmware.Input(n.now(), port, data)
 	}
 }
 
@@ -156,7 +178,7 @@ func (n *node) Write(port int, frame protocol.Frame) {
 	l, direction := n.linkAt(port)
 	if !l.isUART() {
 		l.measureSent(frame)
-		l.trace(direction, frame)
+		l.showFrame(direction, frame)
 	}
 	if len(n.robot.active) > 0 {
 		n.countAlteredHello(frame)
@@ -178,7 +200,7 @@ func (n *node) Received(port int, frame protocol.Frame) {
 	if !l.isUART() {
 		l.measureReceived(frame)
 	}
-	l.trace(protocol.Both&^outward, frame)
+	l.showFrame(protocol.Both&^outward, frame)
 }
 
 // Note implements boards.Outputs.
@@ -205,7 +227,7 @@ func (n *node) Note(note boards.Note) {
 // false if its timer is not running.
 func (r *Robot) SafetyLeft(board int) (left time.Duration, running bool) {
 	n := &r.nodes[board]
-	if !n.running() || n.board.SafetyDue() == Never {
+	if n.hung || n.board == nil || n.board.SafetyDue() == Never {
 		return 0, false
 	}
 	return n.board.SafetyDue() - n.now(), true

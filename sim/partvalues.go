@@ -32,7 +32,7 @@ func (l *valueList) addPower() {
 		settable(1/MaxBatterySpeed, MaxBatterySpeed, (*Robot).setBatterySpeed)
 	l.of("charger", "charger")
 	l.flag("plugged", "Its cable is in.", func(r *Robot) bool { return r.physics.Plugged() }).
-		settable(0, 1, func(r *Robot, plugged float64) { r.Plug(plugged != 0) })
+		settable(0, 1, func(r *Robot, plugged float64) { r.physics.SetPlugged(plugged != 0) })
 	l.flag("powered", "It has external power.", func(r *Robot) bool { return r.physics.Charger().ExternalPower })
 	l.flag("charging", "It signals charging.", func(r *Robot) bool { return r.physics.Charger().Charging })
 	l.flag("charged", "It has finished.", func(r *Robot) bool { return r.physics.Charger().Charged })
@@ -90,7 +90,7 @@ func (l *valueList) addSensor(index int, part *bodies.Sensor) {
 	case sensors.Switch:
 		l.of(part.Key, "BUTTON")
 		l.add("pressed", Flag, "A button or touch sensor is pressed.", truth(0, 0)).
-			settable(0, 1, func(r *Robot, pressed float64) { r.Hold(index, pressed != 0) })
+			settable(0, 1, func(r *Robot, pressed float64) { r.hold(index, pressed != 0) })
 	case sensors.Scalar:
 		l.of(part.Key, "SENSOR")
 		unit, offset := Unit{Symbol: kind.Unit, SI: kind.Unit}, 0.0

@@ -23,16 +23,10 @@ func (l *link) initRadio() {
 	l.setHeld(l.robot.config.BootAt > 0, 0)
 }
 
-// notify sends bytes to the host in consecutive notifications (section 3.3).
-func (l *link) notify(data []byte) {
-	size := l.mtu - protocol.ATTHeader
-	l.notifications += (len(data) + size - 1) / size
-	if l.robot.config.OnMTU != nil { // the driver splits it
-		l.robot.emit(Write, l.index, data)
-		return
-	}
-	for piece := range slices.Chunk(data, size) {
-		l.robot.emit(Write, l.index, piece)
+// countNotifications counts those that carry a write (section 3.3), if the link has an MTU.
+func (l *link) countNotifications(bytes int) {
+	if size := l.mtu - protocol.ATTHeader; l.mtu > 0 {
+		l.notifications += (bytes + size - 1) / size
 	}
 }
 
@@ -50,9 +44,7 @@ func (l *link) applyRadioFaults() (offAir bool) {
 	}
 	if mtu != l.mtu {
 		l.mtu = mtu
-		if r.config.OnMTU != nil {
-			r.config.OnMTU(mtu)
-		}
+		l.emit(SetMTU, nil)
 		l.restartSession()
 	}
 	return offAir || r.nodes[0].off()

@@ -6,13 +6,19 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
+	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// takeRadio lists the size of each write, with closed for a Close and opened for an Open.
+// takeRadio lists the size of each notification, with radioClosed for a Close and radioOpened for an Open.
 func takeRadio(robot *sim.Robot) (seen []int) {
 	for _, effect := range robot.TakeEffects() {
-		seen = append(seen, map[sim.EffectKind]int{sim.Write: len(effect.Bytes), sim.Close: radioClosed, sim.Open: radioOpened}[effect.Kind])
+		if effect.Kind != sim.Write {
+			seen = append(seen, map[sim.EffectKind]int{sim.Close: radioClosed, sim.Open: radioOpened}[effect.Kind])
+		}
+		for piece := range slices.Chunk(effect.Bytes, effect.Number-protocol.ATTHeader) {
+			seen = append(seen, len(piece))
+		}
 	}
 	return seen
 }
@@ -40,7 +46,7 @@ func TestWhatABLEHostIsSent(t *testing.T) {
 		}
 		robot.Advance(0)
 		robot.TakeEffects()
-		robot.LinkUp(0, 0, "a phone")
+		simtest.Apply(t, robot, sim.Input{Kind: sim.LinkUp, Text: "a phone"})
 		robot.Advance(900 * time.Millisecond)
 		if got := takeRadio(robot); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
@@ -66,31 +72,26 @@ func TestARobotOutOfRangeTakesNoNewConnection(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	robot.LinkUp(0, 0, "a phone")
+	simtest.Apply(t, robot, sim.Input{Kind: sim.LinkUp, Text: "a phone"})
 	if _, err := robot.Inject("{on: ble, do: out_of_range}"); err != nil {
 		t.Fatal(err)
 	}
-	robot.LinkDown(time.Millisecond, 0, nil)
-	robot.LinkUp(2*time.Millisecond, 0, "a phone")
+	simtest.Apply(t, robot, sim.Input{At: time.Millisecond, Kind: sim.LinkDown})
+	simtest.Apply(t, robot, sim.Input{At: 2 * time.Millisecond, Kind: sim.LinkUp, Text: "a phone"})
 	if robot.IsUp(0) {
 		t.Error("a host connected within the last connection's timeout")
 	}
 }
 
-func TestADriverThatKnowsTheMTUGetsWholeFrames(t *testing.T) {
-	mtu := 0
-	robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.BLE}, OnMTU: func(n int) { mtu = n }})
+func TestAFaultThatChangesTheMTUTellsTheDriverFirst(t *testing.T) {
+	robot, err := sim.New(sim.Config{Body: simtest.Body(t, "isaac"), Links: []sim.Link{sim.BLE}})
 	if err != nil {
-		t.Fatal(err)
-	}
-	if _, err := robot.Inject("{on: ble, do: small_mtu}"); err != nil {
 		t.Fatal(err)
 	}
 	robot.Advance(0)
 	robot.TakeEffects()
-	robot.LinkUp(0, 0, "a phone")
-	robot.Advance(900 * time.Millisecond)
-	if got := takeRadio(robot); mtu != 23 || !slices.Equal(got, []int{63}) {
-		t.Errorf("got %v at an MTU of %d, want one HELLO of 63 bytes", got, mtu)
+	mustInject(t, robot, "{on: ble, do: small_mtu}")
+	if effects := robot.TakeEffects(); effects[0].Kind != sim.SetMTU || effects[0].Number != 23 || effects[1].Kind != sim.Close {
+		t.Errorf("%+v", effects)
 	}
 }

@@ -2,15 +2,14 @@
 // clock that the caller moves. It has no goroutines, I/O or wall time, so the
 // same calls and seed always give the same bytes.
 //
-// A [Robot] takes bytes through Input and time through Advance, and answers
-// with [Effect] values for its caller to carry out. A [Bench] does that on
-// virtual time, with the reference host attached.
+// A [Robot] takes each [Input] through Apply, and time through Advance. It
+// answers with [Effect] values for its caller to carry out, and any number of
+// [Observer] values can watch it. A [Bench] runs a robot on virtual time, with
+// hosts attached.
 package sim
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards"
@@ -24,106 +23,18 @@ import (
 // Never is the due time of something that will not happen.
 const Never = boards.Never
 
-// Config describes one robot. Only Body is required.
-type Config struct {
-	Body    *bodies.Body
-	Profile *protocol.Profile
-	World   *physics.World
-	// Arena, from NewArena, is needed in a shared world, and is the same for all its robots.
-	Arena *Arena
-	// BatterySpeed hastens charge and heat only; 0 means 1.
-	BatterySpeed float64
-	// Links are the robot's ways to a host; by default, the first transport of
-	// its primary board. Methods name a link by its index here.
-	Links []Link
-
-	// Seed and Number, the robot's place in its fleet, fix all randomness.
-	Seed   uint64
-	Number int
-	// RobotID is the id of a registered robot. Without one, MQTT topics use the
-	// body hash (section 3.2).
-	RobotID *[32]byte
-	// Roster is the fleet that it is of, for Sibling. It may be nil.
-	Roster *Roster
-
-	// Epoch is where its clock starts, for one that joins a run in progress,
-	// and BootAt how long after that it is switched on.
-	Epoch, BootAt time.Duration
-	// Varied gives it a charge and clocks of its own, unless its body is ideal.
-	Varied bool
-	// Activity makes it wander while idle, press its buttons and talk.
-	Activity bool
-
-	// Memory is what the primary has stored from earlier runs. With Persists,
-	// each write is a Persist effect, and is acknowledged only after Stored.
-	Memory   boards.Memory
-	Persists bool
-	// Entropy is where a new identity's key comes from. Without it the key
-	// follows from the seed, and so is public. If it fails, the board has no
-	// identity, and an event says why.
-	Entropy io.Reader
-	// Unprovisioned keeps the robot off MQTT while it has no stored configuration.
-	Unprovisioned bool
-	// AutoConsent presses talk for each pairing challenge.
-	AutoConsent bool
-	// Voice lets the robot ask, by CallVoice effects, for its voice service.
-	Voice      bool
-	Microphone Microphone // nil hears silence
-
-	// Remote, if set, stands for a real board at the end of the robot's one
-	// link. No board boots: Remote gets the bytes that reach that end, and
-	// FromRemote takes the board's frames.
-	Remote func(data []byte)
-
-	// These watch the robot. They may read it, but must not change it.
-	OnEvent func(Event)
-	OnFrame func(Traffic)
-	// OnHostBytes sees a host link as its host does: what the host sent, before
-	// any fault, and what reaches it, after them.
-	OnHostBytes func(at time.Duration, link int, direction protocol.Direction, data []byte)
-	// OnMTU gets the MTU of later BLE connections, whenever a fault changes it.
-	// A driver that sets it is given whole frames, and splits them itself.
-	OnMTU func(mtu int)
-	// OnSpeaker gets the sound that the robot plays, at 16 kHz.
-	OnSpeaker func(samples []int16)
-	// OnChange is called after each physics step and each instant of activity.
-	OnChange func()
-}
-
-// Name is the body's name and the robot's number, such as "isaac-0".
-func (c *Config) Name() string { return fmt.Sprintf("%s-%d", c.Body.Name, c.Number) }
-
-func (c *Config) idWith(memory *boards.Memory) string {
-	if memory.RobotID != nil {
-		return fmt.Sprintf("0x%x", memory.RobotID)
-	}
-	return fmt.Sprintf("0x%x", *cmp.Or(c.RobotID, &c.Body.Hash))
-}
-
-// ID is the robot id of its MQTT topics at first: "0x" and 64 lowercase hex
-// digits. That of a stored pairing comes before RobotID.
-func (c *Config) ID() string { return c.idWith(&c.Memory) }
-
-// Check fails if a robot cannot be built from the config.
-func (c *Config) Check() error {
-	for _, link := range c.Links {
-		if err := c.Body.RequireTransport(link.Transport); err != nil {
-			return err
-		}
-	}
-	return boards.CheckCalibration(c.Body)
-}
-
 // Robot is one simulated robot. Its clock starts at Config.Epoch. A
 // time passed to any method moves the clock forward to it; an earlier one
 // counts as now. It is not safe for concurrent use.
 type Robot struct {
-	config  Config
-	streams seeded.Streams
+	config    Config
+	observers []Observer
+	streams   seeded.Streams
 
 	now      time.Duration
 	nextDue  time.Duration
-	pausedAt time.Duration // as NotePause last gave it
+	pausedAt time.Duration // the time of the last Paused input
+	started  bool          // Advance has been called
 
 	physics  *physics.Robot
 	start    physics.Pose
@@ -133,11 +44,12 @@ type Robot struct {
 	nodes []node // by board
 	links []link // to hosts, then each secondary's UART
 
-	remoteDecoder protocol.Decoder // of what goes to Config.Remote
-
 	memory  boards.Memory
-	writing *boards.Memory       // the Persist effect under way
-	calling *boards.VoiceRequest // the CallVoice effect under way
+	writing *boards.Memory // the Persist effect under way
+	calls   int            // CallVoice effects so far
+	calling bool           // the last of them is under way
+	entropy []Input        // not yet used
+	sound   []int16        // not yet heard
 	outage  outage
 	played  int         // samples
 	presses map[int]int // changes so far, by sensor
@@ -155,7 +67,7 @@ type Robot struct {
 
 	effects        []Effect
 	effectBytes    []byte
-	releaseBuffers bool // by a fault's burst, so those two are to be let go
+	releaseBuffers bool // a fault's burst has grown those two, so they are not to be reused
 }
 
 // New builds a robot, whose boards boot once its clock is moved to BootAt. It fails
@@ -173,6 +85,10 @@ func New(config Config) (*Robot, error) {
 		return nil, err
 	}
 	r := &Robot{config: config, pausedAt: Never, streams: seeded.ForRobot(config.Seed, config.Number)}
+	if config.OnEvent != nil || config.OnFrame != nil {
+		config.Observe(Observer{Event: config.OnEvent, Frame: config.OnFrame})
+	}
+	r.observers = config.Observers
 	r.memory, r.physics = config.Memory, physics.NewAt(body.Physics, config.World, config.Number, r.streams)
 	r.setBatterySpeed(cmp.Or(config.BatterySpeed, 1))
 	if config.Arena != nil {
@@ -217,7 +133,7 @@ func (r *Robot) ID() string { return r.config.idWith(&r.memory) }
 func (r *Robot) Physics() *physics.Robot { return r.physics }
 
 // Board returns a board's firmware, by its index in the body, to look at. It is
-// nil while the board is off.
+// nil while the board is off, and for one from Config.NewBoard.
 func (r *Robot) Board(index int) *boards.Board { return r.nodes[index].board }
 
 // Now is the robot's time.
@@ -231,6 +147,7 @@ func (r *Robot) NextStep() time.Duration { return r.nextStep }
 
 // Advance runs the robot up to and including the time to.
 func (r *Robot) Advance(to time.Duration) {
+	r.started = true
 	for {
 		if r.nextStep <= min(r.nextDue, to) {
 			r.stepPhysics()
@@ -267,8 +184,8 @@ func (r *Robot) stepPhysics() {
 	}
 	r.watchSupply()
 	// A step that falls on an event is seen once that has been handled.
-	if r.config.OnChange != nil && r.now < r.nextDue {
-		r.config.OnChange()
+	if r.now < r.nextDue {
+		r.showChange()
 	}
 }
 
@@ -291,7 +208,5 @@ func (r *Robot) settle() {
 	}
 	// What was put off, as a hung board's timers are, is due now and not in the past.
 	r.nextDue = max(due, r.now)
-	if r.config.OnChange != nil {
-		r.config.OnChange()
-	}
+	r.showChange()
 }

@@ -2,7 +2,6 @@ package sim_test
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -119,10 +118,10 @@ func TestMQTTBacksOffWithJitter(t *testing.T) {
 			}
 			waits = append(waits, robot.Now()-failedAt)
 			if session > 0 {
-				robot.LinkUp(robot.Now(), 0, "broker")
+				simtest.Apply(t, robot, sim.Input{At: robot.Now(), Kind: sim.LinkUp, Text: "broker"})
 			}
 			failedAt = robot.Now() + session
-			robot.LinkDown(failedAt, 0, errors.New("gone"))
+			simtest.Apply(t, robot, sim.Input{At: failedAt, Kind: sim.LinkDown, Text: "gone"})
 		}
 		return waits
 	}

@@ -28,7 +28,10 @@ type Roster struct {
 	Ramp float64
 	// Varied makes the robots of a fleet differ in charge, clock and tick phase.
 	Varied bool
-	Shard  Shard
+	// Staggered spreads the ticks of robots that are not Varied over the period, to
+	// even out the load of a live run. Each starts later, and is otherwise the same.
+	Staggered bool
+	Shard     Shard
 }
 
 // Shard is one of Count equal parts of a fleet, from 0. The zero value is the whole.
@@ -75,6 +78,8 @@ func (r Roster) Configs(shared Config) (configs []Config, err error) {
 			}
 			if config.Varied = r.Varied && total > 1; config.Varied {
 				config.BootAt = tickPhase(place, shared.streamHz())
+			} else if r.Staggered && (shared.World == nil || !shared.World.Shared) {
+				config.Epoch = tickPhase(place, shared.streamHz())
 			}
 			if r.Ramp > 0 {
 				period := time.Duration(float64(time.Second) / shared.streamHz())

@@ -2,14 +2,14 @@ package sim
 
 import (
 	"cmp"
-	"errors"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-var errClosed = errors.New("connection closed")
+// closedCause stands for a cause that was not given.
+const closedCause = "connection closed"
 
 // session is the state of a link to a host.
 type session struct {
@@ -34,22 +34,16 @@ type session struct {
 	redial   redial
 }
 
-// Input gives the robot bytes from the host. They are lost if the link is down.
-func (r *Robot) Input(at time.Duration, link int, data []byte) {
-	r.Advance(at)
-	if l := &r.links[link]; l.up {
-		l.presence.heardAt = r.now
-		r.tap(link, protocol.ToBoard, data)
+func (l *link) receive(data []byte) {
+	if l.up {
+		l.presence.heardAt = l.robot.now
+		l.showHostBytes(protocol.ToBoard, data)
 		l.toBoard.sendStream(data)
-		r.settle()
 	}
 }
 
-// LinkUp starts a session: a host opened the port, or the broker took the
-// subscription. peer names the other end, for the log.
-func (r *Robot) LinkUp(at time.Duration, link int, peer string) {
-	r.Advance(at)
-	l := &r.links[link]
+func (l *link) beginSession(peer string) {
+	r := l.robot
 	if l.held || l.closing {
 		return // it crossed with a Close, and its LinkDown is on the way
 	}
@@ -67,21 +61,18 @@ func (r *Robot) LinkUp(at time.Duration, link int, peer string) {
 	}
 	l.tellBoard()
 	r.injectWaiting()
-	r.settle()
 }
 
-// LinkDown ends a session, or reports that an Open failed. cause may be nil.
-func (r *Robot) LinkDown(at time.Duration, link int, cause error) {
-	r.Advance(at)
-	l := &r.links[link]
+// sessionEnded takes the report that a session has ended, or that an Open failed. cause may be "".
+func (l *link) sessionEnded(cause string) {
 	wasUp, expected := l.up, l.closing || l.held || l.muted
 	l.dialling, l.closing = false, false
 	l.closedByHost = l.closedByHost || wasUp && !expected && !l.dials()
 	l.endSession()
 	switch {
-	case !l.dials() && cause != nil && !wasUp:
+	case !l.dials() && cause != "" && !wasUp:
 		l.record(Detached, "%v", cause)
-	case !l.dials() && cause != nil:
+	case !l.dials() && cause != "":
 		l.record(Detached, "host detached: %v", cause)
 	case !l.dials() && wasUp:
 		l.record(Detached, "host detached")
@@ -91,22 +82,12 @@ func (r *Robot) LinkDown(at time.Duration, link int, cause error) {
 		l.redial.due = cmp.Or(l.redial.postponed, l.redial.due)
 		l.redial.postponed = 0
 	case wasUp:
-		l.record(Detached, "%v; trying again in %v", cmp.Or(cause, errClosed), l.backOff(true))
+		l.record(Detached, "%v; trying again in %v", cmp.Or(cause, closedCause), l.backOff(true))
 	default:
-		l.record(DialFailed, "%v; trying again in %v", cmp.Or(cause, errClosed), l.backOff(false))
+		l.record(DialFailed, "%v; trying again in %v", cmp.Or(cause, closedCause), l.backOff(false))
 	}
-	if l.isBLE() && r.switchedOn {
+	if l.isBLE() && l.robot.switchedOn {
 		l.applyFaults() // only its connection kept a robot that is out of range on the air
-	}
-	r.settle()
-}
-
-// HostFlushed reports that the host discarded its unread input.
-func (r *Robot) HostFlushed(at time.Duration, link int) {
-	r.Advance(at)
-	if primary := &r.nodes[0]; primary.running() {
-		primary.board.HostFlushed(primary.now(), link)
-		r.settle()
 	}
 }
 
@@ -141,11 +122,11 @@ func (l *link) tellBoard() {
 	if !primary.running() || l.boardSession == current {
 		return
 	}
-	primary.board.LinkDown(l.index)
+	primary.firmware.LinkDown(l.index)
 	l.boardSession = current
 	if l.up {
 		l.waits.hello = l.robot.beginWait()
-		primary.board.LinkUp(primary.now(), l.index)
+		primary.firmware.LinkUp(primary.now(), l.index)
 	}
 }
 
@@ -155,7 +136,7 @@ func (l *link) dial() {
 		return
 	}
 	l.dialling, l.redial.due = true, Never
-	l.robot.emit(Open, l.index, nil)
+	l.emit(Open, nil)
 }
 
 // setHeld closes a host link, or lets it open again. An MQTT link then dials
@@ -173,11 +154,11 @@ func (l *link) setHeld(held bool, jitter time.Duration) {
 		}
 		l.endSession()
 		l.closing, l.redial.due, l.redial.postponed = l.dialling, Never, 0
-		l.robot.emit(Close, l.index, nil)
+		l.emit(Close, nil)
 	case l.dials():
 		l.redial.due, l.redial.ceiling = l.robot.now+l.randomWait(jitter), 0
 	default:
-		l.robot.emit(Open, l.index, nil)
+		l.emit(Open, nil)
 	}
 	l.restartRecovery()
 }

@@ -12,6 +12,8 @@ const (
 	// silenceLimit is how long a host that pings may send nothing: four PINGs,
 	// or twice the time to a safety stop.
 	silenceLimit = 4 * protocol.PingInterval
+	// stoppingTime is how long a host may go on sending once it has been told to stop.
+	stoppingTime = 2 * protocol.PingInterval
 	// comebackTime is how long a host has to speak again once a fault has ended.
 	// It covers two repeats of HELLO, and the longest wait between MQTT dials.
 	comebackTime = 5 * time.Second
@@ -62,27 +64,57 @@ func (p *presence) extend(e *excuse, since, to time.Duration) {
 	e.to, e.expires = to, Never
 }
 
-// ExcuseSilence says that something done from the time since until now may have
-// stopped the host on purpose. If it fell silent then, HostSilence leaves it out.
-func (r *Robot) ExcuseSilence(since time.Duration) {
+// excuseSilence covers a host that fell silent between the time since and now,
+// for a time, or for good if that is 0.
+func (r *Robot) excuseSilence(since, length time.Duration) {
 	for i := range r.config.Links {
 		p := &r.links[i].presence
-		p.extend(&p.byStep, since, r.now+silenceLimit)
+		p.extend(&p.byStep, since, r.now+stoppingTime)
+		if length > 0 {
+			p.byStep.expires = r.now + length
+		}
 	}
 }
 
 // HostSilence reports whether a host that was pinging the robot has stopped
-// sending, with no fault or ExcuseSilence to explain it, and for how long.
+// sending, with no fault or HostDisturbed input to explain it, and for how long.
 func (r *Robot) HostSilence() (length time.Duration, silent bool) {
 	for i := range r.config.Links {
 		l := &r.links[i]
-		p, left := &l.presence, l.isRetired() || l.closedByHost && l.isBLE()
-		excused := p.byFault.covers(p.heardAt, r.now) || p.byStep.covers(p.heardAt, r.now)
-		if quiet := r.now - p.heardAt; p.pings > 0 && quiet > p.limit() && !left && !excused {
+		if quiet := r.now - l.presence.heardAt; l.expectsHost() && quiet > l.presence.limit() && l.excusedUntil() == 0 {
 			length, silent = max(length, quiet), true
 		}
 	}
 	return length, silent
+}
+
+// HostExcusedUntil is the time by which a host that a fault or a HostDisturbed
+// input has kept away must be heard again. It is Never if that has no limit yet,
+// and 0 if no host is away.
+func (r *Robot) HostExcusedUntil() (until time.Duration) {
+	for i := range r.config.Links {
+		l := &r.links[i]
+		isHeard := l.presence.cutOff && r.now-l.presence.heardAt <= overdue && l.up
+		if l.expectsHost() && !isHeard {
+			until = max(until, l.excusedUntil())
+		}
+	}
+	return until
+}
+
+// expectsHost reports whether a host has pinged on the link, and has not left it on purpose.
+func (l *link) expectsHost() bool {
+	return l.presence.pings > 0 && !l.isRetired() && (!l.closedByHost || !l.isBLE())
+}
+
+// excusedUntil is when the excuses for the host's present silence expire; 0 if it has none.
+func (l *link) excusedUntil() (until time.Duration) {
+	for _, e := range []excuse{l.presence.byFault, l.presence.byStep} {
+		if e.covers(l.presence.heardAt, l.robot.now) {
+			until = max(until, e.expires)
+		}
+	}
+	return until
 }
 
 // excuseFaults is called whenever a link may have been cut off, or restored.

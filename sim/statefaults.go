@@ -133,7 +133,7 @@ func (l *link) applyFaults() {
 		l.restartSession()
 	}
 	l.muted = halfOpen
-	if primary.board == nil && !primary.off() {
+	if primary.firmware == nil && !primary.off() {
 		l.restartRecovery()
 	}
 }

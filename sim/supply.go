@@ -33,7 +33,7 @@ func (r *Robot) supplyVoltage() float64 {
 
 // watchSupply runs after each physics step.
 func (r *Robot) watchSupply() {
-	if r.outage == noOutage && r.config.Remote == nil && r.supplyVoltage() < brownoutVoltage {
+	if r.outage == noOutage && r.supplyVoltage() < brownoutVoltage {
 		r.record(Event{Kind: BrownedOut, Text: fmt.Sprintf("brownout: the supply fell to %.2f V", r.supplyVoltage())})
 		r.beginOutage(brownedOut)
 	}

@@ -40,3 +40,12 @@ func (r *Robot) after(wait time.Duration, run func()) {
 	r.timers.set(r.now+wait, run)
 	r.nextDue = min(r.nextDue, r.now+wait)
 }
+
+// at runs something at a time, or at once if that has come.
+func (r *Robot) at(due time.Duration, run func()) {
+	if due <= r.now {
+		run()
+	} else {
+		r.after(due-r.now, run)
+	}
+}

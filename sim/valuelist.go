@@ -37,7 +37,7 @@ func (l *valueList) trueFlag(name, doc string, get func(*physics.Robot) bool) *V
 }
 
 func (v *Value) settable(low, high float64, set func(*Robot, float64)) {
-	v.Min, v.Max, v.Set = low, high, set
+	v.Settable, v.Min, v.Max, v.set = true, low, high, set
 }
 
 // Values lists what can be observed of a robot with this body and these links.

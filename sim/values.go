@@ -23,11 +23,13 @@ type Value struct {
 	// Get returns 0 or 1 for a flag, an index into Unit.Names for a name, and
 	// NaN while there is no value.
 	Get func(*Robot) float64
-	// Set is nil for a value that cannot be set. It takes Min to Max.
-	Set      func(*Robot, float64)
+	// Settable values can be given any number from Min to Max.
+	Settable bool
 	Min, Max float64
-	// WhyFixed is the cause, and its fix, if only this robot's surroundings leave Set nil.
+	// WhyFixed is the cause, and its fix, if only this robot's surroundings keep it from being set.
 	WhyFixed string
+
+	set func(*Robot, float64)
 }
 
 // Unit says what a value's number means.
@@ -94,23 +96,29 @@ func (r *Robot) Get(name string) (float64, error) {
 
 // Set changes a physical state by its name in scenarios, such as "cell.soc".
 func (r *Robot) Set(name string, number float64) error {
-	value, err := r.value(name)
+	return r.Apply(Input{At: Present, Kind: SetValue, Text: name, Number: number})
+}
+
+// SetTo returns the input that sets the value at the robot's present.
+func (v *Value) SetTo(number float64) Input {
+	return Input{At: Present, Kind: SetValue, Text: v.Name, Number: number, value: v}
+}
+
+func (r *Robot) set(in *Input) (err error) {
+	value := in.value
+	if value == nil {
+		value, err = r.value(in.Text)
+	}
 	switch {
 	case err != nil:
 		return err
-	case value.Set == nil:
-		return fmt.Errorf("%s cannot be set, since %s", name, cmp.Or(value.WhyFixed, "it follows from other things"))
-	case !(value.Min <= number && number <= value.Max):
-		return fmt.Errorf("%s goes from %s to %s", name, value.Unit.Format(value.Min), value.Unit.Format(value.Max))
+	case !value.Settable:
+		return fmt.Errorf("%s cannot be set, since %s", in.Text, cmp.Or(value.WhyFixed, "it follows from other things"))
+	case !(value.Min <= in.Number && in.Number <= value.Max):
+		return fmt.Errorf("%s goes from %s to %s", in.Text, value.Unit.Format(value.Min), value.Unit.Format(value.Max))
 	}
-	r.Apply(value, number)
+	value.set(r, in.Number)
 	return nil
-}
-
-// Apply sets a value that can be set, to a number in its range.
-func (r *Robot) Apply(value *Value, number float64) {
-	value.Set(r, number)
-	r.settle()
 }
 
 func (r *Robot) value(name string) (*Value, error) {

@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"time"
+	"slices"
 
 	"github.com/isaac-tools/isaac-sim/boards"
 )
@@ -26,12 +26,10 @@ func (c *Clip) Listen(samples []int16, firstOfCapture bool) {
 	c.next += copy(samples, c.Samples[c.next:])
 }
 
-// VoiceReply ends a CallVoice effect with the reply to play, or an error that
-// holds no secret. A board that has rebooted since does not get it.
-func (r *Robot) VoiceReply(at time.Duration, request *boards.VoiceRequest, reply []int16, err error) {
-	r.Advance(at)
-	if primary := &r.nodes[0]; r.calling == request {
+// voiceReply ends a call. A board that has rebooted or called again since does not get it.
+func (r *Robot) voiceReply(call int, reply []int16, err error) {
+	if primary := &r.nodes[0]; r.calling && call == r.calls {
+		reply = slices.Clone(reply)
 		primary.tell(func(board *boards.Board) { board.VoiceReply(primary.now(), reply, err) })
-		r.settle()
 	}
 }

@@ -31,10 +31,6 @@ type boardPing struct {
 	timeMs uint32
 }
 
-// NotePause tells the robot that its clock has been halted at a time, while its
-// host runs on. What the host does at that instant gives no samples.
-func (r *Robot) NotePause(at time.Duration) { r.pausedAt = at }
-
 func (r *Robot) beginWait() wait { return wait{since: r.now, open: true, partial: r.now == r.pausedAt} }
 
 // endWait takes the sample of a wait that the host has answered, if it was open.

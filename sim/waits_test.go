@@ -125,7 +125,7 @@ func TestEveryUnansweredPingOfABoardCounts(t *testing.T) {
 func TestPausedTimeGivesNoSamples(t *testing.T) {
 	bench, h := withMortalHost(t, sim.Config{})
 	bench.Run(1100 * time.Millisecond)
-	bench.Robot.NotePause(bench.Robot.Now())
+	simtest.Apply(t, bench.Robot, sim.Input{Kind: sim.Paused})
 	for range 8 {
 		if err := h.Send(&protocol.Ping{}); err != nil {
 			t.Fatal(err)
@@ -182,11 +182,11 @@ func TestAnExcuseCoversOnlyTheSilenceThatBeganWithIt(t *testing.T) {
 	for diesAfter, want := range map[time.Duration]bool{0: false, 3 * time.Second: true} {
 		bench, h := withMortalHost(t, sim.Config{})
 		bench.Run(2 * time.Second)
-		bench.Robot.ExcuseSilence(bench.Robot.Now())
+		simtest.Apply(t, bench.Robot, sim.Input{Kind: sim.HostDisturbed, Time: bench.Robot.Now()})
 		bench.Run(diesAfter)
 		h.dead = true
 		bench.Run(10 * time.Second)
-		bench.Robot.ExcuseSilence(bench.Robot.Now()) // a later step changes nothing
+		simtest.Apply(t, bench.Robot, sim.Input{Kind: sim.HostDisturbed, Time: bench.Robot.Now()}) // a later step changes nothing
 		if _, silent := bench.Robot.HostSilence(); silent != want {
 			t.Errorf("for a host that died %v later, silent is %v", diesAfter, silent)
 		}

@@ -121,8 +121,7 @@ func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scena
 	if err != nil {
 		return options, nil, err
 	}
-	// A plain run has the robots of a scenario that says nothing.
-	source := testrun.Source{Text: []byte("{}")}
+	var source testrun.Source
 	if r.scenario != "" {
 		if source, err = testrun.Read(r.scenario); err != nil {
 			return options, nil, err

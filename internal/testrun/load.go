@@ -105,6 +105,10 @@ func Load(source Source, options scenarios.Options, flags fleet.Transports, host
 			return trial.Transports.Links()
 		}
 	}
+	if source.Path == "" {
+		trial.Scenario, err = scenarios.Unscripted(options)
+		return trial, err
+	}
 	trial.Scenario, err = scenarios.Load(filepath.ToSlash(source.Path), source.Text, options)
 	return trial, err
 }

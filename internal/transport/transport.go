@@ -49,3 +49,10 @@ type Link interface {
 	// without the robot's lock, after the last Send, Flush, Open and Hangup.
 	Close() error
 }
+
+// Radio is a Link whose connections agree on an MTU. It splits frames to fit.
+type Radio interface {
+	Link
+	// SetMTU sets the MTU of later connections. It is called as Send is.
+	SetMTU(mtu int)
+}

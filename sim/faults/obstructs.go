@@ -1,7 +1,16 @@
 package faults
 
-// Obstructs reports whether the fault stops its target, or loses or holds back
-// at least half of the frames that it selects.
+import (
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/protocol"
+)
+
+// slowestLine is the speed, in bytes a second, below which telemetry starts to queue.
+const slowestLine = 8000
+
+// Obstructs reports whether the fault could make a sound host give up: it stops
+// its target, or it loses or holds back at least half of the session's frames.
 func (f *Fault) Obstructs() bool {
 	if !f.Kind.PerFrame {
 		return f.Kind.silences && !f.Kind.Instant
@@ -12,5 +21,10 @@ func (f *Fault) Obstructs() bool {
 	} else if f.Every > 0 {
 		share /= float64(f.Every)
 	}
-	return share >= 0.5 && (f.Kind.silences || f.Kind == Delay || f.Kind == Throttle)
+	hitsSession := f.Types == nil || slices.ContainsFunc(f.Types, func(t protocol.Type) bool {
+		return t == protocol.TypeHello || t == protocol.TypeHelloAck || t == protocol.TypePing || t == protocol.TypePong
+	})
+	holdsBack := f.Kind == Delay && f.Duration("by")+f.Duration("jitter") >= 2*protocol.PingInterval ||
+		f.Kind == Throttle && f.Number("to") < slowestLine
+	return share >= 0.5 && hitsSession && (f.Kind.silences || holdsBack)
 }

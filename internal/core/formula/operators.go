@@ -102,7 +102,7 @@ func (c *compiler[E]) unary(node *ast.UnaryNode) Term[E] {
 func (c *compiler[E]) binary(node *ast.BinaryNode) Term[E] {
 	if apply, ok := arithmetic[node.Operator]; ok {
 		left, right := c.number(node.Left), c.number(node.Right)
-		term := Term[E]{scale: scaleOfProduct(node)}
+		term := Term[E]{scale: scaleOfProduct(node, left.scale)}
 		if node.Operator == "+" || node.Operator == "-" {
 			left, right = c.align(node.Left, node.Right, left, right)
 			term = combined(left, right, node.Operator == "+")

@@ -15,11 +15,12 @@ type scale int
 
 // Of two scales in a sum, the later one here is that of the result.
 const (
-	bare       scale = iota // a number as written, which takes the scale of what it meets
-	percentage              // a number written with %
-	share                   // a value from 0 to 1
-	amount                  // any other value
-	derived                 // the result of arithmetic, which may be a ratio
+	bare        scale = iota // a number as written, which takes the scale of what it meets
+	percentage               // a number written with %
+	share                    // a value from 0 to 1
+	amount                   // any other value
+	hundredfold              // a product with 100: a percentage that was worked out by hand
+	derived                  // the result of arithmetic, which may be a ratio
 )
 
 func scaleOf(unit sim.Unit) scale {
@@ -29,12 +30,12 @@ func scaleOf(unit sim.Unit) scale {
 	return amount
 }
 
-// scaleOfProduct takes "x * 100" for a percentage that was worked out by hand.
-func scaleOfProduct(node *ast.BinaryNode) scale {
+// scaleOfProduct is the scale of a product or a quotient, given that of its left side.
+func scaleOfProduct(node *ast.BinaryNode, first scale) scale {
 	left, _ := literal(node.Left)
 	right, _ := literal(node.Right)
-	if node.Operator == "*" && (left == 100 || right == 100) {
-		return amount
+	if node.Operator == "*" && (left == 100 || right == 100) || first == hundredfold && right != 100 {
+		return hundredfold
 	}
 	return derived
 }
@@ -74,7 +75,7 @@ func (c *compiler[E]) fit(node ast.Node, term Term[E], otherNode ast.Node, other
 	case term.scale == percentage && other.Whole != nil:
 		// Rounding undoes the error of the product, so that 7% of 100 is 7.
 		return Term[E]{Get: func(env E) float64 { return math.Round(term.Get(env)*other.Whole(env)*1e6) / 1e6 }}
-	case term.scale == percentage && other.scale == amount:
+	case term.scale == percentage && (other.scale == amount || other.scale == hundredfold):
 		return c.failf("%s is not a share, so %s has no meaning beside it; write a plain number, or divide it by its whole", otherNode, node)
 	case isLiteral && other.scale == share && number > 1:
 		return c.failf("%s is a share from 0 to 1, so %v is out of its range; write %[2]v%%", otherNode, number)

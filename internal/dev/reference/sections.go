@@ -120,7 +120,7 @@ func (p *page) values() error {
 			config.Links = append(config.Links, sim.BLE)
 		}
 		for _, value := range config.Values() {
-			truth.add(value.Form, value.Unit, value.Doc+map[bool]string{true: " **Settable.**"}[value.Set != nil])
+			truth.add(value.Form, value.Unit, value.Doc+map[bool]string{true: " **Settable.**"}[value.Settable])
 		}
 		for _, value := range scenarios.HostValueDocs(config) {
 			seen.add(value.Form, value.Unit, value.Doc)

@@ -227,3 +227,11 @@ func (p tapPeer) Input(at time.Duration, data []byte) {
 		tap.Got = append(tap.Got, Arrival{at, kept, m})
 	}
 }
+
+// Apply gives a robot an input that it must take.
+func Apply(t testing.TB, robot *sim.Robot, in sim.Input) {
+	t.Helper()
+	if err := robot.Apply(in); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -64,15 +64,11 @@ func (r *Recorder) Add(path string, robot *sim.Config) error {
 	t.wanted = !r.live || !file.HasEarlier()
 	links := robot.Links
 	r.tracks = append(r.tracks, t)
-	next := robot.OnHostBytes
-	robot.OnHostBytes = func(at time.Duration, link int, direction protocol.Direction, data []byte) {
+	robot.Observe(sim.Observer{HostBytes: func(at time.Duration, link int, direction protocol.Direction, data []byte) {
 		// A robot publishes to its broker whether or not a host is there.
 		showsHost := direction == protocol.ToBoard || links[link].Transport != bodies.WiFiMQTT
 		t.add(at, &t.decoders[link][direction], data, showsHost)
-		if next != nil {
-			next(at, link, direction, data)
-		}
-	}
+	}})
 	return nil
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/run/pace"
 	"github.com/isaac-tools/isaac-sim/internal/transport"
-	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -67,9 +66,6 @@ func (f *Fleet) join(config sim.Config, index int, entry *ReadyRobot) (*Member, 
 		opened, err := f.open(link, index, entry)
 		if err != nil {
 			return nil, errors.Join(fmt.Errorf("%s: %w", entry.Name, err), closeLinks(member.links))
-		}
-		if device, ok := opened.(*bluez.Link); ok {
-			config.OnMTU = device.SetMTU
 		}
 		member.links = append(member.links, opened)
 	}

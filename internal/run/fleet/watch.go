@@ -38,24 +38,14 @@ type watcher struct {
 // Watch makes a robot log its events, and with trace its frames.
 func Watch(config *sim.Config, log *logbook.Logger, trace bool) {
 	w := &watcher{log: log, name: config.Name(), multi: len(config.Body.Boards) > 1}
-	nextEvent := config.OnEvent
-	config.OnEvent = func(event sim.Event) {
-		w.onEvent(event)
-		if nextEvent != nil {
-			nextEvent(event)
+	observer := sim.Observer{Event: w.onEvent}
+	if profile, body := config.Profile, config.Body; trace {
+		observer.Frame = func(t sim.Traffic) {
+			log.Printf("%9.3f %s %s %s %s", t.At.Seconds(), w.name, t.Link, arrows[t.Direction],
+				frametext.Describe(profile, t.Frame, framespec.PartNames(body, t.Board)))
 		}
 	}
-	if !trace {
-		return
-	}
-	profile, body, next := config.Profile, config.Body, config.OnFrame
-	config.OnFrame = func(t sim.Traffic) {
-		log.Printf("%9.3f %s %s %s %s", t.At.Seconds(), w.name, t.Link, arrows[t.Direction],
-			frametext.Describe(profile, t.Frame, framespec.PartNames(body, t.Board)))
-		if next != nil {
-			next(t)
-		}
-	}
+	config.Observe(observer)
 }
 
 // arrows point away from the robot for a frame to the host.

@@ -23,6 +23,7 @@ type countingLink struct {
 }
 
 func (l *countingLink) Start(robot transport.Robot) { l.robot = robot }
+func (*countingLink) SetMTU(int)                    {}
 func (l *countingLink) Hangup()                     { l.hungUp = true }
 func (*countingLink) Dropped() uint64               { return 0 }
 

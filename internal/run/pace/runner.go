@@ -15,7 +15,8 @@ const longestIdle = 50 * time.Millisecond
 // Runner is one robot in a pool.
 type Runner struct {
 	due       time.Duration
-	position  int // in the worker's queue
+	pausedAt  time.Duration // the last halt of the clock that the robot was told of
+	position  int           // in the worker's queue
 	removed   bool
 	unflushed uint8 // a bit for each link
 	worker    *worker
@@ -26,7 +27,7 @@ type Runner struct {
 // Add puts a robot in a pool. links[i] carries its link i.
 func (p *Pool) Add(robot *sim.Robot, links []transport.Link) *Runner {
 	w := p.workers[p.added.Add(1)%int64(len(p.workers))]
-	r := &Runner{worker: w, robot: robot, links: links}
+	r := &Runner{worker: w, pausedAt: sim.Never, robot: robot, links: links}
 	w.Lock()
 	defer w.Unlock()
 	r.due = r.nextDue()
@@ -83,21 +84,31 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 		return
 	}
 	now, clock := w.pool.read()
-	if now == clock.limit {
-		r.robot.NotePause(now)
-	}
 	if now-r.due > onTime {
 		// The worker is behind, so this input may have been waiting too. It
 		// goes before the overdue timers.
 		now = r.due - 1
 	}
 	firstDue := w.queue[0].due
+	if now == clock.limit && now != r.pausedAt {
+		r.pausedAt = now
+		_ = r.robot.Apply(sim.Input{At: now, Kind: sim.Paused}) // it cannot be refused
+	}
 	act(r.robot, now)
 	r.settle()
 	r.flush()
 	if r.due < firstDue {
 		w.wake.Wake()
 	}
+}
+
+// Apply gives the robot, at the present, an input from one of its links or an
+// answer to one of its effects. It refuses neither.
+func (r *Runner) Apply(in sim.Input) {
+	r.Do(func(robot *sim.Robot, now time.Duration) {
+		in.At = now
+		_ = robot.Apply(in)
+	})
 }
 
 // flush writes what settle has queued.
@@ -120,6 +131,8 @@ func (r *Runner) settle() {
 		case sim.Write:
 			link.Send(effect.Bytes)
 			r.unflushed |= 1 << effect.Link
+		case sim.SetMTU:
+			link.(transport.Radio).SetMTU(effect.Number)
 		case sim.Open:
 			link.Open(r.robot.ID())
 		case sim.Close:
@@ -139,18 +152,14 @@ type endpoint struct {
 	link int
 }
 
-func (e endpoint) Up(peer string) {
-	e.Do(func(robot *sim.Robot, now time.Duration) { robot.LinkUp(now, e.link, peer) })
-}
+func (e endpoint) Up(peer string) { e.Apply(sim.Input{Kind: sim.LinkUp, Link: e.link, Text: peer}) }
 
 func (e endpoint) Received(data []byte) {
-	e.Do(func(robot *sim.Robot, now time.Duration) { robot.Input(now, e.link, data) })
+	e.Apply(sim.Input{Kind: sim.HostBytes, Link: e.link, Bytes: data})
 }
 
-func (e endpoint) Flushed() {
-	e.Do(func(robot *sim.Robot, now time.Duration) { robot.HostFlushed(now, e.link) })
-}
+func (e endpoint) Flushed() { e.Apply(sim.Input{Kind: sim.HostFlushed, Link: e.link}) }
 
 func (e endpoint) Down(cause error) {
-	e.Do(func(robot *sim.Robot, now time.Duration) { robot.LinkDown(now, e.link, cause) })
+	e.Apply(sim.Input{Kind: sim.LinkDown, Link: e.link, Text: sim.ErrorText(cause)})
 }

@@ -24,7 +24,7 @@ func TestEachRobotOfASharedWorldSeesEveryStep(t *testing.T) {
 			seen[i] = map[float64]bool{}
 			robot = transporttest.Must(sim.New(sim.Config{
 				Body: simtest.Body(t, "isaac"), World: hall, Arena: arena, Number: i, BootAt: time.Duration(i) * 307 * time.Millisecond,
-				OnChange: func() { seen[i][robot.Physics().ChargeOut()] = true },
+				Observers: []sim.Observer{{Change: func() { seen[i][robot.Physics().ChargeOut()] = true }}},
 			}))(t)
 			pool.Add(robot, []transport.Link{&countingLink{}})
 		}

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
@@ -107,7 +106,8 @@ func (f *Fittings) addFiles(options Options, robot *sim.Config, inFolders bool) 
 		if err != nil {
 			return err
 		}
-		f.speakers, robot.OnSpeaker = append(f.speakers, speaker), speaker.play
+		f.speakers = append(f.speakers, speaker)
+		robot.Observe(sim.Observer{Speaker: speaker.play})
 	}
 	return nil
 }
@@ -132,14 +132,14 @@ func (f *Fittings) Start(failed func()) {
 func (f *Fittings) Serve(runner *pace.Runner, robot *sim.Robot, effect sim.Effect) {
 	if effect.Kind == sim.Persist {
 		f.state.Save(robot.Name(), *effect.Memory, func(err error) {
-			runner.Do(func(robot *sim.Robot, now time.Duration) { robot.Stored(now, err) })
+			runner.Apply(sim.Input{Kind: sim.Stored, Text: sim.ErrorText(err)})
 		})
 		return
 	}
 	request := voice.Request{Base: effect.Voice.Base, Token: effect.Voice.Token, CA: effect.Voice.CA, RobotID: robot.ID(), PCM: effect.Voice.PCM}
 	f.tasks.Go(func() {
 		reply, err := f.voice.Call(f.ctx, request)
-		runner.Do(func(robot *sim.Robot, now time.Duration) { robot.VoiceReply(now, effect.Voice, reply, err) })
+		runner.Apply(sim.Input{Kind: sim.VoiceReply, Index: effect.Number, Samples: reply, Text: sim.ErrorText(err)})
 	})
 }
 

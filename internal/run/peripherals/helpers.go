@@ -52,7 +52,7 @@ func (t *helperTasks) fit(helpers Helpers, robots []sim.Config) error {
 	if helpers.Output != nil {
 		need(bodies.Speaker)
 		t.speaker = newHelperSpeaker(*helpers.Output)
-		robot.OnSpeaker = t.speaker.play
+		robot.Observe(sim.Observer{Speaker: t.speaker.play})
 	}
 	return nil
 }

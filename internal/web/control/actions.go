@@ -2,7 +2,6 @@ package control
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"net/http"
 
@@ -31,13 +30,13 @@ func appendFaults(list []Fault, robot *sim.Robot) []Fault {
 	return list
 }
 
-// play has one of the scenario package's remote calls act on the chosen robots.
-func (s *Server) play(r request, call func([]byte, []scenarios.Remote) error, text []byte) error {
+// play has one of the scenario package's requests act on the chosen robots.
+func play[T string | []byte](s *Server, r request, call func(T, []scenarios.Target) error, text T) error {
 	members, err := s.chosen(r)
 	if err != nil {
 		return err
 	}
-	err = call(text, each(members, func(m *fleet.Member) scenarios.Remote { return scenarios.Remote{Config: m.Config, Do: m.Do} }))
+	err = call(text, each(members, func(m *fleet.Member) scenarios.Target { return scenarios.Target{Config: m.Config, Do: m.Do} }))
 	if errors.Is(err, scenarios.ErrNoHost) {
 		return conflict(err)
 	} else if errors.Is(err, scenarios.ErrNoFault) {
@@ -47,7 +46,7 @@ func (s *Server) play(r request, call func([]byte, []scenarios.Remote) error, te
 }
 
 func (s *Server) act(r request) (Clock, error) {
-	err := s.play(r, scenarios.Act, r.body)
+	err := play(s, r, scenarios.Act, r.body)
 	return s.clock(), err
 }
 
@@ -61,16 +60,14 @@ func (s *Server) listFaults(r request) ([]Fault, error) {
 }
 
 func (s *Server) addFault(r request) ([]Fault, error) {
-	if err := s.play(r, scenarios.Inject, r.body); err != nil {
+	if err := play(s, r, scenarios.Inject, r.body); err != nil {
 		return nil, err
 	}
 	return s.listFaults(r)
 }
 
 func (s *Server) clearFaults(r request) ([]Fault, error) {
-	name := cmp.Or(r.query.Get("name"), faults.AnyName)
-	step, _ := json.Marshal(map[string]string{"clear": name}) // strings cannot fail
-	if err := s.play(r, scenarios.Act, step); err != nil {
+	if err := play(s, r, scenarios.Clear, cmp.Or(r.query.Get("name"), faults.AnyName)); err != nil {
 		return nil, err
 	}
 	return s.listFaults(r)

@@ -82,19 +82,15 @@ func (r *reader) offer(entry func() Entry) {
 // Watch makes a robot that is yet to be built report to the event stream.
 func (s *Server) Watch(config *sim.Config) {
 	name, body, profile := config.Name(), config.Body, config.Profile
-	nextEvent, nextFrame := config.OnEvent, config.OnFrame
-	config.OnEvent = func(e sim.Event) {
+	onEvent := func(e sim.Event) {
 		for _, r := range s.feed.current() {
 			if r.wants(name) {
 				entry := Entry{Time: e.At.Seconds(), Robot: name, Kind: string(e.Kind), Board: e.Board, Link: e.Link, Text: e.Text}
 				r.offer(func() Entry { return entry })
 			}
 		}
-		if nextEvent != nil {
-			nextEvent(e)
-		}
 	}
-	config.OnFrame = func(t sim.Traffic) {
+	onFrame := func(t sim.Traffic) {
 		for _, r := range s.feed.current() {
 			if r.frames && r.wants(name) {
 				kept := t
@@ -102,10 +98,8 @@ func (s *Server) Watch(config *sim.Config) {
 				r.offer(func() Entry { return frameEntry(name, kept, profile, framespec.PartNames(body, kept.Board)) })
 			}
 		}
-		if nextFrame != nil {
-			nextFrame(t)
-		}
 	}
+	config.Observe(sim.Observer{Event: onEvent, Frame: onFrame})
 }
 
 func frameEntry(robot string, t sim.Traffic, profile *protocol.Profile, names frametext.PartNames) Entry {

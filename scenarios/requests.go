@@ -13,8 +13,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// Remote is a running robot that no scenario need own.
-type Remote struct {
+// Target is a running robot that no scenario need own.
+type Target struct {
 	Config sim.Config
 	// Do calls act while the robot stands at the present.
 	Do func(act func(*sim.Robot))
@@ -29,26 +29,43 @@ var ErrNoFault = errors.New("no fault in force")
 // Act does one step, or a list of them, at once. All are checked before any is
 // done. Frames that the built-in host would send reach the robot as if from
 // whichever host is attached. It reads no files.
-func Act(text []byte, robots []Remote) error { return actOn(robots, text, (*loader).readActions) }
+func Act(text []byte, robots []Target) error {
+	return actOn(robots, func(l *loader) []*step {
+		if l.root = l.Parse(l.File, text); l.root == nil {
+			return nil
+		}
+		return l.readActions()
+	})
+}
+
+// Clear ends the faults that go by a name, as the step `clear` does.
+func Clear(name string, robots []Target) error {
+	return actOn(robots, func(l *loader) []*step {
+		s := &step{robots: l.readSelection(nil, nil)}
+		l.readClear(s, &yamlfile.Node{Kind: yamlfile.String, Text: name})
+		return []*step{s}
+	})
+}
 
 // Inject begins one fault, written as in a scenario.
-func Inject(text []byte, robots []Remote) error {
-	return actOn(robots, text, func(l *loader) []*step {
+func Inject(text []byte, robots []Target) error {
+	return actOn(robots, func(l *loader) []*step {
+		if l.root = l.Parse(l.File, text); l.root == nil {
+			return nil
+		}
 		s := &step{robots: l.readSelection(nil, nil)}
 		l.readFaultStep(s, l.root)
 		return []*step{s}
 	})
 }
 
-func actOn(robots []Remote, text []byte, read func(*loader) []*step) error {
+func actOn(robots []Target, read func(*loader) []*step) error {
 	if len(robots) == 0 {
 		return errors.New("there are no robots")
 	}
-	l := &loader{Scenario: &Scenario{File: "request", variables: map[string]int{}}, repeats: 1}
-	l.scopeRemotes(robots)
-	if l.root = l.Parse(l.File, text); l.root == nil {
-		return l.Err()
-	}
+	l := newLoader("request", Options{})
+	l.scopeTargets(robots)
+	l.root = new(yamlfile.Node)
 	steps := read(l)
 	if slices.ContainsFunc(l.scopeOf, func(c *bodyScope) bool { return c.readsHost }) {
 		l.root.Errorf("what the host has seen is only for scenario files; write a number, or a true value with no %q", hostPrefix)
@@ -56,11 +73,11 @@ func actOn(robots []Remote, text []byte, read func(*loader) []*step) error {
 	if err := l.Err(); err != nil {
 		return err
 	}
-	if err := l.checkRemoteClears(robots); err != nil {
+	if err := l.checkRequestClears(robots); err != nil {
 		return err
 	}
 	r := l.NewRun(Plan{})
-	stage := &remoteStage{probes: r.probes, robots: robots}
+	stage := &requestStage{probes: r.probes, robots: robots}
 	r.stage = stage
 	for _, s := range steps {
 		stage.sent, stage.failure = false, nil
@@ -75,14 +92,14 @@ func actOn(robots []Remote, text []byte, read func(*loader) []*step) error {
 	return nil
 }
 
-// checkRemoteClears refuses a name that no fault has, either in force or in the same request.
-func (l *loader) checkRemoteClears(robots []Remote) error {
+// checkRequestClears refuses a name that no fault has, either in force or in the same request.
+func (l *loader) checkRequestClears(robots []Target) error {
 	if len(l.clears) == 0 {
 		return nil
 	}
 	names := namesOf(l.faults...)
-	for _, remote := range robots {
-		remote.Do(func(robot *sim.Robot) {
+	for _, target := range robots {
+		target.Do(func(robot *sim.Robot) {
 			for _, fault := range robot.Faults() {
 				names = append(names, fault.Names()...)
 			}
@@ -98,7 +115,7 @@ func (l *loader) checkRemoteClears(robots []Remote) error {
 	return nil
 }
 
-func (l *loader) scopeRemotes(robots []Remote) {
+func (l *loader) scopeTargets(robots []Target) {
 	scopes := map[*bodies.Body]*bodyScope{}
 	for _, robot := range robots {
 		config := robot.Config
@@ -117,7 +134,7 @@ func (l *loader) readActions() []*step {
 	list := &yamlfile.Node{Kind: yamlfile.List, Items: l.root.OneOrList()}
 	for _, node := range list.Items {
 		for _, kind := range stepKinds() {
-			if node.Kind == yamlfile.Map && node.Get(kind.key) != nil && !kind.remote {
+			if node.Kind == yamlfile.Map && node.Get(kind.key) != nil && !kind.overHTTP {
 				node.Errorf("%s is only for scenario files; %s", kind.key, suggest.Fix("", keys))
 			}
 		}
@@ -131,19 +148,19 @@ func (l *loader) readActions() []*step {
 	return l.readSteps(list, l.readSelection(nil, nil))
 }
 
-// remoteStage lends robots to probes, for one step at a time.
-type remoteStage struct {
+// requestStage lends robots to probes, for one step at a time.
+type requestStage struct {
 	probes  []*probe
-	robots  []Remote
+	robots  []Target
 	sent    bool
 	failure *Failure
 }
 
-func (*remoteStage) Now() time.Duration                { return 0 }
-func (*remoteStage) Advance(time.Duration, bool) error { return ErrStopped }
-func (*remoteStage) Totals() *metrics.Totals           { return nil }
+func (*requestStage) Now() time.Duration                { return 0 }
+func (*requestStage) Advance(time.Duration, bool) error { return ErrStopped }
+func (*requestStage) Totals() *metrics.Totals           { return nil }
 
-func (s *remoteStage) Do(index int, act func()) {
+func (s *requestStage) Do(index int, act func()) {
 	p := s.probes[index]
 	s.robots[index].Do(func(robot *sim.Robot) {
 		p.robot = robot

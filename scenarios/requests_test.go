@@ -14,10 +14,10 @@ import (
 )
 
 // remote returns one robot with a host attached, and what lends it to a request.
-func remote(t testing.TB) (*sim.Robot, []scenarios.Remote) {
+func remote(t testing.TB) (*sim.Robot, []scenarios.Target) {
 	config := load(t, script("wait: 1s")).Robots(1)[0]
 	robot := simtest.With(t, config).Robot
-	return robot, []scenarios.Remote{{Config: config, Do: func(act func(*sim.Robot)) { act(robot) }}}
+	return robot, []scenarios.Target{{Config: config, Do: func(act func(*sim.Robot)) { act(robot) }}}
 }
 
 func TestOnlyTheseStepsAreOpenToRequests(t *testing.T) {
