@@ -42,7 +42,7 @@ func TestARunThatCannotBeginKeepsTheLastOnesFiles(t *testing.T) {
 	const run = "isaac-sim --body isaac --record frames.bin --speaker out.wav --duration 1s "
 	script := run + "--broker :0 && cp frames.bin old.bin && cp out.wav old.wav && ! " +
 		run + "--tcp " + taken.Addr().String() + " && test -s old.bin && cmp frames.bin old.bin && cmp out.wav old.wav"
-	startIn(t, folderWith(t, "out.wav", string(audio.AppendWAV(nil, []int16{1}, protocol.SampleRate))), "sh", "-c", script).wantExit(0)
+	startIn(t, folderWith(t, "out.wav", string(audio.AppendMarkedWAV(nil, []int16{1}, protocol.SampleRate))), "sh", "-c", script).wantExit(0)
 }
 
 func TestResultsThatAFullDiskLosesFailTheCommand(t *testing.T) {

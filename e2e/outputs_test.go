@@ -42,7 +42,7 @@ func TestOutputsLoseNoFile(t *testing.T) {
 			refused 'not a recording' $run --record a.yaml
 			refused 'not a folder' test a.yaml --record b.yaml
 			refused 'not a WAV file' $run --speaker cd.wav
-			chmod 644 speech.wav
+			chmod 600 speech.wav
 			refused 'not a WAV file' $run --speaker speech.wav
 			refused 'not a WAV file' host record speech.wav --tcp 127.0.0.1:1`,
 		"inputs": `
@@ -71,18 +71,51 @@ func TestOutputsLoseNoFile(t *testing.T) {
 			echo '{body: isaac, steps: [exec: "touch .began; until test -e .go; do sleep 0.02; done"]}' >slow.yaml
 			isaac-sim test slow.yaml --record recs >.log 2>&1 & trap 'touch .go' EXIT
 			await test -e .began; isaac-sim test a.yaml --record recs
-			refused 'in use by another' test slow.yaml --record recs
+			mkdir other; cp a.yaml other/slow.yaml; refused 'in use by another' test other/slow.yaml --record recs
 			touch .go; wait $!; test -s recs/a-seed-1/isaac-0/frames.bin; test -s recs/slow-seed-1/isaac-0/frames.bin`,
 		"a run with nothing to write": `
 			isaac-sim test a.yaml --record .; cp a-seed-1/isaac-0/frames.bin frames.bin; before=$(sums)
 			for link in '--tcp :0' '--broker :0' --pty; do
-				isaac-sim --body isaac $link --duration 600ms --record frames.bin --speaker speech.wav 2>&1 | grep 'frames.bin is still from an earlier run'
+				isaac-sim --body isaac $link --duration 600ms --record frames.bin --speaker ours.wav 2>&1 | grep 'frames.bin is still from an earlier run'
 			done
 			fails isaac-sim test a.yaml --record . -- false
 			test "$before" = "$(sums)"; test -z "$(find . -type f -name '.*')"`,
 		"a recording of another program": `
 			isaac-sim test a.yaml --record .; cp a-seed-1/isaac-0/frames.bin real.bin; chmod 644 real.bin
-			refused 'not a recording' $run --record real.bin`,
+			refused 'has mode 0644' $run --record real.bin`,
+		"our own files, made readable": `
+			isaac-sim test a.yaml --record recs; isaac-sim $run --count 2 --broker :0 --record fleet; chmod -R a+r .
+			isaac-sim test a.yaml --record recs; test $(stat -c %a recs/a-seed-1/isaac-0/frames.bin) = 600
+			isaac-sim $run --count 2 --record fleet; isaac-sim $run --speaker ours.wav
+			echo mine >recs/a-seed-1/isaac-0/frames.bin
+			refused 'not a recording' test a.yaml --record recs`,
+		"merged reports": `
+			for name in a b; do isaac-sim $run --report run-$name.json; done
+			refused 'not a merged report' report --report run-*.json
+			for i in 0 1; do isaac-sim $run --count 2 --shard $i/2 --report shard-$i.json; done
+			fails isaac-sim report shard-0.json --report sall.json; isaac-sim report shard-*.json --report sall.json
+			fails isaac-sim report s*.json --report sall.json 2>.said; grep 'is an input' .said; grep '"status": "failed"' sall.json
+			isaac-sim report shard-*.json --report sall.json
+			tr -d '\n' <sall.json | sed 's/"merged_runs":[^]]*],//' >old.json; fails grep merged_runs old.json
+			isaac-sim report shard-*.json --report old.json`,
+		"a stale withdrawn result": `
+			isaac-sim test b.yaml --report newer; isaac-sim test a.yaml --report r.json
+			fails isaac-sim test absent.yaml --report r.json; cp newer r.json
+			fails isaac-sim test absent.yaml --report r.json; cmp newer .r.json.earlier`,
+		"no earlier pass stays": `
+			green() { isaac-sim test a.yaml --junit j.xml --report r.json; }
+			green; fails isaac-sim test a.yaml r.json --report r.json; grep '"passed": 0' r.json
+			green; fails isaac-sim test a.yaml --junit j.xml --record j.xml; grep 'errors="1"' j.xml
+			green; fails isaac-sim tset a.yaml --junit j.xml --report r.json 2>.said
+			grep 'did you mean .isaac-sim test' .said; grep 'errors="1"' j.xml; grep '"passed": 0' r.json
+			green; mkfifo pipe; isaac-sim test a.yaml --junit pipe --report r.json &
+			await grep -qs 'has not finished' r.json; kill $!
+			green; chmod 444 j.xml; refused 'j.xml still holds the result of an earlier run' test a.yaml --junit j.xml`,
+		"another user's files": `
+			umask 077; echo '{body: isaac, steps: [exec: "kill -9 $PPID"]}' >dies.yaml
+			fails isaac-sim test dies.yaml --report r.json; test $(stat -c %a .r.json.lock) = 644
+			isaac-sim test a.yaml --report r.json
+			if [ $(id -u) = 0 ] && chown 12:34 r.json; then isaac-sim test a.yaml --report r.json; test $(stat -c %u:%g r.json) = 12:34; fi`,
 		"a shard's report": `
 			for i in 0 1; do isaac-sim $run --count 2 --shard $i/2 --report shard-$i.json; done
 			refused 'not a merged report' report --report shard-*.json`,
@@ -143,6 +176,7 @@ func TestOutputsLoseNoFile(t *testing.T) {
 			folder := folderWith(t,
 				"a.yaml", "{body: isaac, duration: 1s}", "b.yaml", "{body: rover, duration: 1s}", "body.yaml", "extends: isaac.yaml",
 				"theirs.xml", `<testsuites><testsuite name="pytest"/></testsuites>`, "theirs.json", `{"passed": 3, "robots": [{"name": "mine"}]}`,
+				"ours.wav", string(audio.AppendMarkedWAV(nil, []int16{1}, protocol.SampleRate)),
 				"cd.wav", string(audio.AppendWAV(nil, []int16{1}, 44100)), "speech.wav", string(audio.AppendWAV(nil, []int16{1}, protocol.SampleRate)))
 			startIn(t, folder, "sh", "-c", shellPrelude+script).wantExit(0)
 		})

@@ -48,6 +48,8 @@ func main() {
 	if !term.IsTerminal(int(os.Stdout.Fd())) { // commands know a terminal by its file
 		root.SetOut(stdout)
 	}
+	// This comes before anything that can wait, such as a FIFO, and so be killed.
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { withdrawResults(cmd, os.Args[1:], unfinished) }
 	cmd, err := root.ExecuteC()
 	if lost := stdout.failure.Load(); err == nil && lost != nil {
 		err = broke(*lost)
@@ -60,8 +62,14 @@ func main() {
 		exit = exitError{exitBadInput, err}
 	}
 	if exit.error != nil {
-		fmt.Fprintln(os.Stderr, "isaac-sim:", plaintext.Lines(plaintext.Redact(exit.Error())))
-		withdrawResults(cmd, os.Args[1:], err)
+		cause, why := plaintext.Redact(exit.Error(), plaintext.Passwords(os.Args...)...), "the run broke: "
+		if !ok {
+			why = "the command was refused: "
+		}
+		fmt.Fprintln(os.Stderr, "isaac-sim:", plaintext.Lines(cause))
+		for _, remark := range withdrawResults(cmd, os.Args[1:], why+cause) {
+			fmt.Fprintln(os.Stderr, plaintext.Line(remark))
+		}
 	}
 	os.Exit(exit.status)
 }
@@ -86,7 +94,12 @@ func newRootCommand() *cobra.Command {
 	root.Long = "isaac-sim runs virtual robots that speak the Isaac protocol on serial ports, TCP, MQTT and BLE.\n" +
 		"With no command it does what `isaac-sim run` does."
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetFlagErrorFunc(explainFlagError)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if cmd == root && cmd.Flags().NArg() > 0 { // the flag may be one of a mistyped command
+			return cmd.ValidateArgs(cmd.Flags().Args())
+		}
+		return explainFlagError(cmd, err)
+	})
 	profile.register(root)
 	root.AddCommand(
 		newRunCommand(profile), newCtlCommand(), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
@@ -95,6 +108,13 @@ func newRootCommand() *cobra.Command {
 	)
 	addCompletion(root)
 	return root
+}
+
+func commandNames(parent *cobra.Command) (names []string) {
+	for _, command := range parent.Commands() {
+		names = append(names, command.Name())
+	}
+	return names
 }
 
 // untilInterrupted returns a context that ends with SIGINT, SIGTERM or SIGHUP.

@@ -177,7 +177,7 @@ func (h *hostCommand) newRecord() *cobra.Command {
 				if len(samples) == 0 {
 					return cmp.Or(err, errors.New("the capture held no sound, so nothing was written"))
 				}
-				if failed := file.Save(audio.AppendWAV(nil, samples, protocol.SampleRate)); failed != nil {
+				if failed := file.Save(audio.AppendMarkedWAV(nil, samples, protocol.SampleRate)); failed != nil {
 					return errors.Join(err, failed)
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "recorded %.2f s\n", float64(len(samples))/protocol.SampleRate)

@@ -32,10 +32,21 @@ func (f *reportFlags) register(cmd *cobra.Command) {
 func (f *reportFlags) isWanted() bool { return f.file != "" || f.texts != nil }
 
 // check reads the thresholds and claims the file, which the caller closes.
-func (f *reportFlags) check(cmd *cobra.Command, result resultFlag) (err error) {
+func (f *reportFlags) check(cmd *cobra.Command, result resultFlag) error {
+	if err := f.parseThresholds(); err != nil {
+		return err
+	}
+	return f.claim(cmd, result)
+}
+
+func (f *reportFlags) parseThresholds() (err error) {
 	if f.thresholds, err = scenarios.ParseThresholds(f.texts); err != nil {
 		return fmt.Errorf("--threshold: %w\n%s", err, thresholdScope)
 	}
+	return nil
+}
+
+func (f *reportFlags) claim(cmd *cobra.Command, result resultFlag) (err error) {
 	yieldStdout(cmd, f.file)
 	f.output, err = outputs.Claim(f.file, result.kind)
 	return err
@@ -82,6 +93,10 @@ func newReportCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			outputs.Protect(files...)
+			if err := flags.claim(cmd, mergedResult); err != nil {
+				return err
+			}
+			defer flags.output.Close()
 			whole := &loadreport.Report{}
 			for _, file := range files {
 				part, err := loadreport.Read(file)
@@ -95,10 +110,9 @@ func newReportCommand() *cobra.Command {
 			for i := 0; i < len(whole.Thresholds) && !cmd.Flags().Changed("threshold"); i++ {
 				flags.texts = append(flags.texts, whole.Thresholds[i].Text)
 			}
-			if err := flags.check(cmd, mergedResult); err != nil {
+			if err := flags.parseThresholds(); err != nil {
 				return err
 			}
-			defer flags.output.Close()
 			// Without --threshold, the parts' own include any that a silent host failed.
 			return flags.conclude(cmd, whole, cmd.Flags().Changed("threshold"))
 		},

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/recording/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/report"
@@ -30,55 +30,52 @@ var (
 	mergedResult = resultFlag{"--report", loadreport.MergedFile, loadreport.NoVerdict}
 
 	resultFlags = map[string][]resultFlag{
-		"isaac-sim": {runResult}, "isaac-sim run": {runResult},
+		"isaac-sim": {runResult, junitResult}, "isaac-sim run": {runResult},
 		"isaac-sim test": {junitResult, testResult}, "isaac-sim report": {mergedResult},
 	}
 )
 
+const unfinished = "the run has not finished: it is still going, or it was killed"
+
 // begin withdraws an earlier result as a run begins, since a run that is killed
 // has no chance to. file may be nil.
 func (r resultFlag) begin(file *outputs.File) error {
-	notice, err := r.noVerdict("the run has not finished: it is still going, or it was killed")
+	notice, err := r.noVerdict(outputs.NoticeMark + unfinished)
 	if err != nil {
 		return broke(err)
 	}
 	return broke(file.Withdraw(notice))
 }
 
-// withdrawResults keeps earlier results from passing for those of a command that
-// was refused or broke. It reads the arguments itself, since the command stops
-// at the first bad one.
-func withdrawResults(cmd *cobra.Command, args []string, cause error) {
+// withdrawResults keeps earlier results from passing for those of this command,
+// and returns what to tell the user of them. It reads the arguments itself,
+// since a command stops at the first bad one.
+func withdrawResults(cmd *cobra.Command, args []string, why string) (remarks []string) {
 	flags, paths := resultFlags[cmd.CommandPath()], map[string]string{}
-	if dash := slices.Index(args, "--"); dash >= 0 {
-		outputs.Protect(args[dash:]...)
-		args = args[:dash]
+	if meant, ok := suggest.Closest(cmd.Flags().Arg(0), commandNames(cmd)); ok && cmd.Flags().NArg() > 0 { // a mistyped command
+		flags = resultFlags[cmd.CommandPath()+" "+meant]
 	}
-	for i := 0; i < len(args); i++ {
-		name, value, joined := strings.Cut(args[i], "=")
-		switch {
-		case !slices.ContainsFunc(flags, func(flag resultFlag) bool { return flag.name == name }):
-			outputs.Protect(args[i], value) // it may have been meant as an input
-		case joined:
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if name, value, joined := strings.Cut(args[i], "="); joined {
 			paths[name] = value
-		case i+1 < len(args):
-			i++
-			paths[name] = args[i]
+		} else if i+1 < len(args) {
+			paths[name] = args[i+1]
 		}
 	}
-	why := "the run broke: "
-	if _, hasStatus := errors.AsType[exitError](cause); !hasStatus {
-		why = "the command was refused: "
-	}
+	// A result that is also an input is withdrawn too: it is moved, and not lost.
+	outputs.ForgetInputs()
 	for _, flag := range flags {
-		notice, err := flag.noVerdict(why + plaintext.Redact(cause.Error()))
+		notice, err := flag.noVerdict(outputs.NoticeMark + why)
 		if err != nil {
 			continue
 		}
-		if kept := outputs.Withdraw(paths[flag.name], flag.kind, notice); kept != "" {
-			cmd.PrintErrln("the earlier result is now in", plaintext.Line(kept))
+		if kept, err := outputs.Withdraw(paths[flag.name], flag.kind, notice); err != nil {
+			remarks = append(remarks, err.Error())
+		} else if kept != "" {
+			remarks = append(remarks, "the earlier result is now in "+kept)
 		}
 	}
+	return remarks
 }
 
 // testOutputs is what a test has claimed. Those not asked for are nil.

@@ -13,9 +13,11 @@ const Hidden = "(hidden)"
 
 const (
 	// secretName matches the end of the name of a flag, a variable or a key whose value is a secret.
-	secretName = `(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|secret)[-_]?key|(?:\b|_)(?:pass|pw|psk))`
+	secretName = `(?:pass(?:word|wd|phrase)(?:[-_]\w+)*|secret|token|(?:api|access|secret)[-_]?key|(?:\b|_)(?:pass|pw|psk)|\w[-_.]pwd|(?-i:-pwd|[a-z](?:Pass|Pwd?)))`
+	// quotedValue matches a string in quotes of either kind.
+	quotedValue = `'((?:'\\''|[^'])+)'|"((?:[^"\\]|\\.)+)"`
 	// secretValue matches one word of a shell line.
-	secretValue = `(?:'([^']+)'|"((?:[^"\\]|\\.)+)"|((?:[^\s'"\\;&|]|\\.)+))`
+	secretValue = `(?:` + quotedValue + `|((?:[^\s'"\\;&|]|\\.)+))`
 	// secretFlag matches a flag whose next word is a secret.
 	secretFlag = `(?:^|\s)--?(?:[\w.-]*` + secretName + `|pwd)`
 )
@@ -24,16 +26,24 @@ var (
 	// passwordPatterns have a password in the one group of theirs that matches.
 	passwordPatterns = []*regexp.Regexp{
 		// A URL's login. If the text is no more than the URL, the password may hold anything.
-		regexp.MustCompile(`^(?:[\w.-]+=)?[\w+]+://[^\s/:@]*:(.+)@|://[^\s/:@]*:([^\s"]+)@|https?://([^\s/:@]+)@`),
-		regexp.MustCompile(`(?:^|[\s=])[\w.-]+:([^\s/"][^\s"]*)@[\w\[{]`),
+		regexp.MustCompile(`^(?:[\w.-]+=)?[\w+]+://[^\s/:]*:(.+)@|\w*://[^\s/:]*:([^\s"]+)@|https?://([^\s/:@]+)@`),
+		regexp.MustCompile(`(?:^|[\s=])[\w.+@-]+:([^\s/"][^\s"]*)@[\w\[{]`),
 		// NAME=VALUE. If the text is no more than that, the value may hold anything.
 		regexp.MustCompile(`(?i)^-[\w.-]*` + secretName + `=(.+)|^\w*` + secretName + `=([^\s'"]+)$|(?:` + secretName + `|[?&](?:key|sig|auth))=` + secretValue),
 		regexp.MustCompile(`(?i)` + secretFlag + `[ \t]+` + secretValue + `|` + secretName + `"\s*:\s*"((?:[^"\\]|\\.)+)"`),
+		// NAME: VALUE, as a header or a key of a map, but not in the middle of a sentence.
+		regexp.MustCompile(`(?i)(?:^|['"{,=]|-H|--header)\s*[\w.-]*` + secretName + `['"]?:[ \t]*(?:` + quotedValue + `|([^\s'"?,{}][^\s'",}]*))`),
 		regexp.MustCompile(`(?i:authorization:\s*(?:bearer|basic|token)|x-api-key:)\s*([^\s'"]+)|(?:^|\s)(?:-u|--user|--auth)[ =]['"]?[^\s:]+:([^\s'"]+)|mosquitto_.*\s-P\s+` + secretValue),
 	}
 	// passwordHints spare most text the patterns, each match of which holds one of them.
 	passwordHints    = []string{"@", "pass", "pw", "psk", "secret", "token", "key", "sig", "auth", "-u", "mosquitto_"}
 	endsInSecretFlag = regexp.MustCompile(`(?i)` + secretFlag + `$`)
+	// wholeSetting matches one word that is NAME=VALUE or NAME: VALUE, whose value may hold anything.
+	wholeSetting = regexp.MustCompile(`(?is)^(?:--(?:env|header)=)?([\w.-]*` + secretName + `(?:=|:\s*))(.+)`)
+	// takesShellLine matches a flag whose next word is a whole shell line.
+	takesShellLine = regexp.MustCompile(`^-[a-z]*c$|-cmd$`)
+	// endsInOtherName matches a name that only says where or how a password is given, and a test's verdict.
+	endsInOtherName = regexp.MustCompile(`(?i:pass(?:word|wd|phrase)[\w-]*[-_](?:file|path|dir|stdin|env|var|cmd|command|prompt|length|required))\W*$|^\s*PASS:\s*$`)
 	// reference matches what a shell or isaac-sim replaces, which is no secret itself.
 	reference = regexp.MustCompile(`^(?:\$[A-Z_][A-Z0-9_]*|\$?\{\w+\}|\$\(.*)$`)
 )
@@ -50,7 +60,11 @@ func Passwords(words ...string) (passwords []string) {
 				passwords = append(passwords, decoded)
 			}
 		}
-		if i == 0 || !strings.HasPrefix(words[i-1], "-") || word == "" || strings.HasPrefix(word, "--") || reference.MatchString(word) {
+		if setting := wholeSetting.FindStringSubmatch(word); setting != nil && i > 0 && !takesShellLine.MatchString(words[i-1]) &&
+			isPassword(setting[1], setting[2]) && !slices.Contains(passwords, setting[2]) {
+			passwords = append(passwords, setting[2])
+		}
+		if i == 0 || !strings.HasPrefix(words[i-1], "-") || word == "" || strings.HasPrefix(word, "--") || !isPassword(words[i-1], word) {
 			continue
 		}
 		switch flag := words[i-1]; {
@@ -65,6 +79,11 @@ func Passwords(words ...string) (passwords []string) {
 	return passwords
 }
 
+// isPassword rules out a value that is no secret, though the name before it is like one's.
+func isPassword(before, value string) bool {
+	return !endsInOtherName.MatchString(before) && !reference.MatchString(value)
+}
+
 func isMosquittoClient(word string) bool { return strings.Contains(word, "mosquitto_") }
 
 // findPasswords returns the start and end of each password that text shows by its form.
@@ -76,7 +95,7 @@ func findPasswords(text string) (spans [][2]int) {
 	for _, pattern := range passwordPatterns {
 		for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
 			for at := range slices.Chunk(match[2:], 2) {
-				if at[0] >= 0 && !reference.MatchString(text[at[0]:at[1]]) {
+				if at[0] >= 0 && isPassword(text[match[0]:at[0]], text[at[0]:at[1]]) {
 					spans = append(spans, [2]int(at))
 				}
 			}

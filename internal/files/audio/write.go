@@ -1,6 +1,7 @@
 package audio
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -9,26 +10,44 @@ import (
 
 const (
 	// maxDataSize leaves room for a header in RIFF's 32-bit length.
-	maxDataSize = math.MaxUint32 - 64
+	maxDataSize = math.MaxUint32 - 128
 	// writeSize is how many bytes a Writer gathers between calls of Sync.
 	writeSize = 64 << 10
+	// mark is a LIST/INFO chunk that names the software that wrote the file.
+	mark = "LIST\x16\x00\x00\x00INFOISFT\x0a\x00\x00\x00isaac-sim\x00"
 )
 
 var errTooLong = errors.New("a WAV file cannot hold more than 4 GiB")
 
-// AppendWAV appends a whole mono pcm16 file.
+// IsMarked reports whether a file is from a Writer or from AppendMarkedWAV.
+func IsMarked(content io.Reader) bool {
+	head := make([]byte, len(Format{1, 1, Float32}.appendHeader(nil, 0, mark)))
+	n, _ := io.ReadFull(content, head)
+	return bytes.HasPrefix(head, []byte("RIFF")) && bytes.Contains(head[:n], []byte(mark+"data"))
+}
+
+// AppendWAV appends a whole mono pcm16 file, with the plain header of 44 bytes.
 func AppendWAV(dst []byte, samples []int16, rate int) []byte {
+	return appendWAV(dst, samples, rate, "")
+}
+
+// AppendMarkedWAV is AppendWAV for a file that names isaac-sim as its writer.
+func AppendMarkedWAV(dst []byte, samples []int16, rate int) []byte {
+	return appendWAV(dst, samples, rate, mark)
+}
+
+func appendWAV(dst []byte, samples []int16, rate int, chunks string) []byte {
 	format := Format{rate, 1, PCM16}
-	dst = format.appendHeader(dst, uint32(len(samples)*format.sampleSize()))
+	dst = format.appendHeader(dst, uint32(len(samples)*format.sampleSize()), chunks)
 	for _, sample := range samples {
 		dst = binary.LittleEndian.AppendUint16(dst, uint16(sample))
 	}
 	return dst
 }
 
-// appendHeader appends all that comes before dataSize bytes of samples. Its
-// length depends only on the encoding.
-func (f Format) appendHeader(dst []byte, dataSize uint32) []byte {
+// appendHeader appends all that comes before dataSize bytes of samples, with any
+// further chunks. Its length does not depend on dataSize.
+func (f Format) appendHeader(dst []byte, dataSize uint32, chunks string) []byte {
 	le, start := binary.LittleEndian, len(dst)
 	formatSize := uint32(plainFormatSize)
 	var beforeData []byte
@@ -41,7 +60,7 @@ func (f Format) appendHeader(dst []byte, dataSize uint32) []byte {
 	dst = le.AppendUint16(le.AppendUint16(dst, f.Encoding.tag), uint16(f.Channels))
 	dst = le.AppendUint32(le.AppendUint32(dst, uint32(f.Rate)), uint32(f.Rate*f.frameSize()))
 	dst = le.AppendUint16(le.AppendUint16(dst, uint16(f.frameSize())), uint16(f.Encoding.bits))
-	dst = le.AppendUint32(append(append(dst, beforeData...), "data"...), dataSize)
+	dst = le.AppendUint32(append(append(dst, beforeData...), chunks+"data"...), dataSize)
 	le.PutUint32(dst[start+4:], uint32(len(dst)-start-chunkHeaderSize)+dataSize)
 	return dst
 }
@@ -128,7 +147,7 @@ func (w *Writer) writeHeader() error {
 	if _, err := w.dst.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	if _, err := w.dst.Write(w.format.appendHeader(nil, uint32(w.dataSize))); err != nil {
+	if _, err := w.dst.Write(w.format.appendHeader(nil, uint32(w.dataSize), mark)); err != nil {
 		return err
 	}
 	_, err := w.dst.Seek(w.dataSize, io.SeekCurrent)

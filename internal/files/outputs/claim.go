@@ -27,9 +27,11 @@ type Kind struct {
 	Name string
 	// Matches reports whether a file that is not empty is of this kind.
 	Matches func(content io.Reader) bool
-	// Private files have mode 0600. One that others can read was therefore
-	// written by another program, however alike its content is.
+	// Private files have mode 0600. One that others can read may therefore be
+	// another program's, and is replaced only in a claimed folder or if Marked.
 	Private bool
+	// Marked files name isaac-sim as their writer, so Matches is proof enough.
+	Marked bool
 	// Executable files are programs.
 	Executable bool
 	// Text may also go to a terminal.
@@ -105,12 +107,11 @@ func Claim(path string, kind *Kind) (*File, error) {
 	if f.target, err = resolve(path); err != nil {
 		return nil, explain(path, err)
 	}
-	covered, err := reserve(f.target, kind, false)
-	if err != nil {
+	if f.inFolder, err = reserve(f.target, kind, false); err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
 	// A file that is refused is checked first, so that no lock is made beside it.
-	if _, err = f.check(); err == nil && !covered {
+	if _, err = f.check(); err == nil && !f.inFolder {
 		f.lock, err = takeLock(path, f.beside("lock"), kind)
 	}
 	if err != nil {
@@ -177,9 +178,10 @@ func (f *Folder) Close() {
 
 // check returns what is at the output's path now, or nil if nothing is. It fails
 // if that may not be replaced.
-func (f *File) check() (fs.FileInfo, error) { return checkReplaceable(f.path, f.target, f.kind) }
+func (f *File) check() (fs.FileInfo, error) { return f.checkAt(f.target) }
 
-func checkReplaceable(path, target string, kind *Kind) (fs.FileInfo, error) {
+func (f *File) checkAt(target string) (fs.FileInfo, error) {
+	path, kind := f.path, f.kind
 	info, err := os.Lstat(target)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -203,8 +205,11 @@ func checkReplaceable(path, target string, kind *Kind) (fs.FileInfo, error) {
 	}
 	defer file.Close()
 	switch {
-	case info.Size() > 0 && (!kind.Matches(file) || kind.Private && isShared(info) && keepsModes(filepath.Dir(target))):
+	case info.Size() > 0 && !kind.Matches(file):
 		return nil, foreign
+	case info.Size() > 0 && kind.Private && !kind.Marked && !f.inFolder && isShared(info) && keepsModes(filepath.Dir(target)):
+		return nil, fmt.Errorf("%s has mode %04o, and %s that isaac-sim wrote has 0600, so it may be another program's; "+
+			"chmod 600 it to have it replaced, or give another path", path, info.Mode().Perm(), kind.Name)
 	case info.Mode()&0o200 == 0: // a rename would ignore that
 		return nil, fmt.Errorf("%s is read-only; remove it, or give another path", path)
 	}

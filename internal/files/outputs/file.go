@@ -22,6 +22,8 @@ type File struct {
 	kind   *Kind
 	lock   *lock    // nil for a stream, or in a claimed folder
 	stream *os.File // set if the output is written directly
+	// inFolder is set if the file has its place in a folder that is claimed for its kind.
+	inFolder bool
 
 	open      *os.File    // set from a Write until the next Flush
 	flushed   fs.FileInfo // our file as the last Flush left it; nil before that
@@ -92,19 +94,26 @@ func (f *File) create() (err error) {
 	if err := makeFolder(filepath.Dir(f.target), f.kind); err != nil {
 		return err
 	}
+	earlier, absent := os.Stat(f.target)
 	mode, exact := fs.FileMode(0o644), false
 	if f.kind.Private {
 		mode = 0o600
 	} else if f.kind.Executable {
 		mode, exact = 0o755, true
-	} else if earlier, err := os.Stat(f.target); err == nil {
+	} else if absent == nil {
 		mode, exact = earlier.Mode().Perm(), true
 	}
 	_ = os.Remove(f.draft()) // there is usually none
-	if f.open, err = os.OpenFile(f.draft(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err == nil && exact {
+	if f.open, err = os.OpenFile(f.draft(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+		return err
+	}
+	if exact {
 		_ = f.open.Chmod(mode) // it undoes the umask; some file systems keep no modes
 	}
-	return err
+	if absent == nil {
+		keepOwner(f.open, earlier)
+	}
+	return nil
 }
 
 // reopen fails if the path no longer leads to the file that we left there.

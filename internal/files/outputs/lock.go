@@ -15,6 +15,8 @@ import (
 // the output may not exist yet. The system releases it if the run is killed.
 type lock struct{ file *flock.Flock }
 
+const lockMode = 0o644
+
 func folderLockName(kind *Kind) string {
 	return ".isaac-sim-" + strings.ReplaceAll(kind.Name, " ", "-") + ".lock"
 }
@@ -25,8 +27,16 @@ func takeLock(path, lockPath string, kind *Kind) (*lock, error) {
 	if err := makeFolder(filepath.Dir(lockPath), kind); err != nil {
 		return nil, explain(path, err)
 	}
-	l := &lock{flock.New(lockPath)}
+	// Any user must be able to lock what a killed run leaves, whatever its umask was.
+	if file, err := os.OpenFile(lockPath, os.O_RDONLY|os.O_CREATE|os.O_EXCL, lockMode); err == nil {
+		_ = file.Chmod(lockMode) // some file systems keep no modes
+		file.Close()
+	}
+	l := &lock{flock.New(lockPath, flock.SetPermissions(lockMode))}
 	if locked, err := l.try(); err != nil {
+		if _, absent := os.Lstat(lockPath); absent == nil {
+			return nil, fmt.Errorf("cannot take the lock of %s: %w; remove that file if no run is using it", path, err)
+		}
 		return nil, explain(path, err)
 	} else if !locked {
 		return nil, fmt.Errorf("%s is in use by another running isaac-sim; give another path", path)

@@ -1,12 +1,25 @@
 package outputs
 
-import "os"
+import (
+	"bytes"
+	"fmt"
+	"os"
+)
+
+// NoticeMark begins the reason in a notice, which tells it from a real result.
+const NoticeMark = "isaac-sim gave no verdict: "
+
+// holdsResult reports whether path is a file of this kind, and is no notice.
+func holdsResult(path string, kind *Kind) bool {
+	content, err := os.ReadFile(path)
+	return err == nil && kind.Matches(bytes.NewReader(content)) && !bytes.Contains(content, []byte(NoticeMark))
+}
 
 // withdrawn is where an earlier result is kept while a notice stands in its place.
 func (f *File) withdrawn() string { return f.beside("earlier") }
 
 // Withdraw keeps an earlier result from passing for this run's: it puts notice,
-// a result that says why there is no verdict, in its place. The earlier result
+// a result that holds NoticeMark and says why, in its place. The earlier result
 // is kept in a hidden file beside it until the next Save, and leaves the path
 // even if the disk has no room for the notice.
 //
@@ -19,8 +32,8 @@ func (f *File) Withdraw(notice []byte) error {
 		return err
 	}
 	failed := f.writeDraft(notice)
-	// If a result is already kept, what stands at the path is an older notice.
-	if _, err := os.Lstat(f.withdrawn()); err != nil {
+	// An older notice must not take the place of the result that it stood for.
+	if !isWithdrawn(f.target) || holdsResult(f.target, f.kind) {
 		if err := os.Rename(f.target, f.withdrawn()); err != nil {
 			return explain(f.path, err)
 		}
@@ -33,34 +46,38 @@ func (f *File) Withdraw(notice []byte) error {
 }
 
 func (f *File) dropWithdrawn() {
-	if kept, _ := checkReplaceable(f.path, f.withdrawn(), f.kind); kept != nil {
+	if kept, _ := f.checkAt(f.withdrawn()); kept != nil {
 		_ = os.Remove(f.withdrawn()) // it does no harm if it stays
 	}
 }
 
-// Withdraw is File.Withdraw for a command that has ended in an error, perhaps
-// before it claimed path. It leaves alone a result that this process has saved,
-// and whatever Claim refuses. It returns where an earlier result is kept, or "".
-func Withdraw(path string, kind *Kind, notice []byte) (kept string) {
+// Withdraw is File.Withdraw for a path that the command has not claimed. It
+// leaves alone a result that this process has saved, and a file of another kind.
+// It returns where an earlier result is kept, or "", and fails only if an
+// earlier result still stands at path.
+func Withdraw(path string, kind *Kind, notice []byte) (kept string, err error) {
 	if _, err := os.Stat(path); path == "" || isStream(path) || err != nil && !isWithdrawn(path) {
-		return ""
+		return "", nil
 	}
-	f, err := Claim(path, kind)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
+	target, _ := resolve(path) // Claim reports any error
 	claims.Lock()
-	saved := claims.written[f.target]
+	saved := claims.written[target]
 	claims.Unlock()
 	if saved {
-		return ""
+		return "", nil
 	}
-	_ = f.Withdraw(notice) // the command has its own error to report
-	if !isWithdrawn(path) {
-		return ""
+	f, err := Claim(path, kind)
+	if err == nil {
+		defer f.Close()
+		err = f.Withdraw(notice)
 	}
-	return f.withdrawn()
+	switch {
+	case err != nil && holdsResult(path, kind):
+		return "", fmt.Errorf("%s still holds the result of an earlier run: %w", path, err)
+	case f == nil || !isWithdrawn(path):
+		return "", nil
+	}
+	return f.withdrawn(), nil
 }
 
 func isWithdrawn(path string) bool {

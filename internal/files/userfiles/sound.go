@@ -3,7 +3,6 @@ package userfiles
 import (
 	"cmp"
 	"fmt"
-	"io"
 
 	"github.com/isaac-tools/isaac-sim/internal/files/audio"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
@@ -28,17 +27,7 @@ func SoundAt(path string, rate int) ([]int16, error) {
 }
 
 // WAVFile is the kind of file that our sounds are. They may be of a microphone.
-var WAVFile = &outputs.Kind{Name: "a WAV file", Private: true, Matches: isOurWAV}
-
-// isOurWAV knows the two headers that we write: that of the protocol's audio,
-// and that of float32 at any rate.
-func isOurWAV(content io.Reader) bool {
-	head := make([]byte, 46)
-	n, _ := io.ReadFull(content, head)
-	pcm16 := audio.AppendWAV(nil, nil, protocol.SampleRate)
-	return n >= len(pcm16) && string(head[:4]) == "RIFF" && (string(head[8:40]) == string(pcm16[8:40]) ||
-		string(head[8:22]) == "WAVEfmt \x12\x00\x00\x00\x03\x00" && string(head[36:]) == "\x00\x00fact\x04\x00\x00\x00")
-}
+var WAVFile = &outputs.Kind{Name: "a WAV file", Private: true, Marked: true, Matches: audio.IsMarked}
 
 // GrowingWAV is a WAV file that is written as its samples arrive. It replaces an
 // earlier file only once it has some, and is valid from then on.

@@ -3,6 +3,7 @@ package loadreport
 import (
 	"encoding/json"
 	"io"
+	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -10,27 +11,31 @@ import (
 
 // File is the kind of file that a run's report is.
 var File = &outputs.Kind{Name: "a load report", Text: true, Matches: func(content io.Reader) bool {
-	_, isReport := shardsIn(content)
+	_, isReport := readHead(content)
 	return isReport
 }}
 
 // MergedFile is the kind of file that a merged report is. The report of one
-// shard is not of this kind, or `report --report shard-*.json` would replace
-// the first of them.
+// run is not of this kind, or `report --report run-*.json` would replace the
+// first of them.
 var MergedFile = &outputs.Kind{Name: "a merged report", Text: true, Matches: func(content io.Reader) bool {
-	shards, isReport := shardsIn(content)
-	return isReport && (len(shards) != 1 || shards[0].Count == 1)
+	found, isReport := readHead(content)
+	// Older merges list no runs, and are known only by their several shards.
+	return isReport && (len(found.Runs) > 0 || len(found.Shards) > 1 || strings.HasPrefix(found.Failure, outputs.NoticeMark))
 }}
 
-func shardsIn(content io.Reader) (shards []sim.Shard, isReport bool) {
-	var head struct {
-		Format string
-		Shards []sim.Shard
-	}
+// head is the part of a report that tells which command wrote it.
+type head struct {
+	Format, Failure string
+	Runs            []string `json:"merged_runs"`
+	Shards          []sim.Shard
+}
+
+func readHead(content io.Reader) (found head, isReport bool) {
 	// Several reports in one file are a log that the user has kept.
 	decoder := json.NewDecoder(content)
-	isReport = decoder.Decode(&head) == nil && !decoder.More() && head.Format == format
-	return head.Shards, isReport
+	isReport = decoder.Decode(&found) == nil && !decoder.More() && found.Format == format
+	return found, isReport
 }
 
 // NoVerdict is a failed report of no robots: why a command gave no verdict.
