@@ -96,11 +96,12 @@ func (f *File) create() (err error) {
 	}
 	earlier, absent := os.Stat(f.target)
 	mode, exact := fs.FileMode(0o644), false
-	if f.kind.Private {
+	switch {
+	case f.kind.Private:
 		mode = 0o600
-	} else if f.kind.Executable {
+	case f.kind.Executable:
 		mode, exact = 0o755, true
-	} else if absent == nil {
+	case absent == nil:
 		mode, exact = earlier.Mode().Perm(), true
 	}
 	_ = os.Remove(f.draft()) // there is usually none
