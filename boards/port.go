@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -34,7 +33,7 @@ func (b *Board) initPorts() {
 	b.upstream = b.ports[:upstream]
 	for i := range b.ports {
 		b.ports[i] = port{index: i, up: i >= upstream, helloDue: Never}
-		b.ports[i].setupOnly = b.features.BLEForSetupOnly && i < upstream && b.HostLinks[i] == bodies.BLE
+		b.ports[i].setupOnly = b.features.BLEForSetupOnly && i < upstream && b.HostLinks[i].Kind().ForSetup
 	}
 	for i := range b.secondaries {
 		spec := &b.Body.Boards[i+1]

@@ -8,11 +8,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
-// The transports and roles that a board can have.
-var (
-	Transports = []Transport{USBSerial, WiFiMQTT, BLE}
-	BoardRoles = []BoardRole{Display, Identity, Speaker, Microphone}
-)
+// BoardRoles lists the roles that a board can have.
+var BoardRoles = []BoardRole{Display, Identity, Speaker, Microphone}
 
 func (l *loader) readBoards(root *yamlfile.Node) {
 	list := root.Get("boards")

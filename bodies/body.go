@@ -83,16 +83,6 @@ type Bus struct {
 	Baud int
 }
 
-// Transport is a way for a host to reach a board.
-type Transport string
-
-// The transports.
-const (
-	USBSerial Transport = "usb-serial"
-	WiFiMQTT  Transport = "wifi-mqtt"
-	BLE       Transport = "ble"
-)
-
 // BoardRole is hardware on a board that is neither an actuator nor a sensor.
 type BoardRole string
 

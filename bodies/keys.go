@@ -55,7 +55,7 @@ func (l *loader) assignKeys() {
 	}
 	l.nameApart(parts, takenFromParts...)
 	l.nameApart(boards)
-	l.nameApart(buses, "host", "usb", "mqtt", "ble")
+	l.nameApart(buses, append([]string{"host"}, LinkNames...)...)
 }
 
 // nameApart gives each entry a key that no other has, and that is not reserved.

@@ -3,7 +3,6 @@ package scenarios
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -110,27 +109,31 @@ func (l *loader) readRamp() (rate float64) {
 	return cmp.Or(l.options.Roster.Ramp, rate)
 }
 
-// Transports that a scenario can name.
-const (
-	OnUSB  = "usb"
-	OnMQTT = "mqtt"
-	OnBLE  = "ble"
-)
+// TransportNames lists the values that `transport` accepts.
+func TransportNames() []string {
+	names := slices.Clone(bodies.LinkNames)
+	for _, kind := range bodies.LinkKinds {
+		names = append(names, kind.Aliases...)
+	}
+	slices.Sort(names)
+	return names
+}
 
-var transportSpellings = map[string]string{OnUSB: OnUSB, OnMQTT: OnMQTT, OnBLE: OnBLE, "usb-serial": OnUSB, "pty": OnUSB, "tcp": OnUSB, "wifi-mqtt": OnMQTT}
-
-// TransportNames lists what `transport` can say.
-func TransportNames() []string { return slices.Sorted(maps.Keys(transportSpellings)) }
+func readTransport(node *yamlfile.Node) string {
+	name := strings.ToLower(node.Str())
+	for _, kind := range bodies.LinkKinds {
+		if name == kind.Name || slices.Contains(kind.Aliases, name) {
+			return kind.Name
+		}
+	}
+	return yamlfile.Choice(node, "transport", bodies.LinkNames)
+}
 
 func (l *loader) readTransports() (named []string, links []sim.Link) {
 	for _, node := range l.root.Get("transport").OneOrList() {
-		name, known := transportSpellings[strings.ToLower(node.Str())]
-		if !known {
-			name = yamlfile.Choice(node, "transport", []string{OnUSB, OnMQTT, OnBLE})
-		}
-		if name != "" && !slices.Contains(named, name) {
+		if name := readTransport(node); name != "" && !slices.Contains(named, name) {
 			named = append(named, name)
-			links = append(links, map[string]sim.Link{OnUSB: sim.USB, OnMQTT: sim.MQTT, OnBLE: sim.BLE}[name])
+			links = append(links, sim.LinkOn(bodies.Transports[slices.Index(bodies.LinkNames, name)]))
 		}
 	}
 	return named, links

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -15,19 +16,21 @@ type Link struct {
 	Transport bodies.Transport
 }
 
-// The usual links.
+// These are the usual links, one for each transport.
 var (
-	USB  = Link{"usb", bodies.USBSerial}
-	MQTT = Link{"mqtt", bodies.WiFiMQTT}
-	BLE  = Link{"ble", bodies.BLE}
+	USB  = LinkOn(bodies.USBSerial)
+	MQTT = LinkOn(bodies.WiFiMQTT)
+	BLE  = LinkOn(bodies.BLE)
 )
 
-// DefaultLink is USB, or for a body that lacks it MQTT, or else BLE.
+// LinkOn returns the usual link on a transport.
+func LinkOn(transport bodies.Transport) Link { return Link{transport.Kind().Name, transport} }
+
+// DefaultLink returns the link on the first of bodies.Transports that the
+// body's primary board has, or USB if it has none.
 func DefaultLink(body *bodies.Body) Link {
-	for _, link := range []Link{USB, MQTT, BLE} {
-		if body.Boards[0].Has(link.Transport) {
-			return link
-		}
+	if i := slices.IndexFunc(bodies.Transports, body.Boards[0].Has); i >= 0 {
+		return LinkOn(bodies.Transports[i])
 	}
 	return USB
 }
@@ -35,6 +38,7 @@ func DefaultLink(body *bodies.Body) Link {
 // link joins the primary to a host, or to a secondary.
 type link struct {
 	Link
+	kind  bodies.LinkKind // the zero value for a UART
 	robot *Robot
 	index int
 	// far is the board at the end away from the host: the primary, or for a
@@ -56,7 +60,7 @@ func (r *Robot) initLinks() {
 		*l = link{robot: r, index: i, session: session{openSince: r.config.Epoch + r.config.BootAt, redial: redial{due: Never}}}
 		baud := 0
 		if i < len(hosts) {
-			l.Link = hosts[i]
+			l.Link, l.kind = hosts[i], hosts[i].Transport.Kind()
 		} else {
 			l.far = i - len(hosts) + 1
 			bus := r.config.Body.Boards[l.far].Bus
@@ -66,7 +70,7 @@ func (r *Robot) initLinks() {
 		l.toBoard = wire{link: l, direction: protocol.ToBoard, baud: baud}
 		if l.dials() {
 			l.redial.due = r.config.Epoch + r.config.BootAt
-		} else if l.isBLE() {
+		} else if l.kind.HasMTU {
 			l.initRadio()
 		}
 	}
@@ -75,7 +79,7 @@ func (r *Robot) initLinks() {
 func (l *link) isUART() bool { return l.far > 0 }
 
 // dials reports whether the robot starts the link's sessions, not the host.
-func (l *link) dials() bool { return l.Transport == bodies.WiFiMQTT }
+func (l *link) dials() bool { return l.kind.Dials }
 
 func (l *link) wire(direction protocol.Direction) *wire {
 	if direction == protocol.ToHost {

@@ -4,18 +4,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
-// radio is what a BLE link has that others lack.
+// radio is the state of a link that has an MTU.
 type radio struct {
 	mtu           int
 	notifications int
 }
-
-func (l *link) isBLE() bool { return l.Transport == bodies.BLE }
 
 // initRadio keeps a robot that is switched on later off the air until then.
 func (l *link) initRadio() {

@@ -86,7 +86,7 @@ func (l *link) sessionEnded(cause string) {
 	default:
 		l.record(DialFailed, "%v; trying again in %v", cmp.Or(cause, closedCause), l.backOff(false))
 	}
-	if l.isBLE() && l.robot.switchedOn {
+	if l.kind.HasMTU && l.robot.switchedOn {
 		l.applyFaults() // only its connection kept a robot that is out of range on the air
 	}
 }

@@ -104,7 +104,7 @@ func (r *Robot) HostExcusedUntil() (until time.Duration) {
 
 // expectsHost reports whether a host has pinged on the link, and has not left it on purpose.
 func (l *link) expectsHost() bool {
-	return l.presence.pings > 0 && !l.isRetired() && (!l.closedByHost || !l.isBLE())
+	return l.presence.pings > 0 && !l.isRetired() && (!l.closedByHost || !l.kind.ForSetup)
 }
 
 // excusedUntil is when the excuses for the host's present silence expire; 0 if it has none.

@@ -120,7 +120,7 @@ func (l *link) applyFaults() {
 	primary := &l.robot.nodes[0]
 	offNetwork := primary.off() || l.robot.config.Unprovisioned && l.robot.memory.Config == nil
 	held := disconnect != nil || primary.unpowered() || offNetwork && l.dials() || l.robot.now < l.closedUntil
-	if l.isBLE() && l.applyRadioFaults() {
+	if l.kind.HasMTU && l.applyRadioFaults() {
 		held = true
 	}
 	if disconnect != nil {

@@ -66,8 +66,8 @@ func (c *Config) Values() []*Value {
 			l.of(target.On, "LINK")
 		}
 		l.addLinks(target.Links)
-		if target.On == BLE.Name && target.Links[0] < len(c.Links) {
-			l.addRadio(target.Links[0])
+		if target.On != faults.AllHostLinks && target.Links[0] < len(c.Links) && c.Links[target.Links[0]].Transport.Kind().HasMTU {
+			l.addRadio(target.On, target.Links[0])
 		}
 	}
 	for i, board := range c.Body.Boards {
@@ -98,8 +98,8 @@ func (l *valueList) addLinks(indexes []int) {
 	}))
 }
 
-func (l *valueList) addRadio(index int) {
-	l.of(BLE.Name, BLE.Name)
+func (l *valueList) addRadio(name string, index int) {
+	l.of(name, name)
 	l.add("mtu", Plain, "The MTU of its BLE connections, in bytes.", func(r *Robot) float64 { return float64(r.links[index].mtu) })
 	l.add("notifications", Plain, "How many it has sent on BLE.", func(r *Robot) float64 { return float64(r.links[index].notifications) })
 }

@@ -108,8 +108,8 @@ func (l *link) measureAcknowledged() {
 	l.acknowledged = true
 	r.endWait(&l.waits.hello, metrics.HelloAck)
 	r.endWait(&l.waits.recovery, metrics.Recovery)
-	// Assumed: a host that only provisions over BLE owes no PING there.
-	if !l.waits.ping.open && !l.isBLE() {
+	// Assumed: a host that only provisions over a link owes no PING there.
+	if !l.waits.ping.open && !l.kind.ForSetup {
 		l.waits.ping = wait{since: r.now, open: true, partial: true}
 	}
 }

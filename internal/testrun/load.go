@@ -133,10 +133,10 @@ func withWanted(t fleet.Transports, wanted []string) fleet.Transports {
 	if slices.Contains(wanted, "tcp") && t.TCP == "" {
 		t.TCP = freePort
 	}
-	if slices.ContainsFunc(wanted, func(name string) bool { return strings.HasPrefix(name, scenarios.OnMQTT) }) && t.MQTT == nil && t.Broker == "" {
+	if slices.ContainsFunc(wanted, func(name string) bool { return strings.HasPrefix(name, sim.MQTT.Name) }) && t.MQTT == nil && t.Broker == "" {
 		t.Broker = freePort
 	}
-	t.BLE = t.BLE || slices.Contains(wanted, scenarios.OnBLE) || slices.Contains(wanted, "ble_bus") || slices.Contains(wanted, "ble_address")
-	t.PTY = t.PTY || slices.Contains(wanted, "pty") || slices.Contains(wanted, scenarios.OnUSB) && t.TCP == "" || t.Links() == nil
+	t.BLE = t.BLE || slices.Contains(wanted, sim.BLE.Name) || slices.Contains(wanted, "ble_bus") || slices.Contains(wanted, "ble_address")
+	t.PTY = t.PTY || slices.Contains(wanted, "pty") || slices.Contains(wanted, sim.USB.Name) && t.TCP == "" || t.Links() == nil
 	return t
 }

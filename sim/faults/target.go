@@ -29,12 +29,6 @@ const (
 	theCell      = "cell"
 )
 
-// LinkNames is what scenarios call the links of each transport.
-var LinkNames = map[bodies.Transport]string{bodies.USBSerial: "usb", bodies.WiFiMQTT: "mqtt", bodies.BLE: "ble"}
-
-// linkOfFlag gives the links that users know by another name, from flags and logs.
-var linkOfFlag = map[string]string{"pty": "usb", "serial": "usb", "tcp": "usb", "broker": "mqtt"}
-
 // String names the classes of the set, such as "a link or a board".
 func (c Class) String() string {
 	var names []string
@@ -50,10 +44,10 @@ func (c Class) String() string {
 func (s Scope) Targets(classes Class) []Target {
 	var all []Target
 	for i, transport := range s.HostLinks {
-		if at := slices.IndexFunc(all, func(t Target) bool { return t.On == LinkNames[transport] }); at >= 0 {
+		if at := slices.IndexFunc(all, func(t Target) bool { return t.On == transport.Kind().Name }); at >= 0 {
 			all[at].Links = append(all[at].Links, i)
 		} else {
-			all = append(all, Target{On: LinkNames[transport], Class: Link, Links: []int{i}})
+			all = append(all, Target{On: transport.Kind().Name, Class: Link, Links: []int{i}})
 		}
 	}
 	for i, board := range s.Body.Boards {
@@ -128,13 +122,12 @@ func (s Scope) ReadTarget(node *yamlfile.Node, classes Class, user string) (Targ
 		node.Errorf("%s needs %s, and %q is %s; %s", user, classes, name, other.Class, fix)
 		return target, false
 	}
-	for _, link := range LinkNames {
-		if link == name && classes&Link != 0 {
+	for _, link := range bodies.LinkKinds {
+		if link.Name == name && classes&Link != 0 {
 			fix = fmt.Sprintf("the robot is not on that link here; add \"transport: %s\", or %s", name, fix)
+		} else if slices.Contains(link.ShownAs, name) && slices.Contains(names, link.Name) {
+			fix = fmt.Sprintf("did you mean %q?", link.Name)
 		}
-	}
-	if link := linkOfFlag[name]; slices.Contains(names, link) {
-		fix = fmt.Sprintf("did you mean %q?", link)
 	}
 	node.Errorf("%s needs %s, and there is none called %q; %s", user, classes, name, fix)
 	return target, false
@@ -197,7 +190,7 @@ func (s Scope) checkLink(f *Fault, on *yamlfile.Node) {
 	for _, link := range f.Links {
 		isBus := link >= len(s.HostLinks)
 		switch {
-		case (f.Kind == SmallMTU || f.Kind == OutOfRange) && (isBus || s.HostLinks[link] != bodies.BLE):
+		case (f.Kind == SmallMTU || f.Kind == OutOfRange) && (isBus || !s.HostLinks[link].Kind().HasMTU):
 			on.Errorf("%s happens only to BLE; write \"on: ble\", with \"transport: ble\"", f.Kind.Name)
 			return
 		case f.Kind == DisconnectMidFrame && isBus:

@@ -2,7 +2,11 @@
 // protocol. Boards act on it, and scenarios choose their checks by it.
 package firmware
 
-import "github.com/isaac-tools/isaac-sim/bodies"
+import (
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
+)
 
 // Features is what one board can do, given its firmware, revision and hardware.
 // Sections are those of the protocol text.
@@ -39,7 +43,7 @@ type Features struct {
 func Of(body *bodies.Body, index int) Features {
 	board := &body.Boards[index]
 	primary, isaac := index == 0, board.Firmware == bodies.Isaac
-	hasRadio := board.Has(bodies.WiFiMQTT) || board.Has(bodies.BLE)
+	hasRadio := slices.ContainsFunc(board.Transports, func(t bodies.Transport) bool { return t.Kind().Wireless })
 	return Features{
 		Identity:        primary && isaac && board.HasRole(bodies.Identity),
 		Network:         primary && hasRadio && board.Firmware != bodies.PythonScaffold,

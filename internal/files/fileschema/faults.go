@@ -1,6 +1,9 @@
 package fileschema
 
 import (
+	"slices"
+
+	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
 	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
@@ -13,7 +16,7 @@ func fault(d definitions, name string, more keys) *schema {
 			kinds.AnyOf = append(kinds.AnyOf, offered([]string{kind.Name}).doc(kind.Doc))
 		}
 		common := more.with(keys{
-			"on":       suggested("usb", "mqtt", "ble", "host", "primary", "cell").doc("A link, a bus, a board, a part, or `cell`."),
+			"on":       suggested(slices.Concat(bodies.LinkNames, []string{"host", "primary", "cell"})...).doc("A link, a bus, a board, a part, or `cell`."),
 			"do":       kinds.doc("The kind of fault."),
 			"name":     text().doc("What `clear` can call it."),
 			"robots":   robots(),

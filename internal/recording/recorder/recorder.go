@@ -12,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -66,7 +65,7 @@ func (r *Recorder) Add(path string, robot *sim.Config) error {
 	r.tracks = append(r.tracks, t)
 	robot.Observe(sim.Observer{HostBytes: func(at time.Duration, link int, direction protocol.Direction, data []byte) {
 		// A robot publishes to its broker whether or not a host is there.
-		showsHost := direction == protocol.ToBoard || links[link].Transport != bodies.WiFiMQTT
+		showsHost := direction == protocol.ToBoard || !links[link].Transport.Kind().Dials
 		t.add(at, &t.decoders[link][direction], data, showsHost)
 	}})
 	return nil

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/protocol"
@@ -68,7 +67,7 @@ func (r *Recording) Board(options BoardOptions) (*Board, error) {
 	return b, nil
 }
 
-func dials(link sim.Link) bool { return link.Transport == bodies.WiFiMQTT }
+func dials(link sim.Link) bool { return link.Transport.Kind().Dials }
 
 // Summary says what will be played.
 func (b *Board) Summary() string {

@@ -161,7 +161,7 @@ func radPerUs(actuator bodies.Actuator, spec *physics.ActuatorSpec) float64 {
 }
 
 func transportsOf(links []sim.Link) []string {
-	names := each(links, func(l sim.Link) string { return faults.LinkNames[l.Transport] })
+	names := each(links, func(l sim.Link) string { return l.Transport.Kind().Name })
 	slices.Sort(names)
 	return slices.Compact(names)
 }
