@@ -29,26 +29,26 @@ type Device interface {
 func Skip(reason string) error { return skip(reason) }
 
 // PlayOn plays a scenario that was loaded with OnDevice, at the device's pace.
-func (s *Scenario) PlayOn(device Device, plan Plan, simulation Simulation) (*Result, error) {
-	run, stage := s.NewRun(plan), &deviceStage{device: device}
-	config := run.Configs()[0]
+// config is the one of Configs.
+func (r *Run) PlayOn(device Device, config sim.Config, simulation Simulation) (*Result, error) {
+	stage := &deviceStage{device: device}
 	config.NewBoard = func(_ int, outputs boards.Outputs) sim.Board {
 		return &deviceBoard{outputs: outputs, send: stage.send}
 	}
-	bench, err := run.newBench(0, config, simulation)
+	bench, err := r.newBench(0, config, simulation)
 	if err != nil {
 		return nil, err
 	}
 	bench.Robot.Plug(true) // a real board does not run down the simulated cell
-	stage.bench, run.stage = bench, stage
-	result := s.NewResult(plan.Seed)
-	if stage.err = device.Begin(s.startAtBoot); stage.err == nil {
+	stage.bench, r.stage = bench, stage
+	result := r.NewResult(r.plan.Seed)
+	if stage.err = device.Begin(r.startAtBoot); stage.err == nil {
 		bench.Exchange()
-		result = run.Play(stage, simulation.Outside)
+		result = r.Play(stage, simulation.Outside)
 	}
 	if stage.err != nil { // even from a last step, after which no time passes
 		result.Failure = nil
-		result.conclude(stage.err, run)
+		result.conclude(stage.err, r)
 	}
 	return result, nil
 }

@@ -19,7 +19,7 @@ import (
 // HostMode says who the host is.
 type HostMode int
 
-// The ways of running a scenario.
+// The hosts that a scenario can be played with.
 const (
 	BuiltInHost HostMode = iota // on virtual time
 	HostCommand                 // a program that the run starts
@@ -29,7 +29,7 @@ const (
 // DefaultHostTimeout is how long robots wait to be acknowledged.
 const DefaultHostTimeout = 30 * time.Second
 
-// Options is what a scenario is loaded for. The zero value suits the built-in
+// Options configures Load. The zero value suits the built-in
 // host, with built-in bodies only.
 type Options struct {
 	// FS is given slash-separated paths that may be absolute or hold "..".
@@ -103,6 +103,12 @@ func (s *Scenario) Robots(seed uint64) []sim.Config {
 	}
 	return configs
 }
+
+// IsScripted reports whether there is anything to play: it is false for Unscripted's result.
+func (s *Scenario) IsScripted() bool { return s.root != nil }
+
+// HostMode says who the scenario was loaded to be played with.
+func (s *Scenario) HostMode() HostMode { return s.options.Host }
 
 // Roster describes the whole fleet, and says which shard of it Robots gives.
 func (s *Scenario) Roster() sim.Roster { return s.roster }

@@ -24,9 +24,14 @@ type Simulation struct {
 // Simulate plays a scenario that was loaded for BuiltInHost, flat out.
 func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	run := s.NewRun(plan)
+	return run.Simulate(run.Configs(), simulation)
+}
+
+// Simulate plays the run flat out, on robots built from its Configs.
+func (r *Run) Simulate(configs []sim.Config, simulation Simulation) (*Result, error) {
 	stage := &virtualStage{stopped: simulation.Stopped}
-	for i, config := range run.Configs() {
-		bench, err := run.newBench(i, config, simulation)
+	for i, config := range configs {
+		bench, err := r.newBench(i, config, simulation)
 		if err != nil {
 			return nil, err
 		}
@@ -35,7 +40,7 @@ func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	if err := stage.Advance(0, false); err != nil {
 		return nil, err
 	}
-	result := run.Play(stage, simulation.Outside)
+	result := r.Play(stage, simulation.Outside)
 	if simulation.Finished != nil {
 		for i, bench := range stage.benches {
 			simulation.Finished(i, bench.Robot)

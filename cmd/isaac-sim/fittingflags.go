@@ -13,7 +13,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/host"
 	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
 	"github.com/isaac-tools/isaac-sim/internal/run/voice"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 const (
@@ -40,18 +39,16 @@ func (f *fittingFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.voice.Insecure, "voice-insecure", false, "be a development build, which verifies no voice server")
 }
 
-// fit connects robots whose microphone hears mic: a file, a helper or "".
-func (f *fittingFlags) fit(robots []sim.Config, mic string) (*peripherals.Fittings, error) {
-	if f.useVoice {
-		f.Voice = &f.voice
-	} else if f.voice != (voice.Options{}) {
-		return nil, errors.New("--voice-ca and --voice-insecure need --voice")
-	}
+// options describes the peripherals of robots whose microphone hears mic: a file, a helper or "".
+func (f *fittingFlags) options(mic string) (peripherals.Options, error) {
 	options := f.Options
-	if err := f.addHelpers(&options, mic); err != nil {
-		return nil, err
+	if f.useVoice {
+		options.Voice = &f.voice
+	} else if f.voice != (voice.Options{}) {
+		return options, errors.New("--voice-ca and --voice-insecure need --voice")
 	}
-	return peripherals.Fit(options, robots)
+	err := f.addHelpers(&options, mic)
+	return options, err
 }
 
 func isHelper(value string) bool { return strings.HasPrefix(value, helperPrefix) }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
@@ -17,6 +18,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/recording/replay"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -178,17 +180,18 @@ func (r *replayCommand) playHost(cmd *cobra.Command, recording *replay.Recording
 	if !cmd.Flags().Changed("seed") {
 		r.seed = freshSeed()
 	}
-	config := sim.Config{Body: body, Profile: profile, Seed: r.seed, Links: []sim.Link{sim.DefaultLink(body)}, AutoConsent: r.autoConsent}
+	options := scenarios.Options{Profile: profile, Roster: sim.Roster{Bodies: []*bodies.Body{body}}, Shared: sim.Config{AutoConsent: r.autoConsent}}
 	if r.world != "" {
-		if config.World, err = userfiles.World(r.world); err != nil {
+		if options.Shared.World, err = userfiles.World(r.world); err != nil {
 			return err
 		}
-		config.Arena = sim.NewArena(config.World)
 	}
-	warn(cmd, host.Warnings(&config))
-	if err := config.Check(); err != nil {
+	robots, err := scenarios.Unscripted(options)
+	if err != nil {
 		return err
 	}
+	config := robots.Robots(r.seed)[0]
+	warn(cmd, host.Warnings(&config))
 	recordings := recorder.New(false)
 	if r.recordTo != "" {
 		if err := recordings.Add(r.recordTo, &config); err != nil {

@@ -76,10 +76,20 @@ func (f *reportFlags) conclude(cmd *cobra.Command, report *loadreport.Report, ne
 			return broke(err)
 		}
 	}
-	return map[scenarios.Status]error{
-		scenarios.Failed: exitError{status: exitFailed}, scenarios.Interrupted: exitError{status: exitFailed}, scenarios.Void: exitError{status: exitVoid},
-		scenarios.Skipped: broke(errors.New("the scenario was skipped, so nothing was checked")),
-	}[report.Status()]
+	return exitFor(report.Status())
+}
+
+// exitFor gives the exit status of a verdict.
+func exitFor(status scenarios.Status) error {
+	switch status {
+	case scenarios.Passed:
+		return nil
+	case scenarios.Void:
+		return exitError{status: exitVoid}
+	case scenarios.Skipped:
+		return broke(errors.New("every scenario was skipped, so nothing was checked"))
+	}
+	return exitError{status: exitFailed}
 }
 
 func newReportCommand() *cobra.Command {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -18,12 +17,11 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
-	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/run"
 	"github.com/isaac-tools/isaac-sim/internal/run/keyboard"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/internal/web/control"
 	"github.com/isaac-tools/isaac-sim/scenarios"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 type runCommand struct {
@@ -37,7 +35,6 @@ type runCommand struct {
 	fittings            fittingFlags
 	hostTimeout, maxLag durationFlag
 	report              reportFlags
-	loaded              *scenarios.Scenario
 }
 
 func newRunCommand(profile *profileFlag) *cobra.Command {
@@ -106,33 +103,31 @@ func (r *runCommand) hostFlags(cmd *cobra.Command, body *bodies.Body) []string {
 	return args
 }
 
-// plan reads and checks everything that the user gave, and opens nothing. The
-// run is nil without --scenario.
-func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scenarios.Run, err error) {
+// options reads and checks everything that the user gave, and opens nothing.
+func (r *runCommand) options(cmd *cobra.Command) (options run.Options, err error) {
 	if len(r.robots.bodies) == 0 && r.scenario == "" {
-		return options, nil, fmt.Errorf("name a robot with --body: your own file, or one of %s\nTry `isaac-sim --body isaac.yaml --pty`, or `isaac-sim --help`",
+		return options, fmt.Errorf("name a robot with --body: your own file, or one of %s\nTry `isaac-sim --body isaac.yaml --pty`, or `isaac-sim --help`",
 			suggest.Join(bodies.BuiltInNames()))
 	}
 	wanted, err := r.robots.scenarioOptions(cmd, r.profile)
 	if err != nil {
-		return options, nil, err
+		return options, err
 	}
-	flags, err := r.transports.resolve()
+	transports, err := r.transports.resolve()
 	if err != nil {
-		return options, nil, err
+		return options, err
 	}
 	var source testrun.Source
 	if r.scenario != "" {
 		if source, err = testrun.Read(r.scenario); err != nil {
-			return options, nil, err
+			return options, err
 		}
 	}
 	wanted.Host, wanted.HostTimeout = scenarios.AnyHost, r.hostTimeout.Duration
-	loaded, err := testrun.Load(source, wanted, flags, nil)
+	loaded, err := testrun.Load(source, wanted, transports, nil)
 	if err != nil {
-		return options, nil, err
+		return options, err
 	}
-	r.loaded = loaded.Scenario
 	warn(cmd, loaded.Warnings)
 	seed, entropy := freshSeed(), rand.Reader
 	if cmd.Flags().Changed("seed") {
@@ -140,19 +135,17 @@ func (r *runCommand) plan(cmd *cobra.Command) (options fleet.Options, run *scena
 	} else if loaded.HasSeed {
 		seed, entropy = loaded.Seed, nil
 	}
-	options = fleet.Options{Robots: loaded.Robots(seed), Transports: loaded.Transports, AwaitHost: r.awaitHost, Trace: r.trace}
-	if r.scenario != "" {
-		run = loaded.NewRun(loaded.Plan(seed))
-		options.Robots, options.Prepare = run.Configs(), run.Prepare
+	options = run.Options{
+		Scenario: loaded.Scenario, Plan: loaded.Plan(seed), Entropy: entropy, Commands: run.Commands{ProfileFile: r.profile.path()},
+		Trace: r.trace, Transports: loaded.Transports, AwaitHost: r.awaitHost, Duration: r.duration.Duration, MaxLag: r.maxLag.Duration,
+		HTTP: r.http, Token: os.Getenv(control.TokenVariable), ReadyFile: r.readyFile,
 	}
-	for i := range options.Robots {
-		options.Robots[i].Entropy = entropy
-	}
-	return options, run, nil
+	options.Peripherals, err = r.fittings.options(r.robots.mic)
+	return options, err
 }
 
 func (r *runCommand) run(cmd *cobra.Command) error {
-	options, scenario, err := r.plan(cmd)
+	options, err := r.options(cmd)
 	if err != nil {
 		return err
 	}
@@ -169,128 +162,70 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		// Running robots make next to no garbage, so a tight heap costs no time.
 		debug.SetGCPercent(25)
 	}
-	token := os.Getenv(control.TokenVariable)
-	if r.http != "" {
-		if err := control.CheckAddress(r.http, token); err != nil {
-			return err
-		}
-	}
-	var readyFile *fleet.ReadyFile
-	if r.readyFile != "" {
-		if readyFile, err = fleet.ClaimReadyFile(r.readyFile); err != nil {
-			return err
-		}
-		defer readyFile.Remove()
-	}
-	var server *control.Server
-	if r.http != "" {
-		if server, err = control.Listen(r.http, token); err != nil {
-			return broke(err)
-		}
-		defer server.Close()
-		for i := range options.Robots {
-			server.Watch(&options.Robots[i])
-		}
-	}
-	newLog := logbook.New
 	if r.trace {
-		newLog = logbook.NewTrace
+		options.Log = logbook.NewTrace(cmd.ErrOrStderr())
+	} else {
+		options.Log = logbook.New(cmd.ErrOrStderr())
 	}
-	options.Log = newLog(cmd.ErrOrStderr())
-	r.fittings.Log = options.Log.Printf
-	fitted, err := r.fittings.fit(options.Robots, r.robots.mic)
-	if err != nil {
-		options.Log.Close()
+	options.Peripherals.Log = options.Log.Printf
+	load, err := r.live(cmd, options)
+	if load == nil {
 		return err
 	}
-	// Until here Ctrl-C must end the process, which may be waiting for the reader of a FIFO.
-	interrupted, stop := untilInterrupted()
-	defer stop()
-	options.Serve = fitted.Serve
-	robots, err := fleet.Start(options)
-	if err != nil {
-		defer options.Log.Close()
-		return broke(errors.Join(err, fitted.Close()))
-	}
-	ended, end := r.duration.limit(interrupted)
-	defer end()
-	fitted.Start(end)
-	if server != nil {
-		robots.Ready.HTTP = server.URL()
-		server.Serve(control.Run{Fleet: robots, Fit: fitted.Connect, Shard: r.loaded.Roster().Shard})
-	}
-	fmt.Fprint(cmd.OutOrStdout(), robots.Summary(r.profile.path(), r.hostFlags(cmd, options.Robots[0].Body)))
-	if restore := keyboard.Listen(os.Stdin, robots.Each, func(line string) { options.Log.Printf("%s", line) }, end); restore != nil {
-		defer restore()
-		fmt.Fprintln(cmd.OutOrStdout(), keyboard.Help)
-	}
-	if readyFile != nil {
-		if err = readyFile.Write(&robots.Ready); err != nil {
-			end()
-		}
-	}
-	go robots.ShowStatus(ended)
-	load := &loadreport.Report{Seeds: []uint64{robots.Ready.Seed}, Settings: loadreport.SettingsOf(r.loaded, r.duration.Duration)}
-	if scenario != nil && err == nil {
-		load.Scenarios = []report.Run{r.play(ended, cmd, scenario, robots)}
-	}
-	<-ended.Done()
-	if r.duration.Duration > 0 || r.report.isWanted() || scenario != nil {
-		load.Failure = robots.WhyNeverConnected()
-	}
-	if r.report.isWanted() || scenario != nil {
-		load.Interrupted = r.whyInterrupted(ended, robots)
-	}
-	server.Close()
-	err = errors.Join(err, robots.Close(), fitted.Close())
-	if err != nil && r.report.isWanted() {
-		load.Failure = cmp.Or(load.Failure, "the run broke: "+err.Error())
-	}
-	load.Totals = *robots.Totals()
-	if r.trace {
-		options.Log.Finish(interrupted)
-	} else {
-		options.Log.Close()
-	}
-	verdict := r.conclude(cmd, load)
-	return cmp.Or(broke(err), verdict)
-}
-
-// conclude prints the summary. Lag voids only a run that something is asked
-// of: one robot in a debugger has proved nothing, and failed nothing.
-func (r *runCommand) conclude(cmd *cobra.Command, load *loadreport.Report) error {
-	if shard := r.loaded.Roster().Shard; shard.Count > 0 {
-		load.Shards = []sim.Shard{shard}
-	}
+	// Lag voids only a run that something is asked of: one robot in a debugger
+	// has proved nothing, and failed nothing.
 	if r.report.isWanted() || r.scenario == "" && cmd.Flags().Changed("max-lag") {
 		load.VoidIfLate(r.maxLag.Duration)
 	} else if load.Robots > 1 {
 		load.VoidIfOverloaded(r.maxLag.Duration)
 	}
 	// A scenario judges the host at its own end. After that, it may leave before Ctrl-C.
-	isJudged := r.report.isWanted() || r.scenario != "" && r.duration.Duration > 0
-	return r.report.conclude(cmd, load, isJudged && !r.loaded.JudgesSilence())
+	needsHosts := r.report.isWanted() || r.scenario != "" && r.duration.Duration > 0
+	verdict := r.report.conclude(cmd, load, needsHosts && !options.Scenario.JudgesSilence())
+	return cmp.Or(err, verdict)
 }
 
-// whyInterrupted explains a run that ended short of what was asked; "" for any other.
-func (r *runCommand) whyInterrupted(ended context.Context, robots *fleet.Fleet) string {
-	now, first := robots.Now(), robots.First()
-	switch {
-	case r.duration.Duration > 0 && !errors.Is(ended.Err(), context.DeadlineExceeded):
-		return fmt.Sprintf("it was stopped at %.1f s, before its --duration of %v", now.Seconds(), r.duration.Duration)
-	case r.loaded.Roster().Ramp > 0 && now < first[len(first)-1].Config.BootAt:
-		return fmt.Sprintf("it ended at %.1f s, before its ramp had switched on every robot", now.Seconds())
+// live shows a run to the user until it ends, and closes the log. The report
+// is nil if the run could not begin.
+func (r *runCommand) live(cmd *cobra.Command, options run.Options) (*loadreport.Report, error) {
+	log, out := options.Log, cmd.OutOrStdout()
+	closeLog, restoreTerminal := log.Close, func() {}
+	defer func() {
+		closeLog()
+		restoreTerminal()
+	}()
+	current, err := run.New(options)
+	if _, cannotListen := errors.AsType[run.ListenError](err); cannotListen {
+		return nil, broke(err)
+	} else if err != nil {
+		return nil, err
 	}
-	return ""
-}
-
-// play runs --scenario, and prints its verdict.
-func (r *runCommand) play(ctx context.Context, cmd *cobra.Command, scenario *scenarios.Run, robots *fleet.Fleet) report.Run {
-	programs := &testrun.Programs{Placeholders: &testrun.Placeholders{Robots: scenario.Robots(robots.Ready.Seed), Ready: &robots.Ready, ProfileFile: r.profile.path()}}
-	defer programs.Close()
-	outcome := report.Outcome{Result: scenario.Play(testrun.Stage{Fleet: robots, Context: ctx}, programs)}
-	outcome.VoidIfLate(r.maxLag.Duration)
-	outcome.Reproduce = commandLine([]string{"run"}, outcome.Seed, repeatedFlags(cmd, r.profile, &r.transports.mqtt), &r.transports.mqtt)
-	fmt.Fprint(cmd.OutOrStdout(), report.Text([]report.Outcome{outcome}))
-	return outcome.AsRun()
+	// Until here Ctrl-C must end the process, which may be waiting for the reader of a FIFO.
+	interrupted, stop := untilInterrupted()
+	defer stop()
+	err = current.Start(interrupted, func() {
+		robots := current.Fleet
+		fmt.Fprint(out, robots.Summary(r.profile.path(), r.hostFlags(cmd, robots.First()[0].Config.Body)))
+		if restore := keyboard.Listen(os.Stdin, robots.Each, func(line string) { log.Printf("%s", line) }, current.Stop); restore != nil {
+			restoreTerminal = restore
+			fmt.Fprintln(out, keyboard.Help)
+		}
+	})
+	if err != nil {
+		return nil, broke(errors.Join(err, current.Close()))
+	}
+	current.ShowStatus()
+	var played []report.Run
+	if options.Scenario.IsScripted() {
+		outcome, _ := current.Play() // only a robot on virtual time can fail to be built here
+		outcome.Reproduce = commandLine([]string{"run"}, outcome.Seed, repeatedFlags(cmd, r.profile, &r.transports.mqtt), &r.transports.mqtt)
+		fmt.Fprint(out, report.Text([]report.Outcome{outcome}))
+		played = append(played, outcome.AsRun())
+	}
+	load, err := current.Wait(r.report.isWanted())
+	if load.Scenarios = played; r.trace {
+		log.Finish(interrupted)
+		closeLog = func() {}
+	}
+	return load, broke(err)
 }

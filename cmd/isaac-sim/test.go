@@ -15,6 +15,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/run"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
 	"github.com/isaac-tools/isaac-sim/scenarios"
@@ -62,7 +63,7 @@ func newTestCommand(profile *profileFlag) *cobra.Command {
 	flags.StringVar(&t.batch.RecordFolder, "record", "", "write each robot's frames.bin under `DIR`")
 	flags.Var(&t.hostTimeout, "host-timeout", "how long the host has to acknowledge every robot, or a real board to speak")
 	t.maxLag.registerMaxLag(flags)
-	flags.StringVar(&t.batch.TeleopCommand, "teleop-cmd", "", "a shell `LINE` that asks the host for teleop, for --suite host")
+	flags.StringVar(&t.batch.Teleop, "teleop-cmd", "", "a shell `LINE` that asks the host for teleop, for --suite host")
 	flags.StringVar(&t.batch.FailureFolder, "failures", testrun.DefaultFailureFolder, "write shrunk chaos schedules to `DIR`")
 	flags.Var(&t.shrinkTime, "shrink-time", "how long to spend shrinking one chaos schedule")
 	flags.BoolVar(&t.trace, "trace", false, "log every frame and event")
@@ -80,9 +81,9 @@ func (t *testCommand) sources(paths []string) (sources []testrun.Source, err err
 		return nil, fmt.Errorf("there is no suite %q; %s", t.suite, suggest.Fix(t.suite, suites.Names))
 	case t.suite != "" && len(paths) > 0:
 		return nil, fmt.Errorf("--suite takes no files; if %q is your host, put -- before it", paths[0])
-	case t.suite == suites.Host && t.batch.HostCommand == nil:
+	case t.suite == suites.Host && t.batch.Host == nil:
 		return nil, errors.New("--suite host grades a host program; name it after --, like `-- ./agent --port {pty}`")
-	case t.suite == suites.Board && t.batch.HostCommand != nil:
+	case t.suite == suites.Board && t.batch.Host != nil:
 		return nil, errors.New("--suite board grades a board, with the built-in host; leave out the command")
 	}
 	for _, check := range suites.Checks(t.suite) {
@@ -130,9 +131,9 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	options.HostTimeout, options.SkipWithoutHost = t.hostTimeout.Duration, t.suite == suites.Host
-	if t.batch.HostCommand != nil {
+	if t.batch.Host != nil {
 		options.Host = scenarios.HostCommand
-		warnings, err := testrun.CheckHostCommand(t.batch.HostCommand)
+		warnings, err := run.CheckHostCommand(t.batch.Host)
 		if err != nil {
 			return err
 		}
@@ -145,7 +146,7 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	}
 	var problems []error
 	for _, source := range sources {
-		loaded, err := testrun.SkipIfUnfit(testrun.Load(source, options, transports, t.batch.HostCommand))
+		loaded, err := testrun.SkipIfUnfit(testrun.Load(source, options, transports, t.batch.Host))
 		t.batch.Trials, problems = append(t.batch.Trials, loaded), append(problems, err)
 		if err == nil {
 			warn(cmd, loaded.Warnings)
@@ -165,7 +166,7 @@ func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
 	if dash := cmd.ArgsLenAtDash(); dash == len(args) {
 		return errors.New("name the host command after --")
 	} else if dash >= 0 {
-		args, b.HostCommand, b.Jobs = args[:dash], args[dash:], cmp.Or(b.Jobs, 1)
+		args, b.Host, b.Jobs = args[:dash], args[dash:], cmp.Or(b.Jobs, 1)
 	}
 	if b.Jobs = cmp.Or(b.Jobs, runtime.GOMAXPROCS(0)); b.Jobs < 1 || b.Jobs > 1024 {
 		return errors.New("--jobs goes from 1 to 1024")
@@ -196,7 +197,7 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	defer stop()
 	if t.trace {
 		t.batch.Log = logbook.NewTrace(cmd.ErrOrStderr())
-		t.batch.Log.Blocking = t.batch.HostCommand == nil && !t.isOnDevice()
+		t.batch.Log.Blocking = t.batch.Host == nil && !t.isOnDevice()
 		defer t.batch.Log.Finish(interrupted)
 	}
 	var all []report.Outcome
@@ -216,32 +217,20 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return broke(err)
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), tally)
-	if err != nil && statusOf(tally) == nil {
+	if err != nil && exitFor(tally.Status()) == nil {
 		return broke(err) // the results would say that all is well
 	}
 	if err := errors.Join(err, files.save(all)); err != nil {
 		return broke(err)
 	}
-	return statusOf(tally)
-}
-
-func statusOf(tally report.Tally) error {
-	switch {
-	case tally.Failed+tally.Flaky+tally.Interrupted > 0:
-		return exitError{status: exitFailed}
-	case tally.Void > 0:
-		return exitError{status: exitVoid}
-	case tally.Passed == 0:
-		return broke(errors.New("every scenario was skipped, so nothing was checked"))
-	}
-	return nil
+	return exitFor(tally.Status())
 }
 
 // reproducer returns what writes the command that runs one scenario again, as this run did.
 func (t *testCommand) reproducer(cmd *cobra.Command) func(path string, seed uint64) string {
 	rest := repeatedFlags(cmd, t.profile, &t.transports.mqtt, "suite", "only", "seeds", "jobs", "junit", "report", "record")
-	if t.batch.HostCommand != nil {
-		rest = append(append(rest, "--"), t.batch.HostCommand...)
+	if t.batch.Host != nil {
+		rest = append(append(rest, "--"), t.batch.Host...)
 	}
 	checks := suites.Checks(t.suite)
 	return func(path string, seed uint64) string {

@@ -43,7 +43,7 @@ func (d *deviceFlags) register(cmd *cobra.Command) {
 
 // isOnDevice reports whether the flags name a real board.
 func (t *testCommand) isOnDevice() bool {
-	return t.batch.HostCommand == nil && t.device.port+t.transports.TCP+t.transports.mqtt.url != ""
+	return t.batch.Host == nil && t.device.port+t.transports.TCP+t.transports.mqtt.url != ""
 }
 
 // checkNoDevice refuses the flags that only a real board has a use for.
@@ -113,12 +113,14 @@ func (t *testCommand) settleBody() error {
 
 // runOnDevice runs the batch, and leaves the board at rest however that ends.
 func (t *testCommand) runOnDevice(ctx context.Context, report func([]report.Outcome)) (mismatches []string, err error) {
-	if t.batch.Device, err = device.Open(ctx, t.device.Options); err != nil {
+	board, err := device.Open(ctx, t.device.Options)
+	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, t.batch.Device.Close()) }()
+	t.batch.Device = board
+	defer func() { err = errors.Join(err, board.Close()) }()
 	err = t.batch.Run(ctx, report)
-	return t.batch.Device.Mismatches(), err
+	return board.Mismatches(), err
 }
 
 // diagnose prints a real board's mismatches, and returns the outcomes with a

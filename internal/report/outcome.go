@@ -37,23 +37,16 @@ type Tally struct {
 	Interrupted int `json:"interrupted"`
 }
 
-// Add counts one more verdict.
-func (t *Tally) Add(status scenarios.Status) {
-	switch status {
-	case scenarios.Passed:
-		t.Passed++
-	case scenarios.Failed:
-		t.Failed++
-	case scenarios.Skipped:
-		t.Skipped++
-	case scenarios.Void:
-		t.Void++
-	case scenarios.Flaky:
-		t.Flaky++
-	case scenarios.Interrupted:
-		t.Interrupted++
-	}
+// of returns the count of one verdict.
+func (t *Tally) of(status scenarios.Status) *int {
+	return map[scenarios.Status]*int{
+		scenarios.Passed: &t.Passed, scenarios.Failed: &t.Failed, scenarios.Skipped: &t.Skipped,
+		scenarios.Void: &t.Void, scenarios.Flaky: &t.Flaky, scenarios.Interrupted: &t.Interrupted,
+	}[status]
 }
+
+// Add counts one more verdict.
+func (t *Tally) Add(status scenarios.Status) { *t.of(status)++ }
 
 // Count tallies outcomes.
 func Count(outcomes []Outcome) (tally Tally) {
@@ -61,4 +54,14 @@ func Count(outcomes []Outcome) (tally Tally) {
 		tally.Add(outcome.Status)
 	}
 	return tally
+}
+
+// Status is the gravest verdict of the runs, and Skipped if there were none.
+func (t Tally) Status() scenarios.Status {
+	for _, status := range scenarios.Statuses {
+		if *t.of(status) > 0 {
+			return status
+		}
+	}
+	return scenarios.Skipped
 }

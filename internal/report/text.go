@@ -20,17 +20,10 @@ var labels = map[scenarios.Status]string{
 
 func (t Tally) String() string {
 	text := fmt.Sprintf("%d passed, %d failed", t.Passed, t.Failed)
-	if t.Flaky > 0 {
-		text += fmt.Sprintf(", %d flaky", t.Flaky)
-	}
-	if t.Interrupted > 0 {
-		text += fmt.Sprintf(", %d interrupted", t.Interrupted)
-	}
-	if t.Skipped > 0 {
-		text += fmt.Sprintf(", %d skipped", t.Skipped)
-	}
-	if t.Void > 0 {
-		text += fmt.Sprintf(", %d void", t.Void)
+	for _, status := range []scenarios.Status{scenarios.Flaky, scenarios.Interrupted, scenarios.Skipped, scenarios.Void} {
+		if count := *t.of(status); count > 0 {
+			text += fmt.Sprintf(", %d %s", count, status)
+		}
 	}
 	return text
 }

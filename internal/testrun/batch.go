@@ -9,13 +9,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/report"
-	"github.com/isaac-tools/isaac-sim/internal/testrun/device"
+	"github.com/isaac-tools/isaac-sim/internal/run"
+	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
@@ -32,11 +34,9 @@ type Batch struct {
 	Seeds int
 	Jobs  int
 
-	Device        *device.Board // nil for simulated robots; it needs Jobs to be 1
-	HostCommand   []string      // nil for the built-in host
-	TeleopCommand string
-	ProfileFile   string
-	MaxLag        time.Duration
+	Device scenarios.Device // nil for simulated robots; it needs Jobs to be 1
+	run.Commands
+	MaxLag time.Duration
 
 	RecordFolder  string
 	FailureFolder string
@@ -56,6 +56,17 @@ type job struct {
 	done    chan struct{}
 }
 
+// start has a worker do work, once one is free, and then closes done.
+func (j *job) start(workers *errgroup.Group, work func()) {
+	done := make(chan struct{})
+	j.done = done
+	workers.Go(func() error {
+		defer close(done)
+		work()
+		return nil
+	})
+}
+
 func (j *job) failed() bool {
 	return j.err == nil && j.outcome.Result != nil && j.outcome.Status == scenarios.Failed
 }
@@ -64,37 +75,19 @@ func (j *job) failed() bool {
 // If ctx ends, or a run cannot be made, the rest are reported as interrupted.
 func (b *Batch) Run(ctx context.Context, show func([]report.Outcome)) error {
 	ctx, cancel := context.WithCancel(ctx)
-	var workers sync.WaitGroup
-	defer workers.Wait()
 	defer cancel()
+	var workers errgroup.Group
+	workers.SetLimit(b.Jobs)
 	names := b.folderNames()
-	// ordered runs ahead of the report by a bounded number of jobs.
-	queue, ordered := make(chan *job), make(chan *job, 16*b.Jobs)
-	// Shrinking takes a slot too, or it would start a second copy of a host
-	// that can only run alone.
-	slots := make(chan struct{}, b.Jobs)
-	inSlot := func(work func()) {
-		slots <- struct{}{}
-		defer func() { <-slots }()
-		work()
-	}
-	workers.Go(func() { b.deal(ctx, queue, ordered) })
-	for range b.Jobs {
-		workers.Go(func() {
-			for j := range queue {
-				recordIn := ""
-				if b.RecordFolder != "" {
-					recordIn = filepath.Join(b.RecordFolder, fmt.Sprintf("%s-seed-%d", names[j.trial], j.seed))
-				}
-				inSlot(func() {
-					if ctx.Err() == nil {
-						j.outcome, j.err = b.playJob(ctx, b.Trials[j.trial], j.seed, recordIn)
-					}
-				})
-				close(j.done)
+	// The jobs run ahead of the report by a bounded number.
+	ordered := make(chan *job, 16*b.Jobs)
+	go b.deal(ctx, ordered, func(j *job) {
+		j.start(&workers, func() {
+			if ctx.Err() == nil {
+				j.outcome, j.err = b.playJob(ctx, b.Trials[j.trial], j.seed, names[j.trial])
 			}
 		})
-	}
+	})
 	var broken error
 	outcomes, reported := make([][]report.Outcome, len(b.Trials)), 0
 	shrunk := -1 // the last trial to have had a schedule shrunk
@@ -102,7 +95,9 @@ func (b *Batch) Run(ctx context.Context, show func([]report.Outcome)) error {
 		<-j.done
 		if j.failed() && j.outcome.Schedule != nil && j.trial != shrunk {
 			shrunk = j.trial
-			inSlot(func() { j.err = b.shrink(ctx, b.Trials[j.trial], &j.outcome, names[j.trial]) })
+			// Shrinking takes a worker too, or it would start a second copy of a host that can only run alone.
+			j.start(&workers, func() { j.err = b.shrink(ctx, b.Trials[j.trial], &j.outcome, names[j.trial]) })
+			<-j.done
 		}
 		if j.err != nil {
 			broken = cmp.Or(broken, j.err)
@@ -150,17 +145,16 @@ func (b *Batch) firstSeed(trial Trial) uint64 {
 
 func (b *Batch) runsOf(trial Trial) int { return cmp.Or(b.Seeds, trial.Runs) }
 
-// deal hands out the jobs, in order.
-func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
-	defer close(queue)
+// deal starts the jobs, and sends them on in order.
+func (b *Batch) deal(ctx context.Context, ordered chan<- *job, start func(*job)) {
 	defer close(ordered)
 	shutAt := len(b.Trials) // the gate that failed
 	for i, trial := range b.Trials {
-		for run := range b.runsOf(trial) {
+		for n := range b.runsOf(trial) {
 			if ctx.Err() != nil {
 				return
 			}
-			j, skip := &job{trial: i, seed: b.firstSeed(trial) + uint64(run), done: make(chan struct{})}, trial.Skip
+			j, skip := &job{trial: i, seed: b.firstSeed(trial) + uint64(n), done: make(chan struct{})}, trial.Skip
 			if i > shutAt {
 				skip = "the host did not acknowledge HELLO in " + b.Trials[shutAt].File
 			}
@@ -169,7 +163,7 @@ func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 				j.outcome.Status, j.outcome.Reason = scenarios.Skipped, skip
 				close(j.done)
 			} else {
-				queue <- j
+				start(j)
 			}
 			if trial.Source.Gate {
 				<-j.done
@@ -182,14 +176,17 @@ func (b *Batch) deal(ctx context.Context, queue, ordered chan<- *job) {
 	}
 }
 
-func (b *Batch) playJob(ctx context.Context, trial Trial, seed uint64, recordIn string) (report.Outcome, error) {
-	plan := trial.Plan(seed)
+func (b *Batch) playJob(ctx context.Context, trial Trial, seed uint64, name string) (report.Outcome, error) {
+	plan, recordIn := trial.Plan(seed), ""
+	if b.RecordFolder != "" {
+		recordIn = filepath.Join(b.RecordFolder, fmt.Sprintf("%s-seed-%d", name, seed))
+	}
 	outcome, err := b.play(ctx, trial, plan, recordIn)
 	if err != nil {
 		return outcome, fmt.Errorf("%s: %w", trial.File, err)
 	}
 	outcome.Reproduce = b.Reproduce(trial.Source.Path, seed)
-	if outcome.Status != scenarios.Failed || plan.Chaos == nil || b.HostCommand == nil {
+	if outcome.Status != scenarios.Failed || plan.Chaos == nil || b.Host == nil {
 		return outcome, nil
 	}
 	// An outside host is not deterministic, so the schedule is tried again before it is shrunk.
@@ -197,6 +194,22 @@ func (b *Batch) playJob(ctx context.Context, trial Trial, seed uint64, recordIn 
 		outcome.Status, outcome.Reason = scenarios.Flaky, "it failed as below, and passed when the same schedule was played again"
 	}
 	return outcome, nil
+}
+
+// play runs one plan. An error means that the run could not be made at all.
+// recordIn is a folder, or "".
+func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, recordIn string) (outcome report.Outcome, err error) {
+	r, err := run.New(run.Options{
+		Scenario: trial.Scenario, Plan: plan, Commands: b.Commands, Device: b.Device, Peripherals: peripherals.Options{RecordIn: recordIn},
+		Log: b.Log, Trace: true, Transports: trial.Transports, AwaitHost: true, MaxLag: b.MaxLag,
+	})
+	if err != nil {
+		return outcome, err
+	}
+	if err = r.Start(ctx, nil); err == nil {
+		outcome, err = r.Play()
+	}
+	return outcome, cmp.Or(err, r.Close())
 }
 
 // folderNames gives each trial a name of its own for the files that it leaves.

@@ -7,14 +7,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
-func (b *Batch) playOnDevice(trial Trial, plan scenarios.Plan, simulation scenarios.Simulation) (*scenarios.Result, error) {
-	result, err := trial.PlayOn(b.Device, plan, simulation)
-	if err == nil && result.Status != scenarios.Skipped {
-		result.VoidIfLate(b.MaxLag)
-	}
-	return result, err
-}
-
 // Diagnosis is a failed run that stands in reports for a device's mismatches.
 func Diagnosis(mismatches []string) report.Outcome {
 	const file = "diagnosis"

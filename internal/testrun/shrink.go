@@ -23,7 +23,7 @@ const DefaultFailureFolder = "isaac-sim-failures"
 func (b *Batch) shrink(ctx context.Context, trial Trial, outcome *report.Outcome, name string) error {
 	plan, deadline := trial.Plan(outcome.Seed), time.Now().Add(b.ShrinkTime)
 	needed := 1
-	if b.HostCommand != nil {
+	if b.Host != nil {
 		needed = 2
 	}
 	var complete bool

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
-	"github.com/isaac-tools/isaac-sim/internal/testrun/hostproc"
+	"github.com/isaac-tools/isaac-sim/internal/run/hostproc"
 )
 
 // Program is a helper that can be started.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/helper"
-	"github.com/isaac-tools/isaac-sim/internal/testrun/hostproc"
+	"github.com/isaac-tools/isaac-sim/internal/run/hostproc"
 )
 
 // goroutineProcess is a virtual helper in this process, and so on virtual time.

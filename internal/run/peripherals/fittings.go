@@ -27,8 +27,12 @@ type Options struct {
 	Voice    *voice.Options
 	// Speaker and Record are a file for one robot, and a folder for several.
 	Speaker, Record string
+	// RecordIn is a folder to record each robot under, however many there are.
+	RecordIn string
+	// MayWait lets the robots wait for their files to be written, as on virtual time.
+	MayWait bool
 	Helpers         Helpers
-	// Log gets notices, never on a robot's clock.
+	// Log gets notices, never on a robot's clock. It may be nil if no helper is used.
 	Log func(format string, args ...any)
 }
 
@@ -50,7 +54,7 @@ type Fittings struct {
 
 // Fit changes the configs of robots that are yet to be built.
 func Fit(options Options, robots []sim.Config) (*Fittings, error) {
-	f := &Fittings{recordings: recorder.New(true), log: options.Log}
+	f := &Fittings{recordings: recorder.New(!options.MayWait), log: options.Log}
 	f.ctx, f.cancel = context.WithCancel(context.Background())
 	options.Helpers.Log = options.Log
 	err := f.helpers.fit(options.Helpers, robots)
@@ -90,6 +94,9 @@ func (f *Fittings) claimFolder(path string, kind *outputs.Kind) error {
 }
 
 func (f *Fittings) addFiles(options Options, robot *sim.Config, inFolders bool) error {
+	if options.RecordIn != "" {
+		return f.recordings.AddIn(options.RecordIn, robot)
+	}
 	if path := options.Record; path != "" {
 		if inFolders {
 			path = recorder.InFolder(path, robot)
@@ -168,7 +175,7 @@ func (f *Fittings) Close() error {
 	for _, folder := range slices.Backward(f.folders) {
 		folder.Close()
 	}
-	if f.started && errors.Join(errs...) == nil {
+	if f.started && f.log != nil && errors.Join(errs...) == nil {
 		f.logUnreplaced("no host took part", f.recordings.Unreplaced())
 		f.logUnreplaced("nothing was played", silent)
 	}

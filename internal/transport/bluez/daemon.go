@@ -15,7 +15,7 @@ import (
 	"github.com/godbus/dbus/v5"
 	"github.com/gofrs/flock"
 
-	"github.com/isaac-tools/isaac-sim/internal/testrun/hostproc"
+	"github.com/isaac-tools/isaac-sim/internal/run/hostproc"
 )
 
 // BusVariable tells D-Bus clients where the system bus is.

@@ -1,4 +1,4 @@
-package testrun
+package run
 
 import (
 	"cmp"
@@ -11,17 +11,25 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
-	"github.com/isaac-tools/isaac-sim/internal/testrun/hostproc"
+	"github.com/isaac-tools/isaac-sim/internal/run/hostproc"
 	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// Programs is the host under test and the programs of exec steps. It
-// implements scenarios.Outside.
-type Programs struct {
-	Placeholders *Placeholders
+// Commands says what a run's programs are, and what they are told.
+type Commands struct {
+	// Host is the host program; nil if the run starts none.
+	Host []string
+	// Teleop is the shell line that the host suite runs to ask the host for teleop.
+	Teleop string
+	// ProfileFile is "" for the default profile.
+	ProfileFile string
+}
 
-	// hostCommand is nil where the run starts no host.
-	hostCommand []string
+// programs is the host under test and the programs of exec steps. It
+// implements scenarios.Outside.
+type programs struct {
+	placeholders placeholders
 	// blocking makes Exec wait, for a run on virtual time.
 	blocking bool
 	output   hostproc.Output // the host's
@@ -33,8 +41,12 @@ type Programs struct {
 	passwords []string
 }
 
-func (p *Programs) start(command scenarios.Command, robot int, output *hostproc.Output) (*hostproc.Process, error) {
-	words, env, err := p.Placeholders.fill(command, robot)
+func newPrograms(commands Commands, robots []sim.Config, blocking bool) *programs {
+	return &programs{placeholders: placeholders{Commands: commands, robots: robots}, blocking: blocking}
+}
+
+func (p *programs) start(command scenarios.Command, robot int, output *hostproc.Output) (*hostproc.Process, error) {
+	words, env, err := p.placeholders.fill(command, robot)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +60,7 @@ func (p *Programs) start(command scenarios.Command, robot int, output *hostproc.
 
 // tail returns the last lines of a program's output, fit for a report. A program
 // may print any password that it or the simulator was given.
-func (p *Programs) tail(output *hostproc.Output, count int) []string {
+func (p *programs) tail(output *hostproc.Output, count int) []string {
 	return output.Tail(count, slices.Concat(p.passwords, plaintext.Passwords(os.Args...), inheritedPasswords())...)
 }
 
@@ -61,14 +73,14 @@ func inheritedPasswords() (passwords []string) {
 	return passwords
 }
 
-func (p *Programs) startHost() (err error) {
+func (p *programs) startHost() (err error) {
 	p.output.Skip()
-	p.host, err = p.start(scenarios.Command{Words: p.hostCommand}, 0, &p.output)
+	p.host, err = p.start(scenarios.Command{Words: p.placeholders.Host}, 0, &p.output)
 	return err
 }
 
 // hostTrouble reports a host that ended without being asked to.
-func (p *Programs) hostTrouble() error {
+func (p *programs) hostTrouble() error {
 	if p.host == nil {
 		return nil
 	}
@@ -80,21 +92,22 @@ func (p *Programs) hostTrouble() error {
 	return fmt.Errorf("the host ended by itself: %w", cmp.Or(err, errors.New("exit status 0")))
 }
 
-// Close leaves no process behind.
-func (p *Programs) Close() {
+// close leaves no process behind. It can be called again.
+func (p *programs) close() {
 	if p.host != nil {
 		p.host.Stop()
 	}
 	for _, process := range p.others {
 		process.Kill()
 	}
-	p.Placeholders.close()
+	p.host, p.others = nil, nil
+	p.placeholders.close()
 }
 
 func finished(err error) scenarios.Job { return func() (bool, error) { return true, err } }
 
 // Exec implements scenarios.Outside.
-func (p *Programs) Exec(command scenarios.Command, robot int, limit time.Duration) scenarios.Job {
+func (p *programs) Exec(command scenarios.Command, robot int, limit time.Duration) scenarios.Job {
 	output := new(hostproc.Output)
 	process, err := p.start(command, robot, output)
 	if err != nil {
@@ -125,7 +138,7 @@ func (p *Programs) Exec(command scenarios.Command, robot int, limit time.Duratio
 }
 
 // Control implements scenarios.Outside.
-func (p *Programs) Control(action string) scenarios.Job {
+func (p *programs) Control(action string) scenarios.Job {
 	host := p.host
 	switch {
 	case action == "start" && host != nil:
@@ -152,7 +165,7 @@ func (p *Programs) Control(action string) scenarios.Job {
 }
 
 // FindOutput implements scenarios.Outside.
-func (p *Programs) FindOutput(pattern *regexp.Regexp) bool { return p.output.Find(pattern) }
+func (p *programs) FindOutput(pattern *regexp.Regexp) bool { return p.output.Find(pattern) }
 
 // SkipOutput implements scenarios.Outside.
-func (p *Programs) SkipOutput() { p.output.Skip() }
+func (p *programs) SkipOutput() { p.output.Skip() }

@@ -1,4 +1,4 @@
-package testrun
+package run
 
 import (
 	"context"
@@ -16,29 +16,25 @@ const (
 	lookPerRobot = 25 * time.Microsecond
 )
 
-// Stage plays a scenario on live robots.
-type Stage struct {
+// liveStage plays a scenario on live robots.
+type liveStage struct {
 	*fleet.Fleet
-	// Context stops the run when it ends.
-	Context context.Context
-	// trouble, if set, is asked often, and ends the run with any error.
+	ctx context.Context // stops the run when it ends
+	// trouble is asked often, and ends the run with any error.
 	trouble func() error
 }
 
 // Advance implements scenarios.Stage.
-func (s Stage) Advance(to time.Duration, closely bool) error {
+func (s liveStage) Advance(to time.Duration, closely bool) error {
 	look := longLook
 	if closely {
 		look = closeLook
 	}
 	look = max(look, time.Duration(len(s.Ready.Robots))*lookPerRobot)
 	select {
-	case <-s.Context.Done():
+	case <-s.ctx.Done():
 		return scenarios.ErrStopped
 	case <-time.After(max(min(to-s.Now(), look), look/10)):
 	}
-	if s.trouble != nil {
-		return s.trouble()
-	}
-	return nil
+	return s.trouble()
 }

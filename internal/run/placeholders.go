@@ -1,4 +1,4 @@
-package testrun
+package run
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/testrun/hostproc"
+	"github.com/isaac-tools/isaac-sim/internal/run/hostproc"
 	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -26,16 +26,13 @@ import (
 // teleopPlaceholder is how the host suite runs --teleop-cmd.
 const teleopPlaceholder = "{teleop_cmd}"
 
-// Placeholders tells programs where the robots are, in their arguments and in
+// placeholders tells programs where the robots are, in their arguments and in
 // ISAAC_SIM_* variables.
-type Placeholders struct {
-	Robots []sim.Config
-	Ready  *fleet.Ready
-	// ProfileFile is "" for the default profile.
-	ProfileFile string
-
-	teleopCommand string
-	folder        string // for files that programs are pointed at; made when first needed
+type placeholders struct {
+	Commands
+	robots []sim.Config
+	ready  *fleet.Ready
+	folder string // for files that programs are pointed at; made when first needed
 }
 
 // CheckHostCommand fails for a program that is not there, or a misspelt
@@ -68,21 +65,21 @@ func inBraces(names []string) string {
 }
 
 // values gives the placeholders that have a meaning in this run.
-func (p *Placeholders) values(robot int) (map[string]string, error) {
-	entry := p.Ready.Robots[robot]
+func (p *placeholders) values(robot int) (map[string]string, error) {
+	entry := p.ready.Robots[robot]
 	values := map[string]string{
 		"robot": entry.Name, "robot_id": entry.RobotID, "body_hash": entry.BodyHash,
-		"pty": entry.PTY, "tcp": entry.TCP, "mqtt": cmp.Or(p.Ready.MQTT, p.Ready.Broker),
-		"ble_bus": p.Ready.BLEBus, "ble_address": entry.BLEAddress,
+		"pty": entry.PTY, "tcp": entry.TCP, "mqtt": cmp.Or(p.ready.MQTT, p.ready.Broker),
+		"ble_bus": p.ready.BLEBus, "ble_address": entry.BLEAddress,
 	}
 	if broker, err := url.Parse(values["mqtt"]); err == nil {
 		values["mqtt_host"], values["mqtt_port"] = broker.Hostname(), broker.Port()
 	}
-	ready, err := json.Marshal(p.Ready)
+	ready, err := json.Marshal(p.ready)
 	if err == nil {
 		values["ready"], err = p.file("ready.json", ready)
 	}
-	if body := p.Robots[robot].Body; err == nil && body.BaseBuiltIn {
+	if body := p.robots[robot].Body; err == nil && body.BaseBuiltIn {
 		text, _ := bodies.BuiltIn(body.BaseFile)
 		values["body"], err = p.file(body.BaseFile, text)
 	} else if err == nil {
@@ -95,7 +92,7 @@ func (p *Placeholders) values(robot int) (map[string]string, error) {
 	return values, err
 }
 
-func (p *Placeholders) file(name string, data []byte) (path string, err error) {
+func (p *placeholders) file(name string, data []byte) (path string, err error) {
 	if p.folder == "" {
 		if p.folder, err = os.MkdirTemp("", "isaac-sim-test-"); err != nil {
 			return "", err
@@ -108,21 +105,21 @@ func (p *Placeholders) file(name string, data []byte) (path string, err error) {
 	return path, os.WriteFile(path, data, 0o600)
 }
 
-func (p *Placeholders) close() {
+func (p *placeholders) close() {
 	if p.folder != "" {
 		_ = os.RemoveAll(p.folder) // it is in the temporary folder
 	}
 }
 
 // fill returns the words to run for a robot, and the variables to add.
-func (p *Placeholders) fill(command scenarios.Command, robot int) (words, env []string, err error) {
+func (p *placeholders) fill(command scenarios.Command, robot int) (words, env []string, err error) {
 	values, err := p.values(robot)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, word := range command.Words {
 		if command.Shell && word == teleopPlaceholder {
-			word = p.teleopCommand
+			word = p.Teleop
 		}
 		words = append(words, scenarios.Placeholder.ReplaceAllStringFunc(word, func(match string) string {
 			name := strings.Trim(match, "{}")
@@ -141,8 +138,8 @@ func (p *Placeholders) fill(command scenarios.Command, robot int) (words, env []
 	for name, value := range values {
 		env = append(env, "ISAAC_SIM_"+strings.ToUpper(name)+"="+value)
 	}
-	if p.Ready.BLEBus != "" {
-		env = append(env, bluez.BusVariable+"="+p.Ready.BLEBus)
+	if p.ready.BLEBus != "" {
+		env = append(env, bluez.BusVariable+"="+p.ready.BLEBus)
 	}
 	if command.Shell {
 		words = hostproc.Shell(words[0])

@@ -1,0 +1,225 @@
+// Package run is the life of one run: it builds the robots, attaches what
+// watches them, starts the clock and the host, plays the scenario, and leaves
+// nothing behind. The commands `run` and `test` both use it.
+//
+// The scenario's HostMode chooses the host and, with it, the clock. The built-in
+// host plays on virtual time, or at the pace of a real board. A program that the
+// run starts, or whoever connects, has the real clock.
+package run
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
+	"github.com/isaac-tools/isaac-sim/internal/web/control"
+	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// Options configures New. Only Scenario is required.
+type Options struct {
+	// Scenario gives the robots and, unless it is unscripted, what to play.
+	Scenario *scenarios.Scenario
+	Plan     scenarios.Plan
+	// Entropy is where new keys come from; nil to derive them from the seed.
+	Entropy io.Reader
+
+	Commands Commands
+	// Device, if set, is a real board that takes the place of the one robot.
+	Device      scenarios.Device
+	Peripherals peripherals.Options
+	// Log gets the robots' events and, with Trace, their frames. It may be nil.
+	Log   *logbook.Logger
+	Trace bool
+
+	// The rest is for the real clock.
+	Transports fleet.Transports
+	// AwaitHost keeps each robot off the broker inside until a client has subscribed to it.
+	AwaitHost bool
+	// Duration, if not 0, ends the run.
+	Duration time.Duration
+	// MaxLag is how far the simulator may fall behind before a verdict is void.
+	MaxLag time.Duration
+	// HTTP is the address of the dashboard and the API, and Token is their secret.
+	HTTP, Token string
+	ReadyFile   string
+}
+
+// Run is robots with their host. Call Start, then Play or Wait or both, and in
+// any case Close.
+type Run struct {
+	// Fleet is the live robots, from Start on. It is nil with the built-in host.
+	Fleet *fleet.Fleet
+
+	options     Options
+	script      *scenarios.Run // nil if the scenario is unscripted
+	robots      []sim.Config
+	peripherals *peripherals.Fittings
+	programs    *programs
+	server      *control.Server
+	readyFile   *fleet.ReadyFile
+
+	ctx    context.Context // ends with the run
+	end    context.CancelFunc
+	closed bool
+}
+
+// ListenError is a failure to open the HTTP address. Any other error of New lies in the options.
+type ListenError struct{ error }
+
+// New describes the robots and claims the run's files. It may wait for the reader of a FIFO.
+func New(options Options) (_ *Run, err error) {
+	s := options.Scenario
+	r := &Run{options: options, end: func() {}}
+	defer func() {
+		if err != nil {
+			_ = r.Close() // err is the cause
+		}
+	}()
+	if s.IsScripted() {
+		r.script = s.NewRun(options.Plan)
+		r.robots = r.script.Configs()
+	} else {
+		r.robots = s.Robots(options.Plan.Seed)
+	}
+	r.programs = newPrograms(options.Commands, r.robots, r.isVirtual())
+	if err := r.openControls(); err != nil {
+		return nil, err
+	}
+	for i := range r.robots {
+		r.robots[i].Entropy = options.Entropy
+		if r.server != nil {
+			r.server.Watch(&r.robots[i])
+		}
+		if options.Log != nil && !r.isLive() { // a fleet watches its own, since more can join
+			fleet.Watch(&r.robots[i], options.Log, options.Trace)
+		}
+	}
+	options.Peripherals.MayWait = !r.isLive()
+	r.peripherals, err = peripherals.Fit(options.Peripherals, r.robots)
+	return r, err
+}
+
+func (r *Run) isLive() bool    { return r.options.Scenario.HostMode() != scenarios.BuiltInHost }
+func (r *Run) isVirtual() bool { return !r.isLive() && r.options.Device == nil }
+
+func (r *Run) openControls() (err error) {
+	o := &r.options
+	if o.HTTP != "" {
+		if err := control.CheckAddress(o.HTTP, o.Token); err != nil {
+			return err
+		}
+	}
+	if o.ReadyFile != "" {
+		if r.readyFile, err = fleet.ClaimReadyFile(o.ReadyFile); err != nil {
+			return err
+		}
+	}
+	if o.HTTP != "" {
+		if r.server, err = control.Listen(o.HTTP, o.Token); err != nil {
+			return ListenError{err}
+		}
+	}
+	return nil
+}
+
+// Start opens the robots' ports, and starts their clock and the host program.
+// The run ends with ctx at the latest. announce, if set, is called before the
+// ready file is written.
+func (r *Run) Start(ctx context.Context, announce func()) (err error) {
+	o := &r.options
+	if !r.isLive() {
+		r.ctx, r.programs.placeholders.ready = ctx, fleet.NewReady(r.robots)
+		return nil
+	}
+	options := fleet.Options{Robots: r.robots, Transports: o.Transports, AwaitHost: o.AwaitHost, Serve: r.peripherals.Serve, Log: o.Log, Trace: o.Trace}
+	if r.script != nil {
+		options.Prepare = r.script.Prepare
+	}
+	if r.Fleet, err = fleet.Start(options); err != nil {
+		return err
+	}
+	if o.Duration > 0 {
+		r.ctx, r.end = context.WithTimeout(ctx, o.Duration)
+	} else {
+		r.ctx, r.end = context.WithCancel(ctx)
+	}
+	r.programs.placeholders.ready = &r.Fleet.Ready
+	r.peripherals.Start(r.end)
+	if r.server != nil {
+		r.Fleet.Ready.HTTP = r.server.URL()
+		r.server.Serve(control.Run{Fleet: r.Fleet, Fit: r.peripherals.Connect, Shard: o.Scenario.Roster().Shard})
+	}
+	if announce != nil {
+		announce()
+	}
+	if r.readyFile != nil {
+		err = r.readyFile.Write(&r.Fleet.Ready)
+	}
+	if err == nil && o.Commands.Host != nil {
+		err = r.programs.startHost()
+	}
+	return err
+}
+
+// Stop ends the run early. Any goroutine may call it, after Start.
+func (r *Run) Stop() { r.end() }
+
+// hostLinesShown is how much of the host's output a failure carries.
+const hostLinesShown = 20
+
+// Play runs the scenario to its verdict, and then ends the programs that it
+// started. Live robots go on running. An error means that no run could be made.
+func (r *Run) Play() (outcome report.Outcome, err error) {
+	began := time.Now()
+	simulation := scenarios.Simulation{Outside: r.programs, Stopped: func() bool { return r.ctx.Err() != nil }}
+	switch {
+	case r.isLive():
+		outcome.Result = r.script.Play(liveStage{r.Fleet, r.ctx, r.programs.hostTrouble}, r.programs)
+	case r.isVirtual():
+		outcome.Result, err = r.script.Simulate(r.robots, simulation)
+	default:
+		outcome.Result, err = r.script.PlayOn(r.options.Device, r.robots[0], simulation)
+	}
+	r.programs.close()
+	if err != nil {
+		return outcome, err
+	}
+	// A real board's skip comes from what it is, and not from when it answered.
+	if r.isLive() || outcome.Status != scenarios.Skipped {
+		outcome.VoidIfLate(r.options.MaxLag)
+	}
+	outcome.Took, outcome.Schedule = time.Since(began), r.options.Plan.Chaos.Lines()
+	if outcome.Failure != nil {
+		outcome.HostOutput = r.programs.tail(&r.programs.output, hostLinesShown)
+	}
+	return outcome, nil
+}
+
+// Close stops the robots and finishes every file. Later calls do nothing.
+func (r *Run) Close() (err error) {
+	if r.closed {
+		return nil
+	}
+	r.closed = true
+	r.end()
+	// The host goes first, so that it does not see its robots vanish.
+	r.programs.close()
+	r.server.Close()
+	if r.Fleet != nil {
+		err = r.Fleet.Close()
+	}
+	if r.peripherals != nil {
+		err = errors.Join(err, r.peripherals.Close())
+	}
+	if r.readyFile != nil {
+		r.readyFile.Remove()
+	}
+	return err
+}
