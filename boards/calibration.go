@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/calibration"
 	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/protocol/pairing"
@@ -28,7 +30,7 @@ func CheckCalibration(body *bodies.Body) error {
 // treeOf returns the calibration in a memory. The caller must not change it.
 func (b *Board) treeOf(memory *Memory) protocol.Tree {
 	if tree, err := protocol.DecodeCBOR(memory.Calibration); err == nil {
-		return bodies.StatedCalibration(tree) // earlier versions stored any key
+		return calibration.Stated(tree) // earlier versions stored any key
 	}
 	return b.Body.Calibration
 }
@@ -74,7 +76,7 @@ func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
 		return
 	}
 	update := protocol.Tree{}
-	for _, section := range bodies.CalibrationSections() {
+	for _, section := range slices.Sorted(maps.Keys(calibration.Sections)) {
 		if item, given := entries[section]; given {
 			if update[section], err = cbortree.DecodeItem(item); err != nil {
 				b.refuse(p, protocol.CodeBadLength, "%s is not valid CBOR with text keys", section)
@@ -84,7 +86,7 @@ func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
 	}
 	b.persist(func(memory *Memory) bool {
 		// A secret put here by mistake would come back in CAL_DATA.
-		data, err := protocol.EncodeCBOR(merged(b.treeOf(memory), bodies.StatedCalibration(cbortree.WithoutSecrets(update))))
+		data, err := protocol.EncodeCBOR(merged(b.treeOf(memory), calibration.Stated(cbortree.WithoutSecrets(update))))
 		if err != nil || len(data) > protocol.MaxPayload {
 			b.refuse(p, protocol.CodeBadLength, "the merged calibration would not fit one frame")
 			return false

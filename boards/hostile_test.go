@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/boards/rules"
+	"github.com/isaac-tools/isaac-sim/internal/core/rules"
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )

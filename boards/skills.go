@@ -3,7 +3,7 @@ package boards
 import (
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/boards/rules"
+	"github.com/isaac-tools/isaac-sim/internal/core/rules"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/boards/rules"
+	"github.com/isaac-tools/isaac-sim/internal/core/rules"
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )

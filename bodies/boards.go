@@ -22,7 +22,7 @@ func (l *loader) readBoards(root *yamlfile.Node) {
 		transport := entry.Get("transport")
 		board := Board{
 			ID:         readBoardID(require(entry, "id", "main"), ids),
-			At:         entry.Pos,
+			at:         entry.Pos,
 			Transports: readNames(l, transport, "transport", Transports),
 			Roles:      readNames(l, entry.Get("roles"), "board role", BoardRoles),
 		}

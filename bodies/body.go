@@ -27,9 +27,9 @@ type Body struct {
 	// Calibration is the stored tree at first boot, never nil. Its values are
 	// float64, bool, string, []any and map[string]any.
 	Calibration map[string]any
-	// CalibrationAt is the place to blame if the tree, once encoded, outgrows a
-	// frame. This package knows no encodings, and does not check.
-	CalibrationAt yamlfile.Pos
+	// CalibrationAt is where Calibration was written, as "file:line". It is for
+	// the error of boards.CheckCalibration, since this package does not encode the tree.
+	CalibrationAt string
 
 	Physics  *physics.Spec // its parts are in the same order
 	Warnings []string      // each "file:line: text"
@@ -45,17 +45,16 @@ func (b *Body) RequireTransport(transport Transport) error {
 	}
 	line := fmt.Sprintf("transport: [%s]", suggest.Join(append(slices.Clone(primary.Transports), transport)))
 	fix := fmt.Sprintf("write %q in its entry", line)
-	if primary.At.InBuiltIn() {
+	if primary.at.InBuiltIn() {
 		fix = fmt.Sprintf(`in a file with "extends: %s", add "boards: [{id: %s, %s}]"`, b.BaseFile, primary.ID, line)
 	}
-	return yamlfile.Problem{Pos: primary.At, Text: fmt.Sprintf("the primary board %q has no %s transport; %s", primary.ID, transport, fix)}
+	return yamlfile.Problem{Pos: primary.at, Text: fmt.Sprintf("the primary board %q has no %s transport; %s", primary.ID, transport, fix)}
 }
 
 // Board is one microcontroller.
 type Board struct {
 	ID         string
 	Key        string // its name in the names of values; see Identifier
-	At         yamlfile.Pos
 	Transports []Transport
 	Roles      []BoardRole
 
@@ -68,6 +67,8 @@ type Board struct {
 	Actuators []int // the global index of each local index
 	Sensors   []int // likewise
 	Bus       Bus   // zero for the primary
+
+	at yamlfile.Pos // its entry in the body file
 }
 
 // Has reports whether a host can reach the board over transport.

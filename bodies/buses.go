@@ -30,7 +30,7 @@ func (l *loader) readBuses(list *yamlfile.Node) {
 	primary := l.body.Boards[0].ID
 	for _, board := range l.body.Boards[1:] {
 		if board.Bus == (Bus{}) {
-			l.Errorf(board.At, `the secondary board %q has no bus; under buses, add "- {id: %s_link, type: uart, board: %s, peer: %s}"`,
+			l.Errorf(board.at, `the secondary board %q has no bus; under buses, add "- {id: %s_link, type: uart, board: %s, peer: %s}"`,
 				board.ID, board.ID, primary, board.ID)
 		}
 	}

@@ -48,9 +48,9 @@ func (l *loader) assignKeys() {
 	}
 	for i := range l.body.Boards {
 		board := &l.body.Boards[i]
-		boards = append(boards, keyed{board.ID, &board.Key, board.At})
+		boards = append(boards, keyed{board.ID, &board.Key, board.at})
 		if i > 0 {
-			buses = append(buses, keyed{board.Bus.ID, &board.Bus.Key, board.At})
+			buses = append(buses, keyed{board.Bus.ID, &board.Bus.Key, board.at})
 		}
 	}
 	l.nameApart(parts, takenFromParts...)

@@ -26,6 +26,6 @@ func (l *loader) warnOfIdleRoles(board *Board) {
 			continue
 		}
 		l.body.Warnings = append(l.body.Warnings, fmt.Sprintf("%s: the %s of the secondary board %q does nothing, since %s; move that role to %q",
-			board.At, role, board.ID, idleOnSecondary[role], primary.ID))
+			board.at, role, board.ID, idleOnSecondary[role], primary.ID))
 	}
 }

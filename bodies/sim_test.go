@@ -87,7 +87,7 @@ func TestCalibration(t *testing.T) {
 		"motors":  map[string]any{"left": map[string]any{"ticks_per_rev": 1440.0, "reverse": true}},
 		"servos":  map[string]any{"neck": map[string]any{"min_us": 900.0}},
 	})
-	check(t, "place", body.CalibrationAt.String(), "robot.yaml:5")
+	check(t, "place", body.CalibrationAt, "robot.yaml:5")
 	check(t, "the servo's limits", []int{body.Actuators[1].Min, body.Actuators[1].Max}, []int{900, 2500})
 	check(t, "true ticks", body.Physics.Actuators[0].Motor.TicksPerRev, 1440)
 

@@ -8,10 +8,10 @@ import (
 func TestStictionHoldsAMotorThatWouldKeepTurning(t *testing.T) {
 	const volts = 0.66 // between the 0.6 V of running friction and 1.2 times that
 	part := actuatorPart(DCMotor, "n20-50", "motor", NoWheel)
-	rig := NewMotorRig(&part.Motor, 0.01)
-	near(t, "angle turned from rest", rig.Run(volts, 0, 2).Angle, 0, 0)
-	rig.Run(3, 0, 2)
-	if rig.Run(volts, 0, 2).Speed <= 0 {
+	spin := part.Motor.Rig(0.01)
+	near(t, "angle turned from rest", spin(volts, 0, 2).Angle, 0, 0)
+	spin(3, 0, 2)
+	if spin(volts, 0, 2).Speed <= 0 {
 		t.Error("stopped although already turning")
 	}
 }

@@ -3,53 +3,35 @@ package physics
 // The rigs run one ideal part as a laboratory would, through the code that a
 // robot uses, so that it can be held to datasheets and measurements.
 
-// MotorRig is a DC motor on a supply that holds any voltage.
-type MotorRig struct {
-	shaft shaft
-	motor motor
-	dt    float64
-}
-
-// NewMotorRig returns a motor at rest, that is integrated in steps of dt seconds.
-func NewMotorRig(spec *MotorSpec, dt float64) *MotorRig {
-	rig := &MotorRig{dt: dt}
-	rig.motor = rig.shaft.mountMotor(spec, chance{}, dt)
-	rig.shaft.addMotor(&rig.motor, 1, 1, dt)
-	return rig
-}
-
-// Run drives the motor against a brake's torque for some seconds.
-func (rig *MotorRig) Run(voltage, torque, seconds float64) ActuatorState {
-	s := &rig.shaft
-	s.brake = torque * rig.dt
-	for range int(seconds / rig.dt) {
-		s.spin(voltage, rig.dt)
+// Rig puts a motor at rest on a supply that holds any voltage. Each call of run
+// drives it against a brake's torque for some seconds, in steps of dt seconds.
+func (s *MotorSpec) Rig(dt float64) (run func(voltage, torque, seconds float64) ActuatorState) {
+	var output shaft
+	m := output.mountMotor(s, chance{}, dt)
+	output.addMotor(&m, 1, 1, dt)
+	return func(voltage, torque, seconds float64) ActuatorState {
+		output.brake = torque * dt
+		for range int(seconds / dt) {
+			output.spin(voltage, dt)
+		}
+		return ActuatorState{output.speed, output.angle, m.current(voltage, output.speed)}
 	}
-	return ActuatorState{s.speed, s.angle, rig.motor.current(voltage, s.speed)}
 }
 
-// CellRig is a cell on a tester that forces any current.
-type CellRig struct {
-	cell  cell
-	steps int
-}
-
-// NewCellRig returns a rested cell at its spec's charge and at a temperature in
-// K, that is integrated in steps of dt seconds.
-func NewCellRig(spec *CellSpec, temperature, dt float64) *CellRig {
-	rig := &CellRig{cell: newCell(spec, spec.Ambient)}
-	rig.cell.Temperature = temperature
-	rig.cell.setStep(dt)
-	rig.cell.rest(spec.SoC)
-	return rig
-}
-
-// Step draws a current, or charges with a negative one, for one step.
-func (rig *CellRig) Step(current float64) CellState {
-	rig.cell.step(load{current: current})
-	rig.steps++
-	if rig.steps%refreshSteps == 0 {
-		rig.cell.refresh()
+// Rig puts a rested cell, at the spec's charge and a temperature in K, on a
+// tester. Each call of step draws a current from it for dt seconds, or charges
+// it with a negative one.
+func (s *CellSpec) Rig(temperature, dt float64) (step func(current float64) CellState) {
+	c, steps := newCell(s, s.Ambient), 0
+	c.Temperature = temperature
+	c.setStep(dt)
+	c.rest(s.SoC)
+	return func(current float64) CellState {
+		c.step(load{current: current})
+		steps++
+		if steps%refreshSteps == 0 {
+			c.refresh()
+		}
+		return c.CellState
 	}
-	return rig.cell.CellState
 }

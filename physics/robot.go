@@ -2,8 +2,7 @@ package physics
 
 import (
 	"cmp"
-
-	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
+	"math/rand/v2"
 )
 
 // What changes slowly is brought up to date only every so many steps.
@@ -38,14 +37,17 @@ type Robot struct {
 	sensors    []sensor
 }
 
-// New is NewAt for robot number 0.
-func New(spec *Spec, world *World, streams seeded.Streams) *Robot {
+// New returns a robot at the world's first start pose. NewAt gives the details.
+func New(spec *Spec, world *World, streams func(source string) *rand.Rand) *Robot {
 	return NewAt(spec, world, 0, streams)
 }
 
 // NewAt returns an unplugged robot at rest, at the world's start pose for its
 // number. It keeps spec and world, and changes neither.
-func NewAt(spec *Spec, world *World, number int, streams seeded.Streams) *Robot {
+//
+// streams returns the random numbers of a named source, such as
+// "sensor.imu.noise". It may be nil if the spec is Ideal.
+func NewAt(spec *Spec, world *World, number int, streams func(source string) *rand.Rand) *Robot {
 	draw := func(source string) chance {
 		if spec.Ideal {
 			return chance{}

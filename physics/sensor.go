@@ -85,8 +85,10 @@ func (r *Robot) SetPressed(sensor int, pressed bool) {
 	r.sensors[sensor].pressed = pressed
 }
 
-// readSwitch returns 1 if a Button or a Touch sensor is pressed: by SetPressed
+// Pressed reports whether a Button or a Touch sensor is pressed: by SetPressed
 // or, for a Touch sensor at the rim, by a wall or a robot within its arc.
+func (r *Robot) Pressed(sensor int) bool { return r.readSwitch(&r.sensors[sensor]) == 1 }
+
 func (r *Robot) readSwitch(s *sensor) float64 {
 	if s.pressed || s.bumper && r.chassis.touches(s.aim, math.Cos(s.spec.Arc/2)) {
 		return 1

@@ -42,11 +42,11 @@ func (s *ActuatorSpec) Params() []Param {
 	load := Param{"load", "N*m", 0, 100, &s.Load, "torque that resists the output's motion, either way"}
 	switch s.Kind {
 	case DCMotor:
-		return append(s.Motor.Params(), load)
+		return append(s.Motor.params(), load)
 	case Servo:
-		return append(s.Servo.Params(), load)
+		return append(s.Servo.params(), load)
 	case Stepper:
-		return append(s.Stepper.Params(), load)
+		return append(s.Stepper.params(), load)
 	default:
 		return nil
 	}
@@ -66,8 +66,7 @@ type MotorSpec struct {
 	Tolerance     float64
 }
 
-// Params lists the motor's adjustable figures.
-func (s *MotorSpec) Params() []Param {
+func (s *MotorSpec) params() []Param {
 	return []Param{
 		{"rated_voltage", "V", 1, 48, &s.RatedVoltage, "voltage at which the no-load and stall figures hold"},
 		{"no_load_speed", "rad/s", 0.1, 5000, &s.NoLoadSpeed, "speed of the free output shaft"},
@@ -97,8 +96,7 @@ type ServoSpec struct {
 	CentreTolerance float64
 }
 
-// Params lists the servo's adjustable figures.
-func (s *ServoSpec) Params() []Param {
+func (s *ServoSpec) params() []Param {
 	return []Param{
 		{"rated_voltage", "V", 1, 48, &s.RatedVoltage, "voltage at which the speed, torque and currents hold"},
 		{"speed", "rad/s", 0.01, 100, &s.Speed, "speed of the unloaded horn"},
@@ -127,8 +125,7 @@ type StepperSpec struct {
 	Hold           float64
 }
 
-// Params lists the stepper's adjustable figures.
-func (s *StepperSpec) Params() []Param {
+func (s *StepperSpec) params() []Param {
 	return []Param{
 		{"steps_per_rev", "", 4, 1e6, &s.StepsPerRev, "steps in one turn of the output"},
 		{"torque", "N*m", 1e-4, 100, &s.Torque, "torque available at the lowest rates"},

@@ -30,7 +30,7 @@ func TestADeviceIsRefusedAllButTheWire(t *testing.T) {
 func TestAFileForAnotherBoardIsUnmet(t *testing.T) {
 	for keys, want := range map[string]string{
 		"needs: display": "rover.yaml lacks", "needs: no motor": "without a DC motor", "needs: since 1.3": "has 1.2", "needs: before 1.2": "has 1.2",
-		"needs: motion": "--allow motion", "firmware: isaac": "has esp32-scaffold", "revision: 1.1": "has 1.2", "transport: mqtt": "reached by usb",
+		"needs: motion": "may move an actuator", "firmware: isaac": "has esp32-scaffold", "revision: 1.1": "has 1.2", "transport: mqtt": "reached by usb",
 	} {
 		if unmet, ok := errors.AsType[scenarios.Unmet](loadForDevice(keys)); !ok || !strings.Contains(unmet.Text, want) {
 			t.Errorf("%s: %v", keys, unmet)

@@ -14,25 +14,27 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// What a scenario may do to a device only if the user allows it.
+// The allowances: what a scenario may do to a device only if the user allows it.
 const (
 	Motion = "motion"
 	Store  = "store"
 )
 
-// Allowances says what each of those is.
+// Allowances describes each allowance, in words that follow "it".
 var Allowances = map[string]string{Motion: "may move an actuator", Store: "may change stored data"}
 
-// NotAllowed is the reason for skipping something that needs an allowance.
-func NotAllowed(what, allowance string) string {
-	return fmt.Sprintf("%s %s; pass --allow %s", what, Allowances[allowance], allowance)
+// Unmet is the error that Load returns for a scenario that is meant for another
+// kind of board, or that needs an allowance which Options.Allowed lacks.
+type Unmet struct {
+	Place     string // "file:line"
+	Text      string
+	Allowance string // the one that is lacking, if that is the cause
 }
 
-// Unmet is the error of Load for a scenario that is for another kind of board.
-type Unmet struct{ yamlfile.Problem }
+func (u Unmet) Error() string { return u.Place + ": " + u.Text }
 
 func unmet(node *yamlfile.Node, format string, args ...any) error {
-	return Unmet{yamlfile.Problem{Pos: node.Pos, Text: fmt.Sprintf(format, args...)}}
+	return Unmet{Place: node.Pos.String(), Text: fmt.Sprintf(format, args...)}
 }
 
 // feature is something that a body may have. find returns the id of the first
@@ -88,8 +90,8 @@ func sensorWith(fits func(bodies.Sensor) bool) func(*bodies.Body) string {
 	}
 }
 
-// readNeeds returns Unmet unless the robots are what the file is for, and fills
-// in the names that stand for their parts: those of the first body.
+// readNeeds returns Unmet unless every robot has what the file needs. It replaces
+// each name such as $motor with the id of that part in the first body.
 func (l *loader) readNeeds(roster sim.Roster, override bodies.Override) error {
 	if err := l.checkDevice(roster); err != nil {
 		return err
@@ -106,16 +108,17 @@ func (l *loader) readNeeds(roster sim.Roster, override bodies.Override) error {
 		}
 	}
 	fillNames(l.root, names, keysOf(roster.Bodies))
-	// These come last, so that no flag is suggested for a check that cannot run.
+	// These come last, so that no allowance is asked for a check that cannot run.
 	for _, need := range l.root.Get("needs").OneOrList() {
 		if Allowances[need.Text] != "" && l.options.OnDevice && !slices.Contains(l.options.Allowed, need.Text) {
-			return unmet(need, "%s", NotAllowed("it", need.Text))
+			return Unmet{Place: need.Pos.String(), Text: "it " + Allowances[need.Text], Allowance: need.Text}
 		}
 	}
 	return nil
 }
 
-// checkNeed adds to names the id of what was needed.
+// checkNeed returns Unmet if body does not meet a need, and adds the id of the
+// part that meets it to names.
 func checkNeed(need *yamlfile.Node, body *bodies.Body, names map[string]string) error {
 	word, rest, _ := strings.Cut(need.Str(), " ")
 	if word == "since" || word == "before" {
@@ -150,8 +153,8 @@ func checkNeed(need *yamlfile.Node, body *bodies.Body, names map[string]string) 
 	return nil
 }
 
-// checkDevice takes what a file would choose for a simulated robot as what a
-// device must already be.
+// checkDevice returns Unmet unless a real board has the firmware, revision and
+// transport that the file would give a simulated robot.
 func (l *loader) checkDevice(roster sim.Roster) error {
 	if !l.options.OnDevice {
 		return nil
@@ -178,7 +181,7 @@ func (l *loader) checkDevice(roster sim.Roster) error {
 
 var partName = regexp.MustCompile(`\$[a-z_]+`)
 
-// fillNames replaces each $name that has an id, except in a program's words.
+// fillNames replaces each $name that has an id, except in the arguments of an exec step.
 func fillNames(node *yamlfile.Node, ids, keys map[string]string) {
 	node.Text = partName.ReplaceAllStringFunc(node.Text, func(name string) string {
 		switch id := ids[name[1:]]; {

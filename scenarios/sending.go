@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/boards/rules"
 	"github.com/isaac-tools/isaac-sim/internal/core/formula"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/rules"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"

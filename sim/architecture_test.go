@@ -20,17 +20,18 @@ var core = map[string][]string{
 	"physics":   {},
 	"bodies":    {"physics"},
 	"worlds":    {"physics"},
-	"boards":    {"protocol", "bodies", "internal/core/firmware"},
+	"boards":    {"protocol", "bodies", "internal/core/firmware", "internal/core/rules"},
 	"sim":       {"protocol", "physics", "bodies", "boards", "internal/core/framespec"},
-	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/framespec", "internal/core/frametext", "internal/core/formula", "internal/core/firmware"},
+	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/framespec", "internal/core/frametext", "internal/core/formula", "internal/core/firmware", "internal/core/rules"},
 
 	"internal/core/framespec": {"protocol", "bodies", "internal/core/frametext"},
 	"internal/core/frametext": {"protocol"},
 	"internal/core/formula":   {"sim"},
 	"internal/core/firmware":  {"bodies"},
+	"internal/core/rules":     {"protocol", "bodies"},
 }
 
-var helpers = []string{"internal/core/cbortree", "internal/core/plaintext", "internal/core/seeded", "internal/core/sensors", "internal/core/suggest", "internal/core/units", "internal/core/yamlfile"}
+var helpers = []string{"internal/core/calibration", "internal/core/cbortree", "internal/core/plaintext", "internal/core/seeded", "internal/core/sensors", "internal/core/suggest", "internal/core/units", "internal/core/yamlfile"}
 
 var (
 	impureImports = []string{"os", "net", "sync", "syscall", "context", "log", "crypto/rand", "io/ioutil", "golang.org/x/sys"}

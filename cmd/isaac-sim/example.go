@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/isaac-tools/isaac-sim/boards/rules"
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/rules"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/worlds"

@@ -125,6 +125,9 @@ func SkipIfUnfit(trial Trial, err error) (Trial, error) {
 	name := new(yamlfile.Reader).Parse(source.Path, source.Text).Get("name").Str()
 	trial.Scenario = &scenarios.Scenario{Name: cmp.Or(name, yamlfile.Stem(source.Path)), File: source.Path, Runs: 1}
 	trial.Skip = cmp.Or(unmet.Text, problem.Text)
+	if unmet.Allowance != "" {
+		trial.Skip += "; pass --allow " + unmet.Allowance
+	}
 	return trial, nil
 }
 

@@ -32,7 +32,7 @@ var _ = func(r *physics.Robot, actuator *physics.ActuatorSpec) []any {
 		r.SetActuatorFault, r.SetPowerFault, r.SetPlugged, r.SetSoC, r.SetAmbient, r.SetCellTemperature,
 		r.SetPose, r.DockPose, r.SetTilt, r.SetLifted, r.SetShaking, r.Tap,
 		r.Pose, r.Tilt, r.Speed, r.YawRate, r.Odometer, r.Turned, r.Bumping, r.Fallen, r.Docked, r.Lifted, r.Plugged,
-		r.Laps, r.LineDistance, r.Actuator, r.LostSteps, r.Cell, r.ChargeIn, r.ChargeOut, r.Charger, r.Truth,
+		r.Laps, r.LineDistance, r.Actuator, r.LostSteps, r.Cell, r.ChargeIn, r.ChargeOut, r.Charger, r.Truth, r.Pressed,
 	}
 }
 

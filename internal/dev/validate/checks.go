@@ -44,9 +44,9 @@ var motorSheets = []motorSheet{
 // under returns the steady rpm and current of a running motor that is braked by a torque in kg·mm.
 func (s motorSheet) under(torque float64, step time.Duration) (speed, amps float64) {
 	spec, _ := physics.ActuatorModel(physics.DCMotor, s.model)
-	rig := physics.NewMotorRig(&spec.Motor, step.Seconds())
-	rig.Run(ratedVolts, 0, 1)
-	state := rig.Run(ratedVolts, torque*kgmm, 1)
+	spin := spec.Motor.Rig(step.Seconds())
+	spin(ratedVolts, 0, 1)
+	state := spin(ratedVolts, torque*kgmm, 1)
 	return state.Speed / rpm, state.Current
 }
 

@@ -65,7 +65,7 @@ func restedMisses(spec physics.CellSpec, points [][]float64) []float64 {
 	var all []float64
 	for _, point := range points {
 		spec.SoC = point[0]
-		rested := physics.NewCellRig(&spec, spec.Ambient, 1).Step(0)
+		rested := spec.Rig(spec.Ambient, 1)(0)
 		all = append(all, (rested.Voltage-point[1])/math.Sqrt(float64(len(points))))
 	}
 	return all

@@ -110,13 +110,13 @@ func catalogueCell(model string) physics.CellSpec {
 // returns its state at each row. Only the first temperature is taken from the run.
 func (r *run) replay(spec physics.CellSpec, dt float64) []physics.CellState {
 	spec.SoC, spec.Ambient = r.soc, units.ZeroCelsius+r.celsius
-	rig := physics.NewCellRig(&spec, units.ZeroCelsius+r.rows[0].celsius, dt)
+	step := spec.Rig(units.ZeroCelsius+r.rows[0].celsius, dt)
 	states := make([]physics.CellState, len(r.rows))
 	steps := 0
 	var state physics.CellState
 	for i, row := range r.rows {
 		for end := max(int(math.Round(row.time/dt)), 1); steps < end; steps++ {
-			state = rig.Step(row.current)
+			state = step(row.current)
 		}
 		states[i] = state
 	}

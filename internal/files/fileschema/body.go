@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/calibration"
 	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
@@ -37,26 +38,22 @@ func body(d definitions) *schema {
 			"board":   board,
 			"rate_hz": orEmpty(either(number(), d.quantity("Hz"))).doc("How often it reports."),
 		}).doc("The parts that SENSE reports, in index order."),
-		"calibration": calibration().doc("What the primary has stored at first boot."),
+		"calibration": calibrationTree().doc("What the primary has stored at first boot."),
 		"sim":         simSection(d).doc("All that only a simulator needs."),
 	}).doc("The boards, actuators and sensors of a robot.")
 }
 
-func calibration() *schema {
-	section := func(names []string) *schema {
-		known := keys{}
-		for _, name := range names {
-			known[name] = orEmpty(either(oneOrList(number()), flag()))
-		}
-		return openMap(known)
-	}
+func calibrationTree() *schema {
 	sections := keys{}
-	plain, byActuator := bodies.CalibrationKeys()
-	for name, names := range plain {
-		sections[name] = section(names)
-	}
-	for name, names := range byActuator {
-		sections[name] = mapOf(section(names)).doc("By actuator id.")
+	for name, section := range calibration.Sections {
+		values := keys{}
+		for _, key := range section.Keys() {
+			values[key] = orEmpty(either(oneOrList(number()), flag()))
+		}
+		sections[name] = openMap(values)
+		if section.Kinds != nil {
+			sections[name] = mapOf(sections[name]).doc("By actuator id.")
+		}
 	}
 	return openMap(sections)
 }

@@ -6,9 +6,9 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/isaac-tools/isaac-sim/boards/rules"
-	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/calibration"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/rules"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -33,7 +33,7 @@ func readTree(path string, read func(root *yamlfile.Node) protocol.Tree) (tree p
 // Calibration reads a part of the calibration tree, or that section of a body file.
 func Calibration(path string) (*protocol.CalSet, error) {
 	update, err := readTree(path, func(root *yamlfile.Node) protocol.Tree {
-		return bodies.ReadCalibrationUpdate(cmp.Or(root.Get("calibration"), root))
+		return calibration.ReadUpdate(cmp.Or(root.Get("calibration"), root))
 	})
 	if err != nil {
 		return nil, err

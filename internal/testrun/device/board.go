@@ -77,7 +77,7 @@ func (b *Board) write(data []byte) error {
 func (b *Board) refusal(what, allowance string) string {
 	switch {
 	case !slices.Contains(b.Allowed, allowance):
-		return scenarios.NotAllowed(what, allowance)
+		return fmt.Sprintf("%s %s; pass --allow %s", what, scenarios.Allowances[allowance], allowance)
 	case b.Mismatches() != nil:
 		// An index could stand for another part, and CMD_STOP might not be understood.
 		return fmt.Sprintf("%s %s, which is not risked while there is a mismatch; see the diagnosis", what, scenarios.Allowances[allowance])

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/firmware"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -134,7 +134,7 @@ func (w *monitor) mayRefuse(t protocol.Type, code string) bool {
 	if code == protocol.CodeBadLength { // for what is inside the payload
 		return t == protocol.TypeCalSet || t == protocol.TypeCmdDisplay
 	}
-	return w.body.Boards[0].Revision == bodies.Rev10 && (t == protocol.TypePairChallenge || t == protocol.TypeProvision)
+	return !firmware.Of(w.body, 0).SetupMessages && (t == protocol.TypePairChallenge || t == protocol.TypeProvision)
 }
 
 func (w *monitor) refusesPing() bool {
