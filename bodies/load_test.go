@@ -58,7 +58,7 @@ func check[T any](t *testing.T, what string, got, want T, options ...cmp.Option)
 	t.Helper()
 	// Keys follow from ids, and have a test of their own.
 	options = append(options, cmp.FilterPath(func(path cmp.Path) bool { return path.Last().String() == ".Key" }, cmp.Ignore()))
-	if diff := cmp.Diff(want, got, options...); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(Board{}), cmp.Options(options)); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }

@@ -23,7 +23,7 @@ func TestFirmware(t *testing.T) {
 			Firmware: ESP32Scaffold, Revision: Rev13, FirmwareCRC: 0xdeadbeef, HardwareRev: 2, HardwareVariant: 3,
 		},
 	} {
-		check(t, text, mustLoad(t, text).Boards[0], want, cmpopts.IgnoreFields(Board{}, "ID", "At", "Transports", "Roles"))
+		check(t, text, mustLoad(t, text).Boards[0], want, cmpopts.IgnoreFields(Board{}, "ID", "at", "Transports", "Roles"))
 	}
 }
 

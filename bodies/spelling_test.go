@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	ignorePlaces   = cmp.Options{cmpopts.IgnoreTypes(yamlfile.Pos{}), cmpopts.IgnoreFields(Body{}, "File", "BaseFile")}
+	ignorePlaces   = cmp.Options{cmpopts.IgnoreTypes(yamlfile.Pos{}), cmpopts.IgnoreFields(Body{}, "File", "BaseFile", "CalibrationAt")}
 	ignoreRoleText = cmpopts.IgnoreFields(Sensor{}, "Role")
 	ignoreHash     = cmpopts.IgnoreFields(Body{}, "Hash")
 )
