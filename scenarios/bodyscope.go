@@ -3,10 +3,10 @@ package scenarios
 import (
 	"strings"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/internal/core/formula"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 // bodyScope is what a scenario's names mean for the robots of one body.
@@ -34,7 +34,8 @@ type (
 )
 
 func newBodyScope(s *Scenario, config sim.Config) *bodyScope {
-	c := &bodyScope{Scope: config.FaultScope(), scenario: s, values: map[string]*sim.Value{}, terms: map[string]term{}, patternIndex: map[string]int{}}
+	scope := faults.Scope{Body: config.Body, Profile: config.Profile, HostLinks: config.Transports()}
+	c := &bodyScope{Scope: scope, scenario: s, values: map[string]*sim.Value{}, terms: map[string]term{}, patternIndex: map[string]int{}}
 	c.awaited = map[int][]int{}
 	for _, value := range config.Values() {
 		if c.define(term{Name: value.Name, Unit: value.Unit, Get: func(p *probe) float64 { return value.Get(p.robot) }}) {

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards"
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -146,7 +146,7 @@ func (s *Scenario) refuseSimulated(node *yamlfile.Node, keys []string) {
 
 // checkFaultIsOnWire allows on a device only what can be done to the bytes of its link.
 func (c *bodyScope) checkFaultIsOnWire(node *yamlfile.Node, fault *faults.Fault) {
-	if !fault.Kind.PerFrame && fault.Kind != faults.Inject {
+	if _, sends := fault.Effect.(faults.SendEffect); !sends && !fault.Kind.PerFrame {
 		c.scenario.needsSimulator(node, "the fault "+fault.Kind.Name)
 	}
 	c.checkLinksAreHosts(node, fault.Links)

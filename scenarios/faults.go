@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 // faultSpec is one fault of a file.
@@ -50,10 +50,11 @@ func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...s
 		fault := c.Read(node, append(otherKeys, "robots", "optional")...)
 		if fault != nil {
 			c.checkFaultIsOnWire(node, fault)
-			if fault.Kind == faults.Inject {
-				l.wrongWays.noteForged(fault.Frame, fault.Direction)
+			if effect, sends := fault.Effect.(faults.SendEffect); sends {
+				_, frame := effect.Sends()
+				l.wrongWays.noteForged(frame, fault.Direction)
 			}
-			spec.instant, spec.optional = fault.Kind.Instant, spec.optional || fault.Harmless()
+			spec.instant, spec.optional = fault.Kind.Instant, spec.optional || fault.Harmless
 		}
 		return fault
 	})

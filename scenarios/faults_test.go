@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/sim/faults"
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 )
 
 // onLink writes a scenario in which LINK stands for a link. The body's only

@@ -21,9 +21,10 @@ var core = map[string][]string{
 	"bodies":    {"physics"},
 	"worlds":    {"physics"},
 	"boards":    {"protocol", "bodies", "internal/core/firmware", "internal/core/rules"},
-	"sim":       {"protocol", "physics", "bodies", "boards", "internal/core/framespec"},
-	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/framespec", "internal/core/frametext", "internal/core/formula", "internal/core/firmware", "internal/core/rules"},
+	"sim":       {"protocol", "physics", "bodies", "boards", "internal/core/faults"},
+	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/faults", "internal/core/framespec", "internal/core/frametext", "internal/core/formula", "internal/core/firmware", "internal/core/rules"},
 
+	"internal/core/faults":    {"protocol", "physics", "bodies", "internal/core/framespec"},
 	"internal/core/framespec": {"protocol", "bodies", "internal/core/frametext"},
 	"internal/core/frametext": {"protocol"},
 	"internal/core/formula":   {"sim"},

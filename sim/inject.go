@@ -2,18 +2,30 @@ package sim
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
+
+// Fault is a fault that has been checked against a body. Only Config.ParseFault
+// and scenario files make one. It is read-only, so robots of that body can share it.
+type Fault interface {
+	// String returns the fault as a scenario file would write it.
+	String() string
+	// Names lists what a scenario's `clear` step can call the fault.
+	Names() []string
+}
 
 // Injection is one fault on one robot. Read it, and change it only through
 // the robot.
 type Injection struct {
-	*faults.Fault
+	Fault
+	// On, Do, Name and For are the fault's keys of those names. Name may be "",
+	// and For is 0 if the fault lasts until it is ended.
+	On, Do, Name string
+	For          time.Duration
 	// Serial numbers the robot's faults, from 1.
 	Serial int
 	Began  time.Duration // or when it will
@@ -21,10 +33,10 @@ type Injection struct {
 	// changes a state counts 1 when it begins.
 	Hits int
 
-	ended  bool   // perhaps before it began
-	stream string // the name of its random numbers
-	random *rand.Rand
-	stuck  *[protocol.MaxValues]float64
+	fault  *faults.Fault  // the same as Fault
+	ended  bool           // perhaps before it began
+	stream string         // the name of its random numbers
+	sample *faults.Sample // of a sensor's fault, from its first reading on
 }
 
 // injector is a robot's faults.
@@ -34,19 +46,28 @@ type injector struct {
 	newest     *Injection
 	repeats    map[string]int
 	switchedOn bool
-	ambient    float64 // K, without faults
+	ambient    float64      // K, without faults
+	faultState faults.State // what the active ones hold, as of the last applyFaults
 }
 
-// FaultScope is what the names in a fault refer to on this robot.
-func (c *Config) FaultScope() faults.Scope {
-	return faults.Scope{Body: c.Body, Profile: c.Profile, HostLinks: transportsOf(c.Links)}
+func (c *Config) faultScope() faults.Scope {
+	return faults.Scope{Body: c.Body, Profile: c.Profile, HostLinks: c.Transports()}
+}
+
+// ParseFault reads a fault for robots of this config, written as for Robot.Inject.
+func (c *Config) ParseFault(text string) (Fault, error) {
+	fault, err := c.faultScope().Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return fault, nil
 }
 
 // Inject begins a fault now, written as in a scenario file:
 //
 //	robot.Inject("{on: usb, do: drop, dir: to_board, for: 2s}")
 func (r *Robot) Inject(fault string) (*Injection, error) {
-	parsed, err := r.config.FaultScope().Parse(fault)
+	parsed, err := r.config.ParseFault(fault)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +76,7 @@ func (r *Robot) Inject(fault string) (*Injection, error) {
 
 // Schedule begins a fault at a time, or at once if that has come. A fault
 // begun before the clock is first moved is in place for the first frame.
-func (r *Robot) Schedule(fault *faults.Fault, at time.Duration) *Injection {
+func (r *Robot) Schedule(fault Fault, at time.Duration) *Injection {
 	r.applyNow(Input{Kind: BeginFault, Fault: fault, Time: at})
 	return r.newest
 }
@@ -66,13 +87,18 @@ func (r *Robot) End(injection *Injection, at time.Duration) {
 	r.applyNow(Input{Kind: EndFault, Index: injection.Serial, Time: at})
 }
 
-func (r *Robot) schedule(fault *faults.Fault, at time.Duration) {
-	injection := &Injection{Fault: fault, Began: max(at, r.now), Serial: 1}
+func (r *Robot) schedule(given Fault, at time.Duration) error {
+	f, ok := given.(*faults.Fault)
+	if !ok {
+		return fmt.Errorf("the fault %v did not come from ParseFault", given)
+	}
+	injection := &Injection{Fault: f, fault: f, On: f.On, Do: f.Kind.Name, Name: f.Name, For: f.For, Began: max(at, r.now), Serial: 1}
 	if r.newest != nil {
 		injection.Serial += r.newest.Serial
 	}
 	r.newest, r.waiting = injection, append(r.waiting, injection)
 	r.at(at, func() { r.begin(injection) })
+	return nil
 }
 
 func (r *Robot) scheduleEnd(number int, at time.Duration) {
@@ -94,32 +120,23 @@ func (r *Robot) begin(injection *Injection) {
 	if r.repeats == nil {
 		r.repeats = map[string]int{}
 	}
-	r.repeats[injection.Identity()]++
-	injection.stream = fmt.Sprintf("fault.%s.%d", injection.Identity(), r.repeats[injection.Identity()])
-	r.record(Event{Kind: FaultBegan, Text: "fault " + injection.String()})
-	r.active = append(r.active, injection)
-	switch kind := injection.Kind; {
-	case kind.PerFrame:
-		r.eachWire(injection, func(w *wire) { w.addStage(injection) })
-	case kind == faults.OutOfRange:
-		injection.Hits++
-		r.eachWire(injection, func(w *wire) { w.addStage(injection) })
-		r.after(injection.Duration("timeout"), r.applyFaults)
-	case kind == faults.Inject, kind == faults.WrongHash, kind == faults.ProtoVer, injection.Class == faults.Sensor:
-		// These count their hits as they come.
-	default:
+	f := injection.fault
+	r.repeats[f.Identity]++
+	injection.stream = fmt.Sprintf("fault.%s.%d", f.Identity, r.repeats[f.Identity])
+	r.record(Event{Kind: FaultBegan, Text: "fault " + f.String()})
+	// The others count their hits as they come.
+	_, sends := f.Effect.(faults.SendEffect)
+	if !sends && !f.Kind.PerFrame && !f.Kind.AltersHello && f.Class != faults.Sensor {
 		injection.Hits++
 	}
-	switch injection.Kind {
-	case faults.ClockWrap:
-		r.nodes[injection.Index].wrapClockIn(injection.Duration("in"))
-		r.remove(injection)
-	case faults.Disconnect, faults.HalfOpen:
-		for _, link := range injection.Links {
-			r.links[link].loseTraffic()
-		}
-	case faults.Temperature:
-		r.physics.SetCellTemperature(injection.Number("to"))
+	if sends || !f.Kind.Instant {
+		r.active = append(r.active, injection)
+	}
+	if effect, ok := f.Effect.(faults.FrameEffect); ok {
+		r.eachWire(f, func(w *wire) { w.addFault(injection, effect) })
+	}
+	if effect, ok := f.Effect.(faults.BeginEffect); ok {
+		effect.Begin((*faultActions)(r), f.Target)
 	}
 	r.excuseFaults()
 	r.applyFaults()
@@ -141,49 +158,46 @@ func (r *Robot) end(injection *Injection) {
 	if !r.remove(injection) {
 		return
 	}
-	injection.stream, injection.random = "", nil // a scenario keeps the rest until its end
+	injection.stream, injection.sample = "", nil // a scenario keeps the rest until its end
 	r.record(Event{Kind: FaultEnded, Text: "fault ended: " + injection.String()})
-	switch kind := injection.Kind; {
-	case kind.PerFrame, kind == faults.OutOfRange:
-		r.eachWire(injection, func(w *wire) { w.removeStage(injection) })
-	case kind == faults.Brownout:
-		r.nodes[injection.Index].quirks.BootWarning = brownoutWarning
+	f := injection.fault
+	if _, ok := f.Effect.(faults.FrameEffect); ok {
+		r.eachWire(f, func(w *wire) { w.removeFault(injection) })
+	}
+	if effect, ok := f.Effect.(faults.EndEffect); ok {
+		effect.End((*faultActions)(r), f.Target)
 	}
 	r.applyFaults()
 	r.excuseFaults()
 }
 
-const brownoutWarning = "reset by a brownout"
-
-func (r *Robot) eachWire(injection *Injection, visit func(*wire)) {
-	for _, index := range injection.Links {
+func (r *Robot) eachWire(f *faults.Fault, visit func(*wire)) {
+	for _, index := range f.Links {
 		for _, direction := range []protocol.Direction{protocol.ToHost, protocol.ToBoard} {
-			if injection.Direction&direction != 0 {
+			if f.Direction&direction != 0 {
 				visit(r.links[index].wire(direction))
 			}
 		}
 	}
 }
 
-// injectWaiting writes the bytes of each inject fault whose link is up.
+// injectWaiting writes the bytes of each faults.SendEffect whose link is up.
 func (r *Robot) injectWaiting() {
 	for _, injection := range r.Faults() {
-		if injection.Kind != faults.Inject || !r.switchedOn {
+		effect, sends := injection.fault.Effect.(faults.SendEffect)
+		if !sends || !r.switchedOn {
 			continue
 		}
-		data := injection.Bytes("bytes")
-		if injection.Frame != nil {
-			data = injection.Frame.Frame(0)
-		}
-		r.eachWire(injection, func(w *wire) {
+		data, frame := effect.Sends()
+		r.eachWire(injection.fault, func(w *wire) {
 			if w.link.up || w.link.isUART() {
 				injection.Hits++
-				w.transmit(parcel{data: data, buffer: w.queued + len(data)})
+				w.transmit(faults.Parcel{Data: data, Buffer: w.queued + len(data)})
 			}
 		})
 		if injection.Hits > 0 {
 			r.remove(injection)
-			if t := injection.Frame; t != nil && t.Typed && t.Type == protocol.TypeHello {
+			if frame != nil && frame.Typed && frame.Type == protocol.TypeHello {
 				r.excuseSilence(r.now, 0) // a host may refuse the board that it describes
 			}
 		}

@@ -88,7 +88,7 @@ func TestAFaultSeesFramesHoweverAHostCutsThem(t *testing.T) {
 
 func TestAFaultThatIsEndedFirstNeverBegins(t *testing.T) {
 	pipe := silentPipe(t)
-	fault, err := (&sim.Config{Body: pipe.Robot.Body(), Profile: protocol.DefaultProfile()}).FaultScope().Parse("{on: base, do: hang}")
+	fault, err := (&sim.Config{Body: pipe.Robot.Body(), Profile: protocol.DefaultProfile()}).ParseFault("{on: base, do: hang}")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -146,4 +146,11 @@ func TestARobotKeepsNoneOfTheMemoryThatABurstTook(t *testing.T) {
 		t.Errorf("the heap has grown by %d bytes", grown)
 	}
 	runtime.KeepAlive(bench)
+}
+
+func TestAnInputWithoutItsFaultIsRefused(t *testing.T) {
+	err := silentPipe(t).Robot.Apply(sim.Input{At: sim.Present, Kind: sim.BeginFault})
+	if err == nil || !strings.Contains(err.Error(), "ParseFault") {
+		t.Errorf("got %v", err)
+	}
 }

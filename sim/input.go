@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 // Input is one thing that happens to a robot from outside, as plain data. Only
@@ -26,7 +25,7 @@ type Input struct {
 	Text    string
 	Number  float64
 	Time    time.Duration
-	Fault   *faults.Fault
+	Fault   Fault
 
 	value *Value // the one that Text names, if it has been looked up
 }
@@ -151,7 +150,7 @@ func (r *Robot) carryOut(in *Input) error {
 	case SetValue:
 		return r.set(in)
 	case BeginFault:
-		r.schedule(in.Fault, in.Time)
+		return r.schedule(in.Fault, in.Time)
 	case EndFault:
 		r.scheduleEnd(in.Index, in.Time)
 	case Stored:

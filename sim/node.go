@@ -100,15 +100,16 @@ func (n *node) boot() {
 		stored = r.memory
 	}
 	n.board = boards.New(boards.Config{
-		Body: r.config.Body, Index: n.index, Profile: r.config.Profile, HostLinks: transportsOf(r.config.Links),
+		Body: r.config.Body, Index: n.index, Profile: r.config.Profile, HostLinks: r.config.Transports(),
 		Hardware: (*hardware)(r), Outputs: n, Quirks: &n.quirks, Stored: stored, Voice: r.config.Voice,
 	})
 	n.firmware = n.board
 }
 
-func transportsOf(links []Link) []bodies.Transport {
-	transports := make([]bodies.Transport, len(links))
-	for i, link := range links {
+// Transports lists the transport of each of Links.
+func (c *Config) Transports() []bodies.Transport {
+	transports := make([]bodies.Transport, len(c.Links))
+	for i, link := range c.Links {
 		transports[i] = link.Transport
 	}
 	return transports

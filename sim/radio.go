@@ -1,11 +1,9 @@
 package sim
 
 import (
-	"slices"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 // radio is the state of a link that has an MTU.
@@ -29,18 +27,11 @@ func (l *link) countNotifications(bytes int) {
 
 // applyRadioFaults sets the MTU, and reports whether the robot is off the air.
 func (l *link) applyRadioFaults() (offAir bool) {
-	r, mtu := l.robot, protocol.FullMTU
-	for _, fault := range r.active {
-		switch {
-		case !slices.Contains(fault.Links, l.index):
-		case fault.Kind == faults.SmallMTU:
-			mtu = min(mtu, fault.Int("mtu"))
-		case fault.Kind == faults.OutOfRange:
-			offAir = offAir || !l.up || r.now-fault.Began >= fault.Duration("timeout")
-		}
-	}
-	if mtu != l.mtu {
-		l.mtu = mtu
+	r := l.robot
+	state := r.faultState.Links[l.index]
+	offAir = state.OutOfRange && (!l.up || r.now >= state.LostAt)
+	if state.MTU != l.mtu {
+		l.mtu = state.MTU
 		l.emit(SetMTU, nil)
 		l.restartSession()
 	}

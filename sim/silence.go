@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 const (
@@ -135,6 +135,7 @@ func (r *Robot) excuseFaults() {
 }
 
 // isHiddenBy reports whether a fault could make a sound host give up on the link.
-func (l *link) isHiddenBy(fault *Injection) bool {
+func (l *link) isHiddenBy(injection *Injection) bool {
+	fault := injection.fault
 	return fault.Obstructs() && (fault.Class == faults.Board && fault.Index == 0 || slices.Contains(fault.Links, l.index))
 }

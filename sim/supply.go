@@ -3,6 +3,8 @@ package sim
 import (
 	"fmt"
 	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 )
 
 // A board's supply. These figures are assumed.
@@ -48,7 +50,7 @@ func (r *Robot) beginOutage(cause outage) {
 func (r *Robot) awaitSupply() {
 	switch {
 	case r.outage == brownedOut && r.supplyVoltage() >= restartVoltage:
-		r.nodes[0].quirks.BootWarning = brownoutWarning
+		r.nodes[0].quirks.BootWarning = faults.BrownoutWarning
 	case r.outage == flatCell && (*hardware)(r).Power().CanBoot():
 	default:
 		r.after(supplyPoll, r.awaitSupply)

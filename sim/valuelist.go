@@ -3,8 +3,8 @@ package sim
 import (
 	"slices"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/physics"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -53,14 +53,14 @@ func (c *Config) Values() []*Value {
 	l.addPose()
 	l.addChassis(c.World)
 	l.addFirmware()
-	for _, target := range c.FaultScope().Targets(faults.Link) {
+	for _, target := range c.faultScope().Targets(faults.Link) {
 		if target.On == faults.AllHostLinks {
 			l.prefix, l.form = "", ""
 			l.flag("all_acknowledged", "HELLO has been acknowledged on every host link.", func(r *Robot) bool {
 				return !slices.ContainsFunc(target.Links, func(i int) bool { return !r.links[i].acknowledged })
 			})
 			l.add("host_links", Plain, "How many links it has to hosts, up or not.", func(*Robot) float64 { return float64(len(target.Links)) })
-		} else if board := c.FaultScope().FramesOn(target.Links).Board; board > 0 {
+		} else if board := c.faultScope().FramesOn(target.Links).Board; board > 0 {
 			l.of(c.Body.Boards[board].Bus.Key, "LINK")
 		} else {
 			l.of(target.On, "LINK")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
@@ -24,7 +25,7 @@ type wire struct {
 	direction protocol.Direction
 	baud      int // 0 for no limit
 
-	stages []*stage // its faults, in the order that they began
+	faults []*wireFault // in the order that they began
 	framer framer
 
 	freeAt  time.Duration
@@ -37,24 +38,7 @@ type wire struct {
 type packet struct {
 	due      time.Duration
 	data     []byte
-	thenDown time.Duration // as in parcel
-}
-
-// parcel is a frame on its way, with what faults have decided for it so far.
-type parcel struct {
-	data []byte
-	// kind is the type that it was sent as, if typed.
-	kind  protocol.Type
-	typed bool
-	// madeUp marks a copy or garbage. No fault adds more to it, or a stack of
-	// them would multiply the traffic without bound.
-	madeUp bool
-
-	bytesPerSecond float64 // 0 for the line's own speed
-	buffer         int     // 0 for the line's own
-	pieceSize      int     // 0 for one piece
-	pieceGap       time.Duration
-	thenDown       time.Duration // how long the link closes for once it has arrived
+	thenDown time.Duration // as in faults.Parcel
 }
 
 // send takes one whole frame.
@@ -62,22 +46,22 @@ func (w *wire) send(frame []byte) {
 	switch {
 	case w.link.muted:
 		w.link.robot.metrics.Counters[metrics.FaultDrops]++
-	case len(w.stages) > 0:
-		p := parcel{data: frame}
+	case len(w.faults) > 0:
+		p := faults.Parcel{Data: frame}
 		if size, ok := protocol.FrameSize(frame); ok && size == len(frame) {
-			p.kind, p.typed = w.link.robot.config.Profile.Type(protocol.Frame(frame).ID())
+			p.Type, p.Typed = w.link.robot.config.Profile.Type(protocol.Frame(frame).ID())
 		}
 		w.pass(0, p)
 	case w.baud == 0 && len(w.queue) == 0:
 		w.link.deliver(w.direction, frame)
 	default:
-		w.transmit(parcel{data: frame})
+		w.transmit(faults.Parcel{Data: frame})
 	}
 }
 
 // sendStream takes bytes that may be cut anywhere, as a host's are.
 func (w *wire) sendStream(data []byte) {
-	if len(w.stages) == 0 {
+	if len(w.faults) == 0 {
 		w.send(data)
 	} else {
 		w.framer.cut(w.link.robot.now, data, w.send)
@@ -85,15 +69,15 @@ func (w *wire) sendStream(data []byte) {
 }
 
 // transmit puts a parcel on the line.
-func (w *wire) transmit(p parcel) {
+func (w *wire) transmit(p faults.Parcel) {
 	r := w.link.robot
-	limit, counter := p.buffer, metrics.FaultDrops
+	limit, counter := p.Buffer, metrics.FaultDrops
 	if limit == 0 && w.baud > 0 {
 		limit, counter = uartBuffer, metrics.Overruns
 	} else if limit == 0 {
 		limit = faultBuffer
 	}
-	if w.queued+len(p.data) > limit {
+	if w.queued+len(p.Data) > limit {
 		r.metrics.Counters[counter]++
 		if counter == metrics.Overruns && !w.overran {
 			w.overran = true
@@ -102,19 +86,19 @@ func (w *wire) transmit(p parcel) {
 		return
 	}
 	w.freeAt = max(w.freeAt, r.now)
-	if p.pieceSize == 0 {
-		p.pieceSize = len(p.data)
+	if p.PieceSize == 0 {
+		p.PieceSize = len(p.Data)
 	}
-	for piece := range slices.Chunk(p.data, p.pieceSize) {
-		took := max(w.lineTime(len(piece)), p.pieceGap)
-		if p.bytesPerSecond > 0 {
-			took = max(took, time.Duration(float64(len(piece))/p.bytesPerSecond*float64(time.Second)))
+	for piece := range slices.Chunk(p.Data, p.PieceSize) {
+		took := max(w.lineTime(len(piece)), p.PieceGap)
+		if p.BytesPerSecond > 0 {
+			took = max(took, time.Duration(float64(len(piece))/p.BytesPerSecond*float64(time.Second)))
 		}
 		w.freeAt += took
 		w.enqueue(piece)
 	}
-	if p.thenDown > 0 {
-		w.queue[len(w.queue)-1].thenDown = p.thenDown
+	if p.ThenDown > 0 {
+		w.queue[len(w.queue)-1].thenDown = p.ThenDown
 	}
 }
 
@@ -146,8 +130,8 @@ func (w *wire) hurry() {
 
 // flush delivers at once all that is on its way.
 func (w *wire) flush() {
-	for i := range w.stages {
-		w.release(i, Never)
+	for _, f := range w.faults {
+		f.release(Never)
 	}
 	w.hurry()
 	w.deliverDue()
@@ -158,9 +142,9 @@ func (w *wire) nextDue() time.Duration {
 	if len(w.queue) > 0 {
 		due = w.queue[0].due
 	}
-	for _, s := range w.stages {
-		if len(s.held) > 0 {
-			due = min(due, s.held[0].due)
+	for _, f := range w.faults {
+		if len(f.held) > 0 {
+			due = min(due, f.held[0].due)
 		}
 	}
 	return due
@@ -168,8 +152,8 @@ func (w *wire) nextDue() time.Duration {
 
 func (w *wire) deliverDue() {
 	now := w.link.robot.now
-	for i := range w.stages {
-		w.release(i, now)
+	for _, f := range w.faults {
+		f.release(now)
 	}
 	for len(w.queue) > 0 && w.queue[0].due <= now {
 		data, thenDown := w.queue[0].data, w.queue[0].thenDown
@@ -186,7 +170,7 @@ func (w *wire) deliverDue() {
 		}
 	}
 	// Only a fault makes a host link queue, and a fleet cannot afford to keep what a burst took.
-	if w.baud == 0 && len(w.stages) == 0 && len(w.queue) == 0 && w.spare != nil {
+	if w.baud == 0 && len(w.faults) == 0 && len(w.queue) == 0 && w.spare != nil {
 		w.queue, w.spare, w.link.robot.releaseBuffers = nil, nil, true
 	}
 }
@@ -198,7 +182,7 @@ const shortQueue = 32
 // reset loses all that is on its way, as the end of a session does.
 func (w *wire) reset() {
 	w.queue, w.queued, w.freeAt, w.framer = w.queue[:0], 0, 0, framer{}
-	for _, s := range w.stages {
-		s.held, s.heldBytes = nil, 0
+	for _, f := range w.faults {
+		f.held, f.heldBytes = nil, 0
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 // fault is a map of the settings of its kind, and of more.

@@ -6,23 +6,23 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/internal/transport"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // examplesOf writes a fault of a kind for each sort of target that it can be on.
 func examplesOf(kind *faults.Kind) (examples []string) {
 	// These kinds have settings without a default.
-	settings := map[*faults.Kind]string{
-		faults.Throttle: "to: 200B/s", faults.Inject: "bytes: aa55", faults.ClockSkew: "by: -50%",
-		faults.Noise: "sigma: 1cm", faults.Bias: "by: 1cm", faults.Drift: "by: 1cm", faults.Spike: "by: 1cm",
-		faults.Load: "current: 1A", faults.Temperature: "to: 40C",
-	}[kind]
+	settings := map[string]string{
+		"throttle": "to: 200B/s", "inject": "bytes: aa55", "clock_skew": "by: -50%",
+		"noise": "sigma: 1cm", "bias": "by: 1cm", "drift": "by: 1cm", "spike": "by: 1cm",
+		"load": "current: 1A", "temperature": "to: 40C",
+	}[kind.Name]
 	if kind.Lasts > 0 {
 		settings = "for: 1h"
 	}
@@ -30,12 +30,12 @@ func examplesOf(kind *faults.Kind) (examples []string) {
 		faults.Link: {"usb", "mqtt", "ble", "uart"}, faults.Board: {"base", "arm"},
 		faults.Sensor: {"front"}, faults.Actuator: {"left"}, faults.Cell: {"cell"},
 	}
-	switch kind {
-	case faults.SmallMTU, faults.OutOfRange:
+	switch kind.Name {
+	case "small_mtu", "out_of_range":
 		targets[faults.Link] = []string{"ble"}
-	case faults.DisconnectMidFrame:
+	case "disconnect_mid_frame":
 		targets[faults.Link] = []string{"usb", "mqtt", "ble"}
-	case faults.StoreFailure:
+	case "store_failure":
 		targets[faults.Board] = []string{"base"}
 	}
 	for class := faults.Link; class <= faults.Cell; class <<= 1 {

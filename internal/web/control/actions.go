@@ -5,10 +5,10 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 // Fault is a fault in force on a robot.
@@ -25,7 +25,7 @@ type Fault struct {
 
 func appendFaults(list []Fault, robot *sim.Robot) []Fault {
 	for _, f := range robot.Faults() {
-		list = append(list, Fault{robot.Name(), f.String(), f.On, f.Kind.Name, f.Name, f.Began.Seconds(), f.Hits})
+		list = append(list, Fault{robot.Name(), f.String(), f.On, f.Do, f.Name, f.Began.Seconds(), f.Hits})
 	}
 	return list
 }

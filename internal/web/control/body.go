@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/sim"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 // Body is what does not change about a robot. Lengths are in m, and angles in rad.
@@ -129,7 +129,8 @@ func worldOf(w *physics.World) World {
 	return world
 }
 
-func faultKindsOf(scope faults.Scope) (kinds []FaultKind) {
+func faultKindsOf(config *sim.Config) (kinds []FaultKind) {
+	scope := faults.Scope{Body: config.Body, Profile: config.Profile, HostLinks: config.Transports()}
 	for _, kind := range faults.Kinds {
 		params := kind.Params
 		if kind.PerFrame {
@@ -176,7 +177,7 @@ func (s *Server) robotBody(r request) (Body, error) {
 	body := Body{
 		Name: config.Body.Name, Radius: spec.Chassis.Radius, Track: spec.Chassis.Track, Transports: transportsOf(config.Links),
 		Links: each(config.Links, func(l sim.Link) string { return l.Name }), Actuators: []Actuator{}, Sensors: []Sensor{},
-		Units: map[string]string{}, Faults: faultKindsOf(config.FaultScope()), World: worldOf(cmp.Or(config.World, physics.DefaultWorld())),
+		Units: map[string]string{}, Faults: faultKindsOf(config), World: worldOf(cmp.Or(config.World, physics.DefaultWorld())),
 	}
 	for i, b := range config.Body.Boards {
 		board := Board{Part: Part{b.ID, b.Key}, Firmware: string(b.Firmware), Roles: append([]bodies.BoardRole{}, b.Roles...)}

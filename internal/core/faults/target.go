@@ -7,10 +7,8 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
-	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
-	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -21,6 +19,18 @@ type Scope struct {
 	// HostLinks is the transport of each of the robot's links to a host.
 	HostLinks []bodies.Transport
 }
+
+// Class is a set of the kinds of thing that a fault can be on.
+type Class uint8
+
+// The classes of target.
+const (
+	Link Class = 1 << iota
+	Board
+	Sensor
+	Actuator
+	Cell
+)
 
 // Names of targets that are not in the body file.
 const (
@@ -133,68 +143,4 @@ func (s Scope) ReadTarget(node *yamlfile.Node, classes Class, user string) (Targ
 	return target, false
 }
 
-func (s Scope) readTarget(node *yamlfile.Node, kind *Kind) (Target, bool) {
-	target, ok := s.ReadTarget(node, kind.On, kind.Name)
-	if ok && kind == StoreFailure && target.Index > 0 {
-		node.Errorf("only the primary board stores anything, so a fault on %s would do nothing", target.On)
-		return target, false
-	}
-	if !ok || target.Class != Sensor {
-		return target, ok
-	}
-	class := s.Body.Sensors[target.Index].Class
-	if _, reported := s.Profile.SenseRoles[string(class)]; !reported {
-		node.Errorf("%s sends no readings, so a fault on it would do nothing", target.On)
-		return target, false
-	}
-	shape := sensors.Of(class).Shape
-	if shape == sensors.Bits {
-		node.Errorf("%s is the charger's own pins; use {on: cell, do: charger_fault}, or unplug it", target.On)
-		return target, false
-	}
-	if shape == sensors.Switch && kind != Stuck && kind != Dropout && kind != Spike {
-		node.Errorf("%s reads on or off, so %s does not fit it; use stuck, dropout or spike", target.On, kind.Name)
-		return target, false
-	}
-	return target, true
-}
-
-func (s Scope) readAxes(f *Fault, node *yamlfile.Node) {
-	if sensors.Of(s.Body.Sensors[f.Index].Class).Shape != sensors.Inertial {
-		f.Axes = 1
-		if node.Get("axis") != nil {
-			node.Get("axis").Errorf("%s has no axes; remove \"axis\"", f.On)
-		}
-		return
-	}
-	for i, name := range protocol.MotionAxes {
-		if strings.HasPrefix(name, f.Choice("axis")) {
-			f.Axes |= 1 << i
-		}
-	}
-}
-
-func (s Scope) checkActuator(f *Fault, on *yamlfile.Node) {
-	switch spec := &s.Body.Physics.Actuators[f.Index]; {
-	case spec.Kind == physics.Inert:
-		on.Errorf("%s is of a kind that is not simulated, so a fault on it would do nothing", f.On)
-	case f.Kind == Slip && spec.Wheel == physics.NoWheel:
-		on.Errorf("%s drives no wheel, so it cannot slip", f.On)
-	case f.Kind == LostTicks && !s.Body.Actuators[f.Index].Encoder:
-		on.Errorf("%s has no encoder, so it cannot lose ticks", f.On)
-	}
-}
-
-// checkLink refuses a fault on a link of a kind that cannot have it.
-func (s Scope) checkLink(f *Fault, on *yamlfile.Node) {
-	for _, link := range f.Links {
-		isBus := link >= len(s.HostLinks)
-		switch {
-		case (f.Kind == SmallMTU || f.Kind == OutOfRange) && (isBus || !s.HostLinks[link].Kind().HasMTU):
-			on.Errorf("%s happens only to BLE; write \"on: ble\", with \"transport: ble\"", f.Kind.Name)
-			return
-		case f.Kind == DisconnectMidFrame && isBus:
-			on.Errorf("%s is a bus, which has no connection to close; use truncate", f.On)
-		}
-	}
-}
+func (s Scope) isBus(link int) bool { return link >= len(s.HostLinks) }

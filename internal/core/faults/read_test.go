@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/faults"
 )
 
 // What failures and the API show of a fault can be given back, and is that fault.
@@ -35,7 +35,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			t.Fatalf("%v cannot be read: %v", fault, err)
 		}
-		if again.Identity() != fault.Identity() || again.For != fault.For {
+		if again.Identity != fault.Identity || again.For != fault.For {
 			t.Errorf("%v is read as %v", fault, again)
 		}
 	})
