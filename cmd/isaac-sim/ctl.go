@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -158,7 +157,7 @@ func (c *ctl) add(args []string) error {
 	return call(c, http.MethodPost, "/api/robots", fmt.Sprintf("{body: %q, count: %q}", args[0], cmp.Or(args[1], "1")), func(added []fleet.ReadyRobot) error {
 		var rows [][]string
 		for _, r := range added {
-			rows = append(rows, slices.DeleteFunc([]string{r.Name, r.PTY, r.TCP, r.Up, r.BLEAddress}, func(cell string) bool { return cell == "" }))
+			rows = append(rows, append([]string{r.Name}, r.Addresses()...))
 		}
 		return c.table(rows)
 	})

@@ -125,7 +125,7 @@ func (r *replayCommand) boardOptions() (options replay.BoardOptions, err error) 
 		return options, err
 	}
 	options.Transports, err = r.transports.resolve()
-	options.Transports.PTY = options.Transports.PTY || options.Transports.Links() == nil
+	options.Transports = options.Transports.With() // the default, if no flag names one
 	return options, err
 }
 

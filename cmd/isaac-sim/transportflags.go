@@ -11,7 +11,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/refhost"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
-	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
 	"github.com/isaac-tools/isaac-sim/internal/transport/mqttclient"
 	"github.com/isaac-tools/isaac-sim/internal/transport/netaddr"
 )
@@ -35,15 +34,8 @@ func (t *transportFlags) register(cmd *cobra.Command) {
 func (t *transportFlags) resolve() (transports fleet.Transports, err error) {
 	transports = t.Transports
 	transports.PTY = t.PTY || t.PTYLink != ""
-	for _, flag := range [][2]string{{"--tcp", t.TCP}, {"--broker", t.Broker}} {
-		if _, err := netaddr.Normalise(flag[1]); flag[1] != "" && err != nil {
-			return transports, fmt.Errorf("%s: %w", flag[0], err)
-		}
-	}
-	if t.BLE {
-		if err := bluez.Check(); err != nil {
-			return transports, fmt.Errorf("--ble: %w", err)
-		}
+	if err := transports.Check(); err != nil {
+		return transports, err
 	}
 	transports.MQTT, err = t.mqtt.target()
 	return transports, err

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
@@ -101,7 +99,7 @@ func Load(source Source, options scenarios.Options, flags fleet.Transports, host
 	}
 	if options.Host != scenarios.BuiltInHost {
 		options.Links = func(named []string) []sim.Link {
-			trial.Transports = withWanted(flags, append(named, scenarios.PlaceholdersIn(hostCommand)...))
+			trial.Transports = flags.With(append(named, scenarios.PlaceholdersIn(hostCommand)...)...)
 			return trial.Transports.Links()
 		}
 	}
@@ -129,17 +127,4 @@ func SkipIfUnfit(trial Trial, err error) (Trial, error) {
 		trial.Skip += "; pass --allow " + unmet.Allowance
 	}
 	return trial, nil
-}
-
-func withWanted(t fleet.Transports, wanted []string) fleet.Transports {
-	const freePort = ":0"
-	if slices.Contains(wanted, "tcp") && t.TCP == "" {
-		t.TCP = freePort
-	}
-	if slices.ContainsFunc(wanted, func(name string) bool { return strings.HasPrefix(name, sim.MQTT.Name) }) && t.MQTT == nil && t.Broker == "" {
-		t.Broker = freePort
-	}
-	t.BLE = t.BLE || slices.Contains(wanted, sim.BLE.Name) || slices.Contains(wanted, "ble_bus") || slices.Contains(wanted, "ble_address")
-	t.PTY = t.PTY || slices.Contains(wanted, "pty") || slices.Contains(wanted, sim.USB.Name) && t.TCP == "" || t.Links() == nil
-	return t
 }

@@ -1,5 +1,5 @@
-// Package fleet puts a live run together: it builds the robots, opens their
-// ports and starts the clock.
+// Package fleet builds the robots of a live run, opens their transports and
+// starts the clock. Each transport is described by a driver, in its own file.
 package fleet
 
 import (
@@ -10,13 +10,10 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/run/pace"
 	"github.com/isaac-tools/isaac-sim/internal/transport"
-	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
-	"github.com/isaac-tools/isaac-sim/internal/transport/broker"
-	"github.com/isaac-tools/isaac-sim/internal/transport/ptyport"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// Options describe a run.
+// Options configures Start.
 type Options struct {
 	// Robots have their Links set to those of Transports.
 	Robots     []sim.Config
@@ -24,7 +21,7 @@ type Options struct {
 	// AwaitHost keeps each robot off the broker inside until a client has
 	// subscribed to it, as if the host ran the broker.
 	AwaitHost bool
-	// Prepare, if set, sees each robot before its clock starts.
+	// Prepare, if set, is called with each robot before its clock starts.
 	Prepare func(index int, robot *sim.Robot)
 	// Serve is needed by robots that persist or call a voice service.
 	Serve func(*pace.Runner, *sim.Robot, sim.Effect)
@@ -32,31 +29,33 @@ type Options struct {
 	Trace bool            // log every frame
 }
 
-// Fleet is the robots of a live run.
+// Fleet holds the robots of a live run.
 type Fleet struct {
 	// Ready says where the robots can be reached.
 	Ready Ready
 
-	options Options
-	pool    *pace.Pool
-	first   []*Member // those that the run began with
-	roll    roll
-	links   []transport.Link
-	hub     *ptyport.Hub
-	broker  *broker.Broker
-	adapter *bluez.Adapter
-	dials   dials
-	// clientPrefix keeps this run's MQTT client ids apart from any other's.
-	clientPrefix string
+	options  Options
+	pool     *pace.Pool
+	services []service // in the order of a robot's links
+	attempts attempts
+	first    []*Member // those that the run began with
+
+	changing sync.Mutex // is held while robots join or leave, and guards the next three fields
+	closed   bool
+	joined   int // how many robots have ever joined
+	links    []transport.Link
+
+	membersMutex sync.Mutex
+	members      []*Member // is only appended to, or replaced
 }
 
-// Start opens every port and sets the robots going.
+// Start opens every port and starts the robots.
 func Start(options Options) (*Fleet, error) {
 	f := &Fleet{options: options, pool: pace.NewPool(len(options.Robots), options.Robots[0].Arena != nil), Ready: *NewReady(options.Robots)}
 	f.pool.Serve = options.Serve
 	err := options.Transports.checkFileLimit(len(options.Robots))
 	if err == nil {
-		err = f.openShared()
+		err = f.startTransports()
 	}
 	for i := 0; err == nil && i < len(options.Robots); i++ {
 		var member *Member
@@ -67,61 +66,37 @@ func Start(options Options) (*Fleet, error) {
 		return nil, errors.Join(err, f.closeTransports())
 	}
 	f.pool.Start()
-	if f.adapter != nil {
-		f.adapter.Settle()
+	for _, s := range f.services {
+		if s.settle != nil {
+			s.settle()
+		}
 	}
 	return f, nil
 }
 
-// Clock is the run's clock, to pause and step.
+// Clock returns the run's clock, which can be paused and stepped.
 func (f *Fleet) Clock() *pace.Pool { return f.pool }
 
-// Now is the time that every robot has reached.
+// Now returns the time that every robot has reached.
 func (f *Fleet) Now() time.Duration { return f.pool.Now() }
 
-// Each calls act with every robot in turn, at the present.
+// Each calls act with every robot in turn, as Member.Do does.
 func (f *Fleet) Each(act func(*sim.Robot)) {
 	for _, member := range f.Members() {
 		member.Do(act)
 	}
 }
 
-// Do calls act while the robot at an index stands at the present, and then
-// carries out its effects.
+// Do calls act as Member.Do does, for the robot at an index of First.
 func (f *Fleet) Do(index int, act func()) {
 	f.first[index].Do(func(*sim.Robot) { act() })
 }
 
-// Close stops the robots and leaves nothing behind.
+// Close stops the robots and closes their transports.
 func (f *Fleet) Close() error {
-	f.roll.changing.Lock()
-	defer f.roll.changing.Unlock()
-	f.roll.closed = true
+	f.changing.Lock()
+	defer f.changing.Unlock()
+	f.closed = true
 	f.pool.Stop()
 	return f.closeTransports()
-}
-
-func (f *Fleet) closeTransports() error {
-	errs := []error{closeLinks(f.links)}
-	if f.hub != nil {
-		errs = append(errs, f.hub.Close())
-	}
-	if f.adapter != nil {
-		errs = append(errs, f.adapter.Close())
-	}
-	if f.broker != nil {
-		errs = append(errs, f.broker.Close())
-	}
-	return errors.Join(errs...)
-}
-
-// closeLinks closes links side by side, since each may linger for its host.
-func closeLinks(links []transport.Link) error {
-	errs := make([]error, len(links))
-	var closing sync.WaitGroup
-	for i, link := range links {
-		closing.Go(func() { errs[i] = link.Close() })
-	}
-	closing.Wait()
-	return errors.Join(errs...)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/run/pace"
@@ -21,8 +20,8 @@ type Member struct {
 	links  []transport.Link
 }
 
-// Do calls act while the robot stands at the present, and then carries out its
-// effects. It does nothing once the robot has gone.
+// Do advances the robot to the present, calls act with its lock held, and
+// carries out its effects. It does nothing once the robot has been removed.
 func (m *Member) Do(act func(*sim.Robot)) {
 	m.runner.Do(func(robot *sim.Robot, now time.Duration) {
 		robot.Advance(max(0, now))
@@ -30,64 +29,51 @@ func (m *Member) Do(act func(*sim.Robot)) {
 	})
 }
 
-// roll is who is in the fleet now.
-type roll struct {
-	changing sync.Mutex // held while robots join or leave
-	closed   bool
-	joined   int // ever
-
-	mutex   sync.Mutex
-	members []*Member // only appended to, or replaced
-}
-
 // Members lists the robots, oldest first. Do not change the slice.
 func (f *Fleet) Members() []*Member {
-	f.roll.mutex.Lock()
-	defer f.roll.mutex.Unlock()
-	return f.roll.members
+	f.membersMutex.Lock()
+	defer f.membersMutex.Unlock()
+	return f.members
 }
 
 // First lists the robots that the run began with, though they may have left.
 func (f *Fleet) First() []*Member { return f.first }
 
 func (f *Fleet) setMembers(members []*Member) {
-	f.roll.mutex.Lock()
-	defer f.roll.mutex.Unlock()
-	f.roll.members = members
+	f.membersMutex.Lock()
+	defer f.membersMutex.Unlock()
+	f.members = members
 }
 
-// join builds the index-th robot ever, opens its links, and notes in entry where they are.
+// join builds a robot, opens its links, and notes their addresses in entry.
+// index is how many robots have joined before it.
 func (f *Fleet) join(config sim.Config, index int, entry *ReadyRobot) (*Member, error) {
 	if f.options.Log != nil {
 		Watch(&config, f.options.Log, f.options.Trace)
 	}
-	member := &Member{Config: config}
-	for _, link := range config.Links {
-		opened, err := f.open(link, index, entry)
-		if err != nil {
-			return nil, errors.Join(fmt.Errorf("%s: %w", entry.Name, err), closeLinks(member.links))
-		}
-		member.links = append(member.links, opened)
+	links, err := f.openLinks(index, entry)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", entry.Name, err)
 	}
 	robot, err := sim.New(config)
 	if err != nil {
-		return nil, errors.Join(err, closeLinks(member.links))
+		return nil, errors.Join(err, closeLinks(links))
 	}
 	if f.options.Prepare != nil && index < len(f.options.Robots) {
 		f.options.Prepare(index, robot)
 	}
-	member.ReadyRobot, member.runner = *entry, f.pool.Add(robot, member.links)
-	f.links, f.roll.joined = append(f.links, member.links...), index+1
+	member := &Member{ReadyRobot: *entry, Config: config, runner: f.pool.Add(robot, links), links: links}
+	f.links, f.joined = append(f.links, links...), index+1
 	f.setMembers(append(f.Members(), member))
 	return member, nil
 }
 
-// change runs a change of the roll, if there can be one.
+// change calls do with f.changing held, unless robots can no longer join or leave.
 func (f *Fleet) change(do func() error) error {
-	f.roll.changing.Lock()
-	defer f.roll.changing.Unlock()
+	f.changing.Lock()
+	defer f.changing.Unlock()
 	switch {
-	case f.roll.closed:
+	case f.closed:
 		return errors.New("the run has ended")
 	case f.options.Robots[0].Arena != nil:
 		return errors.New("robots cannot join or leave a shared world")
@@ -105,9 +91,9 @@ func (f *Fleet) Add(config sim.Config) (member *Member, err error) {
 		if err := t.checkFileLimit(len(f.Members()) + 1); err != nil {
 			return err
 		}
-		// Only now: the wait for another robot to leave would count as lag.
+		// The time is read under the lock, or the wait for it would count as lag.
 		config.Epoch = f.Now().Truncate(time.Millisecond)
-		member, err = f.join(config, f.roll.joined, new(describe(&config)))
+		member, err = f.join(config, f.joined, new(newReadyRobot(&config)))
 		return err
 	})
 	return member, err

@@ -14,18 +14,15 @@ type Ports struct {
 	fleet *Fleet
 }
 
-// OpenPorts opens them for the name and robot id in entry.
+// OpenPorts opens the transports of a board that has the name and robot id in entry.
 func OpenPorts(transports Transports, entry ReadyRobot) (*Ports, error) {
 	f := &Fleet{options: Options{Transports: transports}, Ready: Ready{Robots: []ReadyRobot{entry}}}
-	if err := f.openShared(); err != nil {
-		return nil, errors.Join(err, f.closeTransports())
+	err := f.startTransports()
+	if err == nil {
+		f.links, err = f.openLinks(0, &f.Ready.Robots[0])
 	}
-	for _, link := range transports.Links() {
-		opened, err := f.open(link, 0, &f.Ready.Robots[0])
-		if err != nil {
-			return nil, errors.Join(err, f.closeTransports())
-		}
-		f.links = append(f.links, opened)
+	if err != nil {
+		return nil, errors.Join(err, f.closeTransports())
 	}
 	return &Ports{f.links, &f.Ready, f}, nil
 }
@@ -35,11 +32,8 @@ func (p *Ports) Dropped() (dropped uint64) {
 	for _, link := range p.Links {
 		dropped += link.Dropped()
 	}
-	if p.fleet.broker != nil {
-		dropped += p.fleet.broker.Dropped()
-	}
-	return dropped
+	return dropped + p.fleet.sharedDrops()
 }
 
-// Close leaves nothing behind.
+// Close closes the links and what they share.
 func (p *Ports) Close() error { return p.fleet.closeTransports() }

@@ -8,23 +8,21 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// How often the status is redrawn on a terminal, and logged elsewhere.
+// These say how often the status is redrawn on a terminal, and logged elsewhere.
 const (
 	redrawInterval = time.Second
 	logInterval    = 5 * time.Second
 )
 
-// Totals is what the run has measured so far.
+// Totals returns what the run has measured so far.
 func (f *Fleet) Totals() *metrics.Totals {
 	totals := f.pool.Totals()
-	if f.broker != nil {
-		totals.Counters[metrics.BrokerDrops] = f.broker.Dropped()
-	}
+	totals.Counters[metrics.BrokerDrops] = f.sharedDrops()
 	return totals
 }
 
-// ShowStatus keeps a status line in the log until ctx ends. Away from a
-// terminal, only a fleet gets one.
+// ShowStatus keeps a status line in the log until ctx ends. If the log is not
+// a terminal, a run of one robot gets none.
 func (f *Fleet) ShowStatus(ctx context.Context) {
 	log, interval := f.options.Log, logInterval
 	if log.OnTerminal() {

@@ -8,34 +8,31 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
-	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
-	"github.com/isaac-tools/isaac-sim/internal/transport/ptyport"
-	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// maxListed is how many robots of each body the summary spells out.
+// maxListed is how many robots of each body the summary lists in full.
 const maxListed = 3
 
-// Summary is the text that starts a run: what is running where, and what to do
+// Summary returns the text that starts a run: what is running where, and what to do
 // next. profileFile is "" for the default profile, and hostFlags are what
 // `isaac-sim host` needs beside an address.
 func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 	var text strings.Builder
-	row := func(label, value string) { writeRow(&text, label, value) }
 	for first := 0; first < len(f.options.Robots); {
 		body, count := f.options.Robots[first].Body, 0
 		for first+count < len(f.options.Robots) && f.options.Robots[first+count].Body == body {
 			count++
 		}
 		fmt.Fprintln(&text, describeBody(body, count))
-		row("actuators", numbered(framespec.PartNames(body, 0).Actuators))
-		row("sensors", numbered(framespec.PartNames(body, 0).Sensors))
-		row("body hash", f.Ready.Robots[first].BodyHash)
+		parts := framespec.PartNames(body, 0)
+		writeRows(&text, row{"actuators", numbered(parts.Actuators)}, row{"sensors", numbered(parts.Sensors)}, row{"body hash", f.Ready.Robots[first].BodyHash})
 		for _, robot := range f.Ready.Robots[first : first+min(count, maxListed)] {
 			if count > 1 {
 				fmt.Fprintln(&text, robot.Name)
 			}
-			robot.writeRows(&text)
+			for _, d := range f.Ready.describe(&robot) {
+				writeRows(&text, d.robotRows...)
+			}
 		}
 		if count > maxListed {
 			fmt.Fprintf(&text, "… and %d more; --ready-file lists them all\n", count-maxListed)
@@ -43,40 +40,42 @@ func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 		first += count
 	}
 	fmt.Fprintln(&text, "this run")
-	row("broker", f.Ready.Broker)
-	row("dialling", f.Ready.MQTT)
-	row("dashboard", f.Ready.HTTP)
-	row("profile", cmp.Or(profileFile, "the default, with assumed type ids and layouts: see `isaac-sim profile`"))
-	row("seed", fmt.Sprint(f.Ready.Seed))
-	if f.Ready.BLEBus != "" {
-		fmt.Fprintf(&text, "\nPoint your Bluetooth client at the simulated BlueZ:\n  export %s=%s\n", bluez.BusVariable, plaintext.ShellWord(f.Ready.BLEBus))
+	var setup, nextStep string
+	for _, d := range f.Ready.describe(&f.Ready.Robots[0]) {
+		if setup += d.setup; d.setup == "" {
+			writeRows(&text, d.runRows...)
+		}
+		if nextStep == "" && d.advice != "" {
+			nextStep = "\n" + d.advice + ", or drive with the arrow keys from another terminal:\n  isaac-sim host " +
+				plaintext.ShellLine(append(d.hostArgs, hostFlags...))
+		}
 	}
-	fmt.Fprintf(&text, "%s\nCtrl-C stops the run.\n", f.nextStep(hostFlags))
+	profile := cmp.Or(profileFile, "the default, with assumed type ids and layouts: see `isaac-sim profile`")
+	writeRows(&text, row{"dashboard", f.Ready.HTTP}, row{"profile", profile}, row{"seed", fmt.Sprint(f.Ready.Seed)})
+	fmt.Fprintf(&text, "%s%s\nCtrl-C stops the run.\n", setup, nextStep)
 	return plaintext.Lines(text.String())
 }
 
 // Summary says where the ports are.
 func (p *Ports) Summary() string {
 	var text strings.Builder
-	p.Ready.Robots[0].writeRows(&text)
-	writeRow(&text, "broker", p.Ready.Broker)
-	writeRow(&text, "dialling", p.Ready.MQTT)
-	writeRow(&text, "ble bus", p.Ready.BLEBus)
+	var runRows []row
+	for _, d := range p.Ready.describe(&p.Ready.Robots[0]) {
+		writeRows(&text, d.robotRows...)
+		runRows = append(runRows, d.runRows...)
+	}
+	writeRows(&text, runRows...)
 	return text.String()
 }
 
-func (r *ReadyRobot) writeRows(text *strings.Builder) {
-	writeRow(text, "serial", r.PTY)
-	writeRow(text, "tcp", r.TCP)
-	writeRow(text, "mqtt up", r.Up)
-	writeRow(text, "mqtt down", r.Down)
-	writeRow(text, "ble", r.BLEAddress)
-}
+type row struct{ label, value string }
 
-// writeRow leaves out a row with no value.
-func writeRow(text *strings.Builder, label, value string) {
-	if value != "" {
-		fmt.Fprintf(text, "  %-10s %s\n", label, plaintext.Line(value))
+// writeRows leaves out the rows that have no value.
+func writeRows(text *strings.Builder, rows ...row) {
+	for _, r := range rows {
+		if r.value != "" {
+			fmt.Fprintf(text, "  %-10s %s\n", r.label, plaintext.Line(r.value))
+		}
 	}
 }
 
@@ -97,24 +96,4 @@ func numbered(names []string) string {
 		items[i] = fmt.Sprintf("%d %s", i, name)
 	}
 	return strings.Join(items, ", ")
-}
-
-func (f *Fleet) nextStep(hostFlags []string) string {
-	var advice string
-	var args []string
-	switch robot := f.Ready.Robots[0]; {
-	case robot.PTY != "":
-		advice, args = fmt.Sprintf("Open the serial port from your host (%d baud, 8N1)", protocol.Baud), []string{"--port", robot.PTY}
-		if ptyport.Hint != "" {
-			advice = ptyport.Hint + "\nOpen the serial port from your host"
-		}
-	case robot.TCP != "":
-		advice, args = "Connect your host to the TCP port", []string{"--tcp", robot.TCP}
-	case robot.Up == "": // BLE alone, which `isaac-sim host` does not speak
-		return ""
-	default:
-		advice, args = "Subscribe your host to "+protocol.UpTopic("+"), []string{"--mqtt", cmp.Or(f.Ready.Broker, f.Ready.MQTT)}
-	}
-	args = append(args, hostFlags...)
-	return "\n" + advice + ", or drive with the arrow keys from another terminal:\n  isaac-sim host " + plaintext.ShellLine(args)
 }

@@ -1,28 +1,20 @@
 package fleet
 
 import (
-	"crypto/rand"
+	"cmp"
+	"errors"
 	"fmt"
-	"math"
-	"net"
-	"path/filepath"
-	"strconv"
-	"strings"
+	"io"
+	"slices"
+	"sync"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/transport"
-	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
-	"github.com/isaac-tools/isaac-sim/internal/transport/broker"
 	"github.com/isaac-tools/isaac-sim/internal/transport/mqttclient"
 	"github.com/isaac-tools/isaac-sim/internal/transport/netaddr"
-	"github.com/isaac-tools/isaac-sim/internal/transport/ptyport"
-	"github.com/isaac-tools/isaac-sim/internal/transport/tcpport"
-	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// Transports are the ways in which every robot of a run is offered.
+// Transports says how hosts can reach the robots of a run.
 type Transports struct {
 	PTY bool
 	// PTYLink is the symlink of one robot, or the folder of several; "" for a
@@ -35,156 +27,161 @@ type Transports struct {
 	BLE    bool
 }
 
-// These links have names of their own, since a robot may have sim.USB and sim.MQTT too.
-var (
-	tcpLink    = sim.Link{Name: "tcp", Transport: bodies.USBSerial}
-	brokerLink = sim.Link{Name: "broker", Transport: bodies.WiFiMQTT}
-)
+// drivers lists every transport, enabled or not, in the order of a robot's links.
+func (t *Transports) drivers() []driver {
+	return []driver{ptyDriver(t), tcpDriver(t), mqttDriver(t), brokerDriver(t), bleDriver(t)}
+}
+
+// driver is all that a run knows about one transport, as Transports configures it.
+type driver struct {
+	link    sim.Link
+	enabled bool
+	// descriptors is how many file descriptors each robot needs.
+	descriptors int
+	// exclusive is a flag whose value only one run at a time can use, or "".
+	exclusive string
+	// helloHint is logged if HELLO goes unanswered on the link. It may be "".
+	helloHint string
+
+	// start opens what the robots share, and notes its address in the fleet's Ready.
+	start func(*Fleet) (service, error)
+
+	// The remaining functions may be nil.
+
+	// check fails for a setting that cannot work.
+	check func() error
+	// enableFor enables the transport if one of the names needs it. See Transports.With.
+	enableFor func(names []string)
+	// describe says how a host reaches a robot.
+	describe func(*Ready, *ReadyRobot) description
+}
+
+// service is a transport that has been started.
+type service struct {
+	// open makes the link of the robot at an index, and notes its address in entry.
+	open func(index int, entry *ReadyRobot) (transport.Link, error)
+
+	// The remaining fields may be nil.
+
+	shared  io.Closer     // is closed after the links
+	dropped func() uint64 // counts the frames that shared has lost
+	settle  func()        // waits until hosts can see the robots that have started
+}
+
+func (t Transports) enabled() []driver {
+	return slices.DeleteFunc(t.drivers(), func(d driver) bool { return !d.enabled })
+}
 
 // Links lists the links that each robot gets.
 func (t Transports) Links() (links []sim.Link) {
-	if t.PTY {
-		links = append(links, sim.USB)
-	}
-	if t.TCP != "" {
-		links = append(links, tcpLink)
-	}
-	if t.MQTT != nil {
-		links = append(links, sim.MQTT)
-	}
-	if t.Broker != "" {
-		links = append(links, brokerLink)
-	}
-	if t.BLE {
-		links = append(links, sim.BLE)
+	for _, d := range t.enabled() {
+		links = append(links, d.link)
 	}
 	return links
 }
 
-// Exclusive names a flag whose value only one run at a time can use; "" if none.
+// Check fails for an address that is not valid, or a transport that this machine cannot offer.
+func (t Transports) Check() (err error) {
+	for _, d := range t.enabled() {
+		if d.check != nil {
+			err = cmp.Or(err, d.check())
+		}
+	}
+	return err
+}
+
+// With adds the transports that the named links and placeholders need. If none
+// is enabled even then, it adds a serial port.
+func (t Transports) With(names ...string) Transports {
+	for _, d := range slices.Backward(t.drivers()) { // the first is the default, so it decides last
+		if d.enableFor != nil {
+			d.enableFor(names)
+		}
+	}
+	return t
+}
+
+// Exclusive names a flag whose value only one run at a time can use, or returns "".
 func (t Transports) Exclusive() string {
-	isFixed := func(addr string) bool {
-		normal, err := netaddr.Normalise(addr)
-		return addr != "" && err == nil && !strings.HasSuffix(normal, ":0")
+	flag := mqttDriver(&t).exclusive // it comes first, since no other value of it would help
+	for _, d := range t.drivers() {
+		flag = cmp.Or(flag, d.exclusive)
 	}
-	switch {
-	case t.MQTT != nil: // the runs' robots would share their topics
-		return "--mqtt"
-	case t.PTYLink != "":
-		return "--pty-link"
-	case isFixed(t.TCP):
-		return "--tcp"
-	case isFixed(t.Broker):
-		return "--broker"
-	}
-	return ""
+	return flag
 }
 
 // checkFileLimit refuses at once a fleet that would run out of descriptors later.
 func (t Transports) checkFileLimit(robots int) error {
 	const spare = 32
-	each := 0
-	// A terminal and the lock on its link; a listener and its host; a connection.
-	for _, needs := range []bool{t.PTY, t.PTYLink != "", t.TCP != "", t.TCP != "", t.MQTT != nil} {
-		if needs {
-			each++
-		}
+	needed := uint64(spare)
+	for _, d := range t.enabled() {
+		needed += uint64(robots * d.descriptors)
 	}
-	if limit, needed := netaddr.FileLimit(), uint64(robots*each+spare); limit > 0 && needed > limit {
+	if limit := netaddr.FileLimit(); limit > 0 && needed > limit {
 		return fmt.Errorf("%d robots need about %d file descriptors, and the limit on open files is %d; "+
 			"raise it with `ulimit -n %d`, or split the fleet with --shard", robots, needed, limit, needed)
 	}
 	return nil
 }
 
-// openShared opens what serves all robots.
-func (f *Fleet) openShared() (err error) {
-	t := f.options.Transports
-	if t.PTY {
-		if f.hub, err = ptyport.NewHub(); err != nil {
+func (f *Fleet) startTransports() error {
+	for _, d := range f.options.Transports.enabled() {
+		s, err := d.start(f)
+		if err != nil {
 			return err
 		}
-	}
-	if t.MQTT != nil {
-		// MQTT 3.1.1 promises only ids of up to 23 letters and digits.
-		f.clientPrefix, f.Ready.MQTT = "isaac"+rand.Text()[:10], t.MQTT.URL()
-	}
-	if t.Broker != "" {
-		if f.broker, err = broker.Start(t.Broker); err != nil {
-			return fmt.Errorf("--broker: %w", err)
-		}
-		f.Ready.Broker = f.broker.URL()
-	}
-	if t.BLE {
-		if f.adapter, err = bluez.Start(); err != nil {
-			return fmt.Errorf("--ble: %w", err)
-		}
-		f.Ready.BLEBus = f.adapter.BusAddress()
+		f.services = append(f.services, s)
 	}
 	return nil
 }
 
-// open makes one link of the robot at index, and notes in entry where it is.
-func (f *Fleet) open(link sim.Link, index int, entry *ReadyRobot) (transport.Link, error) {
-	switch link {
-	case sim.USB:
-		return f.openPTY(entry)
-	case tcpLink:
-		return f.openTCP(index, entry)
-	case sim.BLE:
-		device := f.adapter.NewLink(entry.Name)
-		entry.BLEAddress = device.Address()
-		return device, nil
+// openLinks opens all the links of the robot at an index, or none.
+func (f *Fleet) openLinks(index int, entry *ReadyRobot) (links []transport.Link, err error) {
+	for _, s := range f.services {
+		link, err := s.open(index, entry)
+		if err != nil {
+			return nil, errors.Join(err, closeLinks(links))
+		}
+		links = append(links, link)
 	}
-	entry.Up, entry.Down = protocol.UpTopic(entry.RobotID), protocol.DownTopic(entry.RobotID)
-	switch {
-	case link != brokerLink:
-		return notedLink{mqttclient.New(f.options.Transports.MQTT, f.clientPrefix+strconv.Itoa(index)), &f.dials}, nil
-	case f.options.AwaitHost:
-		return f.broker.NewWaitingLink(), nil
-	}
-	return f.broker.NewLink(), nil
+	return links, nil
 }
 
-func (f *Fleet) openPTY(entry *ReadyRobot) (transport.Link, error) {
-	name, path := plaintext.FileName(entry.Name), f.options.Transports.PTYLink
-	if path != "" && len(f.options.Robots) > 1 {
-		path = filepath.Join(path, name)
+// sharedDrops counts the frames that were lost outside the robots' own links.
+func (f *Fleet) sharedDrops() (frames uint64) {
+	for _, s := range f.services {
+		if s.dropped != nil {
+			frames += s.dropped()
+		}
 	}
-	port, err := f.hub.NewPort(name, path)
-	if err != nil {
-		return nil, err
-	}
-	entry.PTY = port.Path()
-	return port, nil
+	return frames
 }
 
-func (f *Fleet) openTCP(index int, entry *ReadyRobot) (transport.Link, error) {
-	addr, err := nthAddress(f.options.Transports.TCP, index)
-	if err != nil {
-		return nil, err
+func (f *Fleet) closeTransports() error {
+	err := closeLinks(f.links)
+	for _, s := range f.services {
+		if s.shared != nil {
+			err = errors.Join(err, s.shared.Close())
+		}
 	}
-	port, err := tcpport.Listen(addr)
-	if err != nil {
-		return nil, fmt.Errorf("--tcp: %w", err)
-	}
-	entry.TCP = port.Addr()
-	return port, nil
+	return err
 }
 
-// nthAddress is the address n ports after first. Port 0 stays 0.
-func nthAddress(first string, n int) (string, error) {
-	addr, err := netaddr.Normalise(first)
-	if err != nil {
-		return "", err
+// closeLinks closes links in parallel, since each may wait for its host.
+func closeLinks(links []transport.Link) error {
+	errs := make([]error, len(links))
+	var closing sync.WaitGroup
+	for i, link := range links {
+		closing.Go(func() { errs[i] = link.Close() })
 	}
-	host, portText, _ := net.SplitHostPort(addr)
-	port, _ := strconv.Atoi(portText)
-	switch {
-	case port == 0:
-		return addr, nil
-	case port+n > math.MaxUint16:
-		return "", fmt.Errorf("--tcp: robots take one port each, from %d up, and ports end at %d", port, math.MaxUint16)
+	closing.Wait()
+	return errors.Join(errs...)
+}
+
+// flagError puts the name of a flag before err, unless err is nil.
+func flagError(flag string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return net.JoinHostPort(host, strconv.Itoa(port+n)), nil
+	return fmt.Errorf("%s: %w", flag, err)
 }

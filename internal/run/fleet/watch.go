@@ -12,32 +12,36 @@ import (
 const profileAdvice = "the wire profile is the likely cause: our type ids and layouts are assumed. " +
 	"See them with `isaac-sim profile`, and pass your own with --profile"
 
-var (
-	portHint = "hint: a host is attached but does not acknowledge HELLO; " + profileAdvice
-	mqttHint = "hint: no host on MQTT has acknowledged HELLO yet. If yours is subscribed to " + protocol.UpTopic("+") + ", " + profileAdvice
-	// unansweredHints are for a HELLO that is repeated in vain, by the name of its link.
-	unansweredHints = map[string]string{sim.USB.Name: portHint, tcpLink.Name: portHint, sim.MQTT.Name: mqttHint, brokerLink.Name: mqttHint}
-)
+const portHint = "hint: a host is attached but does not acknowledge HELLO; " + profileAdvice
 
-// How much evidence a hint about the profile needs.
+// helloHints are logged when HELLO goes unanswered. The key is the name of the link.
+var helloHints = func() map[string]string {
+	hints := map[string]string{}
+	for _, d := range new(Transports).drivers() {
+		hints[d.link.Name] = d.helloHint
+	}
+	return hints
+}()
+
+// These are the counts at which the log suggests that the profile is wrong.
 const (
-	strangeFramesForHint = 3
+	unknownFramesForHint = 3
 	helloRepeatsForHint  = 2
 )
 
 // watcher turns one robot's events into log lines.
 type watcher struct {
-	log   *logbook.Logger
-	name  string
-	multi bool // the robot has several boards
+	log           *logbook.Logger
+	name          string
+	severalBoards bool
 
-	strangeFrames int
+	unknownFrames int
 	helloRepeats  map[string]int // by link
 }
 
 // Watch makes a robot log its events, and with trace its frames.
 func Watch(config *sim.Config, log *logbook.Logger, trace bool) {
-	w := &watcher{log: log, name: config.Name(), multi: len(config.Body.Boards) > 1}
+	w := &watcher{log: log, name: config.Name(), severalBoards: len(config.Body.Boards) > 1}
 	observer := sim.Observer{Event: w.onEvent}
 	if profile, body := config.Profile, config.Body; trace {
 		observer.Frame = func(t sim.Traffic) {
@@ -54,7 +58,7 @@ var arrows = map[protocol.Direction]string{protocol.ToHost: "->", protocol.ToBoa
 func (w *watcher) onEvent(event sim.Event) {
 	if event.Kind != boards.HelloUnanswered && w.log.Admit(string(event.Kind)) {
 		where := w.name
-		if w.multi && event.Board != "" {
+		if w.severalBoards && event.Board != "" {
 			where += "/" + event.Board
 		}
 		if event.Link != "" {
@@ -70,10 +74,10 @@ func (w *watcher) hint(event sim.Event) {
 	case boards.Acknowledged:
 		delete(w.helloRepeats, event.Link)
 		// A host that answers any robot has the right profile, however slow it is for the rest.
-		w.log.Suppress(unansweredHints[event.Link])
+		w.log.Suppress(helloHints[event.Link])
 	case boards.UnknownType, boards.Malformed:
-		w.strangeFrames++
-		if w.strangeFrames == strangeFramesForHint {
+		w.unknownFrames++
+		if w.unknownFrames == unknownFramesForHint {
 			w.log.Once("hint: the host keeps sending frames that this board does not know; " + profileAdvice)
 		}
 	case boards.HelloUnanswered:
@@ -81,7 +85,7 @@ func (w *watcher) hint(event sim.Event) {
 			w.helloRepeats = map[string]int{}
 		}
 		w.helloRepeats[event.Link]++
-		if hint := unansweredHints[event.Link]; hint != "" && w.helloRepeats[event.Link] == helloRepeatsForHint {
+		if hint := helloHints[event.Link]; hint != "" && w.helloRepeats[event.Link] == helloRepeatsForHint {
 			w.log.Once(hint)
 		}
 	}
