@@ -32,7 +32,7 @@ type runCommand struct {
 	readyFile, http     string
 	trace, awaitHost    bool
 	scenario            string
-	fittings            fittingFlags
+	peripherals         peripheralFlags
 	hostTimeout, maxLag durationFlag
 	report              reportFlags
 }
@@ -56,7 +56,7 @@ func newRunCommand(profile *profileFlag) *cobra.Command {
 	cmd.Flags().StringVar(&r.readyFile, "ready-file", "", "write the ports and topics to `FILE`, as JSON, once they can be used")
 	cmd.Flags().BoolVar(&r.trace, "trace", false, "log every frame, decoded")
 	cmd.Flags().BoolVar(&r.awaitHost, "await-host", false, "keep robots off --broker until a client has subscribed to them")
-	r.fittings.register(cmd)
+	r.peripherals.register(cmd)
 	cmd.Flags().StringVar(&r.scenario, "scenario", "", "play the scenario in `FILE` for whichever host connects")
 	cmd.Flags().Var(&r.hostTimeout, "host-timeout", "how long a scenario waits for every robot to be acknowledged (default: for ever)")
 	r.report.register(cmd)
@@ -140,7 +140,7 @@ func (r *runCommand) options(cmd *cobra.Command) (options run.Options, err error
 		Trace: r.trace, Transports: loaded.Transports, AwaitHost: r.awaitHost, Duration: r.duration.Duration, MaxLag: r.maxLag.Duration,
 		HTTP: r.http, Token: os.Getenv(control.TokenVariable), ReadyFile: r.readyFile,
 	}
-	options.Peripherals, err = r.fittings.options(r.robots.mic)
+	options.Peripherals, err = r.peripherals.options(r.robots.mic)
 	return options, err
 }
 
@@ -154,7 +154,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		return err
 	}
 	defer r.report.output.Close()
-	yieldStdout(cmd, r.readyFile, r.fittings.Record, r.fittings.Speaker)
+	yieldStdout(cmd, r.readyFile, r.peripherals.Record, r.peripherals.Speaker)
 	if err := runResult.begin(r.report.output); err != nil {
 		return err
 	}

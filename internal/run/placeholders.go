@@ -1,12 +1,9 @@
 package run
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,7 +15,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/run/hostproc"
-	"github.com/isaac-tools/isaac-sim/internal/transport/bluez"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -64,17 +60,8 @@ func inBraces(names []string) string {
 	return "{" + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), "}, {") + "}"
 }
 
-// values gives the placeholders that have a meaning in this run.
-func (p *placeholders) values(robot int) (map[string]string, error) {
-	entry := p.ready.Robots[robot]
-	values := map[string]string{
-		"robot": entry.Name, "robot_id": entry.RobotID, "body_hash": entry.BodyHash,
-		"pty": entry.PTY, "tcp": entry.TCP, "mqtt": cmp.Or(p.ready.MQTT, p.ready.Broker),
-		"ble_bus": p.ready.BLEBus, "ble_address": entry.BLEAddress,
-	}
-	if broker, err := url.Parse(values["mqtt"]); err == nil {
-		values["mqtt_host"], values["mqtt_port"] = broker.Hostname(), broker.Port()
-	}
+// addPaths adds the placeholders that are paths of files.
+func (p *placeholders) addPaths(values map[string]string, robot int) error {
 	ready, err := json.Marshal(p.ready)
 	if err == nil {
 		values["ready"], err = p.file("ready.json", ready)
@@ -88,8 +75,7 @@ func (p *placeholders) values(robot int) (map[string]string, error) {
 	if err == nil && p.ProfileFile != "" {
 		values["profile"], err = filepath.Abs(p.ProfileFile)
 	}
-	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
-	return values, err
+	return err
 }
 
 func (p *placeholders) file(name string, data []byte) (path string, err error) {
@@ -113,8 +99,8 @@ func (p *placeholders) close() {
 
 // fill returns the words to run for a robot, and the variables to add.
 func (p *placeholders) fill(command scenarios.Command, robot int) (words, env []string, err error) {
-	values, err := p.values(robot)
-	if err != nil {
+	values, env := p.ready.Placeholders(robot)
+	if err := p.addPaths(values, robot); err != nil {
 		return nil, nil, err
 	}
 	for _, word := range command.Words {
@@ -137,9 +123,6 @@ func (p *placeholders) fill(command scenarios.Command, robot int) (words, env []
 	}
 	for name, value := range values {
 		env = append(env, "ISAAC_SIM_"+strings.ToUpper(name)+"="+value)
-	}
-	if p.ready.BLEBus != "" {
-		env = append(env, bluez.BusVariable+"="+p.ready.BLEBus)
 	}
 	if command.Shell {
 		words = hostproc.Shell(words[0])

@@ -60,7 +60,7 @@ type Run struct {
 	options     Options
 	script      *scenarios.Run // nil if the scenario is unscripted
 	robots      []sim.Config
-	peripherals *peripherals.Fittings
+	peripherals *peripherals.Set
 	programs    *programs
 	server      *control.Server
 	readyFile   *fleet.ReadyFile
@@ -102,7 +102,7 @@ func New(options Options) (_ *Run, err error) {
 		}
 	}
 	options.Peripherals.MayWait = !r.isLive()
-	r.peripherals, err = peripherals.Fit(options.Peripherals, r.robots)
+	r.peripherals, err = peripherals.Open(options.Peripherals, r.robots)
 	return r, err
 }
 
@@ -154,7 +154,7 @@ func (r *Run) Start(ctx context.Context, announce func()) (err error) {
 	r.peripherals.Start(r.end)
 	if r.server != nil {
 		r.Fleet.Ready.HTTP = r.server.URL()
-		r.server.Serve(control.Run{Fleet: r.Fleet, Fit: r.peripherals.Connect, Shard: o.Scenario.Roster().Shard})
+		r.server.Serve(control.Run{Fleet: r.Fleet, Connect: r.peripherals.Connect, Shard: o.Scenario.Roster().Shard})
 	}
 	if announce != nil {
 		announce()

@@ -94,5 +94,6 @@ func (r *Ready) Placeholders(robot int) (values map[string]string, env []string)
 		maps.Copy(values, d.placeholders)
 		env = append(env, d.env...)
 	}
+	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
 	return values, env
 }

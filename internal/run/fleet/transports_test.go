@@ -51,7 +51,8 @@ func TestOnlyFixedAddressesAreExclusive(t *testing.T) {
 
 // Scenarios are checked without the shell, so they have their own list.
 func TestScenariosKnowEachPlaceholderOfATransport(t *testing.T) {
-	ready := Ready{Robots: []ReadyRobot{{PTY: "port", TCP: "address", Up: "topic", BLEAddress: "address"}}}
+	robot := ReadyRobot{Name: "a", BodyHash: "0x1", RobotID: "0x2", PTY: "port", TCP: "address", Up: "topic", BLEAddress: "address"}
+	ready := Ready{Broker: "tcp://127.0.0.1:1883", BLEBus: "bus", Robots: []ReadyRobot{robot}}
 	values, _ := ready.Placeholders(0)
 	got := slices.AppendSeq([]string{"body", "profile", "ready"}, maps.Keys(values))
 	slices.Sort(got)

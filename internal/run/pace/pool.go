@@ -18,16 +18,16 @@ import (
 
 const (
 	// maxCatchUp is the most lost time that robots make up. Beyond it, the
-	// clock skips the stall, so that a host sees neither a burst of frames nor
-	// a safety stop that it did not earn.
+	// clock skips the stall, so that the stall causes neither a burst of frames
+	// nor a safety stop.
 	maxCatchUp = 100 * time.Millisecond
-	// robotsPerWorker is how many robots are worth another goroutine.
+	// robotsPerWorker is how many robots justify another goroutine.
 	robotsPerWorker = 800
 )
 
 // Pool is the clock and the workers of one run.
 type Pool struct {
-	// Serve, set before Start, carries out the effects that are for no link. It
+	// Serve, set before Start, carries out the Persist and CallVoice effects. It
 	// is called with the robot's lock held, so it must not wait.
 	Serve func(*Runner, *sim.Robot, sim.Effect)
 
@@ -36,10 +36,10 @@ type Pool struct {
 	shared  bool         // the robots are in one world
 
 	Clock
-	// pooled is the timings taken from robots, and the counts of removed ones.
-	pooled      metrics.Set
-	skipCounted float64    // s of skipped time whose frames are in pooled
-	pooledMutex sync.Mutex // taken before a worker's lock
+	// collected holds the timings taken from robots, and the counts of removed ones.
+	collected      metrics.Set
+	skipCounted    float64    // seconds of skipped time whose frames are in collected
+	collectedMutex sync.Mutex // taken before a worker's lock
 
 	stop chan struct{}
 	done sync.WaitGroup
@@ -59,7 +59,7 @@ func NewPool(robots int, shared bool) *Pool {
 	return p
 }
 
-// Start sets the clock going from 0, and starts the links of every robot added.
+// Start starts the clock at 0, and starts the links of every robot added.
 func (p *Pool) Start() {
 	p.start = time.Now()
 	for _, r := range p.runners() {
@@ -68,7 +68,7 @@ func (p *Pool) Start() {
 	for _, w := range p.workers {
 		p.done.Go(w.run)
 	}
-	p.done.Go(p.poolTimings)
+	p.done.Go(p.collectTimings)
 }
 
 func (p *Pool) runners() (all []*Runner) {

@@ -109,7 +109,7 @@ func TestTimingsLeaveTheRobotsUnaskedAndCountOnce(t *testing.T) {
 			}
 		}
 		want(gaps)
-		pass(poolingInterval)
+		pass(collectInterval)
 		want(0)
 	})
 }

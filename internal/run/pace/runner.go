@@ -9,13 +9,13 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// longestIdle is the longest that a robot goes without being advanced.
-const longestIdle = 50 * time.Millisecond
+// maxIdle is the longest that a robot goes without being advanced.
+const maxIdle = 50 * time.Millisecond
 
 // Runner is one robot in a pool.
 type Runner struct {
 	due       time.Duration
-	pausedAt  time.Duration // the last halt of the clock that the robot was told of
+	pausedAt  time.Duration // the last pause of the clock that the robot was told of
 	position  int           // in the worker's queue
 	removed   bool
 	unflushed uint8 // a bit for each link
@@ -24,7 +24,7 @@ type Runner struct {
 	links     []transport.Link
 }
 
-// Add puts a robot in a pool. links[i] carries its link i.
+// Add puts a robot in a pool. links are in the order of its Config.Links.
 func (p *Pool) Add(robot *sim.Robot, links []transport.Link) *Runner {
 	w := p.workers[p.added.Add(1)%int64(len(p.workers))]
 	r := &Runner{worker: w, pausedAt: sim.Never, robot: robot, links: links}
@@ -49,8 +49,8 @@ func (r *Runner) startLinks() {
 // What it has measured stays in the totals, with its open waits at their length so far.
 func (r *Runner) Remove() {
 	w := r.worker
-	w.pool.pooledMutex.Lock()
-	defer w.pool.pooledMutex.Unlock()
+	w.pool.collectedMutex.Lock()
+	defer w.pool.collectedMutex.Unlock()
 	w.Lock()
 	defer w.Unlock()
 	heap.Remove(&w.queue, r.position)
@@ -58,9 +58,9 @@ func (r *Runner) Remove() {
 	r.flush()
 	var last metrics.Totals
 	r.robot.AddTo(&last)
-	w.pool.pooled.Merge(&last.Set)
+	w.pool.collected.Merge(&last.Set)
 	for _, link := range r.links {
-		w.pool.pooled.Counters[metrics.QueueDrops] += link.Dropped()
+		w.pool.collected.Counters[metrics.QueueDrops] += link.Dropped()
 		link.Hangup()
 	}
 }
@@ -71,7 +71,7 @@ func (r *Runner) nextDue() time.Duration {
 		return min(r.robot.NextDue(), r.robot.NextStep())
 	}
 	// Physics must move, and be watched, even while the boards have nothing to do.
-	return min(r.robot.NextDue(), r.robot.Now()+longestIdle)
+	return min(r.robot.NextDue(), r.robot.Now()+maxIdle)
 }
 
 // Do calls act with the robot and its present time, and carries out the
@@ -95,15 +95,15 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 		_ = r.robot.Apply(sim.Input{At: now, Kind: sim.Paused}) // it cannot be refused
 	}
 	act(r.robot, now)
-	r.settle()
+	r.applyEffects()
 	r.flush()
 	if r.due < firstDue {
 		w.wake.Wake()
 	}
 }
 
-// Apply gives the robot, at the present, an input from one of its links or an
-// answer to one of its effects. It refuses neither.
+// Apply gives the robot an input from one of its links, or an answer to one of
+// its effects, at the present time. A robot never refuses such an input.
 func (r *Runner) Apply(in sim.Input) {
 	r.Do(func(robot *sim.Robot, now time.Duration) {
 		in.At = now
@@ -111,7 +111,7 @@ func (r *Runner) Apply(in sim.Input) {
 	})
 }
 
-// flush writes what settle has queued.
+// flush writes what applyEffects has queued.
 func (r *Runner) flush() {
 	for i, link := range r.links {
 		if r.unflushed&(1<<i) != 0 {
@@ -121,9 +121,9 @@ func (r *Runner) flush() {
 	r.unflushed = 0
 }
 
-// settle carries out the robot's effects, but for the flush, and files it under
-// its next due time.
-func (r *Runner) settle() {
+// applyEffects carries out the robot's effects, except for the flush, and moves
+// it to its next due time in the queue.
+func (r *Runner) applyEffects() {
 	for _, effect := range r.robot.TakeEffects() {
 		switch link := r.links[effect.Link]; effect.Kind {
 		case sim.Persist, sim.CallVoice:

@@ -6,35 +6,35 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// poolingInterval is the longest that a robot keeps its own timings.
-const poolingInterval = 10 * time.Second
+// collectInterval is the longest that a robot keeps its own timings.
+const collectInterval = 10 * time.Second
 
-// poolTimings takes over the robots' timings until Stop, so that a long run
+// collectTimings moves the robots' timings to the pool until Stop, so that a long run
 // keeps one set of histograms and not one for each robot.
-func (p *Pool) poolTimings() {
-	for ticks := time.Tick(poolingInterval); ; {
+func (p *Pool) collectTimings() {
+	for ticks := time.Tick(collectInterval); ; {
 		select {
 		case <-p.stop:
 			return
 		case <-ticks:
 		}
-		p.pooledMutex.Lock()
+		p.collectedMutex.Lock()
 		for _, r := range p.runners() {
 			r.worker.Lock()
 			own := r.robot.Metrics()
-			p.pooled.Merge(&metrics.Set{Timings: own.Timings})
+			p.collected.Merge(&metrics.Set{Timings: own.Timings})
 			clear(own.Timings[:])
 			r.worker.Unlock()
 		}
-		p.pooledMutex.Unlock()
+		p.collectedMutex.Unlock()
 	}
 }
 
 // Totals adds up the run so far, or until Stop.
 func (p *Pool) Totals() *metrics.Totals {
 	totals := &metrics.Totals{}
-	p.pooledMutex.Lock()
-	defer p.pooledMutex.Unlock()
+	p.collectedMutex.Lock()
+	defer p.collectedMutex.Unlock()
 	var now time.Duration
 	for _, w := range p.workers {
 		w.Lock()
@@ -61,11 +61,11 @@ func (p *Pool) Totals() *metrics.Totals {
 	}
 	totals.Seconds = now.Seconds() + totals.Skipped
 	if now > 0 {
-		// What newly skipped time would have brought, at the mean rate so far.
-		p.pooled.Counters[metrics.LagDrops] += uint64(float64(totals.Intended()) * (totals.Skipped - p.skipCounted) / now.Seconds())
+		// Estimate the frames of the newly skipped time from the mean rate so far.
+		p.collected.Counters[metrics.LagDrops] += uint64(float64(totals.Intended()) * (totals.Skipped - p.skipCounted) / now.Seconds())
 		p.skipCounted = totals.Skipped
 	}
-	totals.Set.Merge(&p.pooled)
+	totals.Set.Merge(&p.collected)
 	return totals
 }
 

@@ -10,17 +10,17 @@ import (
 )
 
 const (
-	// onTime is the lateness that timers have anyway.
+	// onTime is the lateness that is normal for a timer.
 	onTime = 5 * time.Millisecond
-	// stallLag is the lateness at which a worker first steps aside for
+	// stallLag is the lateness at which a worker first sleeps for
 	// inputGrace, so that what hosts sent meanwhile is read before timers run.
 	stallLag   = 20 * time.Millisecond
 	inputGrace = 2 * time.Millisecond
-	longestNap = time.Hour
-	// A worker with a crowd of robots wakes at most once in gather, since a
-	// wake-up costs more than a tick.
-	crowd         = 100
-	gather        = 3 * time.Millisecond
+	maxSleep   = time.Hour
+	// A worker with batchRobots or more wakes at most once in batchInterval,
+	// since a wake-up costs more than a tick.
+	batchRobots   = 100
+	batchInterval = 3 * time.Millisecond
 	lagResolution = 100 * time.Microsecond
 )
 
@@ -29,13 +29,13 @@ type worker struct {
 	sync.Mutex
 	pool      *Pool
 	queue     dueQueue
-	written   []*Runner // in this wake-up
+	written   []*Runner // those with frames to flush in this wake-up
 	stopped   bool
 	stoppedAt time.Duration
 	behind    bool
 	lag       metrics.Histogram // ms, at each wake-up
 	recentLag time.Duration
-	wake      Alarm // the first due time has come forward
+	wake      Alarm // is woken when the first due time becomes earlier
 }
 
 func (w *worker) run() { w.wake.Run(w.pool.stop, w.runDue) }
@@ -46,7 +46,7 @@ func (w *worker) runDue() time.Duration {
 	w.Lock()
 	defer w.Unlock()
 	if len(w.queue) == 0 {
-		return longestNap
+		return maxSleep
 	}
 	now, clock := w.pool.read()
 	lag, began := now-w.queue[0].due, now
@@ -62,31 +62,31 @@ func (w *worker) runDue() time.Duration {
 	for len(w.queue) > 0 && w.queue[0].due <= now {
 		r := w.queue[0]
 		r.robot.Advance(r.due)
-		r.settle()
+		r.applyEffects()
 		if r.unflushed != 0 {
 			w.written = append(w.written, r)
 		}
-		w.admitInput()
+		w.yieldLock()
 	}
 	// Writes that come back to back wake their reader once, and not each time.
 	for _, r := range w.written {
 		r.flush()
-		w.admitInput()
+		w.yieldLock()
 	}
 	clear(w.written)
 	w.written = w.written[:0]
 	if now, clock = w.pool.read(); len(w.queue) == 0 || w.queue[0].due > clock.limit {
-		return longestNap
+		return maxSleep
 	}
 	next := w.queue[0].due
-	if len(w.queue) >= crowd {
-		next = max(next, began+gather)
+	if len(w.queue) >= batchRobots {
+		next = max(next, began+batchInterval)
 	}
 	return next - now
 }
 
-// admitInput lets go of the lock for a moment, so that input need not wait for every robot.
-func (w *worker) admitInput() {
+// yieldLock releases the lock for a moment, so that input need not wait for every robot.
+func (w *worker) yieldLock() {
 	w.Unlock()
 	w.Lock()
 }
@@ -114,6 +114,6 @@ func (q *dueQueue) Push(item any) {
 func (q *dueQueue) Pop() any {
 	end := len(*q)
 	last := (*q)[end-1]
-	*q = slices.Delete(*q, end-1, end) // which lets go of the robot
+	*q = slices.Delete(*q, end-1, end) // which clears the pointer
 	return last
 }

@@ -13,11 +13,11 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
 )
 
-// In samples.
+// These are in samples.
 const (
-	// micCushion is how far a capture lags the helper, to ride out late frames.
-	micCushion = protocol.SampleRate / 5
-	maxUnheard = 2 * protocol.SampleRate
+	// micLatency is how far a capture lags the helper, so that a late frame leaves no gap.
+	micLatency  = protocol.SampleRate / 5
+	maxBuffered = 2 * protocol.SampleRate
 )
 
 // helperMic is a robot's microphone, fed by a CPV1 capture helper.
@@ -28,10 +28,10 @@ type helperMic struct {
 	resampler       *audio.Resampler
 	mono, resampled []float32
 
-	mutex   sync.Mutex
-	unheard []int16
-	// refilling holds sound back until there is a cushion again, so that a late
-	// helper makes one gap and not many.
+	mutex    sync.Mutex
+	buffered []int16
+	// refilling holds sound back until micLatency is buffered again, so that a
+	// late helper makes one gap and not many.
 	refilling bool
 	waited    int // samples of silence given while sound was held back
 }
@@ -39,11 +39,11 @@ type helperMic struct {
 func (m *helperMic) run(ctx context.Context, log func(string, ...any)) error {
 	return host.Capture(ctx, m.program, m.route, host.Listener{
 		State: func(h contract.Helper, state string) { log("microphone: the %v helper is %s", h, state) },
-		Audio: m.hear,
+		Audio: m.receive,
 	})
 }
 
-func (m *helperMic) hear(frame cpv1.Audio) {
+func (m *helperMic) receive(frame cpv1.Audio) {
 	if m.resampler == nil {
 		m.resampler = audio.NewResampler(frame.Rate, protocol.SampleRate)
 	}
@@ -59,15 +59,15 @@ func (m *helperMic) hear(frame cpv1.Audio) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	for _, sample := range m.resampled {
-		m.unheard = append(m.unheard, audio.ToPCM16(sample))
+		m.buffered = append(m.buffered, audio.ToPCM16(sample))
 	}
-	if len(m.unheard) > maxUnheard {
-		m.keepCushion()
+	if len(m.buffered) > maxBuffered {
+		m.dropOldest()
 	}
 }
 
-func (m *helperMic) keepCushion() {
-	m.unheard = slices.Delete(m.unheard, 0, max(0, len(m.unheard)-micCushion))
+func (m *helperMic) dropOldest() {
+	m.buffered = slices.Delete(m.buffered, 0, max(0, len(m.buffered)-micLatency))
 }
 
 // Listen implements sim.Microphone.
@@ -75,15 +75,15 @@ func (m *helperMic) Listen(samples []int16, firstOfCapture bool) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if firstOfCapture {
-		m.keepCushion()
+		m.dropOldest()
 		m.refilling, m.waited = true, 0
 	}
-	if m.refilling && len(m.unheard) < micCushion && m.waited < micCushion {
-		if len(m.unheard) > 0 {
+	if m.refilling && len(m.buffered) < micLatency && m.waited < micLatency {
+		if len(m.buffered) > 0 {
 			m.waited += len(samples)
 		}
 		return
 	}
-	count := copy(samples, m.unheard)
-	m.unheard, m.refilling, m.waited = slices.Delete(m.unheard, 0, count), count < len(samples), 0
+	count := copy(samples, m.buffered)
+	m.buffered, m.refilling, m.waited = slices.Delete(m.buffered, 0, count), count < len(samples), 0
 }

@@ -19,8 +19,8 @@ func TestTheMicrophoneConvertsWithoutAliasing(t *testing.T) {
 			tone[i] = float32(math.Sin(2*math.Pi*c.hertz*float64(i)/float64(c.rate))) / 2
 		}
 		var mic helperMic
-		mic.hear(cpv1.Audio{Format: cpv1.Format{Rate: c.rate, Channels: c.channels}, PCM: cpv1.AppendPCM(nil, tone, c.channels)})
-		heard := make([]int16, micCushion)
+		mic.receive(cpv1.Audio{Format: cpv1.Format{Rate: c.rate, Channels: c.channels}, PCM: cpv1.AppendPCM(nil, tone, c.channels)})
+		heard := make([]int16, micLatency)
 		mic.Listen(heard, true)
 		if peak := slices.Max(heard); math.Abs(float64(peak-c.peak)) > 16 {
 			t.Errorf("%+v: the peak is %d", c, peak)

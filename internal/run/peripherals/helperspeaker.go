@@ -11,6 +11,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/host"
 	"github.com/isaac-tools/isaac-sim/internal/files/audio"
+	"github.com/isaac-tools/isaac-sim/internal/run/pace"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
 )
@@ -18,8 +19,8 @@ import (
 const (
 	// clipEnd is the pause that ends a clip.
 	clipEnd = 200 * time.Millisecond
-	// lastWrite bounds the wait, at the end of a run, for a helper that does not read.
-	lastWrite = 5 * time.Second
+	// lastWriteTimeout bounds the wait, at the end of a run, for a helper that does not read.
+	lastWriteTimeout = 5 * time.Second
 )
 
 var errBehind = errors.New("the helper fell a minute behind")
@@ -27,8 +28,8 @@ var errBehind = errors.New("the helper fell a minute behind")
 // helperSpeaker plays a robot's speaker through a CPV1 output helper.
 type helperSpeaker struct {
 	program host.Program
-	wake    chan struct{}
-	// overrun ends once too much sound is waiting.
+	wake    pace.Alarm
+	// overrun is cancelled when too much sound is waiting.
 	overrun context.Context
 	giveUp  context.CancelFunc
 	// ranDry is set when the helper begins to fill its prebuffer again.
@@ -54,10 +55,7 @@ func (s *helperSpeaker) play(samples []int16) {
 	for _, sample := range samples {
 		s.unplayed = append(s.unplayed, audio.FromPCM16(sample))
 	}
-	select {
-	case s.wake <- struct{}{}:
-	default:
-	}
+	s.wake.Wake()
 }
 
 // take exchanges an empty buffer for the sound that is waiting.
@@ -86,7 +84,7 @@ func (s *helperSpeaker) run(ctx context.Context, log func(string, ...any)) error
 	limit := time.AfterFunc(time.Hour, output.Abandon)
 	limit.Stop()
 	defer limit.Stop()
-	defer context.AfterFunc(ctx, func() { limit.Reset(lastWrite) })()
+	defer context.AfterFunc(ctx, func() { limit.Reset(lastWriteTimeout) })()
 	defer context.AfterFunc(s.overrun, output.Abandon)()
 	err = s.forward(ctx, output)
 	if s.overrun.Err() != nil {
@@ -102,7 +100,7 @@ func (s *helperSpeaker) forward(ctx context.Context, output *host.Output) (err e
 	prebuffer := format.SamplesIn(output.Bounds(output.Request).Prebuffer)
 	var taken, resampled []float32
 	pause := time.NewTimer(clipEnd)
-	// primed counts the samples of this clip that are sure to be towards the prebuffer.
+	// primed counts the samples of this clip that are known to be in the helper's prebuffer.
 	for primed, inClip, stopped := 0, false, false; err == nil && !stopped; {
 		paused := false
 		select {

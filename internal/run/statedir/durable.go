@@ -11,8 +11,8 @@ import (
 
 const temporarySuffix = ".isaac-sim-tmp"
 
-// replaceFile swaps in a file that is already on disk, or leaves the old one.
-// The swap itself is durable after syncFolder. Its errors name no path.
+// replaceFile syncs data to a new file and renames it to path, or leaves the old
+// file. The rename is durable after syncFolder. Its errors name no path.
 //
 // renameio does the same, but not on Windows, and under temporary names that
 // could not be told from a user's files after a crash.

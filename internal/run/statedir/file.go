@@ -18,7 +18,7 @@ const maxPlainName = 60
 
 var notPlain = regexp.MustCompile(`[^a-z0-9_-]`)
 
-// fileName is a robot's own file, whatever a file system makes of case and
+// fileName is unique to a robot, even on a file system that ignores case and
 // accents. A name that had to be changed gets its hash, after a character that
 // no plain name has. The prefix avoids Windows's reserved names.
 func fileName(robot string) string {
@@ -30,7 +30,7 @@ func fileName(robot string) string {
 	return "robot-" + name + ".state"
 }
 
-// content is a robot's file in format 1: this as CBOR, and then its SHA-256.
+// content is a robot's file in format 1. It is stored as CBOR, followed by its SHA-256.
 type content struct {
 	// File keeps a copy of the file from giving two robots one identity.
 	File        string `cbor:"file"`
@@ -41,7 +41,7 @@ type content struct {
 	Skill       []byte `cbor:"skill"`
 }
 
-// encodeFile refuses what decodeFile would.
+// encodeFile fails for a memory that decodeFile would refuse.
 func encodeFile(name string, m boards.Memory) ([]byte, error) {
 	if err := checkMemory(m); err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func encodeFile(name string, m boards.Memory) ([]byte, error) {
 	return append(data, sum[:]...), err
 }
 
-// decodeFile's errors quote nothing, since the file holds secrets.
+// decodeFile reads a robot's file. Its errors quote none of it, since it holds secrets.
 func decodeFile(name string, data []byte) (boards.Memory, error) {
 	var c content
 	switch end := len(data) - sha256.Size; {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// writers mostly wait for the disk, which can join their syncs into one.
+	// writers is how many goroutines write files. The disk can merge their syncs.
 	writers = 8
 	// maxBatch is how many saves share one sync of the folder.
 	maxBatch = 32
@@ -80,7 +80,7 @@ func (q *queues) close() {
 }
 
 // write stores a batch, newest first: once a robot's memory is written, its
-// earlier saves have been overtaken.
+// earlier saves need not be.
 func (d *Dir) write(batch []save) {
 	errs, written := make([]error, len(batch)), map[string]bool{}
 	for i, s := range slices.Backward(batch) {

@@ -28,8 +28,8 @@ const (
 	maxFileSize = 128 << 20
 )
 
-// harmless are what a folder can hold and still count as empty.
-var harmless = []string{lockFile, formatFile + temporarySuffix, "lost+found", ".DS_Store", ".gitignore", ".gitkeep"}
+// ignoredNames are what a folder can hold and still count as empty.
+var ignoredNames = []string{lockFile, formatFile + temporarySuffix, "lost+found", ".DS_Store", ".gitignore", ".gitkeep"}
 
 // Dir is an open state folder. Its methods may be called from any goroutine.
 type Dir struct {
@@ -72,9 +72,9 @@ func (d *Dir) inspect() (names []string, err error) {
 		return names, d.checkFormat()
 	}
 	for _, name := range names {
-		// A hidden lock stands for an output that the run will write here.
+		// A hidden lock file belongs to an output that the run will write here.
 		isLock := strings.HasPrefix(name, ".") && filepath.Ext(name) == ".lock"
-		if !slices.Contains(harmless, name) && !isLock {
+		if !slices.Contains(ignoredNames, name) && !isLock {
 			return nil, fmt.Errorf("%s is not a state folder: it holds %q and no %s; give --state a new or empty folder", d.path, name, formatFile)
 		}
 	}
@@ -98,7 +98,7 @@ func (d *Dir) checkFormat() error {
 }
 
 // prepare clears away unfinished writes, and marks a new folder as ours. It
-// looks again, since another simulator may have held the lock meanwhile.
+// inspects the folder again, since another simulator may have held the lock meanwhile.
 func (d *Dir) prepare() error {
 	names, err := d.inspect()
 	if err != nil {

@@ -32,14 +32,14 @@ import (
 )
 
 const (
-	callTimeout = 30 * time.Second // includes the wait for a turn
+	callTimeout = 30 * time.Second // includes the wait for a slot
 	maxCalls    = 32               // at once
-	// In bytes. A reply can be 87 s of 48 kHz mono pcm16.
+	// These are in bytes. A reply can be 87 s of 48 kHz mono pcm16.
 	maxReplySize  = 8 << 20
 	maxHeaderSize = 64 << 10
 )
 
-// Options stand for how the firmware was built.
+// Options describes how the firmware was built.
 type Options struct {
 	// CAFile is the CA bundle compiled into the firmware: a PEM file, "system",
 	// or "" for none.
@@ -48,7 +48,7 @@ type Options struct {
 	Insecure bool
 }
 
-// Request is one capture, with what the board was provisioned.
+// Request is one capture, with the settings that the board was provisioned with.
 type Request struct {
 	Base, Token, CA string // voice_base, device_token and voice_ca; "" if absent
 	RobotID         string
@@ -58,7 +58,7 @@ type Request struct {
 // Client makes the calls of any number of robots, from any goroutine.
 type Client struct {
 	trust trust
-	turns chan struct{}
+	slots chan struct{} // holds a value for each call in progress
 }
 
 // NewClient fails if the CA file cannot be used.
@@ -71,7 +71,7 @@ func NewClient(options Options) (*Client, error) {
 }
 
 // Call posts a capture and returns the reply as 16 kHz mono, or nil if there is
-// none. Its errors are fit for a LOG frame: they quote nothing that was
+// none. Its errors are safe to put in a LOG frame: they quote nothing that was
 // provisioned, and no text from the server.
 func (c *Client) Call(ctx context.Context, request Request) ([]int16, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
@@ -90,8 +90,8 @@ func (c *Client) Call(ctx context.Context, request Request) ([]int16, error) {
 		}
 	}
 	select {
-	case c.turns <- struct{}{}:
-		defer func() { <-c.turns }()
+	case c.slots <- struct{}{}:
+		defer func() { <-c.slots }()
 	case <-ctx.Done():
 		return nil, explain(ctx.Err(), request)
 	}

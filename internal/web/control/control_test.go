@@ -42,7 +42,7 @@ func serve(t *testing.T, token, world string, bodies ...string) api {
 		options.Robots = append(options.Robots, config)
 	}
 	robots := transporttest.Must(fleet.Start(options))(t)
-	server.Serve(Run{Fleet: robots, Fit: func(*sim.Config) error { return nil }})
+	server.Serve(Run{Fleet: robots, Connect: func(*sim.Config) error { return nil }})
 	t.Cleanup(func() {
 		server.Close()
 		if err := robots.Close(); err != nil {

@@ -133,7 +133,7 @@ func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
 		config.RobotID = cmp.Or(config.Roster.SpareID(s.joined), config.RobotID)
 		s.Watch(&config)
 		var member *fleet.Member
-		if err = s.Fit(&config); err == nil {
+		if err = s.Connect(&config); err == nil {
 			member, err = s.Fleet.Add(config)
 		}
 		if err != nil && added != nil {

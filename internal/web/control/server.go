@@ -46,8 +46,8 @@ type Server struct {
 // Run is what a server shows and steers.
 type Run struct {
 	Fleet *fleet.Fleet
-	// Fit connects a robot that joins to the run's state and services.
-	Fit func(*sim.Config) error
+	// Connect connects a robot that joins to the run's state and services.
+	Connect func(*sim.Config) error
 	// Shard is the part of the fleet that this run has.
 	Shard sim.Shard
 }

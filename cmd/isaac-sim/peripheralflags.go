@@ -20,15 +20,15 @@ const (
 	micRouteFlag = "mic-route"
 )
 
-// fittingFlags connect live robots to files and services.
-type fittingFlags struct {
+// peripheralFlags connect live robots to files and services.
+type peripheralFlags struct {
 	peripherals.Options
 	micRoute string
 	useVoice bool
 	voice    voice.Options
 }
 
-func (f *fittingFlags) register(cmd *cobra.Command) {
+func (f *peripheralFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.StateDir, "state", "", "keep identity, pairing, calibration, configuration and skill in `DIR` between runs")
 	flags.StringVar(&f.Record, "record", "", "record the frames to `FILE`; a folder for several robots")
@@ -40,7 +40,7 @@ func (f *fittingFlags) register(cmd *cobra.Command) {
 }
 
 // options describes the peripherals of robots whose microphone hears mic: a file, a helper or "".
-func (f *fittingFlags) options(mic string) (peripherals.Options, error) {
+func (f *peripheralFlags) options(mic string) (peripherals.Options, error) {
 	options := f.Options
 	if f.useVoice {
 		options.Voice = &f.voice
@@ -53,7 +53,7 @@ func (f *fittingFlags) options(mic string) (peripherals.Options, error) {
 
 func isHelper(value string) bool { return strings.HasPrefix(value, helperPrefix) }
 
-func (f *fittingFlags) addHelpers(options *peripherals.Options, mic string) error {
+func (f *peripheralFlags) addHelpers(options *peripherals.Options, mic string) error {
 	helpers := &options.Helpers
 	var captureErr, routeErr, outputErr error
 	if isHelper(mic) {

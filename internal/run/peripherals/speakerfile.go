@@ -14,7 +14,7 @@ import (
 
 const (
 	speakerInterval = 100 * time.Millisecond
-	// maxUnwritten is a minute of sound waiting for a slow disk.
+	// maxUnwritten is the most samples that may wait for a slow disk or helper.
 	maxUnwritten = 60 * protocol.SampleRate
 )
 
