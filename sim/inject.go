@@ -9,8 +9,9 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// Fault is a fault that has been checked against a body. Only Config.ParseFault
-// and scenario files make one. It is read-only, so robots of that body can share it.
+// Fault is a fault that has been checked against a body. Only Robot.ParseFault
+// and scenario files make one. It is read-only, so robots with the same body and
+// links can share it.
 type Fault interface {
 	// String returns the fault as a scenario file would write it.
 	String() string
@@ -54,9 +55,9 @@ func (c *Config) faultScope() faults.Scope {
 	return faults.Scope{Body: c.Body, Profile: c.Profile, HostLinks: c.Transports()}
 }
 
-// ParseFault reads a fault for robots of this config, written as for Robot.Inject.
-func (c *Config) ParseFault(text string) (Fault, error) {
-	fault, err := c.faultScope().Parse(text)
+// ParseFault reads a fault, written as for Inject, for Schedule or a BeginFault input.
+func (r *Robot) ParseFault(text string) (Fault, error) {
+	fault, err := r.config.faultScope().Parse(text)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +68,7 @@ func (c *Config) ParseFault(text string) (Fault, error) {
 //
 //	robot.Inject("{on: usb, do: drop, dir: to_board, for: 2s}")
 func (r *Robot) Inject(fault string) (*Injection, error) {
-	parsed, err := r.config.ParseFault(fault)
+	parsed, err := r.ParseFault(fault)
 	if err != nil {
 		return nil, err
 	}

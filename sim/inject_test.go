@@ -88,7 +88,7 @@ func TestAFaultSeesFramesHoweverAHostCutsThem(t *testing.T) {
 
 func TestAFaultThatIsEndedFirstNeverBegins(t *testing.T) {
 	pipe := silentPipe(t)
-	fault, err := (&sim.Config{Body: pipe.Robot.Body(), Profile: protocol.DefaultProfile()}).ParseFault("{on: base, do: hang}")
+	fault, err := pipe.Robot.ParseFault("{on: base, do: hang}")
 	if err != nil {
 		t.Fatal(err)
 	}

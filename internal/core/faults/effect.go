@@ -82,11 +82,11 @@ type Sample struct {
 	Random *rand.Rand                  // the fault's own stream
 }
 
-// BeginEffect and EndEffect act once, as the fault begins or ends.
-type (
-	BeginEffect interface{ Begin(r Robot, on Target) }
-	EndEffect   interface{ End(r Robot, on Target) }
-)
+// BeginEffect acts once, as the fault begins.
+type BeginEffect interface{ Begin(r Robot, on Target) }
+
+// EndEffect acts once, as the fault ends.
+type EndEffect interface{ End(r Robot, on Target) }
 
 // Robot is what a BeginEffect or an EndEffect can do.
 type Robot interface {
