@@ -41,6 +41,10 @@ func TestScripts(t *testing.T) {
 	})
 }
 
+// crash matches the report of a panic or a data race. The exit status cannot show
+// a panic, since it is 2 for bad input too.
+var crash = regexp.MustCompile(`(?m)^(panic: |fatal error: |WARNING: DATA RACE)`)
+
 // scriptStatus is "status N COMMAND…": exec, for a command that must exit with N.
 func scriptStatus(script *testscript.TestScript, _ bool, args []string) {
 	status := 0
@@ -49,6 +53,9 @@ func scriptStatus(script *testscript.TestScript, _ bool, args []string) {
 		status = exit.ExitCode()
 	} else {
 		script.Check(err)
+	}
+	if crash.MatchString(script.ReadFile("stderr")) {
+		script.Fatalf("it crashed")
 	}
 	if strconv.Itoa(status) != args[0] {
 		script.Fatalf("exit status %d, want %s", status, args[0])
@@ -97,7 +104,7 @@ func start(t *testing.T, cmd *exec.Cmd) *process {
 	t.Cleanup(func() {
 		_ = cmd.Process.Kill()
 		<-p.exited
-		if t.Failed() || strings.Contains(p.text(), "DATA RACE") {
+		if t.Failed() || crash.MatchString(p.text()) {
 			t.Errorf("%s said:\n%s", cmd, p.text())
 		}
 	})
