@@ -34,7 +34,7 @@ type Kind struct {
 	Marked bool
 	// Executable files are programs.
 	Executable bool
-	// Text may also go to a terminal.
+	// Text files may also be written to a terminal.
 	Text bool
 	// Transient files last only as long as the run, so no folder is made for them.
 	Transient bool
@@ -51,9 +51,9 @@ var claims = struct {
 	sync.Mutex
 	files   map[string]bool
 	folders map[string][]*Kind
-	// written lists the files that Save has given a whole result.
-	written map[string]bool
-}{files: map[string]bool{}, folders: map[string][]*Kind{}, written: map[string]bool{}}
+	// saved lists the files that Save has written.
+	saved map[string]bool
+}{files: map[string]bool{}, folders: map[string][]*Kind{}, saved: map[string]bool{}}
 
 // reserve enters a resolved path in claims. It reports whether the path lies in
 // a folder that is claimed for the same kind, whose lock then covers it.
@@ -126,7 +126,7 @@ type Folder struct {
 	target string
 	kind   *Kind
 	lock   *lock // nil if the folder is shared
-	made   bool
+	made   bool  // it did not exist before the claim
 }
 
 // ClaimFolder reserves a folder for this run's files of one kind. Each still
@@ -154,17 +154,18 @@ func ShareFolder(path string, kind *Kind) (*Folder, error) {
 	if err != nil {
 		return nil, explain(path, err)
 	}
-	info, absent := os.Stat(path)
-	if absent == nil && !info.IsDir() || path == Stdout {
+	info, err := os.Stat(path)
+	exists := err == nil
+	if exists && !info.IsDir() || path == Stdout {
 		return nil, fmt.Errorf("%s is not a folder, and this run writes several files there; give another path", path)
 	}
 	if _, err := reserve(target, kind, true); err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
-	return &Folder{target: target, kind: kind, made: absent != nil}, nil
+	return &Folder{target: target, kind: kind, made: !exists}, nil
 }
 
-// Close gives up the claim, and removes a folder that was made for nothing.
+// Close gives up the claim, and removes the folder if it is new and still empty.
 func (f *Folder) Close() {
 	if f == nil {
 		return
@@ -207,10 +208,10 @@ func (f *File) checkAt(target string) (fs.FileInfo, error) {
 	switch {
 	case info.Size() > 0 && !kind.Matches(file):
 		return nil, foreign
-	case info.Size() > 0 && kind.Private && !kind.Marked && !f.inFolder && isShared(info) && keepsModes(filepath.Dir(target)):
+	case info.Size() > 0 && kind.Private && !kind.Marked && !f.inFolder && othersHaveAccess(info) && keepsModes(filepath.Dir(target)):
 		return nil, fmt.Errorf("%s has mode %04o, and %s that isaac-sim wrote has 0600, so it may be another program's; "+
 			"chmod 600 it to have it replaced, or give another path", path, info.Mode().Perm(), kind.Name)
-	case info.Mode()&0o200 == 0: // a rename would ignore that
+	case info.Mode()&0o200 == 0: // a rename would replace it all the same
 		return nil, fmt.Errorf("%s is read-only; remove it, or give another path", path)
 	}
 	return info, nil
@@ -220,10 +221,10 @@ func inputError(path string) error {
 	return fmt.Errorf("%s is an input of this run, and the output would replace it; give another path", path)
 }
 
-func isShared(info fs.FileInfo) bool { return info.Mode()&0o077 != 0 }
+func othersHaveAccess(info fs.FileInfo) bool { return info.Mode()&0o077 != 0 }
 
-// keepsModes reports whether a private file in folder is seen to be private. On
-// Windows and on FAT it is not, so there a mode says nothing about the writer.
+// keepsModes reports whether the folder's file system stores file modes. Windows
+// and FAT do not, so there a mode says nothing about who wrote a file.
 func keepsModes(folder string) bool {
 	probe, err := os.CreateTemp(folder, ".isaac-sim-")
 	if err != nil {
@@ -232,10 +233,10 @@ func keepsModes(folder string) bool {
 	defer os.Remove(probe.Name())
 	defer probe.Close()
 	info, err := probe.Stat()
-	return err != nil || !isShared(info)
+	return err != nil || !othersHaveAccess(info)
 }
 
-// explain words an error as "path: cause", without the names of our own files.
+// explain words an error as "path: cause", without the name of a draft or a lock file.
 func explain(path string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err

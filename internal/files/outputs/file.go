@@ -26,7 +26,7 @@ type File struct {
 	inFolder bool
 
 	open      *os.File    // set from a Write until the next Flush
-	flushed   fs.FileInfo // our file as the last Flush left it; nil before that
+	flushed   fs.FileInfo // the file as the last Flush left it; nil before that
 	offset    int64
 	published bool
 	err       error // the failure that ended the writing
@@ -44,7 +44,7 @@ func (f *File) beside(extension string) string {
 // so that the next run clears away what a killed one left.
 func (f *File) draft() string { return f.beside("isaac-sim-draft") }
 
-// CanSeek reports whether what has been written can be changed, as in a pipe it cannot.
+// CanSeek reports whether what has been written can be changed. In a pipe it cannot.
 func (f *File) CanSeek() bool {
 	_, err := f.Seek(0, io.SeekCurrent)
 	return err == nil
@@ -94,14 +94,14 @@ func (f *File) create() (err error) {
 	if err := makeFolder(filepath.Dir(f.target), f.kind); err != nil {
 		return err
 	}
-	earlier, absent := os.Stat(f.target)
+	earlier, _ := os.Stat(f.target) // nil if there is none
 	mode, exact := fs.FileMode(0o644), false
 	switch {
 	case f.kind.Private:
 		mode = 0o600
 	case f.kind.Executable:
 		mode, exact = 0o755, true
-	case absent == nil:
+	case earlier != nil:
 		mode, exact = earlier.Mode().Perm(), true
 	}
 	_ = os.Remove(f.draft()) // there is usually none
@@ -111,13 +111,13 @@ func (f *File) create() (err error) {
 	if exact {
 		_ = f.open.Chmod(mode) // it undoes the umask; some file systems keep no modes
 	}
-	if absent == nil {
+	if earlier != nil {
 		keepOwner(f.open, earlier)
 	}
 	return nil
 }
 
-// reopen fails if the path no longer leads to the file that we left there.
+// reopen fails if the path no longer leads to the file that the last Flush left there.
 func (f *File) reopen() error {
 	path := f.draft()
 	if f.published {
@@ -135,7 +135,8 @@ func (f *File) reopen() error {
 	return nil
 }
 
-// fail ends the writing, unless cause is nil.
+// fail makes cause the error of every later write, and takes back what has not
+// been flushed. It does nothing if cause is nil.
 func (f *File) fail(cause error) error {
 	if cause == nil {
 		return nil
@@ -190,7 +191,7 @@ func (f *File) Save(data []byte) error {
 	f.dropWithdrawn()
 	claims.Lock()
 	defer claims.Unlock()
-	claims.written[f.target] = true
+	claims.saved[f.target] = true
 	return nil
 }
 
@@ -202,7 +203,7 @@ func (f *File) writeDraft(data []byte) error {
 	return f.fail(f.open.Sync()) // some file systems report a full disk only now
 }
 
-// Remove takes away what is at the path, if the output could replace it.
+// Remove deletes the file at the path, if the policy would let the output replace it.
 func (f *File) Remove() {
 	if f.stream != nil {
 		return

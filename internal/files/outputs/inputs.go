@@ -14,7 +14,7 @@ var inputs struct {
 	files []fs.FileInfo
 }
 
-// Protect marks files as inputs of this run. A path that names none is ignored.
+// Protect marks files as inputs of this run. A path that names no file is ignored.
 func Protect(paths ...string) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {

@@ -34,7 +34,7 @@ func takeLock(path, lockPath string, kind *Kind) (*lock, error) {
 	}
 	l := &lock{flock.New(lockPath, flock.SetPermissions(lockMode))}
 	if locked, err := l.try(); err != nil {
-		if _, absent := os.Lstat(lockPath); absent == nil {
+		if exists(lockPath) {
 			return nil, fmt.Errorf("cannot take the lock of %s: %w; remove that file if no run is using it", path, err)
 		}
 		return nil, explain(path, err)
@@ -54,8 +54,8 @@ func makeFolder(folder string, kind *Kind) error {
 	return os.MkdirAll(folder, 0o755)
 }
 
-// try tries again if the file that it locked has been removed meanwhile, by a
-// run that was ending: that lock would keep nobody out.
+// try takes the lock without waiting. It starts again if a run that was ending
+// has removed the file meanwhile, since a lock on that file would keep nobody out.
 func (l *lock) try() (bool, error) {
 	for {
 		if locked, err := l.file.TryLock(); !locked {
@@ -75,7 +75,7 @@ func (l *lock) try() (bool, error) {
 }
 
 // release removes the lock file while it is still this run's. Windows removes no
-// file that is open, so there it is safe, and needful, to close it first.
+// file that is open, so there it is safe, and necessary, to close it first.
 func (l *lock) release() {
 	if l == nil {
 		return

@@ -58,6 +58,11 @@ func followLinks(path string, linksLeft int) (string, error) {
 	}
 }
 
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // standardStream returns stdout or stderr if it is that file, and otherwise nil.
 func standardStream(info fs.FileInfo) *os.File {
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
@@ -81,7 +86,7 @@ func isStream(path string) bool {
 	return info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 || descriptorPath.MatchString(target)
 }
 
-// openStream returns nil if path is no stream. For a FIFO it waits for a reader,
+// openStream returns nil if path is not a stream. For a FIFO it waits for a reader,
 // as a shell does.
 func openStream(path string, kind *Kind) (*os.File, error) {
 	if !isStream(path) {

@@ -6,7 +6,8 @@ import (
 	"os"
 )
 
-// NoticeMark begins the reason in a notice, which tells it from a real result.
+// NoticeMark distinguishes a notice from a real result. A notice is a result
+// file that says only why a command gave no verdict, and its reason begins so.
 const NoticeMark = "isaac-sim gave no verdict: "
 
 // holdsResult reports whether path is a file of this kind, and is no notice.
@@ -19,9 +20,8 @@ func holdsResult(path string, kind *Kind) bool {
 func (f *File) withdrawn() string { return f.beside("earlier") }
 
 // Withdraw keeps an earlier result from passing for this run's: it puts notice,
-// a result that holds NoticeMark and says why, in its place. The earlier result
-// is kept in a hidden file beside it until the next Save, and leaves the path
-// even if the disk has no room for the notice.
+// which must hold NoticeMark, in its place. The earlier result is moved to a hidden
+// file until the next Save, even if the disk has no room for the notice.
 //
 // Where there is no earlier result, Withdraw does nothing.
 func (f *File) Withdraw(notice []byte) error {
@@ -33,7 +33,7 @@ func (f *File) Withdraw(notice []byte) error {
 	}
 	failed := f.writeDraft(notice)
 	// An older notice must not take the place of the result that it stood for.
-	if !isWithdrawn(f.target) || holdsResult(f.target, f.kind) {
+	if !exists(f.withdrawn()) || holdsResult(f.target, f.kind) {
 		if err := os.Rename(f.target, f.withdrawn()); err != nil {
 			return explain(f.path, err)
 		}
@@ -56,12 +56,15 @@ func (f *File) dropWithdrawn() {
 // It returns where an earlier result is kept, or "", and fails only if an
 // earlier result still stands at path.
 func Withdraw(path string, kind *Kind, notice []byte) (kept string, err error) {
-	if _, err := os.Stat(path); path == "" || isStream(path) || err != nil && !isWithdrawn(path) {
+	if path == "" || isStream(path) {
 		return "", nil
 	}
-	target, _ := resolve(path) // Claim reports any error
+	target, err := resolve(path)
+	if err != nil || !exists(target) && !exists((&File{target: target}).withdrawn()) {
+		return "", nil
+	}
 	claims.Lock()
-	saved := claims.written[target]
+	saved := claims.saved[target]
 	claims.Unlock()
 	if saved {
 		return "", nil
@@ -74,16 +77,8 @@ func Withdraw(path string, kind *Kind, notice []byte) (kept string, err error) {
 	switch {
 	case err != nil && holdsResult(path, kind):
 		return "", fmt.Errorf("%s still holds the result of an earlier run: %w", path, err)
-	case f == nil || !isWithdrawn(path):
+	case f == nil || !exists(f.withdrawn()):
 		return "", nil
 	}
 	return f.withdrawn(), nil
-}
-
-func isWithdrawn(path string) bool {
-	target, err := resolve(path)
-	if err == nil {
-		_, err = os.Lstat((&File{target: target}).withdrawn())
-	}
-	return err == nil
 }

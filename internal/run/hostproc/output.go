@@ -11,16 +11,17 @@ import (
 // maxOutput is how much of a program's output is kept, from its end.
 const maxOutput = 4 << 20
 
-// Output is what programs have printed, with a mark of how far it has been
-// read. The zero value is empty, and safe for concurrent use.
+// Output collects what programs print, and remembers how far it has been
+// searched. The zero value is empty. It is safe for concurrent use.
 type Output struct {
 	mutex sync.Mutex
 	text  []byte
 	read  int
-	// missed is the last search that found nothing, if nothing has come since.
+	// missed is the last pattern that did not match. A Write clears it.
 	missed *regexp.Regexp
 }
 
+// Write implements io.Writer, and never fails.
 func (o *Output) Write(data []byte) (int, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -31,7 +32,8 @@ func (o *Output) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// Find looks in what is unread, and reads past a match.
+// Find reports whether the unread output matches pattern. If it does, the output
+// up to the end of the match counts as read.
 func (o *Output) Find(pattern *regexp.Regexp) bool {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -54,8 +56,8 @@ func (o *Output) Skip() {
 	o.read = len(o.text)
 }
 
-// Tail returns the last lines, each cut to a readable length. Passwords are
-// hidden: those given, and any that the lines show by their form.
+// Tail returns the last lines, each cut to a readable length. It hides the
+// given passwords, and whatever else plaintext.Redact takes for one.
 func (o *Output) Tail(count int, passwords ...string) []string {
 	const longestLine = 400
 	o.mutex.Lock()

@@ -19,45 +19,47 @@ const (
 	// stopGrace is how long a program has between SIGTERM and SIGKILL.
 	stopGrace = 2 * time.Second
 	stopPoll  = 10 * time.Millisecond
-	// drainWait bounds the wait for output that something still holds open.
+	// drainWait bounds the wait for the last output, since a descendant may keep the pipe open.
 	drainWait = 200 * time.Millisecond
-	// familyVariable marks a program and all that it starts, so that even a
+	// markVariable is inherited by all that a program starts, so that even a
 	// daemon that left the process group can be found.
-	familyVariable = "ISAAC_SIM_PROCESS"
+	markVariable = "ISAAC_SIM_PROCESS"
 )
 
 // Process is a running program and its descendants.
 type Process struct {
 	cmd     *exec.Cmd
-	family  string
+	mark    string // the entry for markVariable in its environment
 	exited  chan struct{}
 	exitErr error
 	drained chan struct{}
 	reader  *os.File
 	killed  sync.Once
-	// groupGone is set once the process group is seen empty. Its id may then
-	// become a stranger's.
-	groupGone atomic.Bool
+	// groupEnded is set once the process group is seen to be empty. The system may
+	// then give its id to an unrelated process.
+	groupEnded atomic.Bool
 }
 
-// Start runs a program with env added to ours, and its stdout and stderr in output.
+// Start runs a command with env added to this process's environment. Its stdout
+// and stderr both go to output.
 func Start(words, env []string, output io.Writer) (*Process, error) {
 	return start(words, env, nil, nil, output, syscall.SIGKILL)
 }
 
 // StartPiped is Start for an audio helper, which has its own stdin and stdout.
-// If we are killed it is only asked to end, since it may have a route to restore.
+// If this process is killed, the helper gets SIGTERM and not SIGKILL, since it
+// may have an audio route to restore.
 func StartPiped(words []string, stdin, stdout *os.File, output io.Writer) (*Process, error) {
 	return start(words, nil, stdin, stdout, output, syscall.SIGTERM)
 }
 
 func start(words, env []string, stdin, stdout *os.File, output io.Writer, ifOrphaned syscall.Signal) (*Process, error) {
 	p := &Process{
-		cmd: exec.Command(words[0], words[1:]...), family: familyVariable + "=" + newMark(ifOrphaned),
+		cmd: exec.Command(words[0], words[1:]...), mark: markVariable + "=" + newMark(ifOrphaned),
 		exited: make(chan struct{}), drained: make(chan struct{}),
 	}
 	// Python would otherwise keep its output back, since that goes to a pipe.
-	p.cmd.Env = append(append(os.Environ(), "PYTHONUNBUFFERED=1", p.family), env...)
+	p.cmd.Env = append(append(os.Environ(), "PYTHONUNBUFFERED=1", p.mark), env...)
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -82,12 +84,12 @@ func start(words, env []string, stdin, stdout *os.File, output io.Writer, ifOrph
 	go func() {
 		defer close(p.exited)
 		p.exitErr = p.cmd.Wait()
-		p.groupRemains()
+		p.groupRemains() // this notes a group that has ended with its leader
 	}()
 	return p, nil
 }
 
-// startFailure is an error of exec.Cmd.Start without the program's name.
+// startFailure returns an error of exec.Cmd.Start without the program's name.
 func startFailure(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 
 // Exited reports whether the program has ended, and how: nil for status 0.
@@ -100,7 +102,7 @@ func (p *Process) Exited() (bool, error) {
 	}
 }
 
-// Wait is Exited, after waiting for at most limit.
+// Wait waits for at most limit for the program to end, and returns what Exited does.
 func (p *Process) Wait(limit time.Duration) (bool, error) {
 	select {
 	case <-p.exited:
@@ -117,13 +119,10 @@ func (p *Process) Drain() {
 	}
 }
 
-// Terminate asks the program to end, and does not wait. It fails on Windows.
-func (p *Process) Terminate() error { return p.askToEnd() }
-
 // Stop asks the program and its process group to end, and then kills whatever is left.
 func (p *Process) Stop() {
 	defer p.Kill()
-	if p.askToEnd() != nil {
+	if p.Terminate() != nil {
 		return
 	}
 	deadline := time.Now().Add(stopGrace)

@@ -11,5 +11,5 @@ func ownProgram() (string, error) { return os.Executable() }
 
 func ownGroup(syscall.Signal) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-// killFamily does nothing here: without /proc, only the process group is known.
-func killFamily(string) {}
+// killMarked does nothing here: without /proc, only the process group is known.
+func killMarked(string) {}

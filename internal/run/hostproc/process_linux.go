@@ -7,17 +7,19 @@ import (
 	"syscall"
 )
 
-// ownGroup has the program sent ifOrphaned, should we be killed.
+// ownGroup gives a program its own process group, and the signal ifOrphaned if
+// this process dies.
 func ownGroup(ifOrphaned syscall.Signal) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: ifOrphaned}
 }
 
-// ownProgram is right even after the file has been replaced or removed.
+// ownProgram returns a path to this executable that works even after its file
+// has been replaced or removed.
 func ownProgram() (string, error) { return "/proc/self/exe", nil }
 
-// killFamily kills each process that has mark in its environment, until a
+// killMarked kills each process that has mark in its environment, until a
 // search finds none: they may be starting others meanwhile.
-func killFamily(mark string) {
+func killMarked(mark string) {
 	const rounds = 50
 	for range rounds {
 		found := false

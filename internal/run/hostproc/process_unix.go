@@ -16,7 +16,7 @@ func Shell(line string) []string { return []string{"sh", "-c", line} }
 func Quote(word string) string { return plaintext.ShellWord(word) }
 
 func (p *Process) signalGroup(signal syscall.Signal) error {
-	if p.groupGone.Load() {
+	if p.groupEnded.Load() {
 		return syscall.ESRCH
 	}
 	err := syscall.Kill(-p.cmd.Process.Pid, signal)
@@ -26,9 +26,9 @@ func (p *Process) signalGroup(signal syscall.Signal) error {
 	return err
 }
 
-// forgetGroup keeps us and the reaper from signalling an id that may be used again.
+// forgetGroup keeps this process and the reaper from signalling an id that may be used again.
 func (p *Process) forgetGroup() {
-	if !p.groupGone.Swap(true) {
+	if !p.groupEnded.Swap(true) {
 		p.tellReaper(0)
 	}
 }
@@ -41,14 +41,15 @@ func (p *Process) Pause() error { return p.signalGroup(syscall.SIGSTOP) }
 // Resume undoes Pause.
 func (p *Process) Resume() error { return p.signalGroup(syscall.SIGCONT) }
 
-func (p *Process) askToEnd() error {
-	defer func() { _ = p.Resume() }() // a paused program could not
+// Terminate sends SIGTERM to the program and its process group, and does not wait.
+func (p *Process) Terminate() error {
+	defer func() { _ = p.Resume() }() // a paused program cannot handle the signal
 	return p.signalGroup(syscall.SIGTERM)
 }
 
 func (p *Process) killAll() {
 	_ = p.signalGroup(syscall.SIGKILL) // it fails if none is left
 	_ = p.cmd.Process.Kill()
-	killFamily(p.family)
+	killMarked(p.mark)
 	p.forgetGroup()
 }

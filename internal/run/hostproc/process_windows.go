@@ -23,8 +23,8 @@ func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", "''"
 
 func newMark(syscall.Signal) string { return rand.Text() }
 
-// job holds our programs and their descendants. Windows kills them when its
-// handle is closed, which is when we end, in whatever way.
+// job holds the programs and their descendants. Windows kills them when its
+// handle is closed, which happens however this process ends.
 var job = sync.OnceValues(func() (windows.Handle, error) {
 	handle, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
@@ -36,8 +36,8 @@ var job = sync.OnceValues(func() (windows.Handle, error) {
 	return handle, err
 })
 
-// startGuarded starts the program so that it cannot outlive us, unless it is an
-// audio helper, which sees its parent end and may have a route to restore.
+// startGuarded starts the program so that it cannot outlive this process. An audio
+// helper is left to see its parent end, since it may have a route to restore.
 func (p *Process) startGuarded(ifOrphaned syscall.Signal) error {
 	handle, err := job()
 	if err != nil {
@@ -58,7 +58,8 @@ func (*Process) Pause() error { return errNoSignals }
 // Resume is not possible on Windows.
 func (*Process) Resume() error { return errNoSignals }
 
-func (*Process) askToEnd() error { return errNoSignals }
+// Terminate is not possible on Windows.
+func (*Process) Terminate() error { return errNoSignals }
 
 func (*Process) groupRemains() bool { return false }
 

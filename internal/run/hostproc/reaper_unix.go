@@ -14,12 +14,11 @@ import (
 	"time"
 )
 
-// The reaper is a second copy of this program, which ends our programs if we die
-// without doing so, as by SIGKILL or SIGQUIT. We tell it their process groups
-// through a pipe, and it takes the end of that pipe for our death.
+// The reaper is a second copy of this program, which ends the user's programs if
+// its parent dies without doing so, as by SIGKILL or SIGQUIT. The parent writes their
+// process groups to a pipe, and the end of that pipe shows that the parent has died.
 
-// reaperVariable makes a process the reaper. It holds the start of the marks of
-// the programs that it looks after.
+// reaperVariable makes a process the reaper. It holds the parent's markPrefix.
 const reaperVariable = "ISAAC_SIM_REAPER"
 
 // The reaper starts here, and not in main, so that it works in every program
@@ -31,10 +30,10 @@ func init() {
 	}
 }
 
-// markPrefix tells our programs from those of other simulators.
+// markPrefix tells this process's programs from those of other simulators.
 var markPrefix = rand.Text()
 
-// newMark returns a value for familyVariable.
+// newMark returns a value for markVariable.
 func newMark(ifOrphaned syscall.Signal) string {
 	return fmt.Sprintf("%s-%d-%s", markPrefix, ifOrphaned, rand.Text())
 }
@@ -45,8 +44,8 @@ var reaperPipe = sync.OnceValues(func() (io.Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	// It has its own name, session and environment, so that what kills us by name,
-	// by group or as the host of another simulator does not kill it too.
+	// It has its own name, session and environment, so that it survives when its
+	// parent is killed by name, by group, or as the host of another simulator.
 	reaper := &exec.Cmd{
 		Path: program, Args: []string{"host-reaper"}, Env: []string{reaperVariable + "=" + markPrefix},
 		Dir: "/", SysProcAttr: &syscall.SysProcAttr{Setsid: true},
@@ -58,8 +57,8 @@ var reaperPipe = sync.OnceValues(func() (io.Writer, error) {
 	return pipe, reaper.Start()
 })
 
-// startGuarded starts the program so that it cannot outlive us. If we die, its
-// process group gets ifOrphaned, and SIGKILL after stopGrace at the latest.
+// startGuarded starts the program so that it cannot outlive this process. If this
+// process dies, the program's group gets ifOrphaned, and SIGKILL after stopGrace.
 func (p *Process) startGuarded(ifOrphaned syscall.Signal) error {
 	if _, err := reaperPipe(); err != nil {
 		return fmt.Errorf("the process that cleans up after it did not start: %w", err)
@@ -72,7 +71,7 @@ func (p *Process) startGuarded(ifOrphaned syscall.Signal) error {
 	return nil
 }
 
-// tellReaper sets the signal for the program's group; 0 is for none.
+// tellReaper sets the signal that the reaper will send to the program's group, or with 0 none.
 func (p *Process) tellReaper(signal syscall.Signal) {
 	pipe, _ := reaperPipe() // it has started
 	fmt.Fprintln(pipe, p.cmd.Process.Pid, int(signal))
@@ -86,22 +85,24 @@ func reap(orders io.Reader, prefix string) {
 		if _, err := fmt.Fscanln(orders, &group, &signal); err != nil {
 			break
 		}
-		if groups[group] = syscall.Signal(signal); signal == 0 {
+		groups[group] = syscall.Signal(signal)
+		if signal == 0 {
 			delete(groups, group)
 		}
 	}
 	for group, signal := range groups {
 		_ = syscall.Kill(-group, signal) // it fails if none is left
 	}
-	killFamily(fmt.Sprintf("%s=%s-%d-", familyVariable, prefix, syscall.SIGKILL))
+	killMarked(fmt.Sprintf("%s=%s-%d-", markVariable, prefix, syscall.SIGKILL))
 	deadline := time.Now().Add(stopGrace)
 	for group, signal := range groups {
 		for signal != syscall.SIGKILL && syscall.Kill(-group, 0) == nil {
-			if time.Sleep(stopPoll); time.Now().After(deadline) {
+			time.Sleep(stopPoll)
+			if time.Now().After(deadline) {
 				signal = syscall.SIGKILL
 				_ = syscall.Kill(-group, signal)
 			}
 		}
 	}
-	killFamily(familyVariable + "=" + prefix)
+	killMarked(markVariable + "=" + prefix)
 }
