@@ -107,7 +107,9 @@ func (l *loader) readNeeds(roster sim.Roster, override bodies.Override) error {
 			}
 		}
 	}
-	fillNames(l.root, names, keysOf(roster.Bodies))
+	if l.IsScripted() {
+		fillNames(l.root, names, keysOf(roster.Bodies))
+	}
 	// These come last, so that no allowance is asked for a check that cannot run.
 	for _, need := range l.root.Get("needs").OneOrList() {
 		if Allowances[need.Text] != "" && l.options.OnDevice && !slices.Contains(l.options.Allowed, need.Text) {
