@@ -84,12 +84,16 @@ func (h *hostCommand) newPair() *cobra.Command {
 	timeout := durationFlag{protocol.DefaultPairTimeout}
 	cmd := h.newOperation("pair", "Send a pairing challenge, and verify the board's digest and signature", cobra.NoArgs,
 		func(cmd *cobra.Command, _ []string) (operation, error) {
-			var random [32]byte
-			_, _ = rand.Read(random[:]) // it does not fail
-			challenge, err := pairing.ChallengeFromTree(protocol.Tree{
-				"robot_id": cmp.Or(robotID, fmt.Sprintf("%x", random)), "owner": owner, "nonce": nonce, "chain_id": chainID,
+			tree := protocol.Tree{
+				"robot_id": robotID, "owner": owner, "nonce": nonce, "chain_id": chainID,
 				"contract": contract, "timeout_s": int64((timeout.Duration + time.Second - 1) / time.Second),
-			})
+			}
+			if robotID == "" {
+				random := make([]byte, 32)
+				_, _ = rand.Read(random) // it does not fail
+				tree["robot_id"] = random
+			}
+			challenge, err := pairing.ChallengeFromTree(tree)
 			return func(s *refhost.Session) error {
 				cmd.PrintErrln("press the robot's talk button to consent")
 				result, err := s.Pair(challenge)

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"strings"
 
@@ -42,36 +43,46 @@ func ChallengeFromTree(value any) (*protocol.PairChallenge, error) {
 	return &c, nil
 }
 
-// fillBigEndian copies value, which is bytes or 0x text of exactly the right length,
-// and reports whether it could. A number may be shorter, and may also be an
-// integer or decimal text.
+// fillBigEndian copies value, and reports whether it could. A number may be
+// shorter than into; anything else must be exactly as long.
 func fillBigEndian(into []byte, value any, isNumber bool) bool {
 	data, ok := value.([]byte)
-	if whole, isBig := value.(big.Int); isBig {
-		value = whole.String()
-	}
-	digits, isHex := strings.CutPrefix(strings.ToLower(fmt.Sprint(value)), "0x")
-	switch {
-	case ok:
-	case isNumber:
-		base := 10 // also after a leading zero
-		if isHex {
-			base = 16
-		}
-		number, ok := new(big.Int).SetString(digits, base)
-		if !ok || number.Sign() < 0 {
-			return false
-		}
-		data = number.Bytes()
-	default:
+	if text, isText := value.(string); isText && !isNumber {
 		var err error
-		if data, err = hex.DecodeString(digits); err != nil {
-			return false
-		}
+		data, err = hex.DecodeString(strings.TrimPrefix(strings.ToLower(text), "0x"))
+		ok = err == nil
+	} else if number := wholeNumber(value); isNumber && number != nil && number.Sign() >= 0 {
+		data, ok = number.Bytes(), true
 	}
-	if len(data) > len(into) || !isNumber && len(data) < len(into) {
+	if !ok || len(data) > len(into) || !isNumber && len(data) < len(into) {
 		return false
 	}
 	copy(into[len(into)-len(data):], data)
 	return true
+}
+
+// wholeNumber reads an integer, or its decimal or 0x text. It returns nil for anything else.
+func wholeNumber(value any) (number *big.Int) {
+	switch value := value.(type) {
+	case int:
+		return big.NewInt(int64(value))
+	case int64:
+		return big.NewInt(value)
+	case uint64:
+		return new(big.Int).SetUint64(value)
+	case big.Int:
+		return &value
+	case float64:
+		if value == math.Trunc(value) && math.Abs(value) < 1<<53 { // a larger one may have been rounded
+			return big.NewInt(int64(value))
+		}
+	case string:
+		base := 10 // also after a leading zero
+		digits, isHex := strings.CutPrefix(strings.ToLower(value), "0x")
+		if isHex {
+			base = 16
+		}
+		number, _ = new(big.Int).SetString(digits, base)
+	}
+	return number
 }

@@ -33,3 +33,21 @@ func FuzzChallengeFromTree(f *testing.F) {
 		}
 	})
 }
+
+func TestANonceMayHaveAnyFormOfWholeNumber(t *testing.T) {
+	read := func(nonce any) (*protocol.PairChallenge, error) {
+		return pairing.ChallengeFromTree(protocol.Tree{
+			"robot_id": make([]byte, 32), "contract": make([]byte, 20), "owner": make([]byte, 20), "nonce": nonce, "chain_id": 1,
+		})
+	}
+	for _, nonce := range []any{258, int64(258), uint64(258), 258.0, *big.NewInt(258), "0258", "0X102", []byte{1, 2}} {
+		if c, err := read(nonce); err != nil || c.Nonce != [32]byte{30: 1, 31: 2} {
+			t.Errorf("%#v: %v, %v", nonce, c, err)
+		}
+	}
+	for _, nonce := range []any{nil, true, -1, 0.5, 1e18, "", "1e3", make([]byte, 33)} {
+		if _, err := read(nonce); err == nil {
+			t.Errorf("%#v was accepted", nonce)
+		}
+	}
+}
