@@ -2,7 +2,6 @@ package audio
 
 import (
 	"slices"
-	"time"
 )
 
 // blockFrames is how much of a clip is held as floats at a time.
@@ -15,11 +14,6 @@ type Clip struct {
 }
 
 func (c *Clip) frames() int { return len(c.data) / c.frameSize() }
-
-// Duration is how long the clip plays.
-func (c *Clip) Duration() time.Duration {
-	return time.Duration(c.frames()) * time.Second / time.Duration(c.Rate)
-}
 
 // Mono16 returns the mean of the channels at a rate from MinRate to MaxRate. A
 // mono pcm16 clip of that rate comes back unchanged.

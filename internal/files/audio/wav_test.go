@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
-	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/files/audio"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
@@ -126,8 +125,8 @@ func TestALongClipKeepsItsPitchLevelAndLength(t *testing.T) {
 	for _, sample := range clip.Mono16(16000) {
 		got = append(got, audio.FromPCM16(sample))
 	}
-	if len(got) != 8000 || clip.Duration() != 500*time.Millisecond || worstError(got, tone(1000, 16000, 8000)) > -75 {
-		t.Errorf("%d samples from %v, or another tone", len(got), clip.Duration())
+	if len(got) != 8000 || worstError(got, tone(1000, 16000, 8000)) > -75 {
+		t.Errorf("%d samples, or another tone", len(got))
 	}
 }
 

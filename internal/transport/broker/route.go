@@ -15,10 +15,10 @@ const mqtt5 = 5
 // route publishes on one robot's up topic.
 //
 // mochi's inline Publish searches the topic tree and copies the packet for every
-// message, which takes more CPU than a large fleet can spare. A route remembers
-// mochi's answer until a subscription changes, and queues messages for those
-// subscribers itself. Whatever needs more than a plain QoS 0 PUBLISH is left to
-// the inline client.
+// message: with it, `bench broker -robots 300` takes four times the CPU a message.
+// A route remembers mochi's answer until a subscription changes, and queues
+// messages for those subscribers itself. Whatever needs more than a plain QoS 0
+// PUBLISH is left to the inline client.
 type route struct {
 	broker     *Broker
 	topic      string

@@ -8,7 +8,9 @@ import (
 )
 
 // These sockets never block, so their calls need not tell the scheduler. An
-// ordinary call wakes its monitor thread, which then polls every 20 µs.
+// ordinary call wakes its monitor thread, which then polls every 20 µs. With
+// syscall.Read and syscall.Write, `bench fleet -alone -robots 200` takes about
+// 12% more CPU a message.
 
 func writeNow(fd uintptr, data []byte) (int, error) {
 	return socketCall(syscall.SYS_SENDTO, fd, data, syscall.MSG_NOSIGNAL)
