@@ -33,7 +33,7 @@ func (b *Board) initPorts() {
 	b.upstream = b.ports[:upstream]
 	for i := range b.ports {
 		b.ports[i] = port{index: i, up: i >= upstream, helloDue: Never}
-		b.ports[i].setupOnly = b.features.BLEForSetupOnly && i < upstream && b.HostLinks[i].Kind().ForSetup
+		b.ports[i].setupOnly = b.features.LimitsSetupLinks && i < upstream && b.HostLinks[i].Kind().ForSetup
 	}
 	for i := range b.secondaries {
 		spec := &b.Body.Boards[i+1]

@@ -43,13 +43,18 @@ var LinkKinds = []LinkKind{
 	{Transport: BLE, Name: "ble", Wireless: true, HasMTU: true, ForSetup: true},
 }
 
-// Transports lists the transports of LinkKinds, and LinkNames lists their names.
-var Transports, LinkNames = func() (transports []Transport, names []string) {
+// Transports lists the transports of LinkKinds.
+var Transports = eachKind(func(kind LinkKind) Transport { return kind.Transport })
+
+// LinkNames lists the names of LinkKinds.
+var LinkNames = eachKind(func(kind LinkKind) string { return kind.Name })
+
+func eachKind[T any](field func(LinkKind) T) (values []T) {
 	for _, kind := range LinkKinds {
-		transports, names = append(transports, kind.Transport), append(names, kind.Name)
+		values = append(values, field(kind))
 	}
-	return transports, names
-}()
+	return values
+}
 
 // Kind describes the transport's links. It is the zero value for an unknown transport.
 func (t Transport) Kind() LinkKind {

@@ -10,7 +10,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// Link is one way from a robot's primary board to a host.
+// Link connects a robot's primary board to a host.
 type Link struct {
 	Name      string // in events and traces
 	Transport bodies.Transport

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// The wait before an MQTT reconnection is random, between half of a ceiling
+// The wait before a link dials again is random, between half of a ceiling
 // and all of it. The ceiling doubles with each failure.
 const (
 	firstCeiling = 250 * time.Millisecond

@@ -8,7 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// closedCause stands for a cause that was not given.
+// closedCause is logged if a transport gives no cause.
 const closedCause = "connection closed"
 
 // session is the state of a link to a host.
@@ -22,15 +22,15 @@ type session struct {
 
 	held   bool          // a fault or a lack of power keeps the link closed
 	jitter time.Duration // of the first attempt once it is no longer held
-	muted  bool          // the link carries nothing, though nobody has been told
+	muted  bool          // the link carries nothing, though both ends think that it is up
 	// closedUntil is the end of the outage that follows a disconnect in mid-frame.
 	closedUntil time.Duration
 	// openSince is when hosts were last let in.
 	openSince    time.Duration
-	closedByHost bool // that is how the last session ended
+	closedByHost bool // the host ended the last session
 
 	dialling bool // an Open has not yet had its LinkDown
-	closing  bool // nor has a Close since that Open
+	closing  bool // a Close has followed that Open
 	redial   redial
 }
 
@@ -45,7 +45,7 @@ func (l *link) receive(data []byte) {
 func (l *link) beginSession(peer string) {
 	r := l.robot
 	if l.held || l.closing {
-		return // it crossed with a Close, and its LinkDown is on the way
+		return // a Close was sent meanwhile, so a LinkDown will follow
 	}
 	l.endSession()
 	l.sessions++
@@ -63,7 +63,7 @@ func (l *link) beginSession(peer string) {
 	r.injectWaiting()
 }
 
-// sessionEnded takes the report that a session has ended, or that an Open failed. cause may be "".
+// sessionEnded handles the report that a session has ended, or that an Open failed. cause may be "".
 func (l *link) sessionEnded(cause string) {
 	wasUp, expected := l.up, l.closing || l.held || l.muted
 	l.dialling, l.closing = false, false
@@ -113,7 +113,7 @@ func (l *link) forgetBoard() {
 	l.loseHandshake()
 }
 
-// tellBoard brings the primary up to date on a host link, if it can listen.
+// tellBoard brings the primary up to date on a host link, if it is running.
 func (l *link) tellBoard() {
 	primary, current := &l.robot.nodes[0], 0
 	if l.up {
@@ -139,8 +139,8 @@ func (l *link) dial() {
 	l.emit(Open, nil)
 }
 
-// setHeld closes a host link, or lets it open again. An MQTT link then dials
-// at a random time within jitter.
+// setHeld closes a host link, or lets it open again. A link that dials then does
+// so at a random time within jitter.
 func (l *link) setHeld(held bool, jitter time.Duration) {
 	if l.held == held {
 		return
@@ -185,5 +185,6 @@ func (r *Robot) Acknowledged() bool {
 	return false
 }
 
-// LinkName is the name of a host link or, past those, of a secondary's bus.
+// LinkName returns the name of a link. The host links come first, and then the
+// secondaries' buses.
 func (r *Robot) LinkName(link int) string { return r.links[link].Name }

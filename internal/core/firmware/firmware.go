@@ -20,8 +20,9 @@ type Features struct {
 	// SharesLinks is true if it cannot tell its host links apart (section 2.1).
 	// They share a handshake and, we assume, a sequence number.
 	SharesLinks bool
-	// BLEForSetupOnly is true if it uses BLE only for provisioning and pairing.
-	BLEForSetupOnly bool
+	// LimitsSetupLinks is true if it serves only provisioning and pairing on a
+	// link that is ForSetup.
+	LimitsSetupLinks bool
 	// CallsVoice is true if it posts what it captures to a voice service.
 	CallsVoice bool
 	// SwitchedNTC is true if, on external power, it can read the pack's
@@ -45,12 +46,12 @@ func Of(body *bodies.Body, index int) Features {
 	primary, isaac := index == 0, board.Firmware == bodies.Isaac
 	hasRadio := slices.ContainsFunc(board.Transports, func(t bodies.Transport) bool { return t.Kind().Wireless })
 	return Features{
-		Identity:        primary && isaac && board.HasRole(bodies.Identity),
-		Network:         primary && hasRadio && board.Firmware != bodies.PythonScaffold,
-		SharesLinks:     primary && isaac,
-		BLEForSetupOnly: primary && isaac,
-		CallsVoice:      isaac,
-		SwitchedNTC:     isaac,
+		Identity:         primary && isaac && board.HasRole(bodies.Identity),
+		Network:          primary && hasRadio && board.Firmware != bodies.PythonScaffold,
+		SharesLinks:      primary && isaac,
+		LimitsSetupLinks: primary && isaac,
+		CallsVoice:       isaac,
+		SwitchedNTC:      isaac,
 
 		SetupMessages:   board.Revision >= bodies.Rev11,
 		SetupInCalSet:   board.Revision < bodies.Rev13,
