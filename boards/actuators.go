@@ -7,7 +7,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// actuation is the modes, commands and safety stop of section 2.2.
+// actuation holds the mode, commands and safety stop of section 2.2.
 type actuation struct {
 	mode      protocol.Mode
 	commands  []int // by local index, after clamping
@@ -19,10 +19,7 @@ func (b *Board) initActuation() {
 	b.applyCalibration()
 }
 
-// Mode is the board's mode.
-func (b *Board) Mode() protocol.Mode { return b.mode }
-
-// Command is the value that an actuator of this board holds, by local index.
+// Command returns the value that an actuator of this board holds, by local index.
 func (b *Board) Command(local int) int { return b.commands[local] }
 
 func (b *Board) onMode(p *port, m *protocol.CmdMode) {
@@ -92,7 +89,7 @@ func (b *Board) stopActuators() {
 	}
 }
 
-// SafetyDue is when the safety stop will come, or Never.
+// SafetyDue returns when the safety stop will come, or Never.
 func (b *Board) SafetyDue() time.Duration { return b.safetyDue }
 
 func (b *Board) feedSafetyTimer() {
@@ -101,7 +98,8 @@ func (b *Board) feedSafetyTimer() {
 	}
 }
 
-// safetyStop runs once for each silence. Assumed: the board stays in teleop
+// safetyStop runs once each time the host falls silent.
+// Assumed: the board stays in teleop
 // and warns with a LOG line.
 func (b *Board) safetyStop() {
 	b.safetyDue = Never

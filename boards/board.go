@@ -18,11 +18,12 @@ import (
 // Never is the due time of a timer that is not running.
 const Never = time.Duration(math.MaxInt64)
 
-// Hardware is what firmware drives and reads. Indexes are the body's global ones.
+// Hardware is what the firmware drives and reads. Actuators and sensors are
+// given by their global indexes in the body.
 type Hardware interface {
 	// Drive sets an actuator, in the units of CMD_ACTUATOR.
 	Drive(actuator, value int)
-	// Ticks is an actuator's encoder count.
+	// Ticks returns an actuator's encoder count.
 	Ticks(actuator int) int
 	// Sample reads a sensor in SI units, and reports whether it has a reading.
 	Sample(sensor int, values *[protocol.MaxValues]float64) bool
@@ -47,14 +48,14 @@ type Hardware interface {
 	CallVoice(*VoiceRequest)
 }
 
-// Outputs takes all that a board produces, in order. Its methods must not call
+// Outputs receives everything that a board produces, in order. Its methods must not call
 // the board, nor keep a frame.
 type Outputs interface {
 	// Write sends a frame on a port.
 	Write(port int, frame protocol.Frame)
-	// Missed reports a frame for every host that a port did not get, for being down.
+	// Missed reports that a broadcast frame was not sent on a port, because the port is down.
 	Missed(port int)
-	// Received sees each frame that a port's decoder finds, before it is handled.
+	// Received is called with each frame that a port's decoder finds, before it is handled.
 	Received(port int, frame protocol.Frame)
 	// Note reports something that a user may want to know.
 	Note(Note)
@@ -83,7 +84,7 @@ type Config struct {
 type Quirks struct {
 	TimeOffsetMs  uint32    // added to t_ms
 	BodyHash      *[32]byte // in HELLO, in place of the true one
-	ProtoVer      *int      // likewise
+	ProtoVer      *int      // in HELLO, in place of the true one
 	StoreIsBroken bool      // so the identity cannot be read
 	// BootWarning is sent as a LOG line once the board is acknowledged.
 	BootWarning string
@@ -112,7 +113,8 @@ type Board struct {
 	actuation
 	streams
 	powerWatch
-	// rareDue is the earliest of pingDue and the timers of all that follows.
+	// rareDue is the earliest of pingDue and the timers in the fields below, which
+	// seldom run. Tick checks them all with one comparison.
 	rareDue time.Duration
 	storage
 	calibration corrections
@@ -151,7 +153,25 @@ func New(config Config) *Board {
 
 func (b *Board) isPrimary() bool { return b.Index == 0 }
 
-// NextDue is when Tick next has work to do.
+// Status is what a board is doing.
+type Status struct {
+	Mode          protocol.Mode
+	Skill         protocol.SkillState // as SKILL_STATUS would report it
+	Playing       bool                // The speaker has a clip in progress.
+	Capturing     bool                // The microphone is on.
+	AwaitsConsent bool                // A pairing challenge is waiting for a button.
+	Underruns     int                 // times that a clip ran out of samples, since boot
+}
+
+// Status returns what the board is doing now.
+func (b *Board) Status() Status {
+	return Status{
+		Mode: b.mode, Skill: b.reportedSkillState(), Playing: b.playing(),
+		Capturing: b.capturing, AwaitsConsent: b.challenge != nil, Underruns: b.underruns,
+	}
+}
+
+// NextDue returns when Tick next has work to do.
 func (b *Board) NextDue() time.Duration { return b.nextDue }
 
 // Tick runs the timers that are due at now. One that is late runs once.
@@ -223,7 +243,7 @@ func nextPeriod(due, period, now time.Duration) time.Duration {
 	return due
 }
 
-// TimeMs is t_ms at a time on the board's clock. It wraps at 2^32 (section 2.1).
+// TimeMs returns t_ms at a time on the board's clock. It wraps at 2^32 (section 2.1).
 func (b *Board) TimeMs(now time.Duration) uint32 {
 	return uint32(now/time.Millisecond) + b.Quirks.TimeOffsetMs
 }

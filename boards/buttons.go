@@ -19,7 +19,7 @@ const (
 	eventButtonB = "button_" + buttonB
 )
 
-// eraseHold is how long A and B erase the configuration after (section 2.9).
+// eraseHold is how long A and B must be held to erase the configuration (section 2.9).
 const eraseHold = 5 * time.Second
 
 // buttons is what a board knows of talk, A and B. Assumed: the primary follows
@@ -44,9 +44,9 @@ func (b *Board) onButton(id string, pressed bool) {
 	}
 }
 
-// takeButtonEvent acts on a secondary's EVENT, if it is from talk, A or B. The
+// handleButtonEvent acts on a secondary's EVENT, if it is from talk, A or B. The
 // primary then sends the event itself, unless the press answers a challenge.
-func (b *Board) takeButtonEvent(s *secondary, event string) (taken bool) {
+func (b *Board) handleButtonEvent(s *secondary, event string) (taken bool) {
 	var id string
 	switch event {
 	case protocol.EventTalkStart, protocol.EventTalkEnd:
@@ -78,7 +78,8 @@ func (b *Board) onAOrB(event string, pressed bool) {
 	}
 }
 
-// onTalk consents to a challenge, which, assumed, starts no capture.
+// onTalk starts and ends a capture, or consents to a waiting challenge.
+// Assumed: a press that consents starts no capture.
 func (b *Board) onTalk(pressed bool) {
 	switch {
 	case pressed && b.challenge != nil:

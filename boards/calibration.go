@@ -110,7 +110,7 @@ func (b *Board) onCalSet(p *port, m *protocol.CalSet) {
 	})
 }
 
-// onNetKey takes the deprecated key net, which, assumed, acts as a PROVISION.
+// onNetKey handles the deprecated key "net". Assumed: it acts as a PROVISION.
 // Every board must accept it, so one with no use for it sends no ERR.
 func (b *Board) onNetKey(p *port, item []byte) {
 	if b.features.Network {
@@ -120,7 +120,7 @@ func (b *Board) onNetKey(p *port, item []byte) {
 	}
 }
 
-// onPairingKey is onNetKey for pairing, which, assumed, acts as a PAIR_CHALLENGE.
+// onPairingKey handles the deprecated key "pairing". Assumed: it acts as a PAIR_CHALLENGE.
 func (b *Board) onPairingKey(p *port, item []byte) {
 	value, _ := cbortree.DecodeItem(item)
 	switch challenge, err := pairing.ChallengeFromTree(value); {

@@ -37,7 +37,7 @@ func branch(tree protocol.Tree, key string) protocol.Tree {
 	return child
 }
 
-// within returns a tree's number if it is from low to high, and else fallback.
+// within returns value if it is a number from low to high, and otherwise fallback.
 func within(value any, low, high, fallback float64) float64 {
 	if number, ok := cbortree.Number(value); ok && low <= number && number <= high {
 		return number

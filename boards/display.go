@@ -20,7 +20,7 @@ type Display struct {
 	Offset   [2]float64
 }
 
-// Display is what the screen shows now.
+// Display returns what the screen shows now.
 func (b *Board) Display() Display {
 	display := b.display
 	display.Prompt = display.Prompt || b.challenge != nil

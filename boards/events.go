@@ -27,7 +27,7 @@ func (b *Board) feedRules(event string) {
 }
 
 // Interrupt makes the board read a button or touch sensor now, by its global
-// index, and not wait for its next sample.
+// index, without waiting for its next sample.
 func (b *Board) Interrupt(now time.Duration, sensor int) {
 	b.now = now
 	for i := range b.sensors {

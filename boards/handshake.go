@@ -15,7 +15,7 @@ func (b *Board) LinkUp(now time.Duration, port int) {
 	p := &b.upstream[port]
 	p.up, p.answered = true, false
 	p.decoder.Reset()
-	b.greet(p)
+	b.sendHello(p)
 	b.schedule()
 }
 
@@ -31,7 +31,7 @@ func (b *Board) LinkDown(port int) {
 func (b *Board) HostFlushed(now time.Duration, port int) {
 	b.now = now
 	if p := &b.upstream[port]; p.up && !p.answered {
-		b.greet(p)
+		b.sendHello(p)
 		b.schedule()
 	}
 }
@@ -40,7 +40,7 @@ func (b *Board) HostFlushed(now time.Duration, port int) {
 // current session.
 func (b *Board) IsAcknowledged(port int) bool { return b.ports[port].answered }
 
-// handshakeGroup is the ports that share p's handshake.
+// handshakeGroup returns the ports that share p's handshake.
 func (b *Board) handshakeGroup(p *port) []port {
 	if b.features.SharesLinks {
 		return b.upstream
@@ -48,7 +48,7 @@ func (b *Board) handshakeGroup(p *port) []port {
 	return b.upstream[p.index : p.index+1]
 }
 
-func (b *Board) greet(p *port) {
+func (b *Board) sendHello(p *port) {
 	hello := &protocol.Hello{
 		ProtoVer: *cmp.Or(b.Quirks.ProtoVer, new(protocol.Version)), BodyHash: *cmp.Or(b.Quirks.BodyHash, &b.Body.Hash),
 		BoardID: b.spec.ID, FirmwareCRC: b.spec.FirmwareCRC,
@@ -75,7 +75,7 @@ func (b *Board) repeatHello() {
 	}
 	for i := range b.upstream {
 		if p := &b.upstream[i]; b.now >= p.helloDue {
-			b.greet(p)
+			b.sendHello(p)
 		}
 	}
 }
@@ -97,7 +97,7 @@ func (b *Board) onHelloAck(p *port, ack *protocol.HelloAck) {
 }
 
 // sendWaitingLogs sends the LOG lines that tell of a boot. Boards boot before any
-// host attaches, so, assumed, these wait for one on a link that carries LOG.
+// host attaches. Assumed: the lines wait for a host on a link that carries LOG.
 func (b *Board) sendWaitingLogs() {
 	if !slices.ContainsFunc(b.upstream, func(p port) bool { return p.answered && !p.setupOnly }) {
 		return

@@ -44,7 +44,7 @@ type storage struct {
 	mustReconnect bool
 }
 
-// Memory is what the board has stored.
+// Memory returns what the board has stored.
 func (b *Board) Memory() Memory { return b.memory }
 
 func (b *Board) persist(change func(*Memory) bool, stored func(error)) {

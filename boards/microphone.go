@@ -31,9 +31,6 @@ type microphone struct {
 	calling bool
 }
 
-// Capturing reports whether the microphone is on.
-func (b *Board) Capturing() bool { return b.capturing }
-
 func (b *Board) startCapture() {
 	if !b.spec.HasRole(bodies.Microphone) {
 		return
@@ -99,8 +96,11 @@ func (b *Board) VoiceReply(now time.Duration, reply []int16, err error) {
 	if err != nil {
 		b.note(VoiceCall, NoPort, "voice: %v", err)
 		b.log(protocol.LevelError, "voice: "+err.Error())
-	} else if b.note(VoiceCall, NoPort, "voice: %.2f s of reply", float64(len(reply))/protocol.SampleRate); b.spec.HasRole(bodies.Speaker) {
-		b.queueSound(reply)
+	} else {
+		b.note(VoiceCall, NoPort, "voice: %.2f s of reply", float64(len(reply))/protocol.SampleRate)
+		if b.spec.HasRole(bodies.Speaker) {
+			b.queueSound(reply)
+		}
 	}
 	b.schedule()
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// How the firmware tells a tap, a shake, a pick-up and a tilt from its IMU.
-// All of it is assumed. It looks at z alone, which driving leaves undisturbed.
+// These thresholds detect a tap, a shake, a pick-up and a tilt from the IMU. All
+// are assumed. Only the acceleration along z is used, since driving does not disturb it.
 const (
 	gravity = 9.80665 // m/s²
 
@@ -26,7 +26,7 @@ const (
 
 // motionDetector follows one IMU.
 type motionDetector struct {
-	restingZ float64 // less gravity
+	restingZ float64 // the resting z, minus gravity
 
 	// A jolt is a stretch of z away from its rest.
 	inJolt              bool

@@ -18,24 +18,21 @@ type pairingState struct {
 	answering bool
 }
 
-// makeIdentity stores a new key if there is none, and then calls then.
-func (b *Board) makeIdentity(then func()) {
+// makeIdentity stores a new key if there is none, and then calls done.
+func (b *Board) makeIdentity(done func()) {
 	b.persist(func(memory *Memory) bool {
 		if memory.Key != nil {
-			then()
+			done()
 			return false
 		}
 		var err error
 		if memory.Key, err = b.Hardware.NewKey(); err != nil {
 			b.note(StoreFailed, NoPort, "no identity key could be made: %v", err)
-			then()
+			done()
 		}
 		return err == nil
-	}, func(error) { then() })
+	}, func(error) { done() })
 }
-
-// AwaitsConsent reports whether a challenge is waiting for a button.
-func (b *Board) AwaitsConsent() bool { return b.challenge != nil }
 
 func (b *Board) onChallenge(p *port, m *protocol.PairChallenge) {
 	if b.answering {

@@ -20,7 +20,7 @@ type port struct {
 	decoder   protocol.Decoder
 
 	helloDue time.Duration
-	answered bool // a host acknowledged HELLO on this very link
+	answered bool // a host acknowledged HELLO on this link itself
 }
 
 func (b *Board) initPorts() {
@@ -80,8 +80,8 @@ func (b *Board) send(p *port, m protocol.Message) bool {
 	return true
 }
 
-// broadcast writes a message on every link towards the host that is up, but
-// for one that is setupOnly.
+// broadcast writes a message on every link towards the host that is up and
+// is not setupOnly.
 func (b *Board) broadcast(m protocol.Message) { b.sendToHosts(m, false) }
 
 func (b *Board) sendToHosts(m protocol.Message, alsoSetupOnly bool) {

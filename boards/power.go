@@ -37,7 +37,7 @@ func (p Power) CanBoot() bool {
 	return p.ExternalPower || p.SoC > recoveredSoC && p.Voltage > recoveredVoltage
 }
 
-// powerWatch is the primary's eye on the cell and the charger.
+// powerWatch holds the state with which the primary monitors the cell and the charger.
 type powerWatch struct {
 	powerDue  time.Duration
 	lastPower Power

@@ -14,13 +14,13 @@ type secondary struct {
 	spec *bodies.Board
 	port *port
 
-	command protocol.CmdActuator // its share of the host's
+	command protocol.CmdActuator // its entries of the host's last CMD_ACTUATOR
 	held    heldCommands
 	// commander and pinger are the host links of the last command and the last
 	// PING forwarded, which get the replies.
 	commander, pinger *port
 	pings             []forwardedPing // not yet answered, oldest first
-	report            string          // its HELLO, until a host is there to read of it
+	report            string          // a LOG line about its HELLO, kept until a host is attached
 }
 
 type forwardedPing struct {
@@ -104,7 +104,7 @@ func (b *Board) fromSecondary(s *secondary, frame protocol.Frame) {
 		}
 		b.sendReadings(m.TimeMs, readings)
 	case *protocol.Event:
-		if event := b.Profile.Events.Name(m.ID); !b.takeButtonEvent(s, event) {
+		if event := b.Profile.Events.Name(m.ID); !b.handleButtonEvent(s, event) {
 			b.broadcast(m)
 			b.feedRules(event)
 		}

@@ -7,11 +7,12 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// heldCommands is what the commands forwarded to a secondary add up to.
+// heldCommands is the mode and the values that a secondary should now hold,
+// given all the commands forwarded to it.
 //
 // Section 2.10 lets a sender retransmit commands, but the one that a NACK names
 // is not enough. Later ones may have overtaken it, its seq may be the damaged
-// byte, and a damaged length can swallow the frames after it. So, assumed, the
+// byte, and a damaged length can swallow the frames after it. Assumed: the
 // primary answers any NACK by sending the mode and the values that still stand.
 type heldCommands struct {
 	mode    protocol.Mode
@@ -35,7 +36,7 @@ type heldValue struct {
 	sentAt time.Duration
 }
 
-// add takes in a frame that is forwarded while the primary is in a mode.
+// add records a message that is being forwarded. mode is the primary's.
 func (h *heldCommands) add(now time.Duration, mode protocol.Mode, m protocol.Message) {
 	h.repeated = false
 	switch m := m.(type) {

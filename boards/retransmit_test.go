@@ -77,7 +77,7 @@ func playSession(t *testing.T, body *bodies.Body, seed uint64, fault string) *si
 
 func TestOneCorruptedFrameOnABusChangesNoOutcome(t *testing.T) {
 	body, nacked := simtest.Body(t, "rover"), map[string]int{}
-	outcome := func(r *simtest.Rig) []int { return append(commands(r), int(r.Robot.Board(1).Mode())) }
+	outcome := func(r *simtest.Rig) []int { return append(commands(r), int(r.Robot.Board(1).Status().Mode)) }
 	for seed := range uint64(*sessions) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		clean := outcome(playSession(t, body, seed, ""))

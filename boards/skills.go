@@ -7,16 +7,16 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// skills is the loading and running of a rule bundle (section 2.8).
+// skills holds the state of loading and running a rule bundle (section 2.8).
 type skills struct {
 	skillState protocol.SkillState // never SkillRunning: that is when runtime is set
 	skillCRC   uint16
 	skill      *rules.Skill
 	runtime    *rules.Runtime
 
-	bundle           []byte // so far
+	bundle           []byte // the chunks received so far
 	nextChunk, total int    // total is 0 unless chunks are awaited
-	loads            int    // begun so far
+	loads            int    // how many loads have begun
 }
 
 func (b *Board) initSkills() {
@@ -29,8 +29,8 @@ func (b *Board) initSkills() {
 	}
 }
 
-// SkillState is the state that SKILL_STATUS would report.
-func (b *Board) SkillState() protocol.SkillState {
+// reportedSkillState returns the state that SKILL_STATUS would report.
+func (b *Board) reportedSkillState() protocol.SkillState {
 	if b.runtime != nil {
 		return protocol.SkillRunning
 	}
@@ -38,7 +38,7 @@ func (b *Board) SkillState() protocol.SkillState {
 }
 
 func (b *Board) sendSkillStatus(p *port) {
-	b.send(p, &protocol.SkillStatus{State: b.SkillState(), CRC: b.skillCRC})
+	b.send(p, &protocol.SkillStatus{State: b.reportedSkillState(), CRC: b.skillCRC})
 }
 
 func (b *Board) onSkillChunk(p *port, m *protocol.SkillLoad) {
@@ -114,7 +114,7 @@ func (b *Board) startSkill() {
 	}
 }
 
-// ruleEffects is a board, seen as rules.Board.
+// ruleEffects implements rules.Board without adding to the methods of Board.
 type ruleEffects Board
 
 func (e *ruleEffects) Drive(entries []protocol.Entry) { (*Board)(e).driveOwn(entries) }

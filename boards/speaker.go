@@ -6,13 +6,13 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// The text gives no buffer sizes or time-outs, so these are assumed.
+// The protocol text gives no buffer sizes or time-outs, so these are assumed.
 const (
 	speakerBuffer = 4 * protocol.SampleRate // samples
 	// prebuffer is how much of a clip must be there before it starts or resumes.
 	prebuffer = 3 * protocol.ChunkSamples
-	// clipPatience is how long a starved clip waits for its next chunk.
-	clipPatience = 2 * time.Second
+	// clipTimeout is how long a clip that has run out of samples waits for its next chunk.
+	clipTimeout = 2 * time.Second
 )
 
 // silence is what the speaker plays through an underrun.
@@ -29,15 +29,12 @@ type speaker struct {
 	underruns           int
 }
 
-// Playing reports whether the speaker has a clip in progress.
-func (b *Board) Playing() bool { return b.playDue != Never }
-
-// Underruns counts the times that a clip ran dry, since boot.
-func (b *Board) Underruns() int { return b.underruns }
+// playing reports whether the speaker has a clip in progress.
+func (b *Board) playing() bool { return b.playDue != Never }
 
 func (b *Board) onAudioChunk(p *port, m *protocol.CmdAudioPlay) {
 	if m.Chunk == 0 && m.Total > 0 {
-		if !b.Playing() {
+		if !b.playing() {
 			b.dropClip() // one that was abandoned before it could start
 		}
 		b.clipNext, b.clipTotal, b.starved = 0, m.Total, false
@@ -80,7 +77,7 @@ func (b *Board) play() {
 		count := min(len(b.samples), protocol.ChunkSamples)
 		b.Hardware.Play(b.samples[:count])
 		b.samples, b.starved = b.samples[count:], false
-	case b.clipTotal == 0 || b.now-b.lastChunkAt >= clipPatience:
+	case b.clipTotal == 0 || b.now-b.lastChunkAt >= clipTimeout:
 		b.dropClip()
 	default:
 		if !b.starved {

@@ -10,7 +10,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// streams is SENSE and ENC (section 2.6).
+// streams holds the timers and buffers for sending SENSE and ENC (section 2.6).
 type streams struct {
 	streamDue time.Duration // the earliest of the timers below
 	sensors   []sensorStream
@@ -35,7 +35,7 @@ type sensorStream struct {
 	motion        *motionDetector
 }
 
-// watchKind says what the firmware does with a sensor, beside reporting it.
+// watchKind says what the firmware does with a sensor, besides reporting it.
 type watchKind uint8
 
 const (

@@ -33,7 +33,7 @@ type Body struct {
 
 	Physics  *physics.Spec // its parts are in the same order
 	Warnings []string      // each "file:line: text"
-	OwnKeys  []string      // those that are only hashed, in alphabetical order
+	OwnKeys  []string      // keys that the simulator does not use but hashes, in alphabetical order
 }
 
 // RequireTransport returns an error, which gives the line to write, unless the
@@ -65,7 +65,7 @@ type Board struct {
 	HardwareVariant int
 
 	Actuators []int // the global index of each local index
-	Sensors   []int // likewise
+	Sensors   []int // the global index of each local index
 	Bus       Bus   // zero for the primary
 
 	at yamlfile.Pos // its entry in the body file
@@ -80,7 +80,7 @@ func (b *Board) HasRole(role BoardRole) bool { return slices.Contains(b.Roles, r
 // Bus is the UART that links a secondary board to the primary.
 type Bus struct {
 	ID   string
-	Key  string // as Board.Key
+	Key  string // its name in the names of values; see Identifier
 	Baud int
 }
 
@@ -121,7 +121,7 @@ func (r Revision) String() string { return fmt.Sprintf("%d.%d", r/10, r%10) }
 // Actuator is a part that CMD_ACTUATOR drives.
 type Actuator struct {
 	ID      string
-	Key     string       // as Board.Key
+	Key     string       // its name in the names of values; see Identifier
 	Kind    ActuatorKind // as written, if it is none of the constants
 	Role    string
 	Board   int // index into Body.Boards
@@ -146,7 +146,7 @@ const (
 // Sensor is a part that SENSE reports.
 type Sensor struct {
 	ID     string
-	Key    string      // as Board.Key
+	Key    string      // its name in the names of values; see Identifier
 	Role   string      // as written
 	Class  SensorClass // "" for a role that is not simulated
 	Board  int         // index into Body.Boards

@@ -61,7 +61,7 @@ func (l *loader) findBase(extends *yamlfile.Node, chain []string) (yamlfile.Sour
 	return base, err == nil
 }
 
-// merge lays over on base: maps merge by key, lists of entries by id, an empty
+// merge returns base with the values of over applied: maps merge by key, lists of entries by id, an empty
 // value changes nothing, and all else replaces. Values keep their positions.
 func (l *loader) merge(base, over *yamlfile.Node) *yamlfile.Node {
 	if !over.Present() {

@@ -12,7 +12,7 @@ import (
 
 // readFirmware sets what a board runs from its entry in sim.boards, if any.
 func (l *loader) readFirmware(board *Board, settings *yamlfile.Node) {
-	l.warnOfIdleRoles(board)
+	l.warnOfUnusedRoles(board)
 	settings.Only("firmware", "revision", "fw_crc", "firmware_image", "hw_rev", "hw_variant")
 	switch firmware := settings.Get("firmware"); {
 	case firmware != nil:

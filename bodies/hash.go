@@ -45,7 +45,7 @@ func bodyHash(root *yamlfile.Node) ([32]byte, error) {
 		}
 		return hash, nil
 	}
-	hashed := *plainSpelling(root, bodyShape)
+	hashed := *canonicalSpelling(root, bodyShape)
 	hashed.Fields = slices.DeleteFunc(hashed.Fields, func(field yamlfile.Field) bool {
 		return field.Key.Text == "sim" || field.Key.Text == "extends"
 	})

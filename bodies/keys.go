@@ -7,9 +7,9 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
-// Identifier is an id as it is written in a value's name: "front-left" becomes
+// Identifier returns an id as it is written in a value's name: "front-left" becomes
 // "front_left", and "2nd" "_2nd". It is the Key of a part, board or bus, unless
-// another has that name already; then the Key has an underscore more at its end.
+// another has that name already; then the Key ends in an extra underscore.
 func Identifier(id string) string {
 	name := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -23,15 +23,15 @@ func Identifier(id string) string {
 	return name
 }
 
-// keyed is something with an id, and the place for its key.
+// keyed is a part, board or bus that needs a key.
 type keyed struct {
 	id  string
 	key *string
 	at  yamlfile.Pos
 }
 
-// assignKeys gives parts, boards and buses the names that their values go by.
-// The three have no kind of value in common, so each is named apart.
+// assignKeys gives parts, boards and buses the names used for their values.
+// The three groups share no kind of value, so a key need only be unique in its group.
 func (l *loader) assignKeys() {
 	var parts, boards, buses []keyed
 	var takenFromParts []string
@@ -53,18 +53,18 @@ func (l *loader) assignKeys() {
 			buses = append(buses, keyed{board.Bus.ID, &board.Bus.Key, board.at})
 		}
 	}
-	l.nameApart(parts, takenFromParts...)
-	l.nameApart(boards)
-	l.nameApart(buses, append([]string{"host"}, LinkNames...)...)
+	l.assignUniqueKeys(parts, takenFromParts...)
+	l.assignUniqueKeys(boards)
+	l.assignUniqueKeys(buses, append([]string{"host"}, LinkNames...)...)
 }
 
-// nameApart gives each entry a key that no other has, and that is not reserved.
-func (l *loader) nameApart(entries []keyed, reserved ...string) {
+// assignUniqueKeys gives each entry a key that no other has, and that is not reserved.
+func (l *loader) assignUniqueKeys(entries []keyed, reserved ...string) {
 	taken := map[string]bool{}
 	for _, name := range reserved {
 		taken[name] = true
 	}
-	// An id that needs no change has the first claim, and a longer name the last.
+	// Ids that are valid keys choose first, then the other ids. Any left get underscores.
 	for _, mustBeExact := range []bool{true, false} {
 		for _, entry := range entries {
 			if name := Identifier(entry.id); *entry.key == "" && !taken[name] && (name == entry.id || !mustBeExact) {

@@ -9,7 +9,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
-// Limits on one body, beside yamlfile's limits on each of its files.
+// Limits on one body, in addition to yamlfile's limits on each of its files.
 const (
 	maxParts        = 256 // of each list: an index is one byte
 	maxBoards       = 64
@@ -19,8 +19,8 @@ const (
 	maxImageBytes   = 64 << 20
 )
 
-// Options says how a user's files spell things. Each map goes from their
-// spelling to ours. Neither applies to built-ins or inside sim, and neither
+// Options configures Load. Each map goes from the spelling in a user's files
+// to the standard one. Neither applies to built-ins or inside sim, and neither
 // changes the hash.
 type Options struct {
 	KeyAliases   map[string]string
@@ -54,11 +54,11 @@ func Load(fsys fs.FS, name string, options Options) (*Body, error) {
 	l.body.File, l.body.BuiltIn = top.Name, top.BuiltIn
 	files := l.readChain(top, nil)
 
-	// Each stage refers to what the earlier ones made, so going on after a
+	// Each pass refers to what the earlier ones made, so going on after a
 	// mistake would only report it again in other words.
-	for _, stage := range []func(root *yamlfile.Node){l.readLists, l.readWiring, l.readSim} {
+	for _, pass := range []func(root *yamlfile.Node){l.readLists, l.readWiring, l.readSim} {
 		if l.Count() == 0 {
-			stage(files.respelt)
+			pass(files.respelt)
 		}
 	}
 	if l.Count() > 0 {

@@ -24,7 +24,7 @@ type direction struct {
 	ahead, left, up float64
 }
 
-// directions holds the words that give one.
+// directions maps each word of a role to the direction that it gives.
 var directions = map[string]direction{
 	"front": {ahead: 1}, "forward": {ahead: 1}, "back": {ahead: -1}, "rear": {ahead: -1},
 	"left": {left: 1}, "right": {left: -1},
@@ -33,7 +33,8 @@ var directions = map[string]direction{
 
 var directionWords = slices.Sorted(maps.Keys(directions))
 
-// nearDirections are one slip away from a direction, yet at home in a role.
+// nearDirections are real words that are one typing error away from a direction.
+// They get no warning.
 var nearDirections = []string{"black", "flood", "lift", "read", "real"}
 
 func directionOf(role []string) (d direction) {

@@ -35,7 +35,7 @@ var (
 	SensorClasses = sensors.Roles[SensorClass]()
 )
 
-// Physics is the kind's physical model.
+// Physics returns the kind's physical model.
 func (k ActuatorKind) Physics() physics.ActuatorKind { return actuatorPhysics[k] }
 
 func (l *loader) readParts(root *yamlfile.Node) {
@@ -56,7 +56,7 @@ func (l *loader) readParts(root *yamlfile.Node) {
 	}
 }
 
-// readActuator leaves a stepper's limits to its model.
+// readActuator reads one entry of actuators. actuatorSpec sets a stepper's limits later.
 func (l *loader) readActuator(id string, entry *yamlfile.Node) Actuator {
 	actuator := Actuator{ID: id, Role: entry.Get("role").Str()}
 	kind := require(entry, "kind", string(DCMotor))

@@ -5,17 +5,17 @@ import (
 	"slices"
 )
 
-// idleOnSecondary says what goes wrong with each role on a secondary board. The
+// whyUnusedOnSecondary says what goes wrong with each role on a secondary board. The
 // primary forwards only CMD_ACTUATOR, CMD_STOP, CMD_MODE and PING (section 3.4).
-var idleOnSecondary = map[BoardRole]string{
+var whyUnusedOnSecondary = map[BoardRole]string{
 	Display:    "the primary does not forward CMD_DISPLAY",
 	Speaker:    "the primary does not forward CMD_AUDIO_PLAY",
 	Identity:   "the primary does not forward PAIR_CHALLENGE",
 	Microphone: `it captures only for a button "talk" on its own board, and only if the primary has no microphone`,
 }
 
-// warnOfIdleRoles warns of each role of a secondary board that no host can use.
-func (l *loader) warnOfIdleRoles(board *Board) {
+// warnOfUnusedRoles warns of each role of a secondary board that no host can use.
+func (l *loader) warnOfUnusedRoles(board *Board) {
 	primary := &l.body.Boards[0]
 	if board == primary {
 		return
@@ -26,6 +26,6 @@ func (l *loader) warnOfIdleRoles(board *Board) {
 			continue
 		}
 		l.body.Warnings = append(l.body.Warnings, fmt.Sprintf("%s: the %s of the secondary board %q does nothing, since %s; move that role to %q",
-			board.at, role, board.ID, idleOnSecondary[role], primary.ID))
+			board.at, role, board.ID, whyUnusedOnSecondary[role], primary.ID))
 	}
 }

@@ -14,8 +14,8 @@ var simKeys = []string{"boards", "chassis", "parts", "cell", "charger", "gauge",
 // highestCellVoltage is what one Li-ion cell gives when full, in V.
 const highestCellVoltage = 4.2
 
-// readSim reads the sim section, which may be absent, and fills in the default
-// of all that it leaves out.
+// readSim reads the sim section, which may be absent, and uses defaults for
+// whatever it leaves out.
 func (l *loader) readSim(root *yamlfile.Node) {
 	sim := root.Get("sim")
 	sim.Only(simKeys...)
@@ -88,7 +88,8 @@ func readParams(settings *yamlfile.Node, params []physics.Param, otherKeys ...st
 	settings.Only(known...)
 }
 
-// actuatorSpec also gives a stepper its command limits.
+// actuatorSpec returns an actuator's physical model. For a stepper, it also sets
+// the limits of its commands in the body.
 func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.ActuatorSpec {
 	actuator := &l.body.Actuators[index]
 	kind := actuator.Kind.Physics()
@@ -116,7 +117,8 @@ func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.Actuat
 	return spec
 }
 
-// sensorSpec also lets a sensor of the gauge or the charger set that part's figures in body.
+// sensorSpec returns a sensor's physical model. The settings of a sensor that
+// reads the gauge or the charger change that part in body instead.
 func (l *loader) sensorSpec(index int, settings *yamlfile.Node, body *physics.Spec) physics.SensorSpec {
 	sensor, entry := l.body.Sensors[index], l.sensorEntries[index]
 	kind := physics.SensorKind(sensor.Class)

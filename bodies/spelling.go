@@ -93,7 +93,8 @@ func (l *loader) word(value *yamlfile.Node) string {
 	return text
 }
 
-// checkNearMisses also notes the keys that are the user's own.
+// checkNearMisses reports each unknown key that looks like a misspelt known one,
+// and records all unknown keys in ownKeys.
 func (l *loader) checkNearMisses(fields []yamlfile.Field, known shape) {
 	var absent []string
 	for _, field := range fields {
@@ -111,15 +112,15 @@ func (l *loader) checkNearMisses(fields []yamlfile.Field, known shape) {
 	}
 }
 
-// ordinaryWords are one slip away from a key of ours, yet at home in the
-// description of a robot.
+// ordinaryWords are real words that are one typing error away from a known key.
+// They are taken as the user's own keys.
 var ordinaryWords = []string{
 	"activators", "band", "bases", "extents", "names", "peers", "reserve",
 	"roll", "rolls", "rope", "ropes", "rule", "rules", "types",
 }
 
-// isOwnKey reports whether a key that is close to ours was more likely meant as
-// it stands.
+// isOwnKey reports whether a key that resembles the known key ours is more likely
+// the user's own than a misspelling.
 func isOwnKey(field yamlfile.Field, ours string) bool {
 	key := strings.ToLower(field.Key.Text)
 	suffix, extendsOurs := strings.CutPrefix(key, ours)

@@ -15,7 +15,7 @@ type actuator struct {
 	countOffset float64 // rad that keep the count steady when the tick loss changes
 }
 
-// ActuatorState is the truth about an actuator's output shaft.
+// ActuatorState is the true state of an actuator's output shaft.
 type ActuatorState struct {
 	Speed   float64 // rad/s
 	Angle   float64 // rad since the start; for a servo, from the middle of its travel
@@ -102,7 +102,7 @@ func (a *actuator) angle() float64 {
 	}
 }
 
-// countedAngle is the angle less what its encoders have missed.
+// countedAngle returns the angle, minus what its encoders have missed.
 func (a *actuator) countedAngle() float64 {
 	return a.angle()*(1-a.fault.TickLoss) + a.countOffset
 }

@@ -11,7 +11,7 @@ type Arena struct {
 	world  *World
 	robots []*Robot
 	grid   grid
-	spots  spots
+	spots  spotSearch
 }
 
 // NewArena returns an arena with no robots.
@@ -59,9 +59,9 @@ func (a *Arena) findRoom(c *chassis) (Pose, bool) {
 	}
 	first := a.world.Start(0)
 	if a.spots.seen == nil {
-		a.spots = newSpots(first.Position(), max(a.world.Spacing, closeSpacing*c.spec.Radius))
+		a.spots = newSpotSearch(first.Position(), max(a.world.Spacing, closeSpacing*c.spec.Radius))
 	}
-	reach := c.spec.Radius + 2*touching
+	reach := c.spec.Radius + 2*contactGap
 	for {
 		spot, ok := a.spots.next(a.world)
 		if !ok || a.world.WallDistance(spot) > reach && c.standsAt(spot, direction(first.Heading)) && a.vacant(spot, reach) {
@@ -73,26 +73,26 @@ func (a *Arena) findRoom(c *chassis) (Pose, bool) {
 // vacant reports whether a disc would overlap no robot.
 func (a *Arena) vacant(centre Vector, radius float64) bool {
 	vacant := true
-	a.grid.each(box{centre, centre}.grown(radius), nobody, func(other *disc) {
+	a.grid.each(box{centre, centre}.grown(radius), noDisc, func(other *disc) {
 		vacant = vacant && other.centre.minus(centre).length() >= radius+other.radius
 	})
 	return vacant
 }
 
-// spots floods a square lattice outwards from a point. It crosses no wall and no
+// spotSearch floods a square lattice outwards from a point. It crosses no wall and no
 // table's edge, so it never gets inside an obstacle or outside a room.
-type spots struct {
+type spotSearch struct {
 	origin Vector
 	pitch  float64
 	queue  []Vector // in whole pitches from the origin
 	seen   map[Vector]bool
 }
 
-func newSpots(origin Vector, pitch float64) spots {
-	return spots{origin: origin, pitch: pitch, queue: []Vector{{}}, seen: map[Vector]bool{{}: true}}
+func newSpotSearch(origin Vector, pitch float64) spotSearch {
+	return spotSearch{origin: origin, pitch: pitch, queue: []Vector{{}}, seen: map[Vector]bool{{}: true}}
 }
 
-func (s *spots) next(world *World) (spot Vector, ok bool) {
+func (s *spotSearch) next(world *World) (spot Vector, ok bool) {
 	if len(s.queue) == 0 {
 		return Vector{}, false
 	}
@@ -100,7 +100,7 @@ func (s *spots) next(world *World) (spot Vector, ok bool) {
 	s.queue = s.queue[1:]
 	spot = s.origin.plus(node.times(s.pitch))
 	for _, way := range [...]Vector{{0, 1}, {0, -1}, {-1, 0}, {1, 0}} {
-		path, length := ray{spot, way}, s.pitch+touching
+		path, length := ray{spot, way}, s.pitch+contactGap
 		if neighbour := node.plus(way); !s.seen[neighbour] && world.walls.cast(path, length) == length && world.Table.Holds(path.at(s.pitch)) {
 			s.seen[neighbour] = true
 			s.queue = append(s.queue, neighbour)

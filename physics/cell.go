@@ -2,15 +2,15 @@ package physics
 
 import "math"
 
-// The cell's limits: its protection circuit's, and those that keep the
-// Arrhenius factor sane.
+// The voltage limit is that of the cell's protection circuit. The temperature
+// limits keep the Arrhenius factor finite.
 const (
 	overvoltage = 4.5 // V
 	coldestCell = 200 // K
 	hottestCell = 425 // K
 )
 
-// CellState is the truth about the cell.
+// CellState is the true state of the cell.
 type CellState struct {
 	Voltage     float64 // V, at the terminals
 	Current     float64 // A, positive on discharge
@@ -160,7 +160,6 @@ func (c *cell) refresh() {
 	steady := c.ambient + c.spec.ThermalResistance*c.heat*(1.0/refreshSteps)
 	c.Temperature = clamp(c.Temperature+(steady-c.Temperature)*c.thermalShare, coldestCell, hottestCell)
 	c.heat = 0
-	c.polarisation, c.transient = flushed(c.polarisation), flushed(c.transient)
 	c.updateResistances()
 }
 

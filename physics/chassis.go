@@ -8,7 +8,7 @@ type chassis struct {
 	wheels     [2]wheel // left, right
 	free       coupling // when nothing is in the way
 	along      float64  // wheel speed gained per impulse by moving the chassis along
-	turning    float64  // the same, by turning it
+	turning    float64  // wheel speed gained per impulse by turning the chassis
 	halfRadius float64  // of a wheel
 	turnRatio  float64  // wheel radius over track
 	airborne   bool     // lifted or fallen
@@ -19,7 +19,7 @@ type chassis struct {
 	position  Vector
 	heading   float64
 	facing    Vector  // direction(heading), turned a little each step
-	clearance float64 // from the outline, no wall is nearer
+	clearance float64 // no wall is nearer than this to the outline
 
 	motion
 	last             motion // one step earlier
@@ -49,8 +49,8 @@ func (c *chassis) build(spec *ChassisSpec, world *World, dt float64) {
 	c.couple()
 }
 
-// couple works out how the wheels move the chassis, which their faults and
-// leaving the floor change.
+// couple works out how the wheels move the chassis. It must be called again
+// when a wheel's fault changes, or the robot leaves or meets the floor.
 func (c *chassis) couple() {
 	for side := range c.wheels {
 		w := &c.wheels[side]

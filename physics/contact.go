@@ -2,9 +2,9 @@ package physics
 
 import "math"
 
-// touching is the gap, in m, within which two things count as in contact: about
+// contactGap is the gap, in m, within which two things count as in contact: about
 // the travel of a bumper's switch.
-const touching = 0.001
+const contactGap = 0.001
 
 // obstacle is a wall, or another robot as a point with a radius.
 type obstacle struct {
@@ -12,7 +12,7 @@ type obstacle struct {
 	radius float64
 }
 
-// eachObstacle visits all that is within reach of the outline, and perhaps more.
+// eachObstacle visits every obstacle within reach of the outline, and perhaps others.
 func (c *chassis) eachObstacle(reach float64, visit func(obstacle)) {
 	area := box{c.position, c.position}.grown(c.spec.Radius + reach)
 	if reach > c.clearance {
@@ -25,17 +25,18 @@ func (c *chassis) eachObstacle(reach float64, visit func(obstacle)) {
 	}
 }
 
-// hindrance is what stands in the way of a move.
-type hindrance struct {
-	share  float64 // of the move that is possible; 1 if nothing does
+// blockage describes the first obstacle in the way of a move.
+type blockage struct {
+	share  float64 // of the move that is possible; 1 if there is no obstacle
 	normal Vector  // towards the obstacle that the move would meet first
 	gap    float64 // from the outline to that obstacle
 }
 
-// obstruction tests a move. A robot that overlaps something may still leave it.
-func (c *chassis) obstruction(move Vector) hindrance {
+// obstruction finds what is in the way of a move.
+// A robot that overlaps something may still leave it.
+func (c *chassis) obstruction(move Vector) blockage {
 	const rounding = 1e-9 // m
-	found, steepest := hindrance{share: 1}, 0.0
+	found, steepest := blockage{share: 1}, 0.0
 	travel, end := move.length(), c.position.plus(move)
 	c.eachObstacle(travel, func(o obstacle) {
 		offset := o.offset(c.position)
@@ -55,7 +56,7 @@ func (c *chassis) obstruction(move Vector) hindrance {
 		}
 		// Of two that it already touches, following the steeper may leave the other.
 		if share := gap / approach; share < found.share || share == found.share && approach > steepest {
-			found, steepest = hindrance{share, normal, gap}, approach
+			found, steepest = blockage{share, normal, gap}, approach
 		}
 	})
 	return found
@@ -63,7 +64,7 @@ func (c *chassis) obstruction(move Vector) hindrance {
 
 // collide solves again a step whose move was obstructed, and returns the move
 // that is made in its place.
-func (c *chassis) collide(ahead hindrance, course Vector, supply, dt float64) Vector {
+func (c *chassis) collide(ahead blockage, course Vector, supply, dt float64) Vector {
 	velocity := course.times(c.speed * ahead.share)
 	held := true
 	if sliding, ok := c.slide(ahead, course, supply, dt); ok {
@@ -81,7 +82,7 @@ func (c *chassis) collide(ahead hindrance, course Vector, supply, dt float64) Ve
 // and scrapes along it, unless the wheels are too weak to drag themselves
 // sideways. The obstacle guides it like a rail, so that driving forward at an
 // angle a to the rail meets a mass of m/cos²a.
-func (c *chassis) slide(ahead hindrance, course Vector, supply, dt float64) (velocity Vector, ok bool) {
+func (c *chassis) slide(ahead blockage, course Vector, supply, dt float64) (velocity Vector, ok bool) {
 	const headOn = 0.05 // the least cos a that can slide
 	rail := ahead.normal.left()
 	if rail.dot(course)*c.speed < 0 {
@@ -99,8 +100,8 @@ func (c *chassis) slide(ahead hindrance, course Vector, supply, dt float64) (vel
 	return ahead.normal.times(closing).plus(rail.times(after)), after > 0
 }
 
-// rollFrom solves the wheels of a chassis that would coast at a speed, and that
-// they move along with only a share of their usual effect.
+// rollFrom solves the wheels of an obstructed chassis. speed is its speed if the
+// wheels did nothing, and freedom is the share of their usual push that moves it.
 func (c *chassis) rollFrom(speed, freedom, supply float64) {
 	hindered := newCoupling(c.along*freedom, c.turning, &c.wheels)
 	rolling, spin := speed/c.spec.WheelRadius, c.last.yawRate/(2*c.turnRatio)
@@ -115,10 +116,10 @@ func (c *chassis) touches(aim Vector, cosine float64) bool {
 	}
 	touched := false
 	aim = aim.rotated(c.facing)
-	c.eachObstacle(touching, func(o obstacle) {
+	c.eachObstacle(contactGap, func(o obstacle) {
 		offset := o.offset(c.position)
 		distance := offset.length()
-		touched = touched || distance-c.spec.Radius-o.radius < touching && offset.dot(aim) >= cosine*distance
+		touched = touched || distance-c.spec.Radius-o.radius < contactGap && offset.dot(aim) >= cosine*distance
 	})
 	return touched
 }

@@ -9,7 +9,7 @@ type ActuatorFault struct {
 
 	Weakness float64 // share of the torque, or of a servo's speed, that is lost
 	Slip     float64 // share of a wheel's rotation that fails to move the robot
-	TickLoss float64 // share of the ticks that its encoders miss, for good
+	TickLoss float64 // share of the ticks that its encoders miss, and never make up
 }
 
 // SetActuatorFault replaces an actuator's fault. Actuators that drive one side
@@ -37,17 +37,17 @@ type PowerFault struct {
 // SetPowerFault replaces the power system's fault.
 func (r *Robot) SetPowerFault(f PowerFault) {
 	const (
-		mostCurrent = 1e4 // A
-		mostLoss    = 1 - 1e-6
-		mostGain    = 1e6
+		maxCurrent = 1e4 // A
+		maxLoss    = 1 - 1e-6
+		maxGain    = 1e6
 	)
 	c := &r.cell
-	r.idleCurrent = bounded(f.Load, mostCurrent)
+	r.idleCurrent = bounded(f.Load, maxCurrent)
 	if !f.BoardsOff {
 		r.idleCurrent += c.spec.IdleCurrent
 	}
-	c.capacity = c.spec.Capacity * (1 - bounded(f.CapacityLoss, mostLoss))
-	c.wear = 1 + bounded(f.ResistanceGain, mostGain)
+	c.capacity = c.spec.Capacity * (1 - bounded(f.CapacityLoss, maxLoss))
+	c.wear = 1 + bounded(f.ResistanceGain, maxGain)
 	c.setStep(c.dt)
 	r.charger.setBroken(f.Charger, c)
 }

@@ -1,6 +1,6 @@
 package physics
 
-// gauge measures the cell now and then, and holds its readings in between.
+// gauge measures the cell periodically, and holds its readings in between.
 type gauge struct {
 	spec                    *GaugeSpec
 	voltageOffset, socError float64 // of this unit
@@ -8,7 +8,7 @@ type gauge struct {
 	voltage, soc            float64 // true, at that measurement
 }
 
-func newGauge(spec *GaugeSpec, tolerance chance) gauge {
+func newGauge(spec *GaugeSpec, tolerance randomSource) gauge {
 	return gauge{
 		spec:          spec,
 		voltageOffset: tolerance.within(spec.VoltageOffset),
@@ -31,7 +31,8 @@ func (g *gauge) readVoltage() float64 {
 	return quantise(max(g.voltage+g.voltageOffset, 0), g.spec.VoltageResolution)
 }
 
-// readSoC errs most at half charge, where the voltage says least about it.
+// readSoC has its greatest error at half charge, where the voltage says least
+// about the charge.
 func (g *gauge) readSoC() float64 {
 	estimate := g.soc + g.socError*4*g.soc*(1-g.soc)
 	return clamp(quantise(estimate, g.spec.SoCResolution), 0, 1)

@@ -2,10 +2,10 @@ package physics
 
 import "math"
 
-// nobody ends a cell's list of discs.
-const nobody = -1
+// noDisc is the number of no disc. It ends a cell's list.
+const noDisc = -1
 
-// disc is a robot as the others meet it.
+// disc is a robot as an obstacle to the others.
 type disc struct {
 	centre     Vector
 	radius     float64
@@ -45,7 +45,7 @@ func (g *grid) add(centre Vector, radius float64) int32 {
 	}
 	g.first = make([]int32, g.side*g.side)
 	for cell := range g.first {
-		g.first[cell] = nobody
+		g.first[cell] = noDisc
 	}
 	for i := range g.discs {
 		g.link(int32(i))
@@ -82,14 +82,15 @@ func (g *grid) move(number int32, centre Vector, absent bool) {
 	g.link(number)
 }
 
-// each visits the discs that reach into an area, but for one, and perhaps a few others.
+// each visits the discs that reach into an area, and perhaps a few others. It
+// skips the disc numbered except.
 func (g *grid) each(area box, except int32, visit func(*disc)) {
 	area = area.grown(g.widest)
 	left, bottom := g.line(area.low.X), g.line(area.low.Y)
 	columns, rows := min(g.line(area.high.X)-left+1, g.side), min(g.line(area.high.Y)-bottom+1, g.side)
 	for row := range rows {
 		for column := range columns {
-			for number := g.first[g.cell(left+column, bottom+row)]; number != nobody; {
+			for number := g.first[g.cell(left+column, bottom+row)]; number != noDisc; {
 				d := &g.discs[number]
 				if number != except && !d.absent && area.overlaps(box{d.centre, d.centre}) {
 					visit(d)
@@ -100,8 +101,8 @@ func (g *grid) each(area box, except int32, visit func(*disc)) {
 	}
 }
 
-// cast returns the distance along a ray to the first disc but one, or limit if
-// none is nearer. It looks a stretch at a time, to stop at the first hit.
+// cast returns the distance along a ray to the first disc other than except, or
+// limit if none is nearer. It searches a stretch at a time, to stop at the first hit.
 func (g *grid) cast(r ray, except int32, limit float64) float64 {
 	stretch := 2 * g.cellSize
 	for from := 0.0; from < limit; from += stretch {

@@ -2,7 +2,7 @@ package physics
 
 import "math"
 
-// What a hand or a fall does to a robot. The figures are our assumptions.
+// These figures say what a hand or a fall does to a robot. They are our assumptions.
 const (
 	tiltTime   = 0.2         // s to reach a new tilt
 	liftTime   = 0.4         // s to pick a robot up or put it down
@@ -10,7 +10,7 @@ const (
 	knockTime  = 0.04        // s: long enough for a 25 Hz reader to see
 	tapPeak    = 2 * gravity // m/s²
 	shakeTwist = 0.1         // rad/s of wobble per m/s² of shaking
-	mostShake  = 1000        // m/s²
+	maxShake   = 1000        // m/s²
 )
 
 // shakeRates differ, in rad/s, so that the axes of a shake never move in step.
@@ -28,7 +28,8 @@ type handling struct {
 	shake            float64 // m/s²
 }
 
-// handling makes the robot's on first use, since most are never handled.
+// handling returns the robot's handling state. It is allocated on first use,
+// since most robots are never handled.
 func (r *Robot) handling() *handling {
 	if r.handled == nil {
 		r.handled = new(handling)
@@ -50,9 +51,9 @@ func (h *handling) fall(now, height float64) {
 	h.knock, h.knockStart = gravity*duration/knockTime, h.fallEnd
 }
 
-// feel adds gravity and the handling to a motion in the chassis's axes, laid
-// out as an IMU's reading.
-func (h *handling) feel(now, dt float64, out *[6]float64) {
+// addTo adds gravity and the handling to out, which is an IMU's reading in the
+// chassis's axes.
+func (h *handling) addTo(now, dt float64, out *[6]float64) {
 	if now < h.fallEnd {
 		*out = [6]float64{}
 		return
@@ -123,7 +124,7 @@ func (r *Robot) Lifted() bool { return r.lifted }
 
 // SetShaking shakes the robot along all axes, at 4 to 7 Hz and with a peak in
 // m/s², until it is set to 0. Only IMUs notice.
-func (r *Robot) SetShaking(amplitude float64) { r.handling().shake = bounded(amplitude, mostShake) }
+func (r *Robot) SetShaking(amplitude float64) { r.handling().shake = bounded(amplitude, maxShake) }
 
 // Tap knocks on the robot: IMUs feel a further 2 g along z for 40 ms.
 func (r *Robot) Tap() {

@@ -10,7 +10,7 @@ type imu struct {
 	spec        *SensorSpec
 	mount       Vector // turns the chassis's axes into the sensor's
 	axes        [6]imuAxis
-	noise, walk chance
+	noise, walk randomSource
 	filtered    motion  // the chassis's acceleration, through the sensor's filter
 	response    float64 // share of a change that the filter passes in a step
 }
@@ -30,7 +30,7 @@ func (s *IMUSpec) axisSpec(axis int) *InertialSpec {
 	return &s.Gyro
 }
 
-func newIMU(spec *SensorSpec, tolerance, noise, walk chance, dt float64) *imu {
+func newIMU(spec *SensorSpec, tolerance, noise, walk randomSource, dt float64) *imu {
 	m := &imu{spec: spec, mount: direction(-spec.Yaw), noise: noise, walk: walk}
 	m.response = -math.Expm1(-4 * spec.IMU.Bandwidth * dt) // one pole has a noise bandwidth of 1/4τ
 	for i := range m.axes {
@@ -46,9 +46,8 @@ func newIMU(spec *SensorSpec, tolerance, noise, walk chance, dt float64) *imu {
 	return m
 }
 
-// drift walks the biases on by a time in s.
+// drift advances the random walk of the biases by a time in s.
 func (m *imu) drift(elapsed float64) {
-	m.filtered = motion{flushed(m.filtered.speed), flushed(m.filtered.sideways), flushed(m.filtered.yawRate)}
 	for i := range m.axes {
 		axis := &m.axes[i]
 		axis.bias += m.walk.normal() * m.spec.IMU.axisSpec(i).BiasWalk * math.Sqrt(elapsed) / axis.resolution
@@ -63,8 +62,9 @@ func (m *imu) filter(acceleration motion) {
 	f.yawRate += (acceleration.yawRate - f.yawRate) * m.response
 }
 
-// feel gives the motion at an IMU's mount and in its axes, for an acceleration of the chassis.
-func (r *Robot) feel(m *imu, acceleration motion, out *[6]float64) {
+// imuMotion sets out to the motion at an IMU's mount and in its axes, given the
+// acceleration of the chassis.
+func (r *Robot) imuMotion(m *imu, acceleration motion, out *[6]float64) {
 	c, x, y := &r.chassis, m.spec.X, m.spec.Y
 	inward := c.yawRate * c.yawRate
 	*out = [6]float64{
@@ -75,7 +75,7 @@ func (r *Robot) feel(m *imu, acceleration motion, out *[6]float64) {
 	if r.handled == nil {
 		out[2] = gravity
 	} else {
-		r.handled.feel(r.now(), r.dt, out)
+		r.handled.addTo(r.now(), r.dt, out)
 	}
 	force, rate := Vector{out[0], out[1]}.rotated(m.mount), Vector{out[3], out[4]}.rotated(m.mount)
 	out[0], out[1], out[3], out[4] = force.X, force.Y, rate.X, rate.Y

@@ -8,8 +8,9 @@ type motor struct {
 	kt          float64 // N·m/A; less than ke, by the gears' losses
 }
 
-// mountMotor draws a unit of the spec, and adds its inertia and losses to the shaft.
-func (s *shaft) mountMotor(spec *MotorSpec, tolerance chance, dt float64) motor {
+// mountMotor makes one motor, with random manufacturing errors, and adds its
+// inertia and losses to the shaft.
+func (s *shaft) mountMotor(spec *MotorSpec, tolerance randomSource, dt float64) motor {
 	noLoadCurrent := min(spec.NoLoadCurrent, 0.9*spec.StallCurrent)
 	usefulCurrent := spec.StallCurrent - noLoadCurrent
 	conductance := spec.StallCurrent / spec.RatedVoltage

@@ -5,16 +5,7 @@ import (
 	"math/rand/v2"
 )
 
-// clamp is cheaper than the built-in min and max, which must order NaN and zeros.
-func clamp(x, low, high float64) float64 {
-	if x < low {
-		return low
-	}
-	if x > high {
-		return high
-	}
-	return x
-}
+func clamp(x, low, high float64) float64 { return max(low, min(x, high)) }
 
 // bounded clamps an input to between 0 and high, and takes NaN as 0.
 func bounded(x, high float64) float64 {
@@ -26,26 +17,18 @@ func bounded(x, high float64) float64 {
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
-// flushed ends a decay before it reaches denormal numbers, which are slow.
-func flushed(x float64) float64 {
-	if math.Abs(x) < 1e-30 {
-		return 0
-	}
-	return x
-}
-
 func quantise(x, resolution float64) float64 {
 	return math.RoundToEven(x/resolution) * resolution
 }
 
-// chance is one named random stream. Its zero value, which ideal robots use,
+// randomSource is one named random stream. Its zero value, which ideal robots use,
 // always draws zero.
-type chance struct {
+type randomSource struct {
 	stream *rand.Rand
 }
 
 // normal draws with a standard deviation of 1.
-func (c chance) normal() float64 {
+func (c randomSource) normal() float64 {
 	if c.stream == nil {
 		return 0
 	}
@@ -53,27 +36,30 @@ func (c chance) normal() float64 {
 }
 
 // within draws a manufacturing error between -limit and limit, most likely near zero.
-func (c chance) within(limit float64) float64 {
+func (c randomSource) within(limit float64) float64 {
 	if c.stream == nil {
 		return 0
 	}
 	return (c.stream.Float64() - c.stream.Float64()) * limit
 }
 
-// chances gives a robot's stream of the given name.
-type chances func(source string) chance
+// randomSources returns a robot's random stream of the given name.
+type randomSources func(source string) randomSource
 
 // Vector is a point or a direction on the floor.
 type Vector struct {
 	X, Y float64
 }
 
+// direction returns the unit vector at an angle.
 func direction(angle float64) Vector {
 	sin, cos := math.Sincos(angle)
 	return Vector{cos, sin}
 }
 
-// smallDirection is direction, but quick for the angle turned in one step.
+// smallDirection approximates direction by a Taylor series, for the small angle
+// turned in one step. It saves only 2.2% of the instructions of BenchmarkScenario,
+// and stays because math.Sincos would change the bytes of the golden transcripts.
 func smallDirection(angle float64) Vector {
 	square := angle * angle
 	if square > 0.04 {

@@ -24,17 +24,18 @@ func (r *Robot) SetPose(pose Pose) {
 	r.updateFooting()
 }
 
-// updateFooting follows a robot that has been moved, lifted, put down or dropped.
+// updateFooting updates the wheels' grip and the robot's surroundings after it
+// has been moved, lifted, put down or dropped.
 func (r *Robot) updateFooting() {
 	c := &r.chassis
 	c.airborne = r.lifted || r.fallen
 	c.couple()
-	r.survey()
+	r.updateSurroundings()
 }
 
-// survey notes what the robot's pose means: for the table, the dock, the track
-// and the other robots.
-func (r *Robot) survey() {
+// updateSurroundings updates all that depends on the robot's pose: whether it has
+// fallen or docked, its laps, and its place in the arena's grid.
+func (r *Robot) updateSurroundings() {
 	c := &r.chassis
 	world := c.world
 	if len(world.Table.Outline) > 0 && !c.airborne && !c.standsAt(c.position, c.facing) {
@@ -44,7 +45,7 @@ func (r *Robot) survey() {
 		return
 	}
 	if world.Dock.Reach > 0 {
-		if docked := !c.airborne && world.Dock.serves(c); docked != r.docked {
+		if docked := !c.airborne && world.Dock.powers(c); docked != r.docked {
 			r.docked = docked
 			r.updateInput()
 		}
@@ -65,7 +66,8 @@ func (c *chassis) standsAt(position, facing Vector) bool {
 	return table.Holds(position.plus(axle)) && table.Holds(position.minus(axle))
 }
 
-func (d *Dock) serves(c *chassis) bool {
+// powers reports whether a chassis is close enough, and aligned well enough, to charge.
+func (d *Dock) powers(c *chassis) bool {
 	return d.Position().minus(c.position).length() <= d.Reach && math.Abs(math.Remainder(c.heading-d.Heading, turn)) <= d.Alignment
 }
 

@@ -1,13 +1,13 @@
 package physics
 
 // The rigs run one ideal part as a laboratory would, through the code that a
-// robot uses, so that it can be held to datasheets and measurements.
+// robot uses, so that it can be compared with datasheets and measurements.
 
 // Rig puts a motor at rest on a supply that holds any voltage. Each call of run
 // drives it against a brake's torque for some seconds, in steps of dt seconds.
 func (s *MotorSpec) Rig(dt float64) (run func(voltage, torque, seconds float64) ActuatorState) {
 	var output shaft
-	m := output.mountMotor(s, chance{}, dt)
+	m := output.mountMotor(s, randomSource{}, dt)
 	output.addMotor(&m, 1, 1, dt)
 	return func(voltage, torque, seconds float64) ActuatorState {
 		output.brake = torque * dt

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 )
 
-// What changes slowly is brought up to date only every so many steps.
+// Slowly changing state is updated only once in this many steps.
 const (
 	refreshSteps = 16  // the cell's temperature and resistances
 	driftSteps   = 128 // the IMUs' biases, and the heading's rounding error
@@ -28,7 +28,7 @@ type Robot struct {
 	plugged, docked bool
 	lifted, fallen  bool
 	laps            lapCounter
-	handled         *handling // nil until it first is
+	handled         *handling // nil until the robot is first handled
 
 	imus       []*imu
 	freeShafts []*shaft // those that drive no wheel
@@ -48,11 +48,11 @@ func New(spec *Spec, world *World, streams func(source string) *rand.Rand) *Robo
 // streams returns the random numbers of a named source, such as
 // "sensor.imu.noise". It may be nil if the spec is Ideal.
 func NewAt(spec *Spec, world *World, number int, streams func(source string) *rand.Rand) *Robot {
-	draw := func(source string) chance {
+	draw := func(source string) randomSource {
 		if spec.Ideal {
-			return chance{}
+			return randomSource{}
 		}
-		return chance{streams(source)}
+		return randomSource{streams(source)}
 	}
 	dt := cmp.Or(spec.Step, DefaultStep).Seconds()
 	r := &Robot{
@@ -81,7 +81,7 @@ func NewAt(spec *Spec, world *World, number int, streams func(source string) *ra
 	return r
 }
 
-func (r *Robot) mount(a *actuator, spec *ActuatorSpec, draw chances) {
+func (r *Robot) mount(a *actuator, spec *ActuatorSpec, draw randomSources) {
 	a.spec = spec
 	tolerance := "actuator." + spec.Name + ".tolerance"
 	switch spec.Kind {
@@ -140,7 +140,7 @@ func (r *Robot) Step() {
 
 	r.steps++
 	if r.chassis.motion != (motion{}) {
-		r.survey()
+		r.updateSurroundings()
 	}
 	if r.steps%refreshSteps == 0 {
 		r.cell.refresh()

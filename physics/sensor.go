@@ -11,7 +11,7 @@ type sensor struct {
 	spec      *SensorSpec
 	kind      *sensorPhysics
 	imu       *imu
-	noise     chance
+	noise     randomSource
 	aim       Vector  // the way that it faces, in the chassis's axes
 	bias      float64 // of this unit: a share of the distance, or an analogue offset
 	pressed   bool
@@ -20,12 +20,12 @@ type sensor struct {
 	protrudes bool // its mount is on the outline or beyond, where it can meet an obstacle
 }
 
-func newSensor(spec *SensorSpec, chassis *ChassisSpec, draw chances, dt float64) sensor {
+func newSensor(spec *SensorSpec, chassis *ChassisSpec, draw randomSources, dt float64) sensor {
 	const rim = 0.75 // of the chassis's radius
 	s := sensor{
 		spec: spec, kind: spec.Kind.physics(), aim: direction(spec.Yaw),
 		bounded:   sensors.Of(spec.Kind).Bounded,
-		protrudes: math.Hypot(spec.X, spec.Y) > chassis.Radius-touching,
+		protrudes: math.Hypot(spec.X, spec.Y) > chassis.Radius-contactGap,
 	}
 	source := "sensor." + spec.Name
 	switch spec.Kind {
@@ -52,7 +52,7 @@ func (r *Robot) Truth(sensor int, out *[6]float64) bool {
 	s := &r.sensors[sensor]
 	switch {
 	case s.imu != nil:
-		r.feel(s.imu, r.chassis.acceleration(r.stepRate), out)
+		r.imuMotion(s.imu, r.chassis.acceleration(r.stepRate), out)
 	case s.kind.truth != nil:
 		out[0] = s.kind.truth(r, s)
 	default:
@@ -68,7 +68,7 @@ func (r *Robot) Sample(sensor int, out *[6]float64) bool {
 	s := &r.sensors[sensor]
 	switch {
 	case s.imu != nil:
-		r.feel(s.imu, s.imu.filtered, out)
+		r.imuMotion(s.imu, s.imu.filtered, out)
 		s.imu.measure(out)
 	case s.kind.analogue:
 		out[0] = s.readAnalogue(s.kind.truth(r, s))
@@ -133,7 +133,7 @@ func (c *chassis) reachTowards(point Vector) Vector {
 // than its reach if there is none.
 func (r *Robot) rangeOf(s *sensor) float64 {
 	c, spec := &r.chassis, &s.spec.Distance
-	sight, beyond := s.sight(c), spec.MaxRange+touching
+	sight, beyond := s.sight(c), spec.MaxRange+contactGap
 	switch {
 	case spec.Gaze == Level:
 		distance := beyond

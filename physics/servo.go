@@ -17,7 +17,7 @@ type servo struct {
 	disconnected bool
 }
 
-func newServo(spec *ServoSpec, tolerance chance) *servo {
+func newServo(spec *ServoSpec, tolerance randomSource) *servo {
 	return &servo{
 		spec:    spec,
 		centre:  spec.CentrePulse + tolerance.within(spec.CentreTolerance),
@@ -26,7 +26,7 @@ func newServo(spec *ServoSpec, tolerance chance) *servo {
 	}
 }
 
-// follow takes on its actuator's command, load and fault.
+// follow applies its actuator's command, load and fault to the servo.
 func (s *servo) follow(a *actuator) {
 	s.disconnected = a.fault.Disconnected
 	s.speedPerVolt = s.spec.Speed * s.perVolt * (1 - a.fault.Weakness)

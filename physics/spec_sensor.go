@@ -44,7 +44,7 @@ func (s *SensorSpec) mountParams() []Param {
 // IMUSpec is a 16-bit accelerometer and gyroscope.
 type IMUSpec struct {
 	Accel, Gyro    InertialSpec
-	Bias           [6]float64 // of every unit, even an ideal one, beside the offset that each draws
+	Bias           [6]float64 // of every unit, even an ideal one; each adds a random offset
 	Bandwidth      float64
 	ScaleTolerance float64
 }
@@ -75,7 +75,7 @@ func (s *IMUSpec) params() []Param {
 	return params
 }
 
-// Gaze is the way that a range finder looks.
+// Gaze is the vertical direction in which a range finder points.
 type Gaze uint8
 
 // A Level range finder sees walls and robots, a Downward one the floor, and an

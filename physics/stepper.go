@@ -51,7 +51,7 @@ func driverCurrent(power, supply float64) float64 {
 // the rate changes, so a step costs nothing.
 type stepTally struct {
 	lost        float64
-	time, angle float64 // when it last was
+	time, angle float64 // at the last update
 }
 
 func (a *actuator) lostSteps(now float64) float64 {

@@ -19,9 +19,9 @@ func newTrack(segments []Segment) track {
 	return t
 }
 
-// slide moves from a segment to its neighbours while they are closer to p. A
+// closestFrom moves from a segment to its neighbours while they are closer to p. A
 // search of the whole track would change branch where it crosses itself.
-func (t *track) slide(segment int, p Vector) (closest int, distance float64) {
+func (t *track) closestFrom(segment int, p Vector) (closest int, distance float64) {
 	count := len(t.segments)
 	distance = t.segments[segment].distance(p)
 	for _, stride := range [...]int{1, count - 1} {
@@ -51,10 +51,10 @@ type lapCounter struct {
 	progress float64 // m, signed by the order of the track's points
 }
 
-// follow credits the way made along the track while p stays within reach of it.
+// follow adds the distance moved along the track, as long as p stays within reach of it.
 func (l *lapCounter) follow(t *track, p Vector, reach float64) {
 	if l.onTrack {
-		segment, distance := t.slide(l.segment, p)
+		segment, distance := t.closestFrom(l.segment, p)
 		station := t.station(segment, p)
 		if l.onTrack = distance < reach; l.onTrack {
 			made := station - l.station

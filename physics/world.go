@@ -137,7 +137,7 @@ func (w *World) brightness(eye ray, directivity float64) float64 {
 		distance, seen := to.length(), 1.0
 		if distance > 0 {
 			sight := ray{eye.origin, to.times(1 / distance)}
-			if w.walls.cast(sight, distance) < distance-touching {
+			if w.walls.cast(sight, distance) < distance-contactGap {
 				continue
 			}
 			seen += directivity * (max(sight.aim.dot(eye.aim), 0) - 1)

@@ -27,7 +27,7 @@ func TestTheIndexesAgreeWithLookingAtEverything(t *testing.T) {
 			}
 		}
 		near(t, "ray to a wall", world.walls.cast(r, 20), toWall, 0)
-		near(t, "ray to a disc", discs.cast(r, nobody, 20), toDisc, 0)
+		near(t, "ray to a disc", discs.cast(r, noDisc, 20), toDisc, 0)
 		near(t, "nearest wall", world.WallDistance(r.origin), nearest, 0)
 	}
 }

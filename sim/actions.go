@@ -50,7 +50,7 @@ const consentDelay = 200 * time.Millisecond
 func (r *Robot) consentSoon() {
 	r.after(consentDelay, func() {
 		talk := r.config.Body.SensorIndex("talk")
-		if board := r.nodes[0].board; talk >= 0 && board != nil && board.AwaitsConsent() {
+		if board := r.nodes[0].board; talk >= 0 && board != nil && board.Status().AwaitsConsent {
 			r.press(talk, PressTime)
 		}
 	})

@@ -46,7 +46,7 @@ func (a activity) wander() {
 	}
 	for i, part := range a.config.Body.Physics.Actuators {
 		command, isWheel := map[physics.Wheel]float64{physics.LeftWheel: forward - turn, physics.RightWheel: forward + turn}[part.Wheel]
-		if board := a.nodes[a.config.Body.Actuators[i].Board].board; !isWheel || board == nil || board.Mode() != protocol.ModeIdle {
+		if board := a.nodes[a.config.Body.Actuators[i].Board].board; !isWheel || board == nil || board.Status().Mode != protocol.ModeIdle {
 			continue
 		}
 		if part.Kind == physics.Stepper {
@@ -58,7 +58,7 @@ func (a activity) wander() {
 
 // press spares a pairing challenge, which a button would answer.
 func (a activity) press(button string, length time.Duration) {
-	if sensor, board := a.config.Body.SensorIndex(button), a.nodes[0].board; sensor >= 0 && board != nil && !board.AwaitsConsent() {
+	if sensor, board := a.config.Body.SensorIndex(button), a.nodes[0].board; sensor >= 0 && board != nil && !board.Status().AwaitsConsent {
 		a.Robot.press(sensor, length)
 	}
 }

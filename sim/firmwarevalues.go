@@ -20,7 +20,7 @@ func ofBoard(index int, get func(*boards.Board) float64) func(*Robot) float64 {
 func (l *valueList) addBoard(index int) {
 	l.flag("on", "The board has power, and has booted.", func(r *Robot) bool { return r.nodes[index].board != nil })
 	l.add("boots", Plain, "Boots so far, the first included.", func(r *Robot) float64 { return float64(r.nodes[index].boots) })
-	l.add("mode", Unit{Names: protocol.Modes}, "Its mode.", ofBoard(index, func(b *boards.Board) float64 { return float64(b.Mode()) }))
+	l.add("mode", Unit{Names: protocol.Modes}, "Its mode.", ofBoard(index, func(b *boards.Board) float64 { return float64(b.Status().Mode) }))
 	l.add("t_ms", Milliseconds, "Its clock.", func(r *Robot) float64 {
 		return ofBoard(index, func(b *boards.Board) float64 { return float64(b.TimeMs(r.nodes[index].now())) })(r)
 	})
@@ -46,13 +46,13 @@ func (l *valueList) addFirmware() {
 	number("rotation", Plain, "From the calibration, in degrees.", func(b *boards.Board) float64 { return b.Display().Rotation })
 	flag("prompt", "The pairing prompt is showing.", func(b *boards.Board) bool { return b.Display().Prompt })
 	l.of("skill", "skill")
-	number("state", Unit{Names: protocol.SkillStates}, "As SKILL_STATUS would give it.", func(b *boards.Board) float64 { return float64(b.SkillState()) })
+	number("state", Unit{Names: protocol.SkillStates}, "As SKILL_STATUS would give it.", func(b *boards.Board) float64 { return float64(b.Status().Skill) })
 	l.of("speaker", "speaker")
-	flag("playing", "A clip is in progress.", (*boards.Board).Playing)
-	number("underruns", Plain, "Times that a clip ran dry, since boot.", func(b *boards.Board) float64 { return float64(b.Underruns()) })
+	flag("playing", "A clip is in progress.", func(b *boards.Board) bool { return b.Status().Playing })
+	number("underruns", Plain, "Times that a clip ran dry, since boot.", func(b *boards.Board) float64 { return float64(b.Status().Underruns) })
 	l.add("played", Seconds, "Sound played so far, the gaps of underruns included.", func(r *Robot) float64 {
 		return float64(r.played) / protocol.SampleRate
 	})
 	l.of("microphone", "microphone")
-	flag("capturing", "AUDIO_IN is being sent.", (*boards.Board).Capturing)
+	flag("capturing", "AUDIO_IN is being sent.", func(b *boards.Board) bool { return b.Status().Capturing })
 }

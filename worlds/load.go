@@ -9,7 +9,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
-// Limits on one world, beside yamlfile's limits on its file.
+// Limits on one world, in addition to yamlfile's limits on its file.
 const (
 	maxPoints      = 100_000 // of all shapes, with their curves drawn
 	maxTablePoints = 256     // each is tested at every step
@@ -83,7 +83,7 @@ func quantity(entry *yamlfile.Node, key, unit string, low, high, otherwise float
 	return otherwise
 }
 
-func share(entry *yamlfile.Node, key string, otherwise float64) float64 {
+func fraction(entry *yamlfile.Node, key string, otherwise float64) float64 {
 	return quantity(entry, key, "%", 0, 1, otherwise)
 }
 
@@ -107,8 +107,8 @@ func atMost(list *yamlfile.Node, what string, limit int) []*yamlfile.Node {
 
 func (l *loader) readConditions(root *yamlfile.Node) {
 	layout, room := &l.layout, physics.DefaultWorld()
-	layout.Floor = share(root, "floor", room.Floor)
-	layout.Light = share(root, "ambient_light", room.Light)
+	layout.Floor = fraction(root, "floor", room.Floor)
+	layout.Light = fraction(root, "ambient_light", room.Light)
 	layout.Temperature = quantity(root, "temperature", "K", units.ZeroCelsius-40, units.ZeroCelsius+85, 0)
 	layout.Shared = root.Get("shared").Bool()
 	layout.Spacing = length(root, "spacing", 0)
@@ -138,7 +138,7 @@ func (l *loader) readTable(entry *yamlfile.Node) {
 
 func (l *loader) readLines(list *yamlfile.Node) {
 	for _, entry := range list.OneOrList() {
-		line := physics.FloorLine{Width: quantity(entry, "width", "m", shortest, 10, 0.019), Shade: share(entry, "shade", 0.9)}
+		line := physics.FloorLine{Width: quantity(entry, "width", "m", shortest, 10, 0.019), Shade: fraction(entry, "shade", 0.9)}
 		line.Path, line.Closed = l.readStroke(entry, "width", "shade")
 		l.layout.Lines = append(l.layout.Lines, line)
 	}
@@ -148,7 +148,7 @@ func (l *loader) readLights(list *yamlfile.Node) {
 	for _, entry := range atMost(list, "lights", maxLights) {
 		entry.Only("at", "brightness", "reach")
 		l.layout.Lamps = append(l.layout.Lamps, physics.Lamp{
-			At: readPoint(entry.Require("at")), Brightness: share(entry, "brightness", 0.5), Reach: length(entry, "reach", 0.5),
+			At: readPoint(entry.Require("at")), Brightness: fraction(entry, "brightness", 0.5), Reach: length(entry, "reach", 0.5),
 		})
 	}
 }

@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	// passwordPatterns have a password in the one group of theirs that matches.
+	// passwordPatterns find passwords. In each match, the one group that took part is the password.
 	passwordPatterns = []*regexp.Regexp{
 		// A URL's login. If the text is no more than the URL, the password may hold anything.
 		regexp.MustCompile(`^(?:[\w.-]+=)?[\w+]+://[^\s/:]*:(.+)@|\w*://[^\s/:]*:([^\s"]+)@|https?://([^\s/:@]+)@`),
@@ -35,7 +35,7 @@ var (
 		regexp.MustCompile(`(?i)(?:^|['"{,=]|-H|--header)\s*[\w.-]*` + secretName + `['"]?:[ \t]*(?:` + quotedValue + `|([^\s'"?,{}][^\s'",}]*))`),
 		regexp.MustCompile(`(?i:authorization:\s*(?:bearer|basic|token)|x-api-key:)\s*([^\s'"]+)|(?:^|\s)(?:-u|--user|--auth)[ =]['"]?[^\s:]+:([^\s'"]+)|mosquitto_.*\s-P\s+` + secretValue),
 	}
-	// passwordHints spare most text the patterns, each match of which holds one of them.
+	// passwordHints is a quick test: text that holds none of them cannot match a pattern.
 	passwordHints    = []string{"@", "pass", "pw", "psk", "secret", "token", "key", "sig", "auth", "-u", "mosquitto_"}
 	endsInSecretFlag = regexp.MustCompile(`(?i)` + secretFlag + `$`)
 	// wholeSetting matches one word that is NAME=VALUE or NAME: VALUE, whose value may hold anything.
@@ -86,7 +86,7 @@ func isPassword(before, value string) bool {
 
 func isMosquittoClient(word string) bool { return strings.Contains(word, "mosquitto_") }
 
-// findPasswords returns the start and end of each password that text shows by its form.
+// findPasswords returns the start and end of each password that passwordPatterns find in text.
 func findPasswords(text string) (spans [][2]int) {
 	lower := strings.ToLower(text)
 	if !slices.ContainsFunc(passwordHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
@@ -124,7 +124,7 @@ func findKnown(text, password string) (spans [][2]int) {
 }
 
 // SplitAtPasswords cuts text into parts, of which those at odd indexes are
-// passwords: any that it shows by its form, as for Passwords, and the known ones.
+// passwords: those that Passwords would find, and the known ones.
 func SplitAtPasswords(text string, known ...string) (parts []string) {
 	spans := findPasswords(text)
 	for _, password := range known {

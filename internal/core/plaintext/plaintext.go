@@ -1,5 +1,5 @@
-// Package plaintext decodes the text of users' files, and keeps text from them and from
-// the wire from being taken for anything but text.
+// Package plaintext decodes users' files, hides passwords, and escapes untrusted
+// text for terminals, file names and shells.
 package plaintext
 
 import (

@@ -16,7 +16,7 @@ type Board interface {
 	Stop()
 	ShowFace(expression int)
 	ShowText(text string)
-	// Emit sends an EVENT to the host. Rules do not hear it, so they cannot loop.
+	// Emit sends an EVENT to the host. It triggers no rule, so rules cannot loop.
 	Emit(event string)
 	Log(text string)
 }
@@ -50,7 +50,7 @@ func (s *Skill) Start(now time.Duration, board Board) *Runtime {
 	return r
 }
 
-// NextDue is when Tick next has work to do.
+// NextDue returns when Tick next has work to do.
 func (r *Runtime) NextDue() time.Duration {
 	due := never
 	for _, state := range r.states {

@@ -35,7 +35,7 @@ func Match[S ~string](name string, known []S) (S, bool) {
 	return "", false
 }
 
-// Closest returns the entry of known that name is probably a typing slip for.
+// Closest returns the entry of known that name is probably a misspelling of.
 func Closest[S ~string](name string, known []S) (S, bool) {
 	var best S
 	folded := Fold(name)

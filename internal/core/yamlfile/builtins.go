@@ -29,7 +29,7 @@ type Source struct {
 	BuiltIn bool
 }
 
-// Shown is the source's name in positions.
+// Shown returns the source's name as error messages give it.
 func (s Source) Shown() string {
 	if s.BuiltIn {
 		return builtInFolder + s.Name

@@ -52,7 +52,7 @@ func isRestOfNumber(before, key, value *yaml.Node) bool {
 }
 
 // isSplitItem reports whether item i is the rest of a number. [1,2] is a pair,
-// so it takes one more sign that this comma is not like the others.
+// so there must be further evidence that this comma differs from the others.
 func isSplitItem(items []*yaml.Node, i int, spaced bool) bool {
 	before, item := lastValue(items[i-1]), items[i]
 	var isUnlike bool
@@ -73,14 +73,14 @@ func isPadded(number string) bool {
 	return len(number) > 1 && number[0] == '0' && '0' <= number[1] && number[1] <= '9'
 }
 
-// continuesNumber reports whether a comma alone parts a number at the end of
+// continuesNumber reports whether a comma alone separates a number at the end of
 // before from the digits that start next.
 func continuesNumber(before, next *yaml.Node) bool {
 	return gap(before, next) == 1 && isPlain(next) && leadingNumber.MatchString(next.Value) &&
 		!strings.HasPrefix(next.Value, "0x") && endingNumber.MatchString(before.Value)
 }
 
-// hasSpacedComma reports whether a comma and a space part any two items on one line.
+// hasSpacedComma reports whether a comma and a space separate any two items on one line.
 func hasSpacedComma(items []*yaml.Node) bool {
 	for i := 1; i < len(items); i++ {
 		if gap(items[i-1], items[i]) > 1 {

@@ -23,8 +23,8 @@ const (
 	maxText   = 16 << 20  // bytes of keys and values, with aliases expanded
 )
 
-// ReadFile returns the text of a file as UTF-8. Of one that is larger than
-// MaxBytes it returns only enough bytes, as they are, to show that.
+// ReadFile returns the text of a file as UTF-8. If the file is larger than
+// MaxBytes, it returns just over MaxBytes of it, not decoded, for Parse to refuse.
 func ReadFile(fsys fs.FS, name string) ([]byte, error) {
 	file, err := fsys.Open(name)
 	if err != nil {

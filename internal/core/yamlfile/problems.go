@@ -69,8 +69,8 @@ func ReadKey[T any](parent *Node, key string, read func(*Node) T) (result T) {
 // for lack of room. So comparing two counts tells whether a step went wrong.
 func (r *Reader) Count() int { return r.count }
 
-// Full reports whether Err has no room for another problem, so that a costly
-// search for its fix can be spared.
+// Full reports whether Err has no room for another problem, so that the caller
+// can skip a costly search for its fix.
 func (r *Reader) Full() bool { return len(r.problems) == maxProblems }
 
 // Err returns the problems, one a line, or nil if there are none.

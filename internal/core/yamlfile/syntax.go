@@ -70,7 +70,7 @@ func (r *Reader) syntaxError(file string, data []byte, err error) {
 	r.Errorf(at, "not valid YAML: %s", unknownAnchor.ReplaceAllString(cause, "unknown anchor"))
 }
 
-// blamedTab returns the line whose indentation is behind an error, or 0. The
+// blamedTab returns the line whose indentation caused an error, or 0. The
 // parser blames a tab on the line before it about as often as on its own.
 func blamedTab(data []byte, from int, cause string) int {
 	return firstLine(data, func(number int, line []byte) bool {

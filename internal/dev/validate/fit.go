@@ -9,8 +9,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
-// fitted names the figures that each cell's runs can tell. The pouch's hold no
-// charge, pulse or temperature.
+// fitted names the figures that can be fitted from each cell's runs. The pouch
+// cell's runs include no charging, pulses or temperatures.
 var fitted = map[string][]string{
 	pouch: {"resistance", "transient_resistance", "transient_time", "polarisation_resistance", "polarisation_time", "knee_gain", "knee_width"},
 	cylinder: {
@@ -35,8 +35,8 @@ func adjusted(model string, changes []float64) physics.CellSpec {
 	return spec
 }
 
-// misses lists the weighted voltage errors on the rows that the fit may see.
-func misses(spec physics.CellSpec, runs []run) []float64 {
+// voltageResiduals lists the weighted voltage errors on the rows that the fit may see.
+func voltageResiduals(spec physics.CellSpec, runs []run) []float64 {
 	const (
 		step      = 0.1 // s
 		lowWeight = 0.5 // the limit below lowCharge is twice as loose
@@ -59,9 +59,9 @@ func misses(spec physics.CellSpec, runs []run) []float64 {
 	return all
 }
 
-// restedMisses lists the weighted errors of the OCV curve at measured points. They
+// restedResiduals lists the weighted errors of the OCV curve at measured points. They
 // keep the fit from bending the curve to make up for the resistances.
-func restedMisses(spec physics.CellSpec, points [][]float64) []float64 {
+func restedResiduals(spec physics.CellSpec, points [][]float64) []float64 {
 	var all []float64
 	for _, point := range points {
 		spec.SoC = point[0]
@@ -83,7 +83,7 @@ func printFits(out io.Writer, runs []run) error {
 		unknowns := len(fitted[model]) + len(catalogueCell(model).OCV) - 2
 		spec := adjusted(model, leastSquares(unknowns, func(changes []float64) []float64 {
 			trial := adjusted(model, changes)
-			return append(misses(trial, runs), restedMisses(trial, rested[model])...)
+			return append(voltageResiduals(trial, runs), restedResiduals(trial, rested[model])...)
 		}))
 		fmt.Fprintf(out, "%s\n  ocv: %.3f\n", model, spec.OCV)
 		for _, param := range spec.Params() {

@@ -1,4 +1,4 @@
-// Command validate holds the physics to datasheets and measurements. From the
+// Command validate compares the physics with datasheets and measurements. From the
 // repository's root, it rewrites the tables and plots of docs/validation.md;
 // with -fit, it prints the cells' figures, fitted afresh, instead.
 package main

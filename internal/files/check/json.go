@@ -15,8 +15,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
-// kindInFolder is KindOf for a file that nobody named. Reports, skills and other
-// programs' settings are JSON too, so sound JSON needs more evidence to be ours.
+// kindInFolder is KindOf for a file found in a folder. Reports, skills and other
+// programs' settings are JSON too, so valid JSON needs more evidence to be ours.
 func kindInFolder(path string) Kind {
 	if !strings.EqualFold(filepath.Ext(path), ".json") {
 		return KindOf(path)
@@ -29,7 +29,7 @@ func kindInFolder(path string) Kind {
 	case len(data) == 0: // a shell makes the file that will take a command's output first
 		return Foreign
 	case root == nil && (len(data) > yamlfile.MaxBytes || json.Valid(data)):
-		// Our limits are no fault in another program's file.
+		// Another program's file need not keep to our limits.
 		if leadingKeys(data).areOfScenario() {
 			return Scenario
 		}
@@ -49,7 +49,8 @@ func kindInFolder(path string) Kind {
 	return Foreign
 }
 
-// areOfScenario tells a scenario from, for one, a load report with its thresholds.
+// areOfScenario reports whether the keys are a scenario's, rather than those of
+// a similar file such as a load report.
 func (k topKeys) areOfScenario() bool {
 	return k.near("steps", "body") > 0 || k.near(scenarioMarks...) > 0 && 2*k.near(scenarios.Keys()...) >= len(k)
 }

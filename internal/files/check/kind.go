@@ -1,5 +1,5 @@
-// Package check is the work of `isaac-sim check`: telling what kind of file it
-// was given, describing a body, and trying a wire profile on real frames.
+// Package check implements `isaac-sim check`. It tells what kind of file it was
+// given, describes a body, and tries a wire profile on real frames.
 package check
 
 import (
@@ -57,8 +57,8 @@ var (
 	bodySections  = []string{"boards", "buses", "actuators", "sensors", "calibration", "sim"}
 )
 
-// kindOf leans towards Scenario, because a folder's other kinds are passed over
-// by a test, and a mistaken scenario must be reported.
+// kindOf prefers Scenario when in doubt. A test of a folder skips the other kinds,
+// so a scenario with a mistake would otherwise go unreported.
 func kindOf(root *yamlfile.Node) Kind {
 	keys := keysOf(root)
 	marks := keys.near(scenarioMarks...)
@@ -102,7 +102,7 @@ func (k topKeys) exactly(names ...string) (count int) {
 	return count
 }
 
-// near counts the keys that are among names, or are a typing slip for one.
+// near counts the keys that are among names, or are a misspelling of one.
 func (k topKeys) near(names ...string) (count int) {
 	for _, key := range k {
 		if _, ok := suggest.Closest(key, names); ok {

@@ -126,7 +126,7 @@ func part(d definitions, spec *physics.Spec) *schema {
 	return closedMap(known)
 }
 
-// addMeaning makes one more choice of a figure, unless it is there already.
+// addMeaning adds figure to the alternatives of s, unless it is there already.
 func (s *schema) addMeaning(figure *schema) {
 	for _, meaning := range s.AnyOf {
 		if meaning.Description == figure.Description {

@@ -8,7 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
 )
 
-// fault is a map of the settings of its kind, and of more.
+// fault returns the schema of a fault: the settings of its kind, plus the keys in more.
 func fault(d definitions, name string, more keys) *schema {
 	return d.define(name, func() *schema {
 		kinds := choice(faults.KindNames()...)

@@ -1,5 +1,5 @@
 // Package fileschema describes the files that users write as JSON Schemas, for
-// editors. The loaders have the last word: a schema takes all that they take,
+// editors. The loaders decide what is valid: a schema accepts all that they do,
 // but cannot check what depends on another part of a file, such as an id.
 package fileschema
 

@@ -26,7 +26,8 @@ func SoundAt(path string, rate int) ([]int16, error) {
 	return clip.Mono16(rate), nil
 }
 
-// WAVFile is the kind of file that our sounds are. They may be of a microphone.
+// WAVFile is the output kind of our sounds. It is private, since a sound may come
+// from a microphone.
 var WAVFile = &outputs.Kind{Name: "a WAV file", Private: true, Marked: true, Matches: audio.IsMarked}
 
 // GrowingWAV is a WAV file that is written as its samples arrive. It replaces an
@@ -49,7 +50,7 @@ func ClaimWAV(path string, format audio.Format) (*GrowingWAV, error) {
 	return &GrowingWAV{file: file, format: format}, nil
 }
 
-// Writer returns what takes the samples. Call it only when there are some.
+// Writer returns the writer for the samples. Call it only when there are some.
 func (w *GrowingWAV) Writer() (_ *audio.Writer, err error) {
 	if w.writer == nil {
 		w.writer, err = audio.NewWriter(w.file, w.format)
@@ -68,7 +69,7 @@ func (w *GrowingWAV) Sync() error {
 	return cmp.Or(w.writer.Sync(), w.file.Publish())
 }
 
-// Close is Sync, and gives up the path.
+// Close calls Sync and releases the path.
 func (w *GrowingWAV) Close() error {
 	defer w.file.Close()
 	return w.Sync()

@@ -1,5 +1,5 @@
 // Package userfiles reads the files that users name on the command line, writes
-// the sounds that they ask for, and words the errors of both.
+// the sounds that they ask for, and formats the errors of both.
 package userfiles
 
 import (
@@ -33,7 +33,7 @@ func Read(path string) ([]byte, error) {
 	return data, Explain(path, err)
 }
 
-// Explain words an error about a file as "path: cause".
+// Explain formats an error about a file as "path: cause".
 func Explain(path string, err error) error {
 	if err == nil {
 		return nil
@@ -41,7 +41,7 @@ func Explain(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, Cause(err))
 }
 
-// Cause is an error about a file, without the operation and the path.
+// Cause returns an error about a file, without the operation and the path.
 func Cause(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathError.Err

@@ -48,7 +48,7 @@ func (v Value) MarshalJSON() ([]byte, error) {
 
 func modeOf(robot *sim.Robot, board int) string {
 	if b := robot.Board(board); b != nil {
-		return b.Mode().String()
+		return b.Status().Mode.String()
 	}
 	return "off"
 }

@@ -10,13 +10,13 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
 
-// plainSpelling returns a copy of a map, or a list of maps, in which the values
+// canonicalSpelling returns a copy of a map, or a list of maps, in which the values
 // of known keys are spelt one way, so that their spelling cannot change the hash.
-func plainSpelling(node *yamlfile.Node, known shape) *yamlfile.Node {
+func canonicalSpelling(node *yamlfile.Node, known shape) *yamlfile.Node {
 	plain := *node
 	plain.Items, plain.Fields = slices.Clone(node.Items), slices.Clone(node.Fields)
 	for i, item := range plain.Items {
-		plain.Items[i] = plainSpelling(item, known)
+		plain.Items[i] = canonicalSpelling(item, known)
 	}
 	for i, field := range plain.Fields {
 		inner, isOurs := known[anyID]
@@ -24,19 +24,19 @@ func plainSpelling(node *yamlfile.Node, known shape) *yamlfile.Node {
 			inner, isOurs = known[field.Key.Text]
 		}
 		if inner != nil {
-			plain.Fields[i].Value = plainSpelling(field.Value, inner)
+			plain.Fields[i].Value = canonicalSpelling(field.Value, inner)
 		} else if isOurs {
-			plain.Fields[i].Value = plainValue(field.Key.Text, field.Value)
+			plain.Fields[i].Value = canonicalValue(field.Key.Text, field.Value)
 		}
 	}
 	return &plain
 }
 
-func plainValue(key string, value *yamlfile.Node) *yamlfile.Node {
+func canonicalValue(key string, value *yamlfile.Node) *yamlfile.Node {
 	plain := *value
 	plain.Items = slices.Clone(value.Items)
 	for i, item := range plain.Items {
-		plain.Items[i] = plainValue(key, item)
+		plain.Items[i] = canonicalValue(key, item)
 	}
 	if !value.Present() || value.Text == "" {
 		return &plain
