@@ -24,7 +24,7 @@ func calibrationShape() shape {
 
 func (l *loader) readCalibration(tree *yamlfile.Node) {
 	if tree != nil {
-		l.body.CalibrationAt = tree.Pos.String()
+		l.body.CalibrationAt = tree.String()
 	}
 	l.body.Calibration = calibration.Read(l.warnf, tree, l.readSection)
 }

@@ -34,7 +34,7 @@ type Unmet struct {
 func (u Unmet) Error() string { return u.Place + ": " + u.Text }
 
 func unmet(node *yamlfile.Node, format string, args ...any) error {
-	return Unmet{Place: node.Pos.String(), Text: fmt.Sprintf(format, args...)}
+	return Unmet{Place: node.String(), Text: fmt.Sprintf(format, args...)}
 }
 
 // feature is something that a body may have. find returns the id of the first
@@ -113,7 +113,7 @@ func (l *loader) readNeeds(roster sim.Roster, override bodies.Override) error {
 	// These come last, so that no allowance is asked for a check that cannot run.
 	for _, need := range l.root.Get("needs").OneOrList() {
 		if Allowances[need.Text] != "" && l.options.OnDevice && !slices.Contains(l.options.Allowed, need.Text) {
-			return Unmet{Place: need.Pos.String(), Text: "it " + Allowances[need.Text], Allowance: need.Text}
+			return Unmet{Place: need.String(), Text: "it " + Allowances[need.Text], Allowance: need.Text}
 		}
 	}
 	return nil
