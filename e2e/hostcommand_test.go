@@ -13,9 +13,9 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // startScenario starts a test of one scenario. flags come after its path.
@@ -175,7 +175,7 @@ func TestAStalledSimulatorDoesNotBlameTheHost(t *testing.T) {
 	// The step stalls the simulator, which is its parent, for longer than it may itself take.
 	const stall = "{body: isaac, steps: [{exec: 'kill -STOP $PPID; sleep 1; kill -CONT $PPID; false', within: 800ms}]}"
 	p := startScenario(t, stall, "--max-lag", "500ms", "--junit", "junit.xml", "--", "testhost", "--port", "{pty}")
-	if run := p.runs(3)[0]; run.Status != scenarios.Void || !strings.Contains(string(p.file("junit.xml")), `failures="0" errors="1"`) {
+	if run := p.runs(3)[0]; run.Status != scenario.Void || !strings.Contains(string(p.file("junit.xml")), `failures="0" errors="1"`) {
 		t.Errorf("%+v, and in JUnit %s", run, p.file("junit.xml"))
 	}
 	p.await(`(?s)^VOID.*proves nothing about the host.*0 passed, 0 failed, 1 void`)

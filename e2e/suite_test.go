@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 const (
@@ -34,7 +34,7 @@ func runSuite(t *testing.T, command string, more ...string) []report.Run {
 	p := startTest(t, t.TempDir(), append(flags, strings.Fields(command)...)...)
 	<-p.exited
 	runs := p.runs(min(p.ProcessState.ExitCode(), 1))
-	failed := slices.ContainsFunc(runs, func(run report.Run) bool { return run.Status == scenarios.Failed })
+	failed := slices.ContainsFunc(runs, func(run report.Run) bool { return run.Status == scenario.Failed })
 	if len(runs) > 1 && failed != (p.ProcessState.ExitCode() == 1) {
 		t.Errorf("exit status %d does not match the verdicts", p.ProcessState.ExitCode())
 	}
@@ -44,11 +44,11 @@ func runSuite(t *testing.T, command string, more ...string) []report.Run {
 // grade runs the host suite, and returns the names of its checks by verdict.
 // command is what follows the suite's flags, and only the check `failing`, if
 // not "", may fail.
-func grade(t *testing.T, failing, command string) map[scenarios.Status][]string {
+func grade(t *testing.T, failing, command string) map[scenario.Status][]string {
 	t.Helper()
 	runs := runSuite(t, command)
 	for i := range runs {
-		surprises := func() bool { return (runs[i].Status == scenarios.Failed) != (checkName(runs[i]) == failing) }
+		surprises := func() bool { return (runs[i].Status == scenario.Failed) != (checkName(runs[i]) == failing) }
 		for try := 0; try < retries && surprises() && runs[i].Timings["lag_ms"].Max > voidLagMs; try++ {
 			runs[i] = runSuite(t, command, "--only", runs[i].File)[0]
 		}
@@ -59,7 +59,7 @@ func grade(t *testing.T, failing, command string) map[scenarios.Status][]string 
 	if len(runs) != len(suites.Checks(suites.Host)) {
 		t.Errorf("%d checks ran", len(runs))
 	}
-	checks := map[scenarios.Status][]string{}
+	checks := map[scenario.Status][]string{}
 	for _, run := range runs {
 		checks[run.Status] = append(checks[run.Status], checkName(run))
 	}
@@ -75,7 +75,7 @@ func TestCorrectHostsPassTheWholeSuite(t *testing.T) {
 	for _, command := range commands {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
-			if skipped := grade(t, "", command)[scenarios.Skipped]; skipped != nil {
+			if skipped := grade(t, "", command)[scenario.Skipped]; skipped != nil {
 				t.Errorf("skipped %v", skipped)
 			}
 		})
@@ -89,20 +89,20 @@ func TestAHostWithItsOwnBrokerPassesTheWholeSuite(t *testing.T) {
 		t.Run(check, func(t *testing.T) {
 			t.Parallel()
 			addr := freeAddress(t)
-			wantVerdict(t, scenarios.Passed, check, "--jobs 1 --mqtt tcp://"+addr+" -- testhost --serve "+addr)
+			wantVerdict(t, scenario.Passed, check, "--jobs 1 --mqtt tcp://"+addr+" -- testhost --serve "+addr)
 		})
 	}
 }
 
 func TestAHostThatIsNeverInTeleopSkipsTheHashCheck(t *testing.T) {
 	t.Parallel()
-	if skipped := grade(t, "", "--teleop-cmd= -- isaac-sim host"+onPTY)[scenarios.Skipped]; !slices.Equal(skipped, []string{"wrong-body"}) {
+	if skipped := grade(t, "", "--teleop-cmd= -- isaac-sim host"+onPTY)[scenario.Skipped]; !slices.Equal(skipped, []string{"wrong-body"}) {
 		t.Errorf("skipped %v", skipped)
 	}
 }
 
 // wantVerdict runs the one check whose path starts with check.
-func wantVerdict(t *testing.T, want scenarios.Status, check, command string) {
+func wantVerdict(t *testing.T, want scenario.Status, check, command string) {
 	t.Helper()
 	run := runSuite(t, command, "--only", check)[0]
 	for try := 0; try < retries && run.Status != want && run.Timings["lag_ms"].Max > voidLagMs; try++ {
@@ -114,7 +114,7 @@ func wantVerdict(t *testing.T, want scenarios.Status, check, command string) {
 }
 
 // wantVerdicts runs single checks, given by number, against defective hosts.
-func wantVerdicts(t *testing.T, want scenarios.Status, checksOf map[defect]string) {
+func wantVerdicts(t *testing.T, want scenario.Status, checksOf map[defect]string) {
 	t.Helper()
 	for defect, checks := range checksOf {
 		for check := range strings.FieldsSeq(checks) {
@@ -128,7 +128,7 @@ func wantVerdicts(t *testing.T, want scenarios.Status, checksOf map[defect]strin
 
 func TestNoCheckIsPassedByChance(t *testing.T) {
 	t.Parallel()
-	wantVerdicts(t, scenarios.Skipped, map[defect]string{
+	wantVerdicts(t, scenario.Skipped, map[defect]string{
 		nacksOnce: "07 08", knowsNoSense: "11", misreadsSense: "12", refusesEverything: "11 12", entersTeleopOnce: "14",
 		acknowledgesOnATimer: "02 03 04 09 10 13 16",
 	})
@@ -136,7 +136,7 @@ func TestNoCheckIsPassedByChance(t *testing.T) {
 
 func TestAHostThatDoesPartOfADutyFailsItsCheck(t *testing.T) {
 	t.Parallel()
-	wantVerdicts(t, scenarios.Failed, map[defect]string{
+	wantVerdicts(t, scenario.Failed, map[defect]string{
 		acknowledgesOnATimer: "01", acknowledgesOnOpening: "01 02",
 		stopsPinging: "05", pingsUntilAReboot: "05", pingsOnlyWhenSpokenTo: "05", pingsWithNoTime: "05",
 		nacksOnce: "06", nacksEverything: "06 07 08", checksHalfTheCRC: "06", actsOnBadFrames: "06",
@@ -151,7 +151,7 @@ func TestTheExampleHostPassesTheWholeSuite(t *testing.T) {
 	t.Parallel()
 	script := transporttest.Must(filepath.Abs("../examples/host.py"))(t)
 	command := "--teleop-cmd= -- " + python(t, "python3-serial", "serial") + " " + script + " {pty} {body_hash}"
-	if skipped := grade(t, "", command)[scenarios.Skipped]; skipped != nil {
+	if skipped := grade(t, "", command)[scenario.Skipped]; skipped != nil {
 		t.Errorf("skipped %v", skipped)
 	}
 }
@@ -204,15 +204,15 @@ func TestEachDefectFailsItsOwnCheck(t *testing.T) {
 			command, own := "-- testhost --defect "+string(test.defect)+test.link, checkCalled(t, test.check)
 			// Only the whole suite shows what a gate leaves out.
 			if !*wholeMatrix && !suites.IsGate(own) {
-				wantVerdict(t, scenarios.Failed, own, command)
+				wantVerdict(t, scenario.Failed, own, command)
 				for _, check := range test.unseen {
-					wantVerdict(t, scenarios.Skipped, checkCalled(t, check), command)
+					wantVerdict(t, scenario.Skipped, checkCalled(t, check), command)
 				}
 				return
 			}
 			checks := grade(t, test.check, command)
 			for _, check := range test.unseen {
-				if !slices.Contains(checks[scenarios.Skipped], check) {
+				if !slices.Contains(checks[scenario.Skipped], check) {
 					t.Errorf("%s was not skipped", check)
 				}
 			}

@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // standIn starts a second simulator as the board, and returns the flags that name it.
@@ -32,7 +32,7 @@ func startBoardSuite(t *testing.T, where []string, flags ...string) *process {
 }
 
 // wantChecks fails unless the suite's checks with these numbers have a status.
-func wantChecks(t *testing.T, runs []report.Run, status scenarios.Status, numbers string) {
+func wantChecks(t *testing.T, runs []report.Run, status scenario.Status, numbers string) {
 	t.Helper()
 	for number := range strings.FieldsSeq(numbers) {
 		if !slices.ContainsFunc(runs, func(run report.Run) bool {
@@ -52,8 +52,8 @@ func TestASecondSimulatorPassesTheBoardSuite(t *testing.T) {
 				t.Parallel()
 				_, where := standIn(t, link, body)
 				runs := startBoardSuite(t, where, "--allow", "motion,store").runs(0)
-				wantChecks(t, runs, scenarios.Passed, always+own+onLink)
-				wantChecks(t, runs, scenarios.Skipped, "03 16 32 42 45 51")
+				wantChecks(t, runs, scenario.Passed, always+own+onLink)
+				wantChecks(t, runs, scenario.Skipped, "03 16 32 42 45 51")
 			})
 		}
 	}
@@ -127,7 +127,7 @@ func TestABoardThatDoesNotFitTheProfileGetsNoCommand(t *testing.T) {
 				flags = append(flags, "--scenario", fileWith(t, "it.yaml", test.scenario))
 			}
 			board, where := standIn(t, test.link, "isaac", flags...)
-			wantChecks(t, startBoardSuite(t, where, "--allow", "motion,store").runs(1), scenarios.Skipped, "10 17 57")
+			wantChecks(t, startBoardSuite(t, where, "--allow", "motion,store").runs(1), scenario.Skipped, "10 17 57")
 			sent := slices.DeleteFunc(typesReceived(board), func(name string) bool { return slices.Contains(test.harmless, name) })
 			if len(sent) > 0 {
 				t.Errorf("the board was sent %d frames, the first a %s", len(sent), sent[0])
@@ -181,7 +181,7 @@ func TestNothingMovesOrIsStoredUnlessAllowed(t *testing.T) {
 
 	still := fileWith(t, "it.yaml", `{start: boot, always: [mode == "idle", left.command == 0, neck.command == 0, skill.state == "loaded", not paired, not provisioned]}`)
 	board, where := standIn(t, "--port", "isaac", "--state", state, "--auto-consent", "--scenario", still)
-	wantChecks(t, startBoardSuite(t, where).runs(0), scenarios.Skipped, "17 18 20 22 34 37 41")
+	wantChecks(t, startBoardSuite(t, where).runs(0), scenario.Skipped, "17 18 20 22 34 37 41")
 	var files []string
 	for i, steps := range []string{
 		"send: {type: CMD_MODE, mode: skill}", "drive: {left: 500}", "calibrate: {display: {rotation: 90}}", "skill: wander", "send: PAIR_CHALLENGE",
@@ -192,7 +192,7 @@ func TestNothingMovesOrIsStoredUnlessAllowed(t *testing.T) {
 		files = append(files, fmt.Sprintf("%d.yaml", i), "steps: ["+steps+"]")
 	}
 	for _, run := range startTest(t, folderWith(t, files...), append(where, ".")...).runs(1) {
-		if run.Status != scenarios.Skipped || !strings.Contains(run.Reason, "pass --allow") {
+		if run.Status != scenario.Skipped || !strings.Contains(run.Reason, "pass --allow") {
 			t.Errorf("%s was %s: %s", run.File, run.Status, run.Reason)
 		}
 	}
@@ -227,8 +227,8 @@ func TestABoardThatAnotherHostLeftRunningIsGradedFairly(t *testing.T) {
 	board.await("mode idle -> teleop")
 	host.signal(syscall.SIGKILL)
 	runs := startBoardSuite(t, where).runs(0)
-	wantChecks(t, runs, scenarios.Skipped, "01 02 04 05")
-	wantChecks(t, runs, scenarios.Passed, "10 21 28")
+	wantChecks(t, runs, scenario.Skipped, "01 02 04 05")
+	wantChecks(t, runs, scenario.Passed, "10 21 28")
 }
 
 func TestABoardThatResetsAsItsPortOpensIsGradedFairly(t *testing.T) {
@@ -239,7 +239,7 @@ func TestABoardThatResetsAsItsPortOpensIsGradedFairly(t *testing.T) {
 			reset := fmt.Sprintf(`{start: boot, steps: [fault: {on: head, do: hang}, expect: {that: connected, within: 1 min},
 				fault: {on: head, do: %s, for: 3s}, clear: hang]}`, fault)
 			_, where := standIn(t, "--port", "isaac", "--scenario", fileWith(t, "it.yaml", strings.ReplaceAll(reset, "\t", " ")))
-			wantChecks(t, startBoardSuite(t, where, "--only", "/0").runs(0), scenarios.Passed, "01 05 08")
+			wantChecks(t, startBoardSuite(t, where, "--only", "/0").runs(0), scenario.Passed, "01 05 08")
 		})
 	}
 }
@@ -251,5 +251,5 @@ func TestTheBoardSuiteDoesNotGuessAmongRobots(t *testing.T) {
 	suite := startBoardSuite(t, where)
 	suite.await("2 robots are on the broker; pick one with --robot")
 	suite.wantExit(1)
-	wantChecks(t, startBoardSuite(t, where, "--robot", ready.Robots[1].RobotID).runs(0), scenarios.Passed, "49")
+	wantChecks(t, startBoardSuite(t, where, "--robot", ready.Robots[1].RobotID).runs(0), scenario.Passed, "49")
 }

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 )
 
 func TestAChaosRunThatFailsAndThenPassesIsFlaky(t *testing.T) {
@@ -16,7 +16,7 @@ func TestAChaosRunThatFailsAndThenPassesIsFlaky(t *testing.T) {
 	const crashesOnce = "mkdir ran 2>/dev/null || exec testhost --port {pty}; echo last words; kill -SEGV $$"
 	p := startTest(t, folderWith(t, "chaos.yaml", liveChaos), "chaos.yaml", "--junit", "junit.xml", "--", "sh", "-c", crashesOnce)
 	run := p.runs(1)[0]
-	if run.Status != scenarios.Flaky || run.Failure == nil || !strings.Contains(run.Failure.Actual, "segmentation fault") {
+	if run.Status != scenario.Flaky || run.Failure == nil || !strings.Contains(run.Failure.Actual, "segmentation fault") {
 		t.Errorf("%+v", run)
 	}
 	p.await(`(?s)FLAKY .*segmentation fault.*last words.*0 passed, 0 failed, 1 flaky`)
@@ -40,7 +40,7 @@ func TestAStoppedTestWritesTheResultsThatItHas(t *testing.T) {
 	p.await(`ok .*a.yaml`)
 	p.signal(syscall.SIGTERM)
 	runs := p.runs(1)
-	if len(runs) != 3 || runs[0].Status != scenarios.Passed || runs[1].Status != scenarios.Interrupted || runs[2].Status != scenarios.Interrupted {
+	if len(runs) != 3 || runs[0].Status != scenario.Passed || runs[1].Status != scenario.Interrupted || runs[2].Status != scenario.Interrupted {
 		t.Errorf("%+v", runs)
 	}
 	if junit := string(p.file("junit.xml")); !strings.Contains(junit, `tests="3" failures="0" errors="2"`) {
@@ -63,7 +63,7 @@ func TestOnlyAJudgedRunIsInterruptedByCtrlC(t *testing.T) {
 		}
 		sim.interrupt(1)
 		sim.await("INTERRUPTED .*" + want)
-		if status := sim.report("report.json").Status(); status != scenarios.Interrupted {
+		if status := sim.report("report.json").Status(); status != scenario.Interrupted {
 			t.Errorf("with %s, the report says %s", flags, status)
 		}
 	}

@@ -54,15 +54,19 @@ func TestTranscripts(t *testing.T) {
 
 // transcribe plays a scenario, and returns a file for each robot.
 func transcribe(t *testing.T, text string) (files []txtar.File) {
-	s := load(t, text)
-	plan := s.Plan(s.Seed)
+	s, err := scenarios.Load("test.yaml", []byte(text), scenarios.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
 	var transcripts []*transcript
-	result := simulate(t, s, plan, scenarios.Simulation{Configure: func(_ int, config *sim.Config) {
+	result, err := s.Simulate(s.Plan(s.Seed), scenarios.Simulation{Configure: func(_ int, config *sim.Config) {
 		transcripts = append(transcripts, newTranscript(config))
 	}, Finished: func(index int, robot *sim.Robot) {
 		transcripts[index].finish(robot)
 	}})
-	if result.Status != scenarios.Passed {
+	if err != nil {
+		t.Fatal(err)
+	} else if result.Status != scenarios.Passed {
 		t.Fatalf("%s: %v%s", result.Status, result.Failure, result.Reason)
 	}
 	for _, transcript := range transcripts {

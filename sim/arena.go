@@ -1,10 +1,8 @@
 package sim
 
 import (
-	"fmt"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/core/seeded"
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
@@ -23,21 +21,6 @@ func NewArena(world *physics.World) *Arena {
 		return nil
 	}
 	return &Arena{physics: physics.NewArena(world)}
-}
-
-// checkRoom fails unless a fleet fits in its world. Where robots are placed does
-// not depend on the seed.
-func checkRoom(fleet []Config) error {
-	arena := NewArena(fleet[0].World)
-	if arena == nil {
-		return nil
-	}
-	for _, c := range fleet {
-		if err := arena.physics.Add(physics.New(c.Body.Physics, c.World, seeded.ForRobot(0, 0))); err != nil {
-			return fmt.Errorf("no room for %s: %w", c.Name(), err)
-		}
-	}
-	return nil
 }
 
 // AdvanceTogether runs benches up to and including the time to. They must stand

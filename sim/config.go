@@ -30,8 +30,6 @@ type Config struct {
 	// RobotID is the id of a registered robot. Without one, MQTT topics use the
 	// body hash (section 3.2).
 	RobotID *[32]byte
-	// Roster is the fleet that it is of, for Sibling. It may be nil.
-	Roster *Roster
 
 	// Epoch is where its clock starts, for one that joins a run in progress,
 	// and BootAt how long after that it is switched on.

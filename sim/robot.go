@@ -210,3 +210,19 @@ func (r *Robot) settle() {
 	r.nextDue = max(due, r.now)
 	r.showChange()
 }
+
+// How robots of one fleet differ, beside their parts' tolerances.
+const (
+	chargeSpread = 0.2   // of the body's charge, either way
+	clockSpread  = 30e-6 // a crystal's error, either way
+)
+
+// vary gives a robot with Config.Varied its own charge and clocks.
+func (r *Robot) vary() {
+	random := r.streams("variety")
+	either := func(spread float64) float64 { return 1 + spread*(2*random.Float64()-1) }
+	r.physics.SetSoC(r.physics.Cell().SoC * either(chargeSpread))
+	for i := range r.nodes {
+		r.nodes[i].crystal = either(clockSpread)
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -149,7 +150,7 @@ func TestAMissingTransportNamesTheFix(t *testing.T) {
 
 func TestRosterKeepsTopicsApart(t *testing.T) {
 	isaac, twin := simtest.Body(t, "isaac"), simtest.Body(t, "extends: isaac\nsim: {cell: {soc: 5%}}")
-	ids := func(roster sim.Roster) (ids []string) {
+	ids := func(roster scenario.Roster) (ids []string) {
 		configs, err := roster.Configs(sim.Config{})
 		if err != nil {
 			t.Fatal(err)
@@ -161,14 +162,14 @@ func TestRosterKeepsTopicsApart(t *testing.T) {
 		return ids
 	}
 	hash := fmt.Sprintf("0x%x", isaac.Hash)
-	if got := ids(sim.Roster{Bodies: []*bodies.Body{isaac, simtest.Body(t, "rover")}, Count: 1}); got[0] != hash {
+	if got := ids(scenario.Roster{Bodies: []*bodies.Body{isaac, simtest.Body(t, "rover")}, Count: 1}); got[0] != hash {
 		t.Errorf("a lone robot is on %s", got[0])
 	}
-	if got := ids(sim.Roster{Bodies: []*bodies.Body{isaac}, Count: 2, Unregistered: true}); got[0] != hash || got[1] != hash {
+	if got := ids(scenario.Roster{Bodies: []*bodies.Body{isaac}, Count: 2, Unregistered: true}); got[0] != hash || got[1] != hash {
 		t.Errorf("unregistered robots are on %s", got)
 	}
-	pair := ids(sim.Roster{Bodies: []*bodies.Body{isaac, twin}, Count: 2})
-	if four := ids(sim.Roster{Bodies: []*bodies.Body{isaac}, Count: 4}); !slices.Equal(pair, four) ||
+	pair := ids(scenario.Roster{Bodies: []*bodies.Body{isaac, twin}, Count: 2})
+	if four := ids(scenario.Roster{Bodies: []*bodies.Body{isaac}, Count: 4}); !slices.Equal(pair, four) ||
 		len(slices.Compact(slices.Sorted(slices.Values(append(four, hash))))) != 5 {
 		t.Errorf("ids %s and %s", pair, four)
 	}

@@ -9,13 +9,13 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/helper"
 	"github.com/isaac-tools/isaac-sim/internal/files/check"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 func newCheckCommand(profileFile *profileFlag) *cobra.Command {
@@ -94,10 +94,10 @@ func checkScenario(cmd *cobra.Command, file string, profile *protocol.Profile) (
 		return "", err
 	}
 	what = "scenario"
-	loaded, err := testrun.Load(source, scenarios.Options{Profile: profile}, fleet.Transports{}, nil)
-	if err != nil && strings.Contains(err.Error(), scenarios.NeedsHostProgram) {
+	loaded, err := testrun.Load(source, scenario.Options{Profile: profile}, fleet.Transports{}, nil)
+	if err != nil && strings.Contains(err.Error(), scenario.NeedsHostProgram) {
 		what = "scenario, for a host command"
-		loaded, err = testrun.Load(source, scenarios.Options{Profile: profile, Host: scenarios.HostCommand}, fleet.Transports{}, nil)
+		loaded, err = testrun.Load(source, scenario.Options{Profile: profile, Host: scenario.HostCommand}, fleet.Transports{}, nil)
 	}
 	if err == nil {
 		warn(cmd, loaded.Warnings)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/internal/recording/decode"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
@@ -22,7 +23,7 @@ func addCompletion(root *cobra.Command) {
 	values := map[string]cobra.CompletionFunc{
 		"body": fileOrBuiltIn(bodies.BuiltInNames), "world": fileOrBuiltIn(worlds.BuiltInNames), "scenario": fileOrBuiltIn(scenarios.BuiltInNames),
 		"firmware": choices(bodies.Firmwares), "format": choices(decode.Formats), "platform": choices(contract.Platforms),
-		"suite": choices(suites.Names), "as": choices(replaySides), "allow": choices(slices.Sorted(maps.Keys(scenarios.Allowances))),
+		"suite": choices(suites.Names), "as": choices(replaySides), "allow": choices(slices.Sorted(maps.Keys(scenario.Allowances))),
 	}
 	completeFlags(root, values)
 	test, _, _ := root.Find([]string{"test"})

@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/helper"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/host"
 	"github.com/isaac-tools/isaac-sim/internal/report"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 func newCPV1Command() *cobra.Command {
@@ -162,7 +162,7 @@ func newHelperCheckCommand() *cobra.Command {
 			var tally report.Tally
 			host.Check(ctx, program, host.CheckOptions{Policy: policy, Listen: listen.Duration, Report: func(grade host.Grade) {
 				tally.Add(grade.Status)
-				label := map[scenarios.Status]string{scenarios.Passed: "ok", scenarios.Failed: "FAIL", scenarios.Skipped: "skip"}[grade.Status]
+				label := map[scenario.Status]string{scenario.Passed: "ok", scenario.Failed: "FAIL", scenario.Skipped: "skip"}[grade.Status]
 				fmt.Fprintf(cmd.OutOrStdout(), "%-4s  %s\n", label, plaintext.Line(strings.TrimSuffix(grade.Name+": "+grade.Reason, ": ")))
 			}})
 			fmt.Fprintln(cmd.OutOrStdout(), tally)

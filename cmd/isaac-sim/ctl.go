@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/web/control"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // ctl is a shell's way to the control API.
@@ -64,7 +64,7 @@ func newCtlCommand() *cobra.Command {
 	add("look", "faults", "List the faults in force", cobra.NoArgs, c.faults)
 	add("look", "events", "Print events as they happen", cobra.NoArgs, func([]string) error { return c.stream(false) })
 	add("look", "frames", "Print events and decoded frames as they happen", cobra.NoArgs, func([]string) error { return c.stream(true) })
-	for _, action := range scenarios.Actions() {
+	for _, action := range scenario.Actions() {
 		short, _, _ := strings.Cut(action.Doc+" ", ". ")
 		words, count := " VALUE…|KEY=VALUE…", cobra.MinimumNArgs(1)
 		act := func(args []string) error { return c.post("/api/actions"+c.query(), stepText(action.Key, args)) }

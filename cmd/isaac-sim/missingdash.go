@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/files/check"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 const dashAdvice = "the host command goes after --, like `isaac-sim test FILE -- ./agent --port {pty}`"
@@ -22,8 +22,8 @@ func (t *testCommand) checkMissingDash(cmd *cobra.Command) error {
 	if at := slices.IndexFunc(args, isProgram); at >= 0 {
 		return fmt.Errorf("%s is a program, not a scenario; %s", args[at], dashAdvice)
 	}
-	for _, name := range scenarios.PlaceholdersIn([]string{t.device.port, t.transports.TCP, t.transports.mqtt.url}) {
-		if slices.Contains(scenarios.Placeholders, name) {
+	for _, name := range scenario.PlaceholdersIn([]string{t.device.port, t.transports.TCP, t.transports.mqtt.url}) {
+		if slices.Contains(scenario.Placeholders, name) {
 			return fmt.Errorf("{%s} is only filled in for a host; %s", name, dashAdvice)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
@@ -18,7 +19,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/recording/replay"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -180,13 +180,13 @@ func (r *replayCommand) playHost(cmd *cobra.Command, recording *replay.Recording
 	if !cmd.Flags().Changed("seed") {
 		r.seed = freshSeed()
 	}
-	options := scenarios.Options{Profile: profile, Roster: sim.Roster{Bodies: []*bodies.Body{body}}, Shared: sim.Config{AutoConsent: r.autoConsent}}
+	options := scenario.Options{Profile: profile, Roster: scenario.Roster{Bodies: []*bodies.Body{body}}, Shared: sim.Config{AutoConsent: r.autoConsent}}
 	if r.world != "" {
 		if options.Shared.World, err = userfiles.World(r.world); err != nil {
 			return err
 		}
 	}
-	robots, err := scenarios.Unscripted(options)
+	robots, err := scenario.Unscripted(options)
 	if err != nil {
 		return err
 	}

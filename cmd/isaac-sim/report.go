@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 const thresholdScope = "The flag reads figures, counters and timings. A robot's values, such as cell.voltage, are for a scenario's \"thresholds\"."
@@ -19,7 +19,7 @@ const thresholdScope = "The flag reads figures, counters and timings. A robot's 
 type reportFlags struct {
 	file       string
 	texts      []string
-	thresholds scenarios.Thresholds
+	thresholds scenario.Thresholds
 	output     *outputs.File // nil without --report
 }
 
@@ -40,7 +40,7 @@ func (f *reportFlags) check(cmd *cobra.Command, result resultFlag) error {
 }
 
 func (f *reportFlags) parseThresholds() (err error) {
-	if f.thresholds, err = scenarios.ParseThresholds(f.texts); err != nil {
+	if f.thresholds, err = scenario.ParseThresholds(f.texts); err != nil {
 		return fmt.Errorf("--threshold: %w\n%s", err, thresholdScope)
 	}
 	return nil
@@ -80,13 +80,13 @@ func (f *reportFlags) conclude(cmd *cobra.Command, report *loadreport.Report, ne
 }
 
 // exitFor gives the exit status of a verdict.
-func exitFor(status scenarios.Status) error {
+func exitFor(status scenario.Status) error {
 	switch status {
-	case scenarios.Passed:
+	case scenario.Passed:
 		return nil
-	case scenarios.Void:
+	case scenario.Void:
 		return exitError{status: exitVoid}
-	case scenarios.Skipped:
+	case scenario.Skipped:
 		return broke(errors.New("every scenario was skipped, so nothing was checked"))
 	}
 	return exitError{status: exitFailed}

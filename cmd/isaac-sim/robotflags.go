@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -56,9 +56,9 @@ func (r *robotFlags) register(cmd *cobra.Command, seedDefault string) {
 }
 
 // scenarioOptions reads what the flags say of the robots. What they leave out is zero.
-func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (options scenarios.Options, err error) {
-	if cmd.Flags().Changed("count") && (r.count < 1 || r.count > sim.MaxRobots) {
-		return options, fmt.Errorf("--count goes from 1 to %d", sim.MaxRobots)
+func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (options scenario.Options, err error) {
+	if cmd.Flags().Changed("count") && (r.count < 1 || r.count > scenario.MaxRobots) {
+		return options, fmt.Errorf("--count goes from 1 to %d", scenario.MaxRobots)
 	}
 	if isHelper(r.mic) && cmd.Flags().Lookup(micRouteFlag) == nil {
 		return options, errors.New("--mic cpv1:COMMAND works only with `isaac-sim run`; give a WAV file here")
@@ -69,7 +69,7 @@ func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (
 	if options.Override, err = r.override(); err != nil {
 		return options, err
 	}
-	options.Roster = sim.Roster{Count: r.count, Unregistered: r.unregistered}
+	options.Roster = scenario.Roster{Count: r.count, Unregistered: r.unregistered}
 	if err := cmp.Or(r.readSurroundings(&options), r.readLoad(cmd, &options)); err != nil {
 		return options, err
 	}
@@ -86,7 +86,7 @@ func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (
 	return options, err
 }
 
-func (r *robotFlags) readSurroundings(options *scenarios.Options) (err error) {
+func (r *robotFlags) readSurroundings(options *scenario.Options) (err error) {
 	options.Shared = r.shared
 	if !(r.shared.BatterySpeed >= 1/sim.MaxBatterySpeed && r.shared.BatterySpeed <= sim.MaxBatterySpeed) {
 		return fmt.Errorf("--battery-speed goes from %g to %g", 1/sim.MaxBatterySpeed, sim.MaxBatterySpeed)
@@ -101,7 +101,7 @@ func (r *robotFlags) readSurroundings(options *scenarios.Options) (err error) {
 }
 
 // readLoad reads the flags that shape a load test.
-func (r *robotFlags) readLoad(cmd *cobra.Command, options *scenarios.Options) (err error) {
+func (r *robotFlags) readLoad(cmd *cobra.Command, options *scenario.Options) (err error) {
 	if cmd.Flags().Changed("rate") {
 		if !(r.rate >= protocol.MinStreamHz && r.rate <= protocol.MaxStreamHz) {
 			return fmt.Errorf("--rate goes from %v to %v", protocol.MinStreamHz, protocol.MaxStreamHz)
@@ -119,7 +119,7 @@ func (r *robotFlags) readLoad(cmd *cobra.Command, options *scenarios.Options) (e
 		}
 	}
 	if r.ramp != "" {
-		if options.Roster.Ramp, err = scenarios.ParseRamp(r.ramp); err != nil {
+		if options.Roster.Ramp, err = scenario.ParseRamp(r.ramp); err != nil {
 			return fmt.Errorf("--ramp: %w", err)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/report"
@@ -21,7 +22,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/run/keyboard"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/internal/web/control"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 type runCommand struct {
@@ -123,7 +123,7 @@ func (r *runCommand) options(cmd *cobra.Command) (options run.Options, err error
 			return options, err
 		}
 	}
-	wanted.Host, wanted.HostTimeout = scenarios.AnyHost, r.hostTimeout.Duration
+	wanted.Host, wanted.HostTimeout = scenario.AnyHost, r.hostTimeout.Duration
 	loaded, err := testrun.Load(source, wanted, transports, nil)
 	if err != nil {
 		return options, err

@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/run"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 const maxSeeds = 1_000_000
@@ -37,7 +37,7 @@ type testCommand struct {
 }
 
 func newTestCommand(profile *profileFlag) *cobra.Command {
-	t := &testCommand{profile: profile, shrinkTime: durationFlag{2 * time.Minute}, hostTimeout: durationFlag{scenarios.DefaultHostTimeout}}
+	t := &testCommand{profile: profile, shrinkTime: durationFlag{2 * time.Minute}, hostTimeout: durationFlag{scenario.DefaultHostTimeout}}
 	cmd := &cobra.Command{
 		Use:   "test PATH… [-- HOST COMMAND]",
 		Short: "Run scenarios: on virtual time, or against your own host or board",
@@ -132,7 +132,7 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	}
 	options.HostTimeout, options.SkipWithoutHost = t.hostTimeout.Duration, t.suite == suites.Host
 	if t.batch.Host != nil {
-		options.Host = scenarios.HostCommand
+		options.Host = scenario.HostCommand
 		warnings, err := run.CheckHostCommand(t.batch.Host)
 		if err != nil {
 			return err

@@ -11,12 +11,12 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/device"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -61,14 +61,14 @@ func (t *testCommand) checkNoDevice(cmd *cobra.Command) error {
 }
 
 // aimAtDevice makes options load scenarios for the real board.
-func (t *testCommand) aimAtDevice(cmd *cobra.Command, options *scenarios.Options) (err error) {
+func (t *testCommand) aimAtDevice(cmd *cobra.Command, options *scenario.Options) (err error) {
 	d, link := &t.device, sim.USB
 	if at := slices.IndexFunc(simulationFlags, cmd.Flags().Changed); at >= 0 {
 		return fmt.Errorf("--%s is for simulated robots, and here the board is real", simulationFlags[at])
 	}
 	for _, word := range d.Allowed {
-		if scenarios.Allowances[word] == "" {
-			return fmt.Errorf("--allow %s: %s", word, suggest.Fix(word, slices.Sorted(maps.Keys(scenarios.Allowances))))
+		if scenario.Allowances[word] == "" {
+			return fmt.Errorf("--allow %s: %s", word, suggest.Fix(word, slices.Sorted(maps.Keys(scenario.Allowances))))
 		}
 	}
 	if t.transports.mqtt.url != "" {

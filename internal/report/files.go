@@ -5,8 +5,8 @@ import (
 	"encoding/xml"
 	"io"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // JUnitFile and JSONFile are the kinds of file that JUnit and JSON fill.
@@ -39,11 +39,11 @@ func isOurJSON(content io.Reader) bool {
 }
 
 // NoVerdictJUnit is a JUnit file with one error: why a command gave no verdict.
-func NoVerdictJUnit(why string) ([]byte, error) { return JUnit(noVerdict(scenarios.Void, why)) }
+func NoVerdictJUnit(why string) ([]byte, error) { return JUnit(noVerdict(scenario.Void, why)) }
 
 // NoVerdictJSON is a report with one failed run: why a command gave no verdict.
-func NoVerdictJSON(why string) ([]byte, error) { return JSON(noVerdict(scenarios.Failed, why)) }
+func NoVerdictJSON(why string) ([]byte, error) { return JSON(noVerdict(scenario.Failed, why)) }
 
-func noVerdict(status scenarios.Status, why string) []Outcome {
-	return []Outcome{{Result: &scenarios.Result{Name: "no verdict", File: "isaac-sim", Status: status, Reason: why}}}
+func noVerdict(status scenario.Status, why string) []Outcome {
+	return []Outcome{{Result: &scenario.Result{Name: "no verdict", File: "isaac-sim", Status: status, Reason: why}}}
 }

@@ -10,29 +10,29 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // outcomeWith returns a run of a.yaml with what a run of that status holds.
-func outcomeWith(status scenarios.Status, seed uint64) Outcome {
+func outcomeWith(status scenario.Status, seed uint64) Outcome {
 	o := Outcome{
-		Result: &scenarios.Result{Name: "A & B", File: "a.yaml", Seed: seed, Robots: 1, Status: status, Simulated: 1500 * time.Millisecond},
+		Result: &scenario.Result{Name: "A & B", File: "a.yaml", Seed: seed, Robots: 1, Status: status, Simulated: 1500 * time.Millisecond},
 		Took:   250 * time.Millisecond,
 	}
-	if status != scenarios.Passed && status != scenarios.Failed {
+	if status != scenario.Passed && status != scenario.Failed {
 		o.Reason = "the reason"
 	}
-	if status == scenarios.Failed || status == scenarios.Flaky {
-		o.Failure = &scenarios.Failure{File: "a.yaml", Line: 7, Check: "expect: x < 1", Robot: "isaac-0", At: time.Second, Expected: "x < 1", Actual: "x = 2"}
+	if status == scenario.Failed || status == scenario.Flaky {
+		o.Failure = &scenario.Failure{File: "a.yaml", Line: 7, Check: "expect: x < 1", Robot: "isaac-0", At: time.Second, Expected: "x < 1", Actual: "x = 2"}
 		o.HostOutput, o.Reproduce = []string{"one", "two"}, "isaac-sim test a.yaml"
 	}
 	return o
 }
 
 func oneOfEachStatus() (outcomes []Outcome) {
-	for seed, status := range []scenarios.Status{
-		scenarios.Passed, scenarios.Failed, scenarios.Flaky, scenarios.Void, scenarios.Interrupted, scenarios.Skipped,
+	for seed, status := range []scenario.Status{
+		scenario.Passed, scenario.Failed, scenario.Flaky, scenario.Void, scenario.Interrupted, scenario.Skipped,
 	} {
 		outcomes = append(outcomes, outcomeWith(status, uint64(seed)))
 	}
@@ -52,13 +52,13 @@ func TestTextOfEachStatus(t *testing.T) {
 
 `
 	const heading = "  a.yaml: A & B (1.5 s)\n"
-	for status, want := range map[scenarios.Status]string{
-		scenarios.Passed:      "ok  " + heading,
-		scenarios.Failed:      "FAIL" + heading + failure,
-		scenarios.Flaky:       "FLAKY" + heading + because + failure,
-		scenarios.Void:        "VOID" + heading + because,
-		scenarios.Interrupted: "INTERRUPTED" + heading + because,
-		scenarios.Skipped:     "skip" + heading + because,
+	for status, want := range map[scenario.Status]string{
+		scenario.Passed:      "ok  " + heading,
+		scenario.Failed:      "FAIL" + heading + failure,
+		scenario.Flaky:       "FLAKY" + heading + because + failure,
+		scenario.Void:        "VOID" + heading + because,
+		scenario.Interrupted: "INTERRUPTED" + heading + because,
+		scenario.Skipped:     "skip" + heading + because,
 	} {
 		if diff := cmp.Diff(want, Text([]Outcome{outcomeWith(status, 3)})); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", status, diff)
@@ -69,7 +69,7 @@ func TestTextOfEachStatus(t *testing.T) {
 func TestTextOfManySeedsExplainsTheFirstFailures(t *testing.T) {
 	outcomes := oneOfEachStatus()
 	for seed := range uint64(4) {
-		outcomes = append(outcomes, outcomeWith(scenarios.Failed, 10+seed))
+		outcomes = append(outcomes, outcomeWith(scenario.Failed, 10+seed))
 	}
 	text := Text(outcomes)
 	if !strings.HasPrefix(text, "FAIL  a.yaml: A & B (10 seeds: 1 passed, 5 failed, 1 flaky, 1 interrupted, 1 skipped, 1 void)\n") ||
@@ -84,7 +84,7 @@ func TestTextSaysHowFarChaosWasShrunk(t *testing.T) {
 		"shrunk     time ran out, so there may be fewer; 1 of the 2": {Faults: []string{"stall"}},
 		"shrunk     it fails without any of the faults":              {Complete: true},
 	} {
-		o := outcomeWith(scenarios.Failed, 1)
+		o := outcomeWith(scenario.Failed, 1)
 		o.Schedule, o.Shrunk = []string{"drop", "stall"}, shrunk
 		if text := Text([]Outcome{o}); !strings.Contains(text, want) {
 			t.Errorf("want %q in:\n%s", want, text)
@@ -93,7 +93,7 @@ func TestTextSaysHowFarChaosWasShrunk(t *testing.T) {
 }
 
 func TestAHostCannotSendTheTerminalEscapes(t *testing.T) {
-	o := outcomeWith(scenarios.Failed, 1)
+	o := outcomeWith(scenario.Failed, 1)
 	o.HostOutput = []string{"\x1b[2Jhello"}
 	if text := Text([]Outcome{o}); strings.Contains(text, "\x1b") || !strings.Contains(text, "hello") {
 		t.Errorf("the text is %q", text)

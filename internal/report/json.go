@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -15,20 +15,20 @@ type jsonReport struct {
 
 // Run is an outcome as JSON holds it.
 type Run struct {
-	Name       string                      `json:"name"`
-	File       string                      `json:"file"`
-	Seed       uint64                      `json:"seed"`
-	Robots     int                         `json:"robots"`
-	Status     scenarios.Status            `json:"status"`
-	Reason     string                      `json:"reason,omitempty"`
-	Simulated  float64                     `json:"simulated_s"`
-	Took       float64                     `json:"wall_s"`
-	Failure    *jsonFailure                `json:"failure,omitempty"`
-	Thresholds []scenarios.ThresholdResult `json:"thresholds,omitempty"`
-	Counters   map[string]uint64           `json:"counters"`
-	Timings    map[string]metrics.Summary  `json:"timings"`
-	Schedule   []string                    `json:"chaos,omitempty"`
-	Shrunk     *Shrunk                     `json:"shrunk,omitempty"`
+	Name       string                     `json:"name"`
+	File       string                     `json:"file"`
+	Seed       uint64                     `json:"seed"`
+	Robots     int                        `json:"robots"`
+	Status     scenario.Status            `json:"status"`
+	Reason     string                     `json:"reason,omitempty"`
+	Simulated  float64                    `json:"simulated_s"`
+	Took       float64                    `json:"wall_s"`
+	Failure    *jsonFailure               `json:"failure,omitempty"`
+	Thresholds []scenario.ThresholdResult `json:"thresholds,omitempty"`
+	Counters   map[string]uint64          `json:"counters"`
+	Timings    map[string]metrics.Summary `json:"timings"`
+	Schedule   []string                   `json:"chaos,omitempty"`
+	Shrunk     *Shrunk                    `json:"shrunk,omitempty"`
 }
 
 type jsonFailure struct {

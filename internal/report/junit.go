@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 )
 
 type junitCounts struct {
@@ -58,13 +58,13 @@ func JUnit(outcomes []Outcome) ([]byte, error) {
 		}
 		problem := &junitProblem{o.Reason, strings.Join(o.details(), "\n")}
 		switch o.Status {
-		case scenarios.Failed:
+		case scenario.Failed:
 			problem.Message, c.Failure = o.Failure.Error(), problem
-		case scenarios.Flaky:
+		case scenario.Flaky:
 			problem.Message, c.Failure = "flaky: "+o.Failure.Error(), problem
-		case scenarios.Void, scenarios.Interrupted:
+		case scenario.Void, scenario.Interrupted:
 			c.Error = problem
-		case scenarios.Skipped:
+		case scenario.Skipped:
 			c.Skipped = problem
 		}
 		milliseconds += o.Took.Milliseconds()

@@ -5,12 +5,12 @@ package report
 import (
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 )
 
 // Outcome is a run's result, with what only the shell knows of it.
 type Outcome struct {
-	*scenarios.Result
+	*scenario.Result
 	Took       time.Duration
 	Reproduce  string   // the command
 	HostOutput []string // its last lines, on a failure
@@ -38,15 +38,15 @@ type Tally struct {
 }
 
 // of returns the count of one verdict.
-func (t *Tally) of(status scenarios.Status) *int {
-	return map[scenarios.Status]*int{
-		scenarios.Passed: &t.Passed, scenarios.Failed: &t.Failed, scenarios.Skipped: &t.Skipped,
-		scenarios.Void: &t.Void, scenarios.Flaky: &t.Flaky, scenarios.Interrupted: &t.Interrupted,
+func (t *Tally) of(status scenario.Status) *int {
+	return map[scenario.Status]*int{
+		scenario.Passed: &t.Passed, scenario.Failed: &t.Failed, scenario.Skipped: &t.Skipped,
+		scenario.Void: &t.Void, scenario.Flaky: &t.Flaky, scenario.Interrupted: &t.Interrupted,
 	}[status]
 }
 
 // Add counts one more verdict.
-func (t *Tally) Add(status scenarios.Status) { *t.of(status)++ }
+func (t *Tally) Add(status scenario.Status) { *t.of(status)++ }
 
 // Count tallies outcomes.
 func Count(outcomes []Outcome) (tally Tally) {
@@ -57,11 +57,11 @@ func Count(outcomes []Outcome) (tally Tally) {
 }
 
 // Status is the gravest verdict of the runs, and Skipped if there were none.
-func (t Tally) Status() scenarios.Status {
-	for _, status := range scenarios.Statuses {
+func (t Tally) Status() scenario.Status {
+	for _, status := range scenario.Statuses {
 		if *t.of(status) > 0 {
 			return status
 		}
 	}
-	return scenarios.Skipped
+	return scenario.Skipped
 }

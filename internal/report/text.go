@@ -7,20 +7,20 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
-	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 )
 
 // maxDetailed is how many runs of one file are explained in full.
 const maxDetailed = 3
 
-var labels = map[scenarios.Status]string{
-	scenarios.Passed: "ok  ", scenarios.Failed: "FAIL", scenarios.Skipped: "skip", scenarios.Void: "VOID",
-	scenarios.Flaky: "FLAKY", scenarios.Interrupted: "INTERRUPTED",
+var labels = map[scenario.Status]string{
+	scenario.Passed: "ok  ", scenario.Failed: "FAIL", scenario.Skipped: "skip", scenario.Void: "VOID",
+	scenario.Flaky: "FLAKY", scenario.Interrupted: "INTERRUPTED",
 }
 
 func (t Tally) String() string {
 	text := fmt.Sprintf("%d passed, %d failed", t.Passed, t.Failed)
-	for _, status := range []scenarios.Status{scenarios.Flaky, scenarios.Interrupted, scenarios.Skipped, scenarios.Void} {
+	for _, status := range []scenario.Status{scenario.Flaky, scenario.Interrupted, scenario.Skipped, scenario.Void} {
 		if count := *t.of(status); count > 0 {
 			text += fmt.Sprintf(", %d %s", count, status)
 		}
@@ -37,7 +37,7 @@ func Text(outcomes []Outcome) string {
 	}
 	// The gravest come first, so that skips do not crowd out a failure.
 	outcomes = slices.SortedStableFunc(slices.Values(outcomes), func(a, b Outcome) int {
-		return slices.Index(scenarios.Statuses, a.Status) - slices.Index(scenarios.Statuses, b.Status)
+		return slices.Index(scenario.Statuses, a.Status) - slices.Index(scenario.Statuses, b.Status)
 	})
 	label := labels[outcomes[0].Status]
 	extent := fmt.Sprintf("%.1f s", simulated.Seconds())
@@ -58,7 +58,7 @@ func Text(outcomes []Outcome) string {
 			if outcome.Failure != nil {
 				text += "\n"
 			}
-		} else if outcome.Status == scenarios.Failed || outcome.Status == scenarios.Flaky {
+		} else if outcome.Status == scenario.Failed || outcome.Status == scenario.Flaky {
 			otherSeeds = append(otherSeeds, fmt.Sprint(outcome.Seed))
 		}
 	}
@@ -85,7 +85,7 @@ func (o Outcome) details() (lines []string) {
 	}
 	const longestCheck = 300
 	row("check", fmt.Sprintf("%s:%d: %.*s", f.File, f.Line, longestCheck, f.Check))
-	when := scenarios.Seconds(f.At)
+	when := scenario.Seconds(f.At)
 	if f.Robot != "" {
 		when += " on " + f.Robot
 	}

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/run/hostproc"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -39,9 +39,9 @@ func CheckHostCommand(words []string) (warnings []string, err error) {
 		return nil, fmt.Errorf("the host command %s: %w", words[0], userfiles.Cause(errors.Unwrap(err)))
 	}
 	var unknown []string
-	for _, name := range scenarios.PlaceholdersIn(words) {
+	for _, name := range scenario.PlaceholdersIn(words) {
 		// The flag and the ready file's key make {broker} a natural guess.
-		closest, ok := suggest.Closest(strings.Replace(name, "broker", "mqtt", 1), scenarios.Placeholders)
+		closest, ok := suggest.Closest(strings.Replace(name, "broker", "mqtt", 1), scenario.Placeholders)
 		if ok && closest != name {
 			return nil, fmt.Errorf("the host command has {%s}, which is no placeholder; did you mean {%s}?", name, closest)
 		} else if !ok {
@@ -52,7 +52,7 @@ func CheckHostCommand(words []string) (warnings []string, err error) {
 		return nil, nil
 	}
 	return []string{fmt.Sprintf("the host command keeps %s as written, since the only placeholders are %s",
-		inBraces(unknown), inBraces(scenarios.Placeholders))}, nil
+		inBraces(unknown), inBraces(scenario.Placeholders))}, nil
 }
 
 // inBraces lists each name once, in order.
@@ -98,7 +98,7 @@ func (p *placeholders) close() {
 }
 
 // fill returns the words to run for a robot, and the variables to add.
-func (p *placeholders) fill(command scenarios.Command, robot int) (words, env []string, err error) {
+func (p *placeholders) fill(command scenario.Command, robot int) (words, env []string, err error) {
 	values, env := p.ready.Placeholders(robot)
 	if err := p.addPaths(values, robot); err != nil {
 		return nil, nil, err
@@ -107,7 +107,7 @@ func (p *placeholders) fill(command scenarios.Command, robot int) (words, env []
 		if command.Shell && word == teleopPlaceholder {
 			word = p.Teleop
 		}
-		words = append(words, scenarios.Placeholder.ReplaceAllStringFunc(word, func(match string) string {
+		words = append(words, scenario.Placeholder.ReplaceAllStringFunc(word, func(match string) string {
 			name := strings.Trim(match, "{}")
 			value, known := values[name]
 			switch {
@@ -115,7 +115,7 @@ func (p *placeholders) fill(command scenarios.Command, robot int) (words, env []
 				return hostproc.Quote(value)
 			case known:
 				return value
-			case slices.Contains(scenarios.Placeholders, name):
+			case slices.Contains(scenario.Placeholders, name):
 				err = fmt.Errorf("%s has no value in this run; give the flag of that transport", match)
 			}
 			return match

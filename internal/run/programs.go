@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/run/hostproc"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -27,7 +27,7 @@ type Commands struct {
 }
 
 // programs is the host under test and the programs of exec steps. It
-// implements scenarios.Outside.
+// implements scenario.Outside.
 type programs struct {
 	placeholders placeholders
 	// blocking makes Exec wait, for a run on virtual time.
@@ -45,7 +45,7 @@ func newPrograms(commands Commands, robots []sim.Config, blocking bool) *program
 	return &programs{placeholders: placeholders{Commands: commands, robots: robots}, blocking: blocking}
 }
 
-func (p *programs) start(command scenarios.Command, robot int, output *hostproc.Output) (*hostproc.Process, error) {
+func (p *programs) start(command scenario.Command, robot int, output *hostproc.Output) (*hostproc.Process, error) {
 	words, env, err := p.placeholders.fill(command, robot)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func inheritedPasswords() (passwords []string) {
 
 func (p *programs) startHost() (err error) {
 	p.output.Skip()
-	p.host, err = p.start(scenarios.Command{Words: p.placeholders.Host}, 0, &p.output)
+	p.host, err = p.start(scenario.Command{Words: p.placeholders.Host}, 0, &p.output)
 	return err
 }
 
@@ -104,10 +104,10 @@ func (p *programs) close() {
 	p.placeholders.close()
 }
 
-func finished(err error) scenarios.Job { return func() (bool, error) { return true, err } }
+func finished(err error) scenario.Job { return func() (bool, error) { return true, err } }
 
-// Exec implements scenarios.Outside.
-func (p *programs) Exec(command scenarios.Command, robot int, limit time.Duration) scenarios.Job {
+// Exec implements scenario.Outside.
+func (p *programs) Exec(command scenario.Command, robot int, limit time.Duration) scenario.Job {
 	output := new(hostproc.Output)
 	process, err := p.start(command, robot, output)
 	if err != nil {
@@ -137,8 +137,8 @@ func (p *programs) Exec(command scenarios.Command, robot int, limit time.Duratio
 	}
 }
 
-// Control implements scenarios.Outside.
-func (p *programs) Control(action string) scenarios.Job {
+// Control implements scenario.Outside.
+func (p *programs) Control(action string) scenario.Job {
 	host := p.host
 	switch {
 	case action == "start" && host != nil:
@@ -164,8 +164,8 @@ func (p *programs) Control(action string) scenarios.Job {
 	return finished(p.startHost())
 }
 
-// FindOutput implements scenarios.Outside.
+// FindOutput implements scenario.Outside.
 func (p *programs) FindOutput(pattern *regexp.Regexp) bool { return p.output.Find(pattern) }
 
-// SkipOutput implements scenarios.Outside.
+// SkipOutput implements scenario.Outside.
 func (p *programs) SkipOutput() { p.output.Skip() }

@@ -15,12 +15,12 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/run"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 )
@@ -104,8 +104,8 @@ func TestALiveRunIsRepeatedExactlyByItsInputs(t *testing.T) {
 // random HTTP requests. It returns the robot's config.
 func playLive(t *testing.T, seed uint64, observer sim.Observer) sim.Config {
 	transports := fleet.Transports{TCP: "127.0.0.1:0"}
-	scenario := transporttest.Must(scenarios.Load("live.yaml", []byte(replayedScenario), scenarios.Options{
-		Host: scenarios.AnyHost, Links: func([]string) []sim.Link { return transports.Links() },
+	scenario := transporttest.Must(scenario.Load("live.yaml", []byte(replayedScenario), scenario.Options{
+		Host: scenario.AnyHost, Links: func([]string) []sim.Link { return transports.Links() },
 		Shared: sim.Config{Observers: []sim.Observer{observer}}, Sound: slices.Repeat([]int16{1, -2, 3}, 999),
 	}))(t)
 	r := transporttest.Must(run.New(run.Options{
@@ -119,7 +119,7 @@ func playLive(t *testing.T, seed uint64, observer sim.Observer) sim.Config {
 	connection := transporttest.Must(net.Dial("tcp", r.Fleet.Ready.Robots[0].TCP))(t)
 	defer connection.Close()
 	go pairAndDrive(connection)
-	if outcome := transporttest.Must(r.Play())(t); outcome.Status != scenarios.Passed {
+	if outcome := transporttest.Must(r.Play())(t); outcome.Status != scenario.Passed {
 		t.Fatal(outcome.Status, outcome.Failure)
 	}
 	random := mathrand.New(mathrand.NewPCG(seed, 0))

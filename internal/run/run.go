@@ -14,25 +14,25 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
 	"github.com/isaac-tools/isaac-sim/internal/web/control"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // Options configures New. Only Scenario is required.
 type Options struct {
 	// Scenario gives the robots and, unless it is unscripted, what to play.
-	Scenario *scenarios.Scenario
-	Plan     scenarios.Plan
+	Scenario *scenario.Scenario
+	Plan     scenario.Plan
 	// Entropy is where new keys come from; nil to derive them from the seed.
 	Entropy io.Reader
 
 	Commands Commands
 	// Device, if set, is a real board that takes the place of the one robot.
-	Device      scenarios.Device
+	Device      scenario.Device
 	Peripherals peripherals.Options
 	// Log gets the robots' events and, with Trace, their frames. It may be nil.
 	Log   *logbook.Logger
@@ -58,7 +58,7 @@ type Run struct {
 	Fleet *fleet.Fleet
 
 	options     Options
-	script      *scenarios.Run // nil if the scenario is unscripted
+	script      *scenario.Run // nil if the scenario is unscripted
 	robots      []sim.Config
 	peripherals *peripherals.Set
 	programs    *programs
@@ -106,7 +106,7 @@ func New(options Options) (_ *Run, err error) {
 	return r, err
 }
 
-func (r *Run) isLive() bool    { return r.options.Scenario.HostMode() != scenarios.BuiltInHost }
+func (r *Run) isLive() bool    { return r.options.Scenario.HostMode() != scenario.BuiltInHost }
 func (r *Run) isVirtual() bool { return !r.isLive() && r.options.Device == nil }
 
 func (r *Run) openControls() (err error) {
@@ -154,7 +154,7 @@ func (r *Run) Start(ctx context.Context, announce func()) (err error) {
 	r.peripherals.Start(r.end)
 	if r.server != nil {
 		r.Fleet.Ready.HTTP = r.server.URL()
-		r.server.Serve(control.Run{Fleet: r.Fleet, Connect: r.peripherals.Connect, Shard: o.Scenario.Roster().Shard})
+		r.server.Serve(control.Run{Fleet: r.Fleet, Connect: r.peripherals.Connect, Roster: o.Scenario.Roster()})
 	}
 	if announce != nil {
 		announce()
@@ -178,7 +178,7 @@ const hostLinesShown = 20
 // started. Live robots go on running. An error means that no run could be made.
 func (r *Run) Play() (outcome report.Outcome, err error) {
 	began := time.Now()
-	simulation := scenarios.Simulation{Outside: r.programs, Stopped: func() bool { return r.ctx.Err() != nil }}
+	simulation := scenario.Simulation{Outside: r.programs, Stopped: func() bool { return r.ctx.Err() != nil }}
 	switch {
 	case r.isLive():
 		outcome.Result = r.script.Play(liveStage{r.Fleet, r.ctx, r.programs.hostTrouble}, r.programs)
@@ -192,7 +192,7 @@ func (r *Run) Play() (outcome report.Outcome, err error) {
 		return outcome, err
 	}
 	// A real board's skip comes from what it is, and not from when it answered.
-	if r.isLive() || outcome.Status != scenarios.Skipped {
+	if r.isLive() || outcome.Status != scenario.Skipped {
 		outcome.VoidIfLate(r.options.MaxLag)
 	}
 	outcome.Took, outcome.Schedule = time.Since(began), r.options.Plan.Chaos.Lines()

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // How often a live run looks at its robots. They judge themselves at their own
@@ -24,7 +24,7 @@ type liveStage struct {
 	trouble func() error
 }
 
-// Advance implements scenarios.Stage.
+// Advance implements scenario.Stage.
 func (s liveStage) Advance(to time.Duration, closely bool) error {
 	look := longLook
 	if closely {
@@ -33,7 +33,7 @@ func (s liveStage) Advance(to time.Duration, closely bool) error {
 	look = max(look, time.Duration(len(s.Ready.Robots))*lookPerRobot)
 	select {
 	case <-s.ctx.Done():
-		return scenarios.ErrStopped
+		return scenario.ErrStopped
 	case <-time.After(max(min(to-s.Now(), look), look/10)):
 	}
 	return s.trouble()

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // ShowStatus keeps a status line in the log until a live run ends.
@@ -21,7 +21,7 @@ func (r *Run) Wait(measured bool) (*loadreport.Report, error) {
 	o, judged := &r.options, measured || r.script != nil
 	load := &loadreport.Report{Seeds: []uint64{o.Plan.Seed}, Settings: loadreport.SettingsOf(o.Scenario, o.Duration)}
 	if shard := o.Scenario.Roster().Shard; shard.Count > 0 {
-		load.Shards = []sim.Shard{shard}
+		load.Shards = []scenario.Shard{shard}
 	}
 	if judged || o.Duration > 0 {
 		load.Failure = r.Fleet.WhyNeverConnected()

@@ -15,10 +15,10 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/run"
 	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -34,7 +34,7 @@ type Batch struct {
 	Seeds int
 	Jobs  int
 
-	Device scenarios.Device // nil for simulated robots; it needs Jobs to be 1
+	Device scenario.Device // nil for simulated robots; it needs Jobs to be 1
 	run.Commands
 	MaxLag time.Duration
 
@@ -68,7 +68,7 @@ func (j *job) start(workers *errgroup.Group, work func()) {
 }
 
 func (j *job) failed() bool {
-	return j.err == nil && j.outcome.Result != nil && j.outcome.Status == scenarios.Failed
+	return j.err == nil && j.outcome.Result != nil && j.outcome.Status == scenario.Failed
 }
 
 // Run plays every trial, side by side, and reports each one's runs in order.
@@ -103,7 +103,7 @@ func (b *Batch) Run(ctx context.Context, show func([]report.Outcome)) error {
 			broken = cmp.Or(broken, j.err)
 			cancel()
 		}
-		if j.outcome.Result != nil && (j.err == nil || j.outcome.Status == scenarios.Failed) {
+		if j.outcome.Result != nil && (j.err == nil || j.outcome.Status == scenario.Failed) {
 			outcomes[j.trial] = append(outcomes[j.trial], j.outcome)
 		}
 		if len(outcomes[reported]) == b.runsOf(b.Trials[reported]) {
@@ -123,12 +123,12 @@ func (b *Batch) concluded(index int, outcomes []report.Outcome) []report.Outcome
 	trial := b.Trials[index]
 	if left := b.runsOf(trial) - len(outcomes); left > 0 {
 		result := trial.NewResult(b.firstSeed(trial) + uint64(len(outcomes)))
-		result.Status, result.Reason = scenarios.Interrupted, fmt.Sprintf("the test was stopped with %d run(s) of this file still to make", left)
+		result.Status, result.Reason = scenario.Interrupted, fmt.Sprintf("the test was stopped with %d run(s) of this file still to make", left)
 		return append(outcomes, report.Outcome{Result: result})
 	}
-	if !slices.ContainsFunc(outcomes, func(o report.Outcome) bool { return o.Reason != scenarios.NoChaosFired }) {
+	if !slices.ContainsFunc(outcomes, func(o report.Outcome) bool { return o.Reason != scenario.NoChaosFired }) {
 		first := outcomes[0].Result
-		first.Status, first.Reason, first.Failure = scenarios.Failed, "", trial.ChaosFailure(first)
+		first.Status, first.Reason, first.Failure = scenario.Failed, "", trial.ChaosFailure(first)
 	}
 	return outcomes
 }
@@ -160,7 +160,7 @@ func (b *Batch) deal(ctx context.Context, ordered chan<- *job, start func(*job))
 			}
 			if skip != "" {
 				j.outcome.Result = trial.NewResult(j.seed)
-				j.outcome.Status, j.outcome.Reason = scenarios.Skipped, skip
+				j.outcome.Status, j.outcome.Reason = scenario.Skipped, skip
 				close(j.done)
 			} else {
 				start(j)
@@ -186,19 +186,19 @@ func (b *Batch) playJob(ctx context.Context, trial Trial, seed uint64, name stri
 		return outcome, fmt.Errorf("%s: %w", trial.File, err)
 	}
 	outcome.Reproduce = b.Reproduce(trial.Source.Path, seed)
-	if outcome.Status != scenarios.Failed || plan.Chaos == nil || b.Host == nil {
+	if outcome.Status != scenario.Failed || plan.Chaos == nil || b.Host == nil {
 		return outcome, nil
 	}
 	// An outside host is not deterministic, so the schedule is tried again before it is shrunk.
-	if again, err := b.play(ctx, trial, plan, ""); err == nil && again.Status == scenarios.Passed {
-		outcome.Status, outcome.Reason = scenarios.Flaky, "it failed as below, and passed when the same schedule was played again"
+	if again, err := b.play(ctx, trial, plan, ""); err == nil && again.Status == scenario.Passed {
+		outcome.Status, outcome.Reason = scenario.Flaky, "it failed as below, and passed when the same schedule was played again"
 	}
 	return outcome, nil
 }
 
 // play runs one plan. An error means that the run could not be made at all.
 // recordIn is a folder, or "".
-func (b *Batch) play(ctx context.Context, trial Trial, plan scenarios.Plan, recordIn string) (outcome report.Outcome, err error) {
+func (b *Batch) play(ctx context.Context, trial Trial, plan scenario.Plan, recordIn string) (outcome report.Outcome, err error) {
 	r, err := run.New(run.Options{
 		Scenario: trial.Scenario, Plan: plan, Commands: b.Commands, Device: b.Device, Peripherals: peripherals.Options{RecordIn: recordIn},
 		Log: b.Log, Trace: true, Transports: trial.Transports, AwaitHost: true, MaxLag: b.MaxLag,

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/internal/files/check"
@@ -83,7 +84,7 @@ func scenariosIn(folder string) (paths []string, err error) {
 
 // Trial is a scenario with the transports that it will run on.
 type Trial struct {
-	*scenarios.Scenario
+	*scenario.Scenario
 	Source     Source
 	Transports fleet.Transports
 	// Skip, if set, is why the scenario is not played. It then has no robots.
@@ -92,36 +93,36 @@ type Trial struct {
 
 // Load reads a scenario for a way of running it. With an outside host, its
 // robots are on the transports that flags, the file and the host's command name.
-func Load(source Source, options scenarios.Options, flags fleet.Transports, hostCommand []string) (trial Trial, err error) {
+func Load(source Source, options scenario.Options, flags fleet.Transports, hostCommand []string) (trial Trial, err error) {
 	trial.Source = source
 	if !source.BuiltIn {
 		options.FS = userfiles.FS
 	}
-	if options.Host != scenarios.BuiltInHost {
+	if options.Host != scenario.BuiltInHost {
 		options.Links = func(named []string) []sim.Link {
-			trial.Transports = flags.With(append(named, scenarios.PlaceholdersIn(hostCommand)...)...)
+			trial.Transports = flags.With(append(named, scenario.PlaceholdersIn(hostCommand)...)...)
 			return trial.Transports.Links()
 		}
 	}
 	if source.Path == "" {
-		trial.Scenario, err = scenarios.Unscripted(options)
+		trial.Scenario, err = scenario.Unscripted(options)
 		return trial, err
 	}
-	trial.Scenario, err = scenarios.Load(filepath.ToSlash(source.Path), source.Text, options)
+	trial.Scenario, err = scenario.Load(filepath.ToSlash(source.Path), source.Text, options)
 	return trial, err
 }
 
 // SkipIfUnfit turns Load's error into a trial that is skipped, if the scenario
 // is only for another kind of board. Any other error is returned.
 func SkipIfUnfit(trial Trial, err error) (Trial, error) {
-	unmet, isUnmet := errors.AsType[scenarios.Unmet](err)
+	unmet, isUnmet := errors.AsType[scenario.Unmet](err)
 	problem, isProblem := errors.AsType[yamlfile.Problem](err)
 	source := trial.Source
 	if !isUnmet && (!isProblem || !source.Adaptive) {
 		return trial, err
 	}
 	name := new(yamlfile.Reader).Parse(source.Path, source.Text).Get("name").Str()
-	trial.Scenario = &scenarios.Scenario{Name: cmp.Or(name, yamlfile.Stem(source.Path)), File: source.Path, Runs: 1}
+	trial.Scenario = &scenario.Scenario{Name: cmp.Or(name, yamlfile.Stem(source.Path)), File: source.Path, Runs: 1}
 	trial.Skip = cmp.Or(unmet.Text, problem.Text)
 	if unmet.Allowance != "" {
 		trial.Skip += "; pass --allow " + unmet.Allowance

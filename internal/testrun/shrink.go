@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/report"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // DefaultFailureFolder is where shrunk chaos schedules are written.
@@ -27,13 +27,13 @@ func (b *Batch) shrink(ctx context.Context, trial Trial, outcome *report.Outcome
 		needed = 2
 	}
 	var complete bool
-	plan.Chaos, complete = plan.Chaos.Shrink(func(schedule scenarios.Schedule) (failed, gaveUp bool) {
+	plan.Chaos, complete = plan.Chaos.Shrink(func(schedule scenario.Schedule) (failed, gaveUp bool) {
 		for range needed {
 			if ctx.Err() != nil || time.Now().After(deadline) {
 				return false, true
 			}
-			again, err := b.play(ctx, trial, scenarios.Plan{Seed: plan.Seed, Chaos: schedule}, "")
-			if err != nil || again.Status != scenarios.Failed || again.Failure.Line != outcome.Failure.Line {
+			again, err := b.play(ctx, trial, scenario.Plan{Seed: plan.Seed, Chaos: schedule}, "")
+			if err != nil || again.Status != scenario.Failed || again.Failure.Line != outcome.Failure.Line {
 				return false, err != nil
 			}
 		}

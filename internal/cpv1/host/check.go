@@ -7,15 +7,15 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // Grade is the verdict on one part of the contract.
 type Grade struct {
 	Name   string
-	Status scenarios.Status
+	Status scenario.Status
 	Reason string
 }
 
@@ -55,14 +55,14 @@ func Check(ctx context.Context, program Program, options CheckOptions) {
 }
 
 func (c *checker) grade(name string, err error) bool {
-	grade := Grade{Name: name, Status: scenarios.Passed}
+	grade := Grade{Name: name, Status: scenario.Passed}
 	if c.ctx.Err() != nil {
 		err = unobserved("the check was interrupted")
 	}
 	if _, skipped := errors.AsType[unobserved](err); skipped {
-		grade.Status, grade.Reason = scenarios.Skipped, err.Error()
+		grade.Status, grade.Reason = scenario.Skipped, err.Error()
 	} else if err != nil {
-		grade.Status, grade.Reason = scenarios.Failed, err.Error()
+		grade.Status, grade.Reason = scenario.Failed, err.Error()
 	}
 	c.Report(grade)
 	return err == nil

@@ -10,9 +10,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 const darwin, linux, win32 = contract.Darwin, contract.Linux, contract.Win32
@@ -158,7 +158,7 @@ func TestEachOutputFaultGivesItsResult(t *testing.T) {
 
 func failedGrades(t *testing.T, program Program) (failed []string) {
 	Check(t.Context(), program, CheckOptions{Policy: 3, Listen: time.Second, Report: func(grade Grade) {
-		if grade.Status != scenarios.Passed {
+		if grade.Status != scenario.Passed {
 			failed = append(failed, grade.Name)
 		}
 	}})

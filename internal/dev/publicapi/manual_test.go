@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
 	"github.com/isaac-tools/isaac-sim/worlds"
@@ -140,12 +140,12 @@ func TestAPipeSaysWhyAReadFailed(t *testing.T) {
 func TestSeedsOfAScenarioArePlayedSideBySide(t *testing.T) {
 	for check, passes := range map[string]bool{"left.command == 0": true, "left.command == 1": false} {
 		text := []byte("body: isaac.yaml\nsteps: [wait: 100ms, expect: " + check + "]")
-		s := transporttest.Must(scenarios.Load("cable.yaml", text, scenarios.Options{FS: os.DirFS(".")}))(t)
+		s := transporttest.Must(scenario.Load("cable.yaml", text, scenario.Options{FS: os.DirFS(".")}))(t)
 		var players sync.WaitGroup
 		for seed := range uint64(3) {
 			players.Go(func() {
-				result, err := s.Simulate(s.Plan(seed), scenarios.Simulation{})
-				if err != nil || (result.Status == scenarios.Passed) != passes || (result.Failure == nil) != passes {
+				result, err := s.Simulate(s.Plan(seed), scenario.Simulation{})
+				if err != nil || (result.Status == scenario.Passed) != passes || (result.Failure == nil) != passes {
 					t.Errorf("%s gives %+v, error %v", check, result, err)
 				}
 			})

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/dev/simtest"
 	"github.com/isaac-tools/isaac-sim/internal/files/check"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
@@ -81,20 +81,20 @@ func TestTheYAMLInTheDocsWorks(t *testing.T) {
 
 // tryScenario loads a scenario, and plays it unless it is for an outside host.
 func tryScenario(t *testing.T, text []byte) (played bool) {
-	s, err := scenarios.Load("block.yaml", text, scenarios.Options{})
+	s, err := scenario.Load("block.yaml", text, scenario.Options{})
 	if err != nil {
-		_, withCommand := scenarios.Load("block.yaml", text, scenarios.Options{Host: scenarios.HostCommand})
-		if _, withAnyHost := scenarios.Load("block.yaml", text, scenarios.Options{Host: scenarios.AnyHost}); withCommand != nil && withAnyHost != nil {
+		_, withCommand := scenario.Load("block.yaml", text, scenario.Options{Host: scenario.HostCommand})
+		if _, withAnyHost := scenario.Load("block.yaml", text, scenario.Options{Host: scenario.AnyHost}); withCommand != nil && withAnyHost != nil {
 			t.Errorf("%v\nand with a host program: %v\nfence a fragment as ```yml", err, withCommand)
 		}
 		return false
 	}
 	var shell noPrograms
-	result, err := s.Simulate(s.Plan(max(s.Seed, 1)), scenarios.Simulation{Outside: &shell})
+	result, err := s.Simulate(s.Plan(max(s.Seed, 1)), scenario.Simulation{Outside: &shell})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !shell.wanted && result.Status != scenarios.Passed {
+	if !shell.wanted && result.Status != scenario.Passed {
 		t.Errorf("%s: %v%s", result.Status, result.Failure, result.Reason)
 	}
 	return !shell.wanted
@@ -102,11 +102,11 @@ func tryScenario(t *testing.T, text []byte) (played bool) {
 
 // noPrograms ends a scenario at its first exec, which is for the reader's own host.
 type noPrograms struct {
-	scenarios.Outside
+	scenario.Outside
 	wanted bool
 }
 
-func (n *noPrograms) Exec(scenarios.Command, int, time.Duration) scenarios.Job {
+func (n *noPrograms) Exec(scenario.Command, int, time.Duration) scenario.Job {
 	n.wanted = true
 	return func() (bool, error) { return true, errors.ErrUnsupported }
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/internal/core/formula"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
@@ -21,7 +21,7 @@ func (p *page) steps() {
 	p.paragraph("## Steps")
 	p.paragraph("Any step can also have a `name` and `robots`.")
 	p.table("Step", "Example", "What it does")
-	for _, step := range scenarios.StepDocs() {
+	for _, step := range scenario.StepDocs() {
 		p.row(code(step.Key), code(step.Example), step.Doc)
 	}
 }
@@ -122,7 +122,7 @@ func (p *page) values() error {
 		for _, value := range config.Values() {
 			truth.add(value.Form, value.Unit, value.Doc+map[bool]string{true: " **Settable.**"}[value.Settable])
 		}
-		for _, value := range scenarios.HostValueDocs(config) {
+		for _, value := range scenario.HostValueDocs(config) {
 			seen.add(value.Form, value.Unit, value.Doc)
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
@@ -52,7 +52,7 @@ func kindInFolder(path string) Kind {
 // areOfScenario reports whether the keys are a scenario's, rather than those of
 // a similar file such as a load report.
 func (k topKeys) areOfScenario() bool {
-	return k.near("steps", "body") > 0 || k.near(scenarioMarks...) > 0 && 2*k.near(scenarios.Keys()...) >= len(k)
+	return k.near("steps", "body") > 0 || k.near(scenarioMarks...) > 0 && 2*k.near(scenario.Keys()...) >= len(k)
 }
 
 // wrapsScenario reports whether a scenario is an item or a value of root.
@@ -63,7 +63,7 @@ func wrapsScenario(root *yamlfile.Node) bool {
 	}
 	return slices.ContainsFunc(inner, func(node *yamlfile.Node) bool {
 		keys := keysOf(node)
-		return keys.exactly(scenarioMarks...) > 1 && keys.exactly(scenarios.Keys()...) == len(keys)
+		return keys.exactly(scenarioMarks...) > 1 && keys.exactly(scenario.Keys()...) == len(keys)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
@@ -72,7 +73,7 @@ func kindOf(root *yamlfile.Node) Kind {
 	}
 	others := slices.Concat(protocol.ProfileKeys(), worlds.Keys())
 	switch {
-	case marks > 0, keys.near(others...) > 0 && keys.exactly(scenarios.Keys()...) > keys.exactly(others...):
+	case marks > 0, keys.near(others...) > 0 && keys.exactly(scenario.Keys()...) > keys.exactly(others...):
 		return Scenario
 	case keys.near(protocol.ProfileKeys()...) > 0:
 		return Profile

@@ -15,9 +15,9 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
@@ -55,7 +55,7 @@ func load(kind string, data []byte) (err error) {
 	case "world":
 		_, err = worlds.Load(files, "file")
 	case "scenario":
-		_, err = scenarios.Load("file", data, scenarios.Options{})
+		_, err = scenario.Load("file", data, scenario.Options{})
 	default:
 		_, err = protocol.LoadProfile("file", data)
 	}
@@ -83,7 +83,7 @@ func TestEveryShippedFileIsValid(t *testing.T) {
 }
 
 func TestTopKeysAreTheLoadersAndAreDescribed(t *testing.T) {
-	for kind, want := range map[string][]string{"world": worlds.Keys(), "scenario": scenarios.Keys(), "profile": protocol.ProfileKeys()} {
+	for kind, want := range map[string][]string{"world": worlds.Keys(), "scenario": scenario.Keys(), "profile": protocol.ProfileKeys()} {
 		known := roots[kind](definitions{}).Properties
 		if got := slices.Sorted(maps.Keys(known)); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			t.Errorf("the %s schema has %v, and its loader %v", kind, got, want)
@@ -98,7 +98,7 @@ func TestTopKeysAreTheLoadersAndAreDescribed(t *testing.T) {
 
 func TestEveryStepExampleIsValid(t *testing.T) {
 	validate := validator(t, "scenario")
-	for _, step := range scenarios.StepDocs() {
+	for _, step := range scenario.StepDocs() {
 		if err := validate([]byte("steps:\n- " + step.Example)); err != nil {
 			t.Errorf("%s: %v", step.Example, err)
 		}

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/scenarios"
-	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
@@ -16,14 +14,14 @@ func scenario(d definitions) *schema {
 	}
 	condition := keys{"that": expression().doc("A condition.")}
 	forbidden := condition.with(whereSeen()).with(keys{"frame": framePattern(d).doc("A frame that must never come.")})
-	needs := append(scenarios.FeatureNames(), slices.Sorted(maps.Keys(scenarios.Allowances))...)
+	needs := append(scenario.FeatureNames(), slices.Sorted(maps.Keys(scenario.Allowances))...)
 	return closedMap(keys{
 		"name":          text().doc("By default, the file's."),
 		"body":          oneOrList(inPlace("body", body, bodies.BuiltInNames())).doc("A path, a built-in, a body written in place, or a list of those."),
 		"world":         inPlace("world", world, worlds.BuiltInNames()).doc("A path, a built-in, or a world written in place."),
-		"count":         integer(1, sim.MaxRobots).doc("Robots of each body."),
+		"count":         integer(1, scenario.MaxRobots).doc("Robots of each body."),
 		"ramp":          text().doc("How fast the robots are switched on, such as 100/s."),
-		"transport":     oneOrList(choice(scenarios.TransportNames()...)).doc("How the host reaches the robots."),
+		"transport":     oneOrList(choice(scenario.TransportNames()...)).doc("How the host reaches the robots."),
 		"firmware":      choice(bodies.Firmwares...).doc("Overrides that of the primary board."),
 		"revision":      revision().doc("Overrides that of every board."),
 		"seed":          orEmpty(number()).doc("Fixes all randomness."),

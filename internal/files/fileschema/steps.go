@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
-	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 )
 
 func robots() *schema { return oneOrList(text()).doc("Which robots: names, a number or a share.") }
@@ -34,7 +34,7 @@ func steps(d definitions) *schema {
 		}
 		step := &schema{Type: []string{"object"}, Others: false}
 		step.Properties = beside.with(keys{"name": text().doc("What reports call the step."), "robots": robots()})
-		for _, kind := range scenarios.StepDocs() {
+		for _, kind := range scenario.StepDocs() {
 			value := values[kind.Key]
 			if value == nil {
 				value = anything()
@@ -78,7 +78,7 @@ func stepValues(d definitions) keys {
 			"steps":  steps(d).doc("The steps to repeat."),
 		}), "times", "for", "until"), number()),
 		"exec": oneOrList(text()),
-		"host": choice(scenarios.HostActions...),
+		"host": choice(scenario.HostActions...),
 	}
 }
 

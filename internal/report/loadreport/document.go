@@ -7,10 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/internal/report"
-	"github.com/isaac-tools/isaac-sim/scenarios"
-	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -23,7 +22,7 @@ const maxReportBytes = 16 << 20
 // document is a report as JSON holds it.
 type document struct {
 	Format      string                       `json:"format"`
-	Status      scenarios.Status             `json:"status"`
+	Status      scenario.Status              `json:"status"`
 	Void        string                       `json:"void,omitempty"`
 	Failure     string                       `json:"failure,omitempty"`
 	Interrupted string                       `json:"interrupted,omitempty"`
@@ -31,13 +30,13 @@ type document struct {
 	Settings    Settings                     `json:"settings,omitempty"`
 	Runs        []string                     `json:"merged_runs,omitempty"`
 	Seeds       []uint64                     `json:"seeds"`
-	Shards      []sim.Shard                  `json:"shards,omitempty"`
+	Shards      []scenario.Shard             `json:"shards,omitempty"`
 	Seconds     float64                      `json:"seconds"`
 	Skipped     float64                      `json:"skipped_seconds"`
 	Figures     map[string]float64           `json:"figures"`
 	Counters    map[string]uint64            `json:"counters"`
 	Timings     map[string]metrics.Summary   `json:"timings"`
-	Thresholds  []scenarios.ThresholdResult  `json:"thresholds,omitempty"`
+	Thresholds  []scenario.ThresholdResult   `json:"thresholds,omitempty"`
 	Scenarios   []report.Run                 `json:"scenarios,omitempty"`
 	Histograms  map[string]metrics.Histogram `json:"histograms"`
 }
@@ -121,7 +120,7 @@ func (d *document) damage(r *Report) string {
 		}
 	}
 	for _, run := range d.Scenarios {
-		if !slices.Contains(scenarios.Statuses, run.Status) {
+		if !slices.Contains(scenario.Statuses, run.Status) {
 			return "a scenario in it has no verdict"
 		}
 	}

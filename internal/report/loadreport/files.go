@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // File is the kind of file that a run's report is.
@@ -28,7 +28,7 @@ var MergedFile = &outputs.Kind{Name: "a merged report", Text: true, Matches: fun
 type head struct {
 	Format, Failure string
 	Runs            []string `json:"merged_runs"`
-	Shards          []sim.Shard
+	Shards          []scenario.Shard
 }
 
 func readHead(content io.Reader) (found head, isReport bool) {

@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // A report that is accepted can be merged, shown and written, and what is written reads back the same.
 func FuzzParse(f *testing.F) {
 	whole := transporttest.Must(sample(1).JSON())(f)
 	f.Add(whole)
-	f.Add(transporttest.Must(sample(2, sim.Shard{Index: 1, Count: 2}).JSON())(f))
+	f.Add(transporttest.Must(sample(2, scenario.Shard{Index: 1, Count: 2}).JSON())(f))
 	f.Add(bytes.Replace(whole, []byte(`"connected": 2`), []byte(`"connected": 2e99`), 1))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		part, err := parse(data)

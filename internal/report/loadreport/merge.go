@@ -9,15 +9,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/scenarios"
-	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 )
 
 // Settings is what runs must agree on to be parts of one fleet, by name.
 type Settings map[string]string
 
 // SettingsOf describes a run. duration is 0 if it lasts until it is stopped.
-func SettingsOf(s *scenarios.Scenario, duration time.Duration) Settings {
+func SettingsOf(s *scenario.Scenario, duration time.Duration) Settings {
 	roster, robot := s.Roster(), s.Robots(0)[0]
 	var bodies []string
 	for _, body := range roster.Bodies {
@@ -54,12 +53,12 @@ func (r *Report) Merge(other *Report) error {
 	}
 	r.Runs = append(r.Runs, other.runIDs()...)
 	r.Totals.Merge(&other.Totals)
-	r.Shards = slices.SortedFunc(slices.Values(append(r.Shards, other.Shards...)), func(a, b sim.Shard) int { return a.Index - b.Index })
+	r.Shards = slices.SortedFunc(slices.Values(append(r.Shards, other.Shards...)), func(a, b scenario.Shard) int { return a.Index - b.Index })
 	r.Seeds = slices.Compact(slices.Sorted(slices.Values(append(r.Seeds, other.Seeds...))))
 	r.Void, r.Failure, r.Interrupted = cmp.Or(r.Void, other.Void), cmp.Or(r.Failure, other.Failure), cmp.Or(r.Interrupted, other.Interrupted)
 	r.Scenarios = append(r.Scenarios, other.Scenarios...)
 	for _, threshold := range other.Thresholds {
-		if !slices.ContainsFunc(r.Thresholds, func(t scenarios.ThresholdResult) bool { return t.Text == threshold.Text }) {
+		if !slices.ContainsFunc(r.Thresholds, func(t scenario.ThresholdResult) bool { return t.Text == threshold.Text }) {
 			r.Thresholds = append(r.Thresholds, threshold)
 		}
 	}

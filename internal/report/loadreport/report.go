@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/report"
-	"github.com/isaac-tools/isaac-sim/scenarios"
-	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -17,7 +16,7 @@ import (
 type Report struct {
 	metrics.Totals
 	// Shards lists the parts of the fleet that it covers; none if that was not split.
-	Shards []sim.Shard
+	Shards []scenario.Shard
 	Seeds  []uint64
 	// Void says why the run proves nothing about the host, or is "".
 	Void string
@@ -25,7 +24,7 @@ type Report struct {
 	Failure string
 	// Interrupted says how the run was cut short, or is "".
 	Interrupted string
-	Thresholds  []scenarios.ThresholdResult
+	Thresholds  []scenario.ThresholdResult
 	Scenarios   []report.Run
 
 	Settings Settings
@@ -35,29 +34,29 @@ type Report struct {
 
 // Status is the verdict. Void comes before all, since the host is then not to
 // blame. The thresholds of a run that was cut short are not judged.
-func (r *Report) Status() scenarios.Status {
-	hasScenario := func(status scenarios.Status) bool {
+func (r *Report) Status() scenario.Status {
+	hasScenario := func(status scenario.Status) bool {
 		return slices.ContainsFunc(r.Scenarios, func(run report.Run) bool { return run.Status == status })
 	}
 	switch {
-	case r.Void != "" || hasScenario(scenarios.Void):
-		return scenarios.Void
-	case r.Failure != "", r.whyIncomplete() != "", hasScenario(scenarios.Failed):
-		return scenarios.Failed
-	case r.Interrupted != "", hasScenario(scenarios.Interrupted):
-		return scenarios.Interrupted
-	case slices.ContainsFunc(r.Thresholds, func(t scenarios.ThresholdResult) bool { return !t.Passed }):
-		return scenarios.Failed
-	case hasScenario(scenarios.Skipped):
-		return scenarios.Skipped
+	case r.Void != "" || hasScenario(scenario.Void):
+		return scenario.Void
+	case r.Failure != "", r.whyIncomplete() != "", hasScenario(scenario.Failed):
+		return scenario.Failed
+	case r.Interrupted != "", hasScenario(scenario.Interrupted):
+		return scenario.Interrupted
+	case slices.ContainsFunc(r.Thresholds, func(t scenario.ThresholdResult) bool { return !t.Passed }):
+		return scenario.Failed
+	case hasScenario(scenario.Skipped):
+		return scenario.Skipped
 	}
-	return scenarios.Passed
+	return scenario.Passed
 }
 
 // RequireHosts adds the failure of the threshold "silent == 0", if any robot's host has fallen silent.
 func (r *Report) RequireHosts() {
 	if r.Silent > 0 {
-		r.Thresholds = append(r.Thresholds, scenarios.ThresholdResult{
+		r.Thresholds = append(r.Thresholds, scenario.ThresholdResult{
 			Text:   metrics.SilentFigure + " == 0",
 			Actual: fmt.Sprintf("the host of %d robot(s) stopped sending, and no step or fault explains that", r.Silent),
 		})
@@ -67,7 +66,7 @@ func (r *Report) RequireHosts() {
 // VoidIfLate takes back the verdict if the simulator fell further behind than limit.
 func (r *Report) VoidIfLate(limit time.Duration) {
 	worstLag := time.Duration(r.Timings[metrics.Lag].Max * float64(time.Millisecond))
-	r.Void = scenarios.WhyVoid(worstLag, limit)
+	r.Void = scenario.WhyVoid(worstLag, limit)
 }
 
 // VoidIfOverloaded is for a fleet that nothing is asked of, where one hiccup

@@ -8,13 +8,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
-	"github.com/isaac-tools/isaac-sim/scenarios"
-	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-func sample(seconds float64, shards ...sim.Shard) *Report {
+func sample(seconds float64, shards ...scenario.Shard) *Report {
 	r := &Report{Totals: metrics.Totals{Robots: 2, Connected: 2, Seconds: seconds}, Shards: shards}
 	r.Time(metrics.HelloAck, 10*time.Millisecond)
 	r.Time(metrics.HelloAck, 900*time.Millisecond)
@@ -22,7 +21,7 @@ func sample(seconds float64, shards ...sim.Shard) *Report {
 }
 
 func TestADamagedReportIsRefused(t *testing.T) {
-	text := string(transporttest.Must(sample(1, sim.Shard{Index: 1, Count: 2}).JSON())(t))
+	text := string(transporttest.Must(sample(1, scenario.Shard{Index: 1, Count: 2}).JSON())(t))
 	read := func(text string) error {
 		path := filepath.Join(t.TempDir(), "report.json")
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
@@ -61,7 +60,7 @@ func TestMergeCountsNoRobotTwice(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for want, run := range map[string]*Report{"twice": sample(1), "not split": sample(2, sim.Shard{Count: 2})} {
+	for want, run := range map[string]*Report{"twice": sample(1), "not split": sample(2, scenario.Shard{Count: 2})} {
 		if err := whole.Merge(run); err == nil || !strings.Contains(err.Error(), want) || whole.Robots != 4 {
 			t.Errorf("%d robots and %v, want %q", whole.Robots, err, want)
 		}
@@ -94,13 +93,13 @@ func TestARunInsideAMergedReportIsNotCountedAgain(t *testing.T) {
 
 func TestUnlikeFleetsAreNotMerged(t *testing.T) {
 	shard := func(index int, text string, duration time.Duration) *Report {
-		r := sample(1, sim.Shard{Index: index, Count: 2})
-		options := scenarios.Options{Host: scenarios.AnyHost, Roster: sim.Roster{Shard: r.Shards[0]}}
-		r.Settings = SettingsOf(transporttest.Must(scenarios.Load("fleet.yaml", []byte(text), options))(t), duration)
+		r := sample(1, scenario.Shard{Index: index, Count: 2})
+		options := scenario.Options{Host: scenario.AnyHost, Roster: scenario.Roster{Shard: r.Shards[0]}}
+		r.Settings = SettingsOf(transporttest.Must(scenario.Load("fleet.yaml", []byte(text), options))(t), duration)
 		return r
 	}
 	const fleet = "{body: isaac, count: 4}"
-	first, large := shard(0, fleet, time.Minute), sample(1, sim.Shard{Index: 1, Count: 2})
+	first, large := shard(0, fleet, time.Minute), sample(1, scenario.Shard{Index: 1, Count: 2})
 	large.Robots = 50
 	for want, other := range map[string]*Report{
 		"bodies": shard(1, "{body: rover, count: 4}", time.Minute), "count": shard(1, "{body: isaac, count: 5}", time.Minute),
@@ -110,26 +109,26 @@ func TestUnlikeFleetsAreNotMerged(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if status := merged(t, first, shard(1, fleet, time.Minute)).Status(); status != scenarios.Passed {
+	if status := merged(t, first, shard(1, fleet, time.Minute)).Status(); status != scenario.Passed {
 		t.Errorf("the shards of one fleet are %s", status)
 	}
 }
 
 func TestAMergedReportFailsUntilItHasEveryShard(t *testing.T) {
-	first, second := sample(1, sim.Shard{Index: 0, Count: 2}), sample(2, sim.Shard{Index: 1, Count: 2})
+	first, second := sample(1, scenario.Shard{Index: 0, Count: 2}), sample(2, scenario.Shard{Index: 1, Count: 2})
 	half := merged(t, first)
-	if first.Status() != scenarios.Passed || half.Status() != scenarios.Failed || merged(t, half, second).Status() != scenarios.Passed {
+	if first.Status() != scenario.Passed || half.Status() != scenario.Failed || merged(t, half, second).Status() != scenario.Passed {
 		t.Errorf("a shard is %s, and half of a fleet is %s", first.Status(), half.Status())
 	}
 	second.Interrupted = "stopped"
-	if status := merged(t, first, second).Status(); status != scenarios.Interrupted {
+	if status := merged(t, first, second).Status(); status != scenario.Interrupted {
 		t.Errorf("with an interrupted shard, the whole is %s", status)
 	}
 }
 
 func TestAReportOfTheFirstReleaseOpensAndClaimsNothingThatItLacks(t *testing.T) {
 	whole := merged(t, transporttest.Must(Read("testdata/format-1.json"))(t))
-	thresholds := transporttest.Must(scenarios.ParseThresholds([]string{
+	thresholds := transporttest.Must(scenario.ParseThresholds([]string{
 		"acknowledged == 3 and hello_ack_ms.count == 3", "silent == 0", "hello_ack_ms.unanswered == 0",
 	}))(t)
 	if results := thresholds.Judge(&whole.Totals); !results[0].Passed || results[1].Passed || results[2].Passed {

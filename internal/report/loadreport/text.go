@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
-	"github.com/isaac-tools/isaac-sim/scenarios"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -71,11 +71,11 @@ func (r *Report) Text() string {
 		row("skipped", "%.1f s, in which the simulator had fallen behind", r.Skipped)
 	}
 	for _, run := range r.Scenarios {
-		if run.Status == scenarios.Passed {
+		if run.Status == scenario.Passed {
 			continue
 		}
 		why := run.Reason
-		if run.Status == scenarios.Failed && run.Failure != nil {
+		if run.Status == scenario.Failed && run.Failure != nil {
 			why = fmt.Sprintf("expected %s, but %s", run.Failure.Expected, run.Failure.Actual)
 		}
 		row("scenario", "%s %s: %s", run.File, run.Status, why)

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/transport/mqttclient"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 func TestNamesEnableTheTransportsThatTheyNeed(t *testing.T) {
@@ -56,7 +56,7 @@ func TestScenariosKnowEachPlaceholderOfATransport(t *testing.T) {
 	values, _ := ready.Placeholders(0)
 	got := slices.AppendSeq([]string{"body", "profile", "ready"}, maps.Keys(values))
 	slices.Sort(got)
-	if want := slices.Sorted(slices.Values(scenarios.Placeholders)); !slices.Equal(got, want) {
+	if want := slices.Sorted(slices.Values(scenario.Placeholders)); !slices.Equal(got, want) {
 		t.Errorf("the placeholders are %v, and scenarios know %v", got, want)
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/refhost"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // Options configures Open.
@@ -20,13 +20,13 @@ type Options struct {
 	Connection refhost.Connection
 	Profile    *protocol.Profile
 	Body       *bodies.Body
-	// Allowed lists keys of scenarios.Allowances.
+	// Allowed lists keys of scenario.Allowances.
 	Allowed []string
 	// Timeout is how long the board has to send its first frame.
 	Timeout time.Duration
 }
 
-// Board implements scenarios.Device. It is not safe for concurrent use.
+// Board implements scenario.Device. It is not safe for concurrent use.
 type Board struct {
 	Options
 	ctx     context.Context
@@ -47,10 +47,10 @@ type Board struct {
 	mayMove bool
 }
 
-// Send implements scenarios.Device. It sends nothing once the board is known to be unusable.
+// Send implements scenario.Device. It sends nothing once the board is known to be unusable.
 func (b *Board) Send(data []byte) error {
 	if reason := b.monitor.whyUnusable(); reason != "" {
-		return scenarios.Skip(reason)
+		return scenario.Skip(reason)
 	}
 	return b.write(data)
 }
@@ -58,11 +58,11 @@ func (b *Board) Send(data []byte) error {
 // write passes bytes through the guard. Every byte that the board gets passes here.
 func (b *Board) write(data []byte) error {
 	if b.line.OnMQTT() && !isWholeFrames(data) {
-		return scenarios.Skip("it sends bytes that are no whole frame, which an MQTT message must be")
+		return scenario.Skip("it sends bytes that are no whole frame, which an MQTT message must be")
 	}
 	err := b.guard.admit(data, func(what, allowance string) string {
 		reason := b.refusal(what, allowance)
-		b.mayMove = b.mayMove || reason == "" && allowance == scenarios.Motion
+		b.mayMove = b.mayMove || reason == "" && allowance == scenario.Motion
 		return reason
 	})
 	if err != nil {
@@ -77,10 +77,10 @@ func (b *Board) write(data []byte) error {
 func (b *Board) refusal(what, allowance string) string {
 	switch {
 	case !slices.Contains(b.Allowed, allowance):
-		return fmt.Sprintf("%s %s; pass --allow %s", what, scenarios.Allowances[allowance], allowance)
+		return fmt.Sprintf("%s %s; pass --allow %s", what, scenario.Allowances[allowance], allowance)
 	case b.Mismatches() != nil:
 		// An index could stand for another part, and CMD_STOP might not be understood.
-		return fmt.Sprintf("%s %s, which is not risked while there is a mismatch; see the diagnosis", what, scenarios.Allowances[allowance])
+		return fmt.Sprintf("%s %s, which is not risked while there is a mismatch; see the diagnosis", what, scenario.Allowances[allowance])
 	}
 	return ""
 }
@@ -96,7 +96,7 @@ func isWholeFrames(data []byte) bool {
 	return true
 }
 
-// Receive implements scenarios.Device.
+// Receive implements scenario.Device.
 func (b *Board) Receive(limit time.Duration) (frame protocol.Frame, passed time.Duration, err error) {
 	before := b.received
 	frame, err = b.next(before + limit)
@@ -109,7 +109,7 @@ func (b *Board) Receive(limit time.Duration) (frame protocol.Frame, passed time.
 func (b *Board) next(deadline time.Duration) (frame protocol.Frame, _ error) {
 	poll := func(time.Duration) (time.Duration, bool) { return deadline, len(b.inbox) > 0 }
 	if err := b.line.Serve(b.ctx, deadline, refhost.Handler{Receive: b.decode, Poll: poll}); err != nil || b.ctx.Err() != nil {
-		return nil, scenarios.ErrStopped
+		return nil, scenario.ErrStopped
 	}
 	if len(b.inbox) > 0 {
 		frame, b.inbox = b.inbox[0], b.inbox[1:]

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 // guard checks the bytes that go to a board, whatever step or fault made them.
@@ -28,7 +28,7 @@ func (g *guard) admit(data []byte, refusal func(what, allowance string) string) 
 		frame := protocol.Frame(stream[start:end])
 		for _, allowance := range g.needs(frame) {
 			if reason := refusal(nameOf(g.profile, frame.ID()), allowance); reason != "" {
-				return scenarios.Skip(reason)
+				return scenario.Skip(reason)
 			}
 		}
 	}
@@ -39,7 +39,7 @@ func (g *guard) admit(data []byte, refusal func(what, allowance string) string) 
 // needs lists the allowances that a frame needs. What is not known to be
 // harmless needs them all.
 func (g *guard) needs(frame protocol.Frame) []string {
-	motion, store, both := []string{scenarios.Motion}, []string{scenarios.Store}, []string{scenarios.Motion, scenarios.Store}
+	motion, store, both := []string{scenario.Motion}, []string{scenario.Store}, []string{scenario.Motion, scenario.Store}
 	unless := func(harmless bool, allowances []string) []string {
 		if harmless {
 			return nil

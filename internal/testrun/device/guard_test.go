@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 func frameOf(t protocol.Type, payload ...byte) []byte {
@@ -33,15 +33,15 @@ func TestAFramePassesOnlyWithItsAllowance(t *testing.T) {
 			frameOf(protocol.TypeCmdMode, 0), frameOf(protocol.TypeCmdActuator, 0), frameOf(protocol.TypeCmdStop), frameOf(protocol.TypeCmdDisplay, 0, 2),
 			frameOf(protocol.TypeProvision, 1), frameOf(protocol.TypePairChallenge, make([]byte, 113)...), protocol.AppendFrame(nil, 0x6F, 0, nil),
 		},
-		scenarios.Motion: {frameOf(protocol.TypeCmdMode, 1), frameOf(protocol.TypeCmdMode, 2), frameOf(protocol.TypeCmdActuator, 9, 0, 0, 0)},
-		scenarios.Store: {
+		scenario.Motion: {frameOf(protocol.TypeCmdMode, 1), frameOf(protocol.TypeCmdMode, 2), frameOf(protocol.TypeCmdActuator, 9, 0, 0, 0)},
+		scenario.Store: {
 			frameOf(protocol.TypeCalSet, 0xA0), frameOf(protocol.TypeSkillLoad, 0, 0, 2, 0), frameOf(protocol.TypeProvision, 0xA0),
 			frameOf(protocol.TypePairChallenge, make([]byte, 114)...),
 		},
 		both: {frameOf(protocol.TypeCmdDisplay, 3, 12), protocol.AppendFrame(nil, 0x6F, 0, []byte{1}), frameOf(protocol.TypeSense, 1)},
 	} {
 		for _, frame := range frames {
-			for _, allowed := range []string{none, scenarios.Motion, scenarios.Store} {
+			for _, allowed := range []string{none, scenario.Motion, scenario.Store} {
 				if passed := firstRefused(allowed, frame) < 0; passed != (needed == none || needed == allowed) {
 					t.Errorf("% x needs %s, and with %s passed: %v", frame, needed, allowed, passed)
 				}
@@ -70,7 +70,7 @@ func FuzzNoMotionPassesAfterAnyBytes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before []byte, cut uint8) {
 		skill := frameOf(protocol.TypeCmdMode, 2)
 		at := int(cut) % len(skill)
-		if firstRefused(scenarios.Store, slices.Concat(before, skill[:at]), skill[at:]) < 0 {
+		if firstRefused(scenario.Store, slices.Concat(before, skill[:at]), skill[at:]) < 0 {
 			t.Errorf("skill mode passed after % x, cut at %d", before, at)
 		}
 	})

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 )
 
 const (
@@ -83,7 +83,7 @@ func (b *Board) awaitFirstFrame() error {
 	return fmt.Errorf("no frame came from the board in %v (%d bytes did)", b.Timeout, b.bytesHeard)
 }
 
-// Begin implements scenarios.Device. It leaves a usable board stopped and idle,
+// Begin implements scenario.Device. It leaves a usable board stopped and idle,
 // unless the board has yet to show its streams.
 func (b *Board) Begin(atBoot bool) error {
 	pendingHello := b.monitor.pendingHello
@@ -100,9 +100,9 @@ func (b *Board) Begin(atBoot bool) error {
 func (b *Board) prepare(atBoot bool) error {
 	switch reason := b.monitor.whyUnusable(); {
 	case reason != "": // the checks that remain take no time, so Close stops the board soon
-		return scenarios.Skip(reason)
+		return scenario.Skip(reason)
 	case atBoot && b.monitor.pendingHello == nil:
-		return scenarios.Skip("the board sends no HELLO, as after HELLO_ACK; reset it, and run this check first")
+		return scenario.Skip("the board sends no HELLO, as after HELLO_ACK; reset it, and run this check first")
 	case atBoot && b.awaitsStreams():
 		b.inbox = nil
 		return nil
@@ -116,7 +116,7 @@ func (b *Board) prepare(atBoot bool) error {
 		b.monitor.fellSilent, err = !atBoot, nil
 	}
 	if reason := b.monitor.whyUnusable(); reason != "" {
-		return scenarios.Skip(reason)
+		return scenario.Skip(reason)
 	}
 	return err
 }

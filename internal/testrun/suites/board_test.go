@@ -10,25 +10,24 @@ import (
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
-	"github.com/isaac-tools/isaac-sim/scenarios"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // play runs the checks that load, and returns how many those are.
-func play(t *testing.T, options scenarios.Options) (played int) {
+func play(t *testing.T, options scenario.Options) (played int) {
 	t.Helper()
 	for _, check := range Checks(Board) {
-		s, err := scenarios.Load(check, Text(check), options)
-		if errors.As(err, new(scenarios.Unmet)) || errors.As(err, new(yamlfile.Problem)) {
+		s, err := scenario.Load(check, Text(check), options)
+		if errors.As(err, new(scenario.Unmet)) || errors.As(err, new(yamlfile.Problem)) {
 			t.Log(err)
 			continue
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		if result, err := s.Simulate(s.Plan(1), scenarios.Simulation{}); err != nil {
+		if result, err := s.Simulate(s.Plan(1), scenario.Simulation{}); err != nil {
 			t.Error(err)
-		} else if result.Status != scenarios.Passed {
+		} else if result.Status != scenario.Passed {
 			t.Errorf("%s %s: %v%s", check, result.Status, result.Failure, result.Reason)
 		}
 		played++
@@ -37,7 +36,7 @@ func play(t *testing.T, options scenarios.Options) (played int) {
 }
 
 func TestTheSimulatorPassesEveryCheck(t *testing.T) {
-	if played := play(t, scenarios.Options{}); played != len(Checks(Board)) {
+	if played := play(t, scenario.Options{}); played != len(Checks(Board)) {
 		t.Errorf("only %d checks loaded", played)
 	}
 }
@@ -49,7 +48,7 @@ func TestEachBuiltInBodyPassesTheChecksThatSuitIt(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if played := play(t, scenarios.Options{Roster: sim.Roster{Bodies: []*bodies.Body{body}}}); played < 25 {
+			if played := play(t, scenario.Options{Roster: scenario.Roster{Bodies: []*bodies.Body{body}}}); played < 25 {
 				t.Errorf("only %d checks loaded", played)
 			}
 		})

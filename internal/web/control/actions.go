@@ -6,8 +6,8 @@ import (
 	"net/http"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/faults"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
-	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -31,22 +31,22 @@ func appendFaults(list []Fault, robot *sim.Robot) []Fault {
 }
 
 // play has one of the scenario package's requests act on the chosen robots.
-func play[T string | []byte](s *Server, r request, call func(T, []scenarios.Target) error, text T) error {
+func play[T string | []byte](s *Server, r request, call func(T, []scenario.Target) error, text T) error {
 	members, err := s.chosen(r)
 	if err != nil {
 		return err
 	}
-	err = call(text, each(members, func(m *fleet.Member) scenarios.Target { return scenarios.Target{Config: m.Config, Do: m.Do} }))
-	if errors.Is(err, scenarios.ErrNoHost) {
+	err = call(text, each(members, func(m *fleet.Member) scenario.Target { return scenario.Target{Config: m.Config, Do: m.Do} }))
+	if errors.Is(err, scenario.ErrNoHost) {
 		return conflict(err)
-	} else if errors.Is(err, scenarios.ErrNoFault) {
+	} else if errors.Is(err, scenario.ErrNoFault) {
 		return statusError{http.StatusNotFound, err}
 	}
 	return err
 }
 
 func (s *Server) act(r request) (Clock, error) {
-	err := play(s, r, scenarios.Act, r.body)
+	err := play(s, r, scenario.Act, r.body)
 	return s.clock(), err
 }
 
@@ -60,14 +60,14 @@ func (s *Server) listFaults(r request) ([]Fault, error) {
 }
 
 func (s *Server) addFault(r request) ([]Fault, error) {
-	if err := play(s, r, scenarios.Inject, r.body); err != nil {
+	if err := play(s, r, scenario.Inject, r.body); err != nil {
 		return nil, err
 	}
 	return s.listFaults(r)
 }
 
 func (s *Server) clearFaults(r request) ([]Fault, error) {
-	if err := play(s, r, scenarios.Clear, cmp.Or(r.query.Get("name"), faults.AnyName)); err != nil {
+	if err := play(s, r, scenario.Clear, cmp.Or(r.query.Get("name"), faults.AnyName)); err != nil {
 		return nil, err
 	}
 	return s.listFaults(r)

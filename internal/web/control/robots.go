@@ -72,16 +72,17 @@ func (s *Server) chosen(r request) (members []*fleet.Member, err error) {
 // noteNumber keeps later robots off a robot's number, and off those of other shards.
 func (s *Server) noteNumber(config *sim.Config) {
 	for _, key := range numberKeys(config.Body) {
-		s.nextNumber[key] = max(s.nextNumber[key], config.Number+max(1, s.Shard.Count))
+		s.nextNumber[key] = max(s.nextNumber[key], config.Number+max(1, s.Roster.Shard.Count))
 	}
 }
 
-// numberKeys are what a number must be unique in: it makes a name with the one, and an id with the other.
+// numberKeys returns the body's name, which with a number gives a robot's name, and
+// its hash, which with a number gives a robot's id. A number is used once with each.
 func numberKeys(body *bodies.Body) [2]string { return [2]string{body.Name, string(body.Hash[:])} }
 
 func (s *Server) freeNumber(body *bodies.Body) int {
 	keys := numberKeys(body)
-	return cmp.Or(max(s.nextNumber[keys[0]], s.nextNumber[keys[1]]), s.Shard.Index)
+	return cmp.Or(max(s.nextNumber[keys[0]], s.nextNumber[keys[1]]), s.Roster.Shard.Index)
 }
 
 // pattern returns the config that robots of a body follow: a body of this run, or a built-in.
@@ -107,7 +108,7 @@ func (s *Server) pattern(name string) (sim.Config, error) {
 		if err != nil {
 			return config, err
 		}
-		s.builtIns[stem] = config.Roster.Adapt(body)
+		s.builtIns[stem] = s.Roster.Adapt(body)
 	}
 	config.Body = s.builtIns[stem]
 	return config, nil
@@ -129,8 +130,8 @@ func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
 		return nil, err
 	}
 	for range cmp.Or(count, 1) {
-		config := pattern.Sibling(s.freeNumber(pattern.Body))
-		config.RobotID = cmp.Or(config.Roster.SpareID(s.joined), config.RobotID)
+		config := s.Roster.Sibling(pattern, s.freeNumber(pattern.Body))
+		config.RobotID = cmp.Or(s.Roster.SpareID(s.joined), config.RobotID)
 		s.Watch(&config)
 		var member *fleet.Member
 		if err = s.Connect(&config); err == nil {

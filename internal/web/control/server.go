@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/internal/transport/netaddr"
 	"github.com/isaac-tools/isaac-sim/internal/web/dashboard"
@@ -48,8 +49,8 @@ type Run struct {
 	Fleet *fleet.Fleet
 	// Connect connects a robot that joins to the run's state and services.
 	Connect func(*sim.Config) error
-	// Shard is the part of the fleet that this run has.
-	Shard sim.Shard
+	// Roster describes the run's fleet, which robots that join must fit into.
+	Roster scenario.Roster
 }
 
 // Listen opens addr. Any address but loopback needs a token; with one, every

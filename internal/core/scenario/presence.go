@@ -1,0 +1,80 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// JudgesSilence reports whether a threshold of the scenario reads the figure silent.
+func (s *Scenario) JudgesSilence() bool { return s.thresholds.JudgeSilence() }
+
+// checkHost fails a run whose outside host never came, or has fallen silent.
+func (r *Run) checkHost(t *totals) error {
+	if r.options.Host == BuiltInHost {
+		return nil
+	}
+	var carried protocol.Direction
+	r.each(r.everyone, func(p *probe) { carried |= p.carried })
+	// Steps under `run` may be about the robots alone. A host that has opened a
+	// link may refuse a faulty board without a word.
+	isUnderTest := r.options.Host == HostCommand || len(r.steps) == 0 && len(r.rules) > 0
+	tookPart := carried&protocol.ToBoard != 0 || carried != 0 && len(r.faults) > 0
+	if isUnderTest && !tookPart && t.Unanswered[metrics.HelloAck] > 0 {
+		return r.failure(r.current, "the host to take part", "it sent nothing to any robot, so nothing about it was tested")
+	}
+	if r.JudgesSilence() {
+		return nil
+	}
+	if err := r.awaitComeback(); err != nil && !errors.Is(err, ErrStopped) {
+		return err
+	}
+	return r.checkSilence()
+}
+
+// longestLastFault is how much of a fault that outlasts the duration is waited out.
+const longestLastFault = 5 * time.Second
+
+// awaitComeback goes on past the run's end while a host that a fault or a step
+// has kept away still has time to come back. Otherwise the last fault of a run
+// could never show a host that does not recover.
+func (r *Run) awaitComeback() error {
+	for {
+		wait, faultsLeft := time.Duration(0), r.untilFaultsEnd()
+		r.each(r.everyone, func(p *probe) {
+			if until := p.robot.HostExcusedUntil(); until != sim.Never {
+				wait = max(wait, until-p.robot.Now())
+			} else if faultsLeft <= longestLastFault {
+				wait = max(wait, faultsLeft)
+			}
+		})
+		if wait <= 0 {
+			return nil
+		} else if err := r.stage.Advance(r.stage.Now()+wait, false); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *Run) checkSilence() error {
+	var first *Failure
+	silent := 0
+	r.each(r.everyone, func(p *probe) {
+		length, isSilent := p.robot.HostSilence()
+		if isSilent && first == nil {
+			first = p.failureOf(r.current, "the host to go on sending PING",
+				fmt.Sprintf("it has sent nothing since %s, and no step or fault explains that", Seconds(p.robot.Now()-length)))
+		}
+		silent += int(sim.Truth(isSilent))
+	})
+	if first == nil {
+		return nil
+	} else if len(r.probes) > 1 {
+		first.Actual += fmt.Sprintf("; it is silent for %d of %d robots", silent, len(r.probes))
+	}
+	return first
+}

@@ -1,0 +1,131 @@
+package scenario
+
+import (
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/sim"
+	"github.com/isaac-tools/isaac-sim/sim/host"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
+)
+
+// Simulation is what a run on virtual time may be given. The zero value is enough.
+type Simulation struct {
+	// Outside carries out exec steps, while the clock stands still.
+	Outside Outside
+	// Configure sees each robot's config before the robot is built. It can
+	// add observers, and set OnFrame and OnEvent.
+	Configure func(index int, config *sim.Config)
+	// Finished sees each robot once the run has ended.
+	Finished func(index int, robot *sim.Robot)
+	// Stopped, asked now and then, ends the run early if it reports true.
+	Stopped func() bool
+}
+
+// Simulate plays a scenario that was loaded for BuiltInHost, flat out.
+func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
+	run := s.NewRun(plan)
+	return run.Simulate(run.Configs(), simulation)
+}
+
+// Simulate plays the run flat out, on robots built from its Configs.
+func (r *Run) Simulate(configs []sim.Config, simulation Simulation) (*Result, error) {
+	stage := &virtualStage{stopped: simulation.Stopped}
+	for i, config := range configs {
+		bench, err := r.newBench(i, config, simulation)
+		if err != nil {
+			return nil, err
+		}
+		stage.benches = append(stage.benches, bench)
+	}
+	if err := stage.Advance(0, false); err != nil {
+		return nil, err
+	}
+	result := r.Play(stage, simulation.Outside)
+	if simulation.Finished != nil {
+		for i, bench := range stage.benches {
+			simulation.Finished(i, bench.Robot)
+		}
+	}
+	return result, nil
+}
+
+// newBench builds the robot at an index, with the built-in host on each link.
+func (r *Run) newBench(index int, config sim.Config, simulation Simulation) (*sim.Bench, error) {
+	if simulation.Configure != nil {
+		simulation.Configure(index, &config)
+	}
+	robot, err := sim.New(config)
+	if err != nil {
+		return nil, err
+	}
+	r.Prepare(index, robot)
+	var peers []sim.Peer
+	for _, h := range r.probes[index].hosts {
+		peers = append(peers, watchedHost{h, r.probes[index]})
+	}
+	return sim.NewBench(robot, peers...), nil
+}
+
+// watchedHost lets a probe judge what the host has seen as soon as it has.
+type watchedHost struct {
+	*host.Host
+	probe *probe
+}
+
+func (w watchedHost) Input(at time.Duration, data []byte) {
+	w.Host.Input(at, data)
+	if w.probe.scope.readsHost || len(w.probe.sequence.steps) > 1 {
+		w.probe.onChange()
+	}
+}
+
+// How far a fleet moves at a time. Each robot is judged at its own exact
+// times; these only set how soon the next step can begin, and how soon a
+// broken rule ends the run.
+const (
+	closeStride = 10 * time.Millisecond
+	longStride  = time.Second
+)
+
+type virtualStage struct {
+	benches    []*sim.Bench
+	now        time.Duration
+	stopped    func() bool
+	closeMoves int
+}
+
+func (v *virtualStage) Now() time.Duration { return v.now }
+
+func (v *virtualStage) Advance(to time.Duration, closely bool) error {
+	switch first := v.benches[0]; {
+	case !closely:
+		to = min(to, v.now+longStride)
+	case len(v.benches) > 1:
+		to = min(to, v.now+closeStride)
+	default:
+		to = min(to, first.NextDue(), first.Robot.NextStep())
+	}
+	sim.AdvanceTogether(v.benches, to)
+	v.now = to
+	if closely {
+		v.closeMoves++
+	}
+	const closeMovesUnasked = 100 // they are too short to pay for asking
+	if v.stopped != nil && (!closely || v.closeMoves%closeMovesUnasked == 0) && v.stopped() {
+		return ErrStopped
+	}
+	return nil
+}
+
+func (v *virtualStage) Totals() *metrics.Totals {
+	totals := &metrics.Totals{Seconds: v.now.Seconds()}
+	for _, bench := range v.benches {
+		bench.Robot.AddTo(totals)
+	}
+	return totals
+}
+
+func (v *virtualStage) Do(robot int, act func()) {
+	act()
+	v.benches[robot].Exchange()
+}
