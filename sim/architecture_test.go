@@ -22,7 +22,9 @@ var core = map[string][]string{
 	"worlds":    {"physics"},
 	"boards":    {"protocol", "bodies", "internal/core/firmware", "internal/core/rules"},
 	"sim":       {"protocol", "physics", "bodies", "boards", "internal/core/faults"},
-	"scenarios": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/faults", "internal/core/framespec", "internal/core/frametext", "internal/core/formula", "internal/core/firmware", "internal/core/rules"},
+	"scenarios": {"protocol", "sim", "internal/core/scenario"},
+
+	"internal/core/scenario": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/faults", "internal/core/framespec", "internal/core/frametext", "internal/core/formula", "internal/core/firmware", "internal/core/rules"},
 
 	"internal/core/faults":    {"protocol", "physics", "bodies", "internal/core/framespec"},
 	"internal/core/framespec": {"protocol", "bodies", "internal/core/frametext"},

@@ -30,7 +30,7 @@ type Input struct {
 	value *Value // the one that Text names, if it has been looked up
 }
 
-// Present, as the time of an input, is the robot's own. Unlike any other time it
+// Present is the robot's own time, as that of an input. Unlike any other time it
 // does not start the clock, so a first input is in place when the boards boot.
 const Present = time.Duration(-1)
 
@@ -140,7 +140,8 @@ func (r *Robot) carryOut(in *Input) error {
 	case Press, Hold:
 		if in.Index < 0 || in.Index >= len(r.config.Body.Sensors) {
 			return fmt.Errorf("the robot has no sensor %d", in.Index)
-		} else if in.Kind == Press {
+		}
+		if in.Kind == Press {
 			r.press(in.Index, in.Time)
 		} else {
 			r.hold(in.Index, in.Number != 0)

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -95,7 +94,7 @@ func checkScenario(cmd *cobra.Command, file string, profile *protocol.Profile) (
 	}
 	what = "scenario"
 	loaded, err := testrun.Load(source, scenario.Options{Profile: profile}, fleet.Transports{}, nil)
-	if err != nil && strings.Contains(err.Error(), scenario.NeedsHostProgram) {
+	if _, needsHost := errors.AsType[scenario.NeedsHostError](err); needsHost {
 		what = "scenario, for a host command"
 		loaded, err = testrun.Load(source, scenario.Options{Profile: profile, Host: scenario.HostCommand}, fleet.Transports{}, nil)
 	}

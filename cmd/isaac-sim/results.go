@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -36,16 +35,6 @@ var (
 )
 
 const unfinished = "the run has not finished: it is still going, or it was killed"
-
-// begin withdraws an earlier result as a run begins, since a run that is killed
-// has no chance to. file may be nil.
-func (r resultFlag) begin(file *outputs.File) error {
-	notice, err := r.noVerdict(outputs.NoticeMark + unfinished)
-	if err != nil {
-		return broke(err)
-	}
-	return broke(file.Withdraw(notice))
-}
 
 // withdrawResults keeps earlier results from passing for those of this command,
 // and returns what to tell the user of them. It reads the arguments itself,
@@ -91,10 +80,8 @@ func (o *testOutputs) claim(t *testCommand) (err error) {
 	if o.junit, err = outputs.Claim(t.junit, junitResult.kind); err != nil {
 		return err
 	}
-	if o.report, err = outputs.Claim(t.report, testResult.kind); err != nil {
-		return err
-	}
-	return cmp.Or(junitResult.begin(o.junit), testResult.begin(o.report))
+	o.report, err = outputs.Claim(t.report, testResult.kind)
+	return err
 }
 
 func (o *testOutputs) save(outcomes []report.Outcome) error {

@@ -69,13 +69,9 @@ func refuseArguments(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	var commands []string
-	for _, command := range cmd.Commands() {
-		commands = append(commands, command.Name())
-	}
 	fix := "see `isaac-sim --help`"
 	_, builtIn := bodies.BuiltIn(args[0])
-	if closest, ok := suggest.Closest(args[0], commands); ok {
+	if closest, ok := suggest.Closest(args[0], commandNames(cmd)); ok {
 		fix = fmt.Sprintf("did you mean `isaac-sim %s`?", closest)
 	} else if builtIn || filepath.Ext(args[0]) != "" {
 		fix = "a body goes after --body"
@@ -155,9 +151,6 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	}
 	defer r.report.output.Close()
 	yieldStdout(cmd, r.readyFile, r.peripherals.Record, r.peripherals.Speaker)
-	if err := runResult.begin(r.report.output); err != nil {
-		return err
-	}
 	if os.Getenv("GOGC") == "" {
 		// Running robots make next to no garbage, so a tight heap costs no time.
 		debug.SetGCPercent(25)

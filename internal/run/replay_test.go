@@ -104,12 +104,12 @@ func TestALiveRunIsRepeatedExactlyByItsInputs(t *testing.T) {
 // random HTTP requests. It returns the robot's config.
 func playLive(t *testing.T, seed uint64, observer sim.Observer) sim.Config {
 	transports := fleet.Transports{TCP: "127.0.0.1:0"}
-	scenario := transporttest.Must(scenario.Load("live.yaml", []byte(replayedScenario), scenario.Options{
+	loaded := transporttest.Must(scenario.Load("live.yaml", []byte(replayedScenario), scenario.Options{
 		Host: scenario.AnyHost, Links: func([]string) []sim.Link { return transports.Links() },
 		Shared: sim.Config{Observers: []sim.Observer{observer}}, Sound: slices.Repeat([]int16{1, -2, 3}, 999),
 	}))(t)
 	r := transporttest.Must(run.New(run.Options{
-		Scenario: scenario, Plan: scenario.Plan(seed), Entropy: rand.Reader, Transports: transports,
+		Scenario: loaded, Plan: loaded.Plan(seed), Entropy: rand.Reader, Transports: transports,
 		Peripherals: peripherals.Options{StateDir: t.TempDir()}, HTTP: "127.0.0.1:0", MaxLag: time.Hour,
 	}))(t)
 	defer r.Close()

@@ -69,8 +69,9 @@ func (r *Run) judgeEnd(t *totals, missed error) error {
 	return cmp.Or(r.checkHost(t), untested)
 }
 
+// checkRampEnded leaves out AnyHost, whose robots go on after the verdict.
 func (r *Run) checkRampEnded() error {
-	if last := r.robots[len(r.robots)-1]; r.roster.Ramp > 0 && r.stage.Now() < last.BootAt {
+	if last := r.robots[len(r.robots)-1]; r.options.Host != AnyHost && r.roster.Ramp > 0 && r.stage.Now() < last.BootAt {
 		return r.failure(r.current, "the ramp to switch on every robot", "the run ended first; the last one is due at "+Seconds(last.BootAt))
 	}
 	return nil

@@ -154,7 +154,7 @@ func (l *loader) readHostOutput(s *step, node *yamlfile.Node) {
 	l.needs(subject, HostCommand, "host_output")
 	node.Only("host_output", "within")
 	text, within := subject.Str(), l.readTime(node.Get("within"), defaultWithin)
-	s.longest = within
+	s.longest, l.readsHostOutput = within, true
 	source := regexp.QuoteMeta(text)
 	if len(text) > 2 && text[0] == '/' && text[len(text)-1] == '/' {
 		source = "(?m)" + text[1:len(text)-1]

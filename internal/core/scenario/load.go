@@ -15,9 +15,10 @@ type loader struct {
 	yamlfile.Reader
 	*Scenario
 	// repeats is how often the steps being read will run, at the least.
-	repeats int
-	depth   int // of the loops around the step being read
-	stretch int // of that step
+	repeats   int
+	lacksHost bool // a step needs a host program, and there is none
+	depth     int  // of the loops around the step being read
+	stretch   int  // of that step
 }
 
 func newLoader(file string, options Options) *loader {
@@ -70,7 +71,9 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 	if len(l.steps) == 0 && l.duration == 0 && options.Host != AnyHost && l.Count() == 0 {
 		l.root.Errorf("the scenario would end at once; add \"steps\" or a \"duration\"")
 	}
-	if err := l.Err(); err != nil {
+	if err := l.Err(); l.lacksHost {
+		return nil, NeedsHostError{err}
+	} else if err != nil {
 		return nil, err
 	}
 	return l.Scenario, nil
@@ -103,16 +106,19 @@ func (l *loader) readTime(node *yamlfile.Node, fallback time.Duration) time.Dura
 	return node.Duration()
 }
 
-// NeedsHostProgram is in the error for a file that only HostCommand can run.
-const NeedsHostProgram = "needs a host program"
+// NeedsHostError is Load's error for a file with steps that only HostCommand can play.
+type NeedsHostError struct{ error }
 
-// needs records a problem unless the scenario is run in a certain way.
+func (e NeedsHostError) Unwrap() error { return e.error }
+
+// needs records a problem unless the scenario is played with a certain host.
 func (l *loader) needs(node *yamlfile.Node, mode HostMode, what string) {
 	switch {
 	case l.options.Host == mode:
 	case mode == BuiltInHost:
 		node.Errorf("%s needs the built-in host, and here the host is your own; make yours act with \"exec\", or run `isaac-sim test` with no command", what)
 	default:
-		node.Errorf("%s %s; run `isaac-sim test FILE -- COMMAND`", what, NeedsHostProgram)
+		l.lacksHost = true
+		node.Errorf("%s needs a host program; run `isaac-sim test FILE -- COMMAND`", what)
 	}
 }

@@ -21,9 +21,10 @@ func (r *Run) checkHost(t *totals) error {
 	var carried protocol.Direction
 	r.each(r.everyone, func(p *probe) { carried |= p.carried })
 	// Steps under `run` may be about the robots alone. A host that has opened a
-	// link may refuse a faulty board without a word.
+	// link may refuse a faulty board without a word, and one whose output was
+	// expected has been tested by that.
 	isUnderTest := r.options.Host == HostCommand || len(r.steps) == 0 && len(r.rules) > 0
-	tookPart := carried&protocol.ToBoard != 0 || carried != 0 && len(r.faults) > 0
+	tookPart := carried&protocol.ToBoard != 0 || carried != 0 && len(r.faults) > 0 || r.readsHostOutput
 	if isUnderTest && !tookPart && t.Unanswered[metrics.HelloAck] > 0 {
 		return r.failure(r.current, "the host to take part", "it sent nothing to any robot, so nothing about it was tested")
 	}

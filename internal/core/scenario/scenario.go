@@ -77,6 +77,7 @@ type Scenario struct {
 	scopeOf []*bodyScope // by robot
 
 	allowsUnknownRules bool
+	readsHostOutput    bool
 	startAtBoot        bool
 	duration           time.Duration // 0 for as long as the steps take
 	steps              []*step

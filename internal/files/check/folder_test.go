@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-const scenario = "body: isaac.yaml\nsteps: [wait: 1s]\n"
+const scenarioText = "body: isaac.yaml\nsteps: [wait: 1s]\n"
 
 func write(t *testing.T, path, text string) {
 	t.Helper()
@@ -34,14 +34,14 @@ func TestNoScenarioInAFolderIsTakenForAnotherKind(t *testing.T) {
 		name, text string
 		want       Kind
 	}{
-		{"upper.YML", scenario, Scenario},
+		{"upper.YML", scenarioText, Scenario},
 		{"upper.JSON", `{"steps": []}`, Scenario},
 		{"unindented.yaml", "body:\nextends: isaac.yaml\nsteps: [wait: 1s]", Scenario},
 		{"unindented-boards.yaml", "body:\nboards: [{id: a}]\nduration: 1s", Scenario},
 		{"no-body-key.yaml", "extends: isaac.yaml\nsim: {}\nstpes: [wait: 1s]", Scenario},
 		{"extends.yaml", "extends: other.yaml\nduration: 5s", Scenario},
 		{"like-a-world.yaml", "start: boot\nactions: [wait: 1s]", Scenario},
-		{"documents.yaml", "extends: isaac.yaml\n---\n" + scenario, Unknown},
+		{"documents.yaml", "extends: isaac.yaml\n---\n" + scenarioText, Unknown},
 		{"nested.yaml", "scenario: {body: isaac, steps: []}", Unknown},
 		{"comma.json", `{"body": "isaac" "steps": []}`, Unknown},
 		{"cut.json", `{"name": "a`, Unknown},
@@ -79,8 +79,8 @@ func TestNoScenarioInAFolderIsTakenForAnotherKind(t *testing.T) {
 
 func TestLinkedFoldersAreEnteredOnce(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, "suite/a.yaml", scenario)
-	write(t, "common/b.yaml", scenario)
+	write(t, "suite/a.yaml", scenarioText)
+	write(t, "common/b.yaml", scenarioText)
 	link(t, "../common", "suite/linked")
 	link(t, "../common", "suite/twice")
 	link(t, "../suite", "common/loop")

@@ -11,7 +11,7 @@ const draft7 = "http://json-schema.org/draft-07/schema#"
 // Kinds lists the kinds of file.
 var Kinds = []string{"body", "world", "scenario", "profile"}
 
-var roots = map[string]func(definitions) *schema{"body": body, "world": world, "scenario": scenario, "profile": profile}
+var roots = map[string]func(definitions) *schema{"body": body, "world": world, "scenario": scenarioSchema, "profile": profile}
 
 // Text returns the schema of one of Kinds.
 func Text(kind string) ([]byte, error) {

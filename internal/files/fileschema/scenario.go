@@ -8,7 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
-func scenario(d definitions) *schema {
+func scenarioSchema(d definitions) *schema {
 	inPlace := func(kind string, build func(definitions) *schema, builtIns []string) *schema {
 		return mapOr(d.define(kind, func() *schema { return build(d) }), suggested(builtIns...))
 	}
