@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -73,9 +72,6 @@ func (u Unit) Format(number float64) string {
 	}
 	return strings.TrimSpace(fmt.Sprintf("%.5g %s", number, u.Symbol))
 }
-
-// Identifier is bodies.Identifier. A part's own name in values is its Key.
-func Identifier(id string) string { return bodies.Identifier(id) }
 
 // Truth is 1 for true and 0 for false.
 func Truth(flag bool) float64 {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/rules"
-	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/scenarios"
 	"github.com/isaac-tools/isaac-sim/worlds"
@@ -28,7 +27,7 @@ type builtIns struct {
 func newExampleCommand() *cobra.Command {
 	kinds := []builtIns{
 		{"Bodies", bodies.BuiltInNames(), bodies.BuiltIn}, {"Worlds", worlds.BuiltInNames(), worlds.BuiltIn},
-		{"Skills", rules.BuiltInNames(), rules.BuiltIn}, {"Scenarios", scenarios.BuiltInNames(), scenario.BuiltIn},
+		{"Skills", rules.BuiltInNames(), rules.BuiltIn}, {"Scenarios", scenarios.BuiltInNames(), scenarios.BuiltIn},
 	}
 	var names []string
 	for _, kind := range kinds {

@@ -43,10 +43,6 @@ const (
 	counterCount
 )
 
-// JudgesHost reports whether a counter tells how a host behaved, and so says
-// nothing of a run that had none.
-func (c Counter) JudgesHost() bool { return c >= SafetyStops && c <= ErrsReceived }
-
 // RobotCounters is how many of the counters, from the first, each robot has.
 const RobotCounters = QueueDrops
 

@@ -35,9 +35,6 @@ func (t *Totals) AddOpenWaits(waits *Set) {
 	}
 }
 
-// HadHost reports whether any robot received anything.
-func (t *Totals) HadHost() bool { return t.Counters[Received] > 0 }
-
 // Intended counts the frames that hosts should have had.
 func (t *Totals) Intended() uint64 {
 	return t.Counters[Sent] + t.Counters[LinkDownDrops] + t.Counters[LagDrops]

@@ -168,7 +168,7 @@ func (l *loader) declare(c *bodyScope, key *yamlfile.Node, source *expression) i
 	name := key.Text
 	slot, declared := l.variables[name]
 	switch earlier, taken := c.terms[name]; {
-	case taken && !declared || sim.Identifier(name) != name:
+	case taken && !declared || bodies.Identifier(name) != name:
 		key.Errorf("%q cannot name a variable; use letters, digits and _, and no value's name", name)
 	case taken && earlier.Unit.IsFlag != source.Unit.IsFlag:
 		key.Errorf("%s cannot be a number in one step and true or false in another; use two names", name)

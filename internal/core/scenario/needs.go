@@ -11,7 +11,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/firmware"
 	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // The allowances: what a scenario may do to a device only if the user allows it.
@@ -192,7 +191,7 @@ func fillNames(node *yamlfile.Node, ids, keys map[string]string) {
 		case name == node.Text || name == "$stream_hz":
 			return id
 		default: // an id inside an expression
-			return cmp.Or(keys[id], sim.Identifier(id))
+			return cmp.Or(keys[id], bodies.Identifier(id))
 		}
 	})
 	for _, item := range node.Items {

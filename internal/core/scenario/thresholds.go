@@ -18,6 +18,12 @@ type totals struct {
 	samples []metrics.Histogram // as Scenario.sampled
 }
 
+// hadHost reports whether any robot received anything.
+func (t *totals) hadHost() bool { return t.Counters[metrics.Received] > 0 }
+
+// hostCounters tell how a host behaved, and so say nothing of a run that had none.
+var hostCounters = []metrics.Counter{metrics.SafetyStops, metrics.NacksSent, metrics.ErrsSent, metrics.NacksReceived, metrics.ErrsReceived}
+
 // threshold is a condition on the totals of a run.
 type threshold struct {
 	check
@@ -57,7 +63,7 @@ func (t Thresholds) judge(run *totals) (results []ThresholdResult) {
 	for _, limit := range t {
 		truth := limit.Get(run)
 		result := ThresholdResult{Text: limit.Text, Actual: limit.Explain(run), Passed: truth == 1}
-		if math.IsNaN(truth) && !run.HadHost() {
+		if math.IsNaN(truth) && !run.hadHost() {
 			result.Actual = "no host sent anything, so there were no samples: " + result.Actual
 		} else if math.IsNaN(truth) {
 			result.Actual = "there were no samples: " + result.Actual
@@ -96,7 +102,7 @@ func (s statistics) Find(name string) (formula.Term[*totals], bool) {
 	for counter, definition := range metrics.Counters {
 		if definition.Name == name {
 			term.Get = func(t *totals) float64 {
-				if metrics.Counter(counter).JudgesHost() && !t.HadHost() {
+				if slices.Contains(hostCounters, metrics.Counter(counter)) && !t.hadHost() {
 					return math.NaN()
 				}
 				return float64(t.Counters[counter])

@@ -177,7 +177,7 @@ func TestOutputBuffers(t *testing.T) {
 			status, length := <-flooded.status, time.Duration(flooded.sent)*20*ms
 			data, _ := os.ReadFile(file)
 			clip, err := audio.ReadWAV(bytes.NewReader(data))
-			if err != nil || status != 0 || clip.Duration() != length || time.Since(began) != length {
+			if err != nil || status != 0 || len(clip.Mono16(1000)) != int(length.Milliseconds()) || time.Since(began) != length {
 				t.Errorf("%+v: status %d after %v, %v", want, status, time.Since(began), err)
 			}
 			time.Sleep(time.Second)

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
+
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/worlds"
 )
