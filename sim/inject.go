@@ -126,18 +126,18 @@ func (r *Robot) begin(injection *Injection) {
 	injection.stream = fmt.Sprintf("fault.%s.%d", f.Identity, r.repeats[f.Identity])
 	r.record(Event{Kind: FaultBegan, Text: "fault " + f.String()})
 	// The others count their hits as they come.
-	_, sends := f.Effect.(faults.SendEffect)
+	sends := f.Sends != nil
 	if !sends && !f.Kind.PerFrame && !f.Kind.AltersHello && f.Class != faults.Sensor {
 		injection.Hits++
 	}
 	if sends || !f.Kind.Instant {
 		r.active = append(r.active, injection)
 	}
-	if effect, ok := f.Effect.(faults.FrameEffect); ok {
-		r.eachWire(f, func(w *wire) { w.addFault(injection, effect) })
+	if f.Hit != nil {
+		r.eachWire(f, func(w *wire) { w.addFault(injection) })
 	}
-	if effect, ok := f.Effect.(faults.BeginEffect); ok {
-		effect.Begin((*faultActions)(r), f.Target)
+	if f.Begin != nil {
+		f.Begin((*faultActions)(r), f.Target)
 	}
 	r.excuseFaults()
 	r.applyFaults()
@@ -162,11 +162,11 @@ func (r *Robot) end(injection *Injection) {
 	injection.stream, injection.sample = "", nil // a scenario keeps the rest until its end
 	r.record(Event{Kind: FaultEnded, Text: "fault ended: " + injection.String()})
 	f := injection.fault
-	if _, ok := f.Effect.(faults.FrameEffect); ok {
+	if f.Hit != nil {
 		r.eachWire(f, func(w *wire) { w.removeFault(injection) })
 	}
-	if effect, ok := f.Effect.(faults.EndEffect); ok {
-		effect.End((*faultActions)(r), f.Target)
+	if f.End != nil {
+		f.End((*faultActions)(r), f.Target)
 	}
 	r.applyFaults()
 	r.excuseFaults()
@@ -182,14 +182,13 @@ func (r *Robot) eachWire(f *faults.Fault, visit func(*wire)) {
 	}
 }
 
-// injectWaiting writes the bytes of each faults.SendEffect whose link is up.
+// injectWaiting writes the bytes that faults send, on each link that is up.
 func (r *Robot) injectWaiting() {
 	for _, injection := range r.Faults() {
-		effect, sends := injection.fault.Effect.(faults.SendEffect)
-		if !sends || !r.switchedOn {
+		data, frame := injection.fault.Sends, injection.fault.SentFrame
+		if data == nil || !r.switchedOn {
 			continue
 		}
-		data, frame := effect.Sends()
 		r.eachWire(injection.fault, func(w *wire) {
 			if w.link.up || w.link.isUART() {
 				injection.Hits++

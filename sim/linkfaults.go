@@ -13,8 +13,6 @@ import (
 // wireFault is one fault on one wire. It implements faults.Wire.
 type wireFault struct {
 	injection *Injection
-	filter    *faults.Filter
-	effect    faults.FrameEffect
 	wire      *wire
 	index     int // in wire.faults
 	random    *rand.Rand
@@ -31,9 +29,9 @@ type heldParcel struct {
 	due time.Duration
 }
 
-func (w *wire) addFault(injection *Injection, effect faults.FrameEffect) {
+func (w *wire) addFault(injection *Injection) {
 	random := w.link.robot.streams(injection.stream + "." + w.link.Name + "." + w.direction.String())
-	w.faults = append(w.faults, &wireFault{injection: injection, filter: &injection.fault.Filter, effect: effect, wire: w, index: len(w.faults), random: random})
+	w.faults = append(w.faults, &wireFault{injection: injection, wire: w, index: len(w.faults), random: random})
 }
 
 // removeFault lets all that a fault holds go on at once, so that later frames
@@ -67,7 +65,7 @@ func (w *wire) pass(i int, p faults.Parcel) {
 			return
 		case f.hits():
 			f.injection.Hits++
-			f.effect.Hit(f, p)
+			f.injection.fault.Hit(f, p)
 			return
 		}
 	}
@@ -76,8 +74,9 @@ func (w *wire) pass(i int, p faults.Parcel) {
 
 // spares reports whether the fault lets a parcel by without counting it.
 func (f *wireFault) spares(p *faults.Parcel) bool {
-	isOtherType := f.filter.Types != nil && (!p.Typed || !slices.Contains(f.filter.Types, p.Type))
-	return isOtherType || p.MadeUp && f.injection.fault.Kind.AddsFrames
+	fault := f.injection.fault
+	isOtherType := fault.Types != nil && (!p.Typed || !slices.Contains(fault.Types, p.Type))
+	return isOtherType || p.Added && fault.Kind.AddsFrames
 }
 
 // hits counts a frame that is not spared, and decides whether the fault takes it.
@@ -87,7 +86,7 @@ func (f *wireFault) hits() bool {
 		f.burstLeft--
 		return true
 	}
-	filter := f.filter
+	filter := &f.injection.fault.Filter
 	chosen := filter.Nth == 0 || f.frames == filter.Nth
 	if filter.Every > 0 {
 		chosen = f.frames >= filter.Nth && (f.frames-filter.Nth)%filter.Every == 0

@@ -18,7 +18,7 @@ func (r *Robot) distort(sensor int, values *[protocol.MaxValues]float64) bool {
 		}
 		sample := injection.sample
 		sample.Values, sample.Dropped, sample.Age = *values, false, r.now-injection.Began
-		if !injection.fault.Effect.(faults.SensorEffect).Distort(sample) {
+		if !injection.fault.Distort(sample) {
 			continue
 		}
 		injection.Hits++

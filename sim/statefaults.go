@@ -111,8 +111,8 @@ func (l *link) applyFaults() {
 // faultActions is a robot as a faults.Robot.
 type faultActions Robot
 
-func (r *faultActions) LoseTraffic(links []int) {
-	for _, link := range links {
+func (r *faultActions) LoseTraffic(on faults.Target) {
+	for _, link := range on.Links {
 		r.links[link].loseTraffic()
 	}
 }

@@ -3,74 +3,32 @@ package faults
 import "github.com/isaac-tools/isaac-sim/physics"
 
 // actuatorKinds are the faults of an actuator.
-var actuatorKinds = []*Kind{kindOf[stall](), kindOf[weak](), kindOf[reversed](), kindOf[disconnected](), kindOf[slip](), kindOf[lostTicks]()}
-
-type stall struct{}
-
-func (*stall) define() Kind {
-	return Kind{Name: "stall", On: Actuator, finish: finishActuator, Doc: "The shaft is held still, and stall current flows."}
+var actuatorKinds = []*Kind{
+	{Name: "stall", On: Actuator, checkTarget: checkActuator, Doc: "The shaft is held still, and stall current flows.", define: func(e *Effect) {
+		e.changeActuator = func(a *physics.ActuatorFault) { a.Stalled = true }
+	}},
+	{Name: "weak", On: Actuator, checkTarget: checkActuator, Doc: "Torque is lost; for a servo, speed.", define: func(e *Effect) {
+		by := lossParam(e, "the share lost")
+		e.changeActuator = func(a *physics.ActuatorFault) { a.Weakness = bothLosses(a.Weakness, *by) }
+	}},
+	{Name: "reversed", On: Actuator, checkTarget: checkActuator, Doc: "The wires are swapped.", define: func(e *Effect) {
+		e.changeActuator = func(a *physics.ActuatorFault) { a.Reversed = !a.Reversed }
+	}},
+	{Name: "disconnected", On: Actuator, checkTarget: checkActuator, Doc: "A wire is off: no current, and no torque.", define: func(e *Effect) {
+		e.changeActuator = func(a *physics.ActuatorFault) { a.Disconnected = true }
+	}},
+	{Name: "slip", On: Actuator, checkTarget: checkWheel, Doc: "A wheel slips, so its encoder claims too much.", define: func(e *Effect) {
+		by := lossParam(e, "the share of its turning that is wasted")
+		e.changeActuator = func(a *physics.ActuatorFault) { a.Slip = bothLosses(a.Slip, *by) }
+	}},
+	{Name: "lost_ticks", On: Actuator, checkTarget: checkEncoder, Doc: "The encoder misses ticks, for good.", define: func(e *Effect) {
+		by := lossParam(e, "the share missed")
+		e.changeActuator = func(a *physics.ActuatorFault) { a.TickLoss = bothLosses(a.TickLoss, *by) }
+	}},
 }
 
-func (*stall) changeActuator(a *physics.ActuatorFault) { a.Stalled = true }
-
-type weak struct{ by float64 }
-
-func (f *weak) define() Kind {
-	return Kind{Name: "weak", On: Actuator, finish: finishActuator, Doc: "Torque is lost; for a servo, speed.", Params: loss(&f.by, "the share lost")}
-}
-
-func (f *weak) changeActuator(a *physics.ActuatorFault) { a.Weakness = bothLosses(a.Weakness, f.by) }
-
-type reversed struct{}
-
-func (*reversed) define() Kind {
-	return Kind{Name: "reversed", On: Actuator, finish: finishActuator, Doc: "The wires are swapped."}
-}
-
-func (*reversed) changeActuator(a *physics.ActuatorFault) { a.Reversed = !a.Reversed }
-
-type disconnected struct{}
-
-func (*disconnected) define() Kind {
-	return Kind{Name: "disconnected", On: Actuator, finish: finishActuator, Doc: "A wire is off: no current, and no torque."}
-}
-
-func (*disconnected) changeActuator(a *physics.ActuatorFault) { a.Disconnected = true }
-
-type slip struct{ by float64 }
-
-func (f *slip) define() Kind {
-	return Kind{
-		Name: "slip", On: Actuator, Doc: "A wheel slips, so its encoder claims too much.", Params: loss(&f.by, "the share of its turning that is wasted"),
-		finish: func(r *reader) {
-			if checkActuator(r) && r.Body.Physics.Actuators[r.Index].Wheel == physics.NoWheel {
-				r.on.Errorf("%s drives no wheel, so it cannot slip", r.On)
-			}
-		},
-	}
-}
-
-func (f *slip) changeActuator(a *physics.ActuatorFault) { a.Slip = bothLosses(a.Slip, f.by) }
-
-type lostTicks struct{ by float64 }
-
-func (f *lostTicks) define() Kind {
-	return Kind{
-		Name: "lost_ticks", On: Actuator, Doc: "The encoder misses ticks, for good.", Params: loss(&f.by, "the share missed"),
-		finish: func(r *reader) {
-			if checkActuator(r) && !r.Body.Actuators[r.Index].Encoder {
-				r.on.Errorf("%s has no encoder, so it cannot lose ticks", r.On)
-			}
-		},
-	}
-}
-
-func (f *lostTicks) changeActuator(a *physics.ActuatorFault) {
-	a.TickLoss = bothLosses(a.TickLoss, f.by)
-}
-
-func loss(field *float64, doc string) []Param {
-	return []Param{{Name: "by", field: field, Unit: "%", Max: 1, Default: "50%", Doc: doc}}
+func lossParam(e *Effect, doc string) *float64 {
+	return param[float64](e, Param{Name: "by", Unit: "%", Max: 1, Default: "50%", Doc: doc})
 }
 
 // bothLosses combines two independent shares that are lost.
@@ -82,4 +40,11 @@ func checkActuator(r *reader) bool {
 		r.refuse("%s is of a kind that is not simulated, so a fault on it would do nothing", r.On)
 }
 
-func finishActuator(r *reader) { checkActuator(r) }
+func checkWheel(r *reader) bool {
+	return checkActuator(r) && (r.Body.Physics.Actuators[r.Index].Wheel != physics.NoWheel ||
+		r.refuse("%s drives no wheel, so it cannot slip", r.On))
+}
+
+func checkEncoder(r *reader) bool {
+	return checkActuator(r) && (r.Body.Actuators[r.Index].Encoder || r.refuse("%s has no encoder, so it cannot lose ticks", r.On))
+}

@@ -9,23 +9,34 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// Effect is a pointer to the struct of one kind of fault. It acts by implementing
-// one or more of the other Effect interfaces, and never changes once it is read.
-type Effect interface {
-	// define describes the kind, with its Params bound to this value's fields.
-	define() Kind
-}
+// Effect is what one fault does. Its kind sets the fields that it needs, and
+// nothing changes once the fault has been read.
+type Effect struct {
+	// Hit takes each frame that the fault's Filter chooses, and hands it, and any
+	// that it adds, to the wire. It must not write to p.Data.
+	Hit func(w Wire, p Parcel)
+	// Distort changes or drops each reading of a sensor, and reports whether it did.
+	Distort func(s *Sample) (hit bool)
+	// Begin and End act once, as the fault begins and as it ends.
+	Begin, End func(r Robot, on Target)
+	// Sends is written to the fault's links once, as soon as one is up. SentFrame
+	// is the frame that those bytes were made from, if any.
+	Sends     []byte
+	SentFrame *framespec.Template
 
-// FrameEffect acts on each frame that the fault's Filter chooses.
-type FrameEffect interface {
-	// Hit hands the parcel, and any that it adds, to the wire. It must not write to p.Data.
-	Hit(w Wire, p Parcel)
-}
+	// These hold a part of the State while the fault lasts. A kind has at most one.
+	changeLink     func(l *LinkState, began time.Duration)
+	changeBoard    func(*BoardState)
+	changeActuator func(*physics.ActuatorFault)
+	changePower    func(*PowerState)
 
-// slowEffect is a FrameEffect that holds frames back.
-type slowEffect interface {
-	// isTooSlow reports whether a sound host could give up waiting for them.
-	isTooSlow() bool
+	// isTooSlow reports whether a correct host could give up waiting for the frames that Hit holds back.
+	isTooSlow func() bool
+
+	// params are the settings to read. finish, if set, runs once they are read, to
+	// check and complete them.
+	params []Param
+	finish func(*reader)
 }
 
 // Wire is one direction of a link, as one fault sees it.
@@ -43,33 +54,18 @@ type Wire interface {
 	Random() *rand.Rand
 }
 
-// Forever is a length of time that never runs out.
-const Forever = time.Duration(1<<63 - 1)
-
 // Parcel is a frame on its way, with what faults have decided for it so far.
 type Parcel struct {
-	Data   []byte
-	Type   protocol.Type // that it was sent as, if Typed
-	Typed  bool
-	MadeUp bool // it is a copy, or garbage
+	Data  []byte
+	Type  protocol.Type // that it was sent as, if Typed
+	Typed bool
+	Added bool // by a fault: it is a copy, or garbage
 
 	BytesPerSecond float64 // 0 for the line's own speed
 	Buffer         int     // bytes that may wait; 0 for the line's own limit
 	PieceSize      int     // 0 for one piece
 	PieceGap       time.Duration
 	ThenDown       time.Duration // how long the link closes for once it has arrived
-}
-
-// SendEffect writes to the fault's links once, as soon as one is up.
-type SendEffect interface {
-	// Sends returns the bytes, and the frame that they were made from, if any.
-	Sends() ([]byte, *framespec.Template)
-}
-
-// SensorEffect acts on each reading of a sensor.
-type SensorEffect interface {
-	// Distort changes or drops a sample, and reports whether it did.
-	Distort(s *Sample) (hit bool)
 }
 
 // Sample is one reading on its way through a fault.
@@ -82,16 +78,10 @@ type Sample struct {
 	Random *rand.Rand                  // the fault's own stream
 }
 
-// BeginEffect acts once, as the fault begins.
-type BeginEffect interface{ Begin(r Robot, on Target) }
-
-// EndEffect acts once, as the fault ends.
-type EndEffect interface{ End(r Robot, on Target) }
-
-// Robot is what a BeginEffect or an EndEffect can do.
+// Robot is what an effect's Begin and End can do.
 type Robot interface {
-	// LoseTraffic drops all that is on its way on some links.
-	LoseTraffic(links []int)
+	// LoseTraffic drops all that is on its way on a target's links.
+	LoseTraffic(on Target)
 	// ApplyStateIn has the State applied again after a time.
 	ApplyStateIn(wait time.Duration)
 	// WrapClockIn sets a board's t_ms so that it wraps after a time.
@@ -100,16 +90,6 @@ type Robot interface {
 	WarnAtBoot(board int, text string)
 	SetCellTemperature(kelvin float64)
 }
-
-// These effects hold a part of the State while the fault lasts. A kind has at most one.
-type (
-	linkEffect interface {
-		changeLink(l *LinkState, began time.Duration)
-	}
-	boardEffect    interface{ changeBoard(*BoardState) }
-	actuatorEffect interface{ changeActuator(*physics.ActuatorFault) }
-	powerEffect    interface{ changePower(*PowerState) }
-)
 
 // State is all that lasting faults hold. Start from a healthy robot's, and Add
 // the faults in force, oldest first. They then stack, and can end in any order.
@@ -122,16 +102,16 @@ type State struct {
 
 // Add applies a fault that began at the given time.
 func (s *State) Add(f *Fault, began time.Duration) {
-	switch effect := f.Effect.(type) {
-	case linkEffect:
+	switch {
+	case f.changeLink != nil:
 		for _, link := range f.Links {
-			effect.changeLink(&s.Links[link], began)
+			f.changeLink(&s.Links[link], began)
 		}
-	case boardEffect:
-		effect.changeBoard(&s.Boards[f.Index])
-	case actuatorEffect:
-		effect.changeActuator(&s.Actuators[f.Index])
-	case powerEffect:
-		effect.changePower(&s.Power)
+	case f.changeBoard != nil:
+		f.changeBoard(&s.Boards[f.Index])
+	case f.changeActuator != nil:
+		f.changeActuator(&s.Actuators[f.Index])
+	case f.changePower != nil:
+		f.changePower(&s.Power)
 	}
 }

@@ -1,9 +1,9 @@
 // Package faults defines what can go wrong with a robot, and reads faults as
 // scenario files write them.
 //
-// Each kind of fault is a struct whose fields are its settings. It is in the file
-// of its family, with its definition and its effect, and is listed at the top of
-// that file. Package sim carries it out through the interfaces in effect.go.
+// Each kind of fault is one entry in the list of its family, such as frameKinds.
+// The entry declares its settings, each with its Go type, and the functions of
+// its [Effect], which package sim calls.
 package faults
 
 import (
@@ -17,8 +17,8 @@ import (
 // Fault is one fault, checked against a body. It is read-only, so all robots of
 // that body can share it.
 type Fault struct {
-	Kind   *Kind
-	Effect Effect
+	Kind *Kind
+	Effect
 	// Name is what `clear` can call it; it may be "".
 	Name string
 	// For is how long it lasts; 0 means until it is cleared.
@@ -29,8 +29,8 @@ type Fault struct {
 	// name, or in how they are spelt. It names the fault's random stream, so
 	// users' seeds depend on every byte of it.
 	Identity string
-	// Harmless says that the fault is set never to fire, by a rate of 0.
-	Harmless bool
+	// NeverFires says that the fault has a rate of 0.
+	NeverFires bool
 
 	// text is what the fault does, without when or for how long.
 	text string
@@ -67,13 +67,12 @@ func (f *Fault) PreventsHandshake() bool {
 	return f.Kind.silences && f.includesAny(protocol.TypeHello, protocol.TypeHelloAck) && f.Rate == 1 && f.Nth == 0 && f.Every == 0
 }
 
-// Obstructs reports whether the fault could make a sound host give up: it stops
+// Obstructs reports whether the fault could make a correct host give up: it stops
 // its target, or it loses or holds back at least half of the session's frames.
 func (f *Fault) Obstructs() bool {
 	if !f.Kind.PerFrame {
 		return f.Kind.silences && !f.Kind.Instant
 	}
-	slow, canBeSlow := f.Effect.(slowEffect)
-	return (f.Kind.silences || canBeSlow && slow.isTooSlow()) && f.share() >= 0.5 &&
+	return (f.Kind.silences || f.isTooSlow != nil && f.isTooSlow()) && f.share() >= 0.5 &&
 		f.includesAny(protocol.TypeHello, protocol.TypeHelloAck, protocol.TypePing, protocol.TypePong)
 }

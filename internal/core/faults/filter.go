@@ -17,9 +17,9 @@ type Filter struct {
 }
 
 // FilterParams are the settings that choose frames, for a PerFrame kind.
-var FilterParams = new(Filter).params()
+var FilterParams = new(Filter).filterParams()
 
-func (f *Filter) params() []Param {
+func (f *Filter) filterParams() []Param {
 	return []Param{
 		{Name: "dir", Unit: Choice, Choices: []string{"both", "to_host", "to_board"}, Default: "both", Doc: "on a bus, to_host is towards the primary; each direction counts its own frames"},
 		{Name: "type", Unit: Choice, Doc: "a message type, or a list of them; by default all"},

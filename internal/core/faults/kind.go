@@ -6,21 +6,30 @@ import (
 )
 
 // Kinds lists every kind of fault, in the order of the reference.
-var Kinds = slices.Concat(frameKinds, linkKinds, boardKinds, sensorKinds, actuatorKinds, powerKinds)
+var Kinds = withParams(slices.Concat(frameKinds, linkKinds, boardKinds, sensorKinds, actuatorKinds, powerKinds))
+
+func withParams(kinds []*Kind) []*Kind {
+	for _, kind := range kinds {
+		var effect Effect
+		kind.define(&effect)
+		kind.Params = effect.params
+	}
+	return kinds
+}
 
 // Kind describes one kind of fault, for files, APIs and the reference alike.
 type Kind struct {
 	Name   string
 	On     Class
 	Doc    string
-	Params []Param
+	Params []Param // as define declares them
 	// Lasts is the default of "for"; 0 means to the end of the run.
 	Lasts time.Duration
 	// Instant kinds happen once, and take no "for".
 	Instant bool
 	// PerFrame kinds also take FilterParams.
 	PerFrame bool
-	// AddsFrames kinds spare a Parcel that is MadeUp, or a stack of them would
+	// AddsFrames kinds spare a Parcel that is Added, or a stack of them would
 	// multiply the traffic without bound.
 	AddsFrames bool
 	// SlowsLine kinds leave a queue, which speeds up when the last of them ends.
@@ -33,9 +42,8 @@ type Kind struct {
 	// checkTarget, if set, runs before the settings are read. It reports whether
 	// the target can have the fault, and records an error if not.
 	checkTarget func(*reader) bool
-	// finish, if set, runs once the settings are read, to check and complete them.
-	finish    func(*reader)
-	newEffect func() Effect
+	// define declares the settings of one fault, by param, and sets its effect.
+	define func(*Effect)
 }
 
 // Param is one setting of a kind.
@@ -49,9 +57,7 @@ type Param struct {
 	Default string
 	Doc     string
 
-	// field points to where the value goes: an int, float64, time.Duration, string
-	// or []byte, or a *int or *float64 that stays nil if there is no value. If field
-	// is nil, the setting is read by Kind.finish.
+	// field points to where the value goes. If it is nil, a finish function reads the setting.
 	field any
 }
 
@@ -74,14 +80,13 @@ const (
 	large = 1e9
 )
 
-// kindOf returns the Kind of the fault whose struct is T.
-func kindOf[T any, P interface {
-	*T
-	Effect
-}]() *Kind {
-	kind := P(new(T)).define()
-	kind.newEffect = func() Effect { return P(new(T)) }
-	return &kind
+// param declares a setting. As in package flag, the result points to where its
+// value will be once the fault has been read.
+func param[T int | float64 | time.Duration | string | []byte](e *Effect, p Param) *T {
+	value := new(T)
+	p.field = value
+	e.params = append(e.params, p)
+	return value
 }
 
 // KindNames lists the names of Kinds, in order.

@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -8,11 +9,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
-
-// linkKinds are the faults of a whole link, and those that a radio brings.
-var linkKinds = []*Kind{
-	kindOf[disconnect](), kindOf[halfOpen](), kindOf[inject](), kindOf[disconnectMidFrame](), kindOf[smallMTU](), kindOf[outOfRange](),
-}
 
 // LinkState is what faults hold on one link.
 type LinkState struct {
@@ -25,148 +21,108 @@ type LinkState struct {
 	LostAt     time.Duration
 }
 
-type disconnect struct{ jitter time.Duration }
-
-func (f *disconnect) define() Kind {
-	return Kind{
+// linkKinds are the faults of a whole link, and those that a radio brings.
+var linkKinds = []*Kind{
+	{
 		Name: "disconnect", On: Link, silences: true,
 		Doc: "The cable is pulled: a serial port really goes and comes back behind its link, and a connection really closes.",
-		Params: []Param{
-			{Name: "jitter", field: &f.jitter, Unit: "s", Max: hour, Default: "250ms", Doc: "on MQTT, the robot dials again at a random time up to this long after the fault"},
+		define: func(e *Effect) {
+			jitter := param[time.Duration](e, Param{
+				Name: "jitter", Unit: "s", Max: hour, Default: "250ms", Doc: "on MQTT, the robot dials again at a random time up to this long after the fault",
+			})
+			e.Begin = Robot.LoseTraffic
+			e.changeLink = func(l *LinkState, _ time.Duration) { l.Disconnected, l.Jitter = true, *jitter }
 		},
-	}
-}
-
-func (*disconnect) Begin(r Robot, on Target) { r.LoseTraffic(on.Links) }
-
-func (f *disconnect) changeLink(l *LinkState, _ time.Duration) {
-	l.Disconnected, l.Jitter = true, f.jitter
-}
-
-type halfOpen struct{}
-
-func (*halfOpen) define() Kind {
-	return Kind{
+	},
+	{
 		Name: "half_open", On: Link, silences: true,
 		Doc: "The link looks up at both ends but carries nothing. When the fault ends, the dead session is closed and a new one begins.",
-	}
-}
-
-func (*halfOpen) Begin(r Robot, on Target)                 { r.LoseTraffic(on.Links) }
-func (*halfOpen) changeLink(l *LinkState, _ time.Duration) { l.HalfOpen = true }
-
-type inject struct {
-	bytes []byte
-	frame *framespec.Template
-	dir   string
-}
-
-func (f *inject) define() Kind {
-	return Kind{
-		Name: "inject", On: Link | Board, Instant: true, silences: true, finish: f.finish,
-		Doc: "Bytes appear on a link, past any other faults, as soon as it is up. On a board, they go out on its links towards the host.",
-		Params: []Param{
-			{Name: "bytes", field: &f.bytes, Unit: Bytes, Doc: "raw bytes"},
-			{Name: "frame", Unit: Frame, Doc: "or a frame, written as for `send`"},
-			{Name: "dir", field: &f.dir, Unit: Choice, Choices: []string{"to_host", "to_board"}, Doc: "by default to_host, unless the frame's type only goes to boards"},
+		define: func(e *Effect) {
+			e.Begin = Robot.LoseTraffic
+			e.changeLink = func(l *LinkState, _ time.Duration) { l.HalfOpen = true }
 		},
-	}
+	},
+	{
+		Name: "inject", On: Link | Board, Instant: true, silences: true,
+		Doc: "Bytes appear on a link, past any other faults, as soon as it is up. On a board, they go out on its links towards the host.",
+		define: func(e *Effect) {
+			raw := param[[]byte](e, Param{Name: "bytes", Unit: Bytes, Doc: "raw bytes"})
+			e.params = append(e.params,
+				Param{Name: "frame", Unit: Frame, Doc: "or a frame, written as for `send`"},
+				Param{Name: "dir", Unit: Choice, Choices: []string{"to_host", "to_board"}, Doc: "by default to_host, unless the frame's type only goes to boards"})
+			e.finish = func(r *reader) { r.finishInject(*raw) }
+		},
+	},
+	{
+		Name: "disconnect_mid_frame", On: Link, PerFrame: true, silences: true, checkTarget: checkConnection,
+		Doc: "The start of a frame arrives, and then the link to the host closes.",
+		define: func(e *Effect) {
+			keep := param[int](e, keepParam)
+			down := param[time.Duration](e, Param{Name: "down", Unit: "s", Min: 1e-3, Max: hour, Default: "500ms", Doc: "how long it stays closed"})
+			e.Hit = func(w Wire, p Parcel) {
+				p.ThenDown = max(p.ThenDown, *down)
+				truncate(w, p, *keep)
+			}
+		},
+	},
+	{
+		Name: "small_mtu", On: Link, checkTarget: checkRadio,
+		Doc: "BLE connections agree on a smaller MTU. A connection keeps its MTU for life, so each change closes the one in progress.",
+		define: func(e *Effect) {
+			mtu := param[int](e, Param{
+				Name: "mtu", Unit: Whole, Min: protocol.SmallestMTU, Max: protocol.FullMTU - 1, Default: "23", Doc: "a write or notification carries 3 bytes less",
+			})
+			e.changeLink = func(l *LinkState, _ time.Duration) { l.MTU = min(l.MTU, *mtu) }
+		},
+	},
+	{
+		Name: "out_of_range", On: Link, silences: true, checkTarget: checkRadio,
+		Doc: "On BLE, the robot cannot be heard. Frames wait, and arrive late if it is back within the timeout; otherwise they are lost with the connection.",
+		define: func(e *Effect) {
+			timeout := param[time.Duration](e, Param{Name: "timeout", Unit: "s", Min: 0.1, Max: 32, Default: "2s", Doc: "the connection's supervision timeout"})
+			e.finish = func(r *reader) { r.Filter = Filter{Direction: protocol.Both, Rate: 1, Burst: 1} }
+			e.Begin = func(r Robot, _ Target) { r.ApplyStateIn(*timeout) }
+			e.Hit = func(w Wire, p Parcel) { w.Hold(p, math.MaxInt64) } // until the fault ends
+			e.changeLink = func(l *LinkState, began time.Duration) {
+				if !l.OutOfRange || began+*timeout < l.LostAt {
+					l.OutOfRange, l.LostAt = true, began+*timeout
+				}
+			}
+		},
+	},
 }
 
-func (f *inject) finish(r *reader) {
+// finishInject works out what the fault inject sends, and which way.
+func (r *reader) finishInject(raw []byte) {
 	if r.Class == Board {
 		r.Links = r.Uplinks(r.Index)
 	}
-	if hasFrame := r.node.Get("frame") != nil; hasFrame == (len(f.bytes) > 0) {
+	if hasFrame := r.node.Get("frame") != nil; hasFrame == (len(raw) > 0) {
 		r.node.Errorf("inject needs either \"bytes\" or \"frame\"")
 		return
 	}
-	f.frame = yamlfile.ReadKey(r.node, "frame", func(frame *yamlfile.Node) *framespec.Template {
+	frame := yamlfile.ReadKey(r.node, "frame", func(frame *yamlfile.Node) *framespec.Template {
 		return r.FramesOn(r.Links).ReadTemplate(framespec.AsMap(frame, "type"))
 	})
-	switch {
-	case f.dir != "":
-		r.Direction = framespec.DirectionNamed(f.dir)
-	case f.frame != nil && f.frame.Typed && !f.frame.Type.Travels(protocol.ToHost):
+	r.Sends, r.SentFrame = raw, frame
+	if frame != nil {
+		r.Sends = frame.Frame(0)
+	}
+	switch dir := r.choices["dir"]; {
+	case dir != "":
+		r.Direction = framespec.DirectionNamed(dir)
+	case frame != nil && frame.Typed && !frame.Type.Travels(protocol.ToHost):
 		r.Direction = protocol.ToBoard
 	default:
 		r.Direction = protocol.ToHost
 	}
 }
 
-func (f *inject) Sends() ([]byte, *framespec.Template) {
-	if f.frame != nil {
-		return f.frame.Frame(0), f.frame
-	}
-	return f.bytes, nil
+func checkConnection(r *reader) bool {
+	return !slices.ContainsFunc(r.Links, r.isBus) || r.refuse("%s is a bus, which has no connection to close; use truncate", r.On)
 }
 
-type disconnectMidFrame struct {
-	cut  truncate
-	down time.Duration
-}
-
-func (f *disconnectMidFrame) define() Kind {
-	return Kind{
-		Name: "disconnect_mid_frame", On: Link, PerFrame: true, silences: true,
-		Doc: "The start of a frame arrives, and then the link to the host closes.",
-		Params: []Param{
-			f.cut.keepParam(), {Name: "down", field: &f.down, Unit: "s", Min: 1e-3, Max: hour, Default: "500ms", Doc: "how long it stays closed"},
-		},
-		finish: func(r *reader) {
-			if slices.ContainsFunc(r.Links, r.isBus) {
-				r.on.Errorf("%s is a bus, which has no connection to close; use truncate", r.On)
-			}
-		},
-	}
-}
-
-func (f *disconnectMidFrame) Hit(w Wire, p Parcel) {
-	p.ThenDown = max(p.ThenDown, f.down)
-	f.cut.Hit(w, p)
-}
-
-func checkRadio(r *reader) {
-	if slices.ContainsFunc(r.Links, func(link int) bool { return r.isBus(link) || !r.HostLinks[link].Kind().HasMTU }) {
-		r.on.Errorf("%s happens only to BLE; write \"on: ble\", with \"transport: ble\"", r.Kind.Name)
-	}
-}
-
-type smallMTU struct{ mtu int }
-
-func (f *smallMTU) define() Kind {
-	return Kind{
-		Name: "small_mtu", On: Link, finish: checkRadio,
-		Doc: "BLE connections agree on a smaller MTU. A connection keeps its MTU for life, so each change closes the one in progress.",
-		Params: []Param{
-			{Name: "mtu", field: &f.mtu, Unit: Whole, Min: protocol.SmallestMTU, Max: protocol.FullMTU - 1, Default: "23", Doc: "a write or notification carries 3 bytes less"},
-		},
-	}
-}
-
-func (f *smallMTU) changeLink(l *LinkState, _ time.Duration) { l.MTU = min(l.MTU, f.mtu) }
-
-type outOfRange struct{ timeout time.Duration }
-
-func (f *outOfRange) define() Kind {
-	return Kind{
-		Name: "out_of_range", On: Link, silences: true,
-		Doc: "On BLE, the robot cannot be heard. Frames wait, and arrive late if it is back within the timeout; otherwise they are lost with the connection.",
-		Params: []Param{
-			{Name: "timeout", field: &f.timeout, Unit: "s", Min: 0.1, Max: 32, Default: "2s", Doc: "the connection's supervision timeout"},
-		},
-		finish: func(r *reader) {
-			checkRadio(r)
-			r.Filter = Filter{Direction: protocol.Both, Rate: 1, Burst: 1}
-		},
-	}
-}
-
-func (f *outOfRange) Begin(r Robot, _ Target) { r.ApplyStateIn(f.timeout) }
-func (*outOfRange) Hit(w Wire, p Parcel)      { w.Hold(p, Forever) }
-
-func (f *outOfRange) changeLink(l *LinkState, began time.Duration) {
-	if !l.OutOfRange || began+f.timeout < l.LostAt {
-		l.OutOfRange, l.LostAt = true, began+f.timeout
-	}
+func checkRadio(r *reader) bool {
+	return !slices.ContainsFunc(r.Links, func(link int) bool { return r.isBus(link) || !r.HostLinks[link].Kind().HasMTU }) ||
+		r.refuse("%s happens only to BLE; write \"on: ble\", with \"transport: ble\"", r.Kind.Name)
 }

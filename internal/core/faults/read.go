@@ -49,16 +49,16 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 		return nil
 	}
 	kind := Kinds[index]
-	f := &Fault{Kind: kind, Effect: kind.newEffect(), Name: yamlfile.ReadKey(node, "name", (*yamlfile.Node).Str), For: kind.Lasts}
+	f := &Fault{Kind: kind, Name: yamlfile.ReadKey(node, "name", (*yamlfile.Node).Str), For: kind.Lasts}
 	r := &reader{Scope: s, Fault: f, node: node, on: on, numbers: map[string]float64{}, choices: map[string]string{}}
-	bound := f.Effect.define() // unlike kind, it fills in this fault
+	kind.define(&f.Effect)
 	var found bool
-	if f.Target, found = s.ReadTarget(on, kind.On, kind.Name); !found || bound.checkTarget != nil && !bound.checkTarget(r) {
+	if f.Target, found = s.ReadTarget(on, kind.On, kind.Name); !found || kind.checkTarget != nil && !kind.checkTarget(r) {
 		return nil
 	}
-	params, keys := bound.Params, append([]string{"on", "do", "name"}, otherKeys...)
+	params, keys := f.params, append([]string{"on", "do", "name"}, otherKeys...)
 	if kind.PerFrame {
-		params = slices.Concat(params, f.params())
+		params = slices.Concat(params, f.filterParams())
 	}
 	if !kind.Instant {
 		keys = append(keys, "for")
@@ -77,14 +77,14 @@ func (s Scope) Read(node *yamlfile.Node, otherKeys ...string) *Fault {
 	for _, param := range params {
 		r.readParam(param)
 	}
-	if bound.finish != nil {
-		bound.finish(r)
+	if f.finish != nil {
+		f.finish(r)
 	}
 	if kind.PerFrame {
 		r.finishFilter()
 	}
 	rate, hasRate := r.numbers["rate"]
-	f.text, f.Identity, f.Harmless = strings.Join(text, ", "), r.identity(), hasRate && rate == 0
+	f.text, f.Identity, f.NeverFires = strings.Join(text, ", "), r.identity(), hasRate && rate == 0
 	return f
 }
 
@@ -162,13 +162,9 @@ func (p Param) setNumber(number float64) {
 	switch field := p.field.(type) {
 	case *int:
 		*field = int(number)
-	case **int:
-		*field = new(int(number))
 	case *time.Duration:
 		*field = time.Duration(number*float64(time.Second) + 0.5)
-	case **float64:
-		*field = &number
-	default:
-		*field.(*float64) = number
+	case *float64:
+		*field = number
 	}
 }

@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"math"
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
@@ -10,128 +11,88 @@ import (
 )
 
 // sensorKinds are the faults of a sensor.
-var sensorKinds = []*Kind{kindOf[noise](), kindOf[bias](), kindOf[drift](), kindOf[stuck](), kindOf[dropout](), kindOf[spike]()}
-
-type noise struct {
-	axes
-	sigma float64
-}
-
-func (f *noise) define() Kind {
-	return Kind{Name: "noise", On: Sensor, checkTarget: checkAnalogue, finish: f.readAxes, Doc: "Gaussian noise is added.", Params: []Param{
-		axisParam, {Name: "sigma", field: &f.sigma, Unit: Change, Max: large, Default: Required, Doc: "its standard deviation"},
-	}}
-}
-
-func (f *noise) Distort(s *Sample) bool {
-	for _, axis := range f.axes {
-		s.Values[axis] += f.sigma * s.Random.NormFloat64()
-	}
-	return true
-}
-
-type bias struct {
-	axes
-	by float64
-}
-
-func (f *bias) define() Kind {
-	return Kind{Name: "bias", On: Sensor, checkTarget: checkAnalogue, finish: f.readAxes, Doc: "A constant is added.", Params: []Param{axisParam, amount(&f.by)}}
-}
-
-func (f *bias) Distort(s *Sample) bool { return f.add(s, f.by) }
-
-type drift struct {
-	axes
-	by  float64
-	per float64 // s
-}
-
-func (f *drift) define() Kind {
-	return Kind{Name: "drift", On: Sensor, checkTarget: checkAnalogue, finish: f.readAxes, Doc: "An error grows steadily.", Params: []Param{
-		axisParam, amount(&f.by), {Name: "per", field: &f.per, Unit: "s", Min: 1e-3, Max: large, Default: "1s", Doc: "the time in which it grows by that"},
-	}}
-}
-
-func (f *drift) Distort(s *Sample) bool { return f.add(s, f.by*s.Age.Seconds()/f.per) }
-
-type stuck struct {
-	axes
-	value *float64
-}
-
-func (f *stuck) define() Kind {
-	return Kind{Name: "stuck", On: Sensor, checkTarget: checkSensor, finish: f.readAxes, Doc: "The reading stops changing.", Params: []Param{
-		axisParam, {Name: "value", field: &f.value, Unit: Reading, Min: -large, Max: large, Doc: "by default, the first reading under the fault"},
-	}}
-}
-
-func (f *stuck) Distort(s *Sample) bool {
-	for _, axis := range f.axes {
-		if s.Values[axis] = s.First[axis]; f.value != nil {
-			s.Values[axis] = *f.value
+var sensorKinds = []*Kind{
+	{Name: "noise", On: Sensor, checkTarget: checkAnalogue, Doc: "Gaussian noise is added.", define: func(e *Effect) {
+		axes := axisParam(e)
+		sigma := param[float64](e, Param{Name: "sigma", Unit: Change, Max: large, Default: Required, Doc: "its standard deviation"})
+		e.Distort = func(s *Sample) bool {
+			for _, axis := range *axes {
+				s.Values[axis] += *sigma * s.Random.NormFloat64()
+			}
+			return true
 		}
-	}
-	return true
+	}},
+	{Name: "bias", On: Sensor, checkTarget: checkAnalogue, Doc: "A constant is added.", define: func(e *Effect) {
+		axes := axisParam(e)
+		by := param[float64](e, amountParam)
+		e.Distort = func(s *Sample) bool { return s.add(*axes, *by) }
+	}},
+	{Name: "drift", On: Sensor, checkTarget: checkAnalogue, Doc: "An error grows steadily.", define: func(e *Effect) {
+		axes := axisParam(e)
+		by := param[float64](e, amountParam)
+		per := param[float64](e, Param{Name: "per", Unit: "s", Min: 1e-3, Max: large, Default: "1s", Doc: "the time in which it grows by that"})
+		e.Distort = func(s *Sample) bool { return s.add(*axes, *by*s.Age.Seconds() / *per) }
+	}},
+	{Name: "stuck", On: Sensor, checkTarget: checkSensor, Doc: "The reading stops changing.", define: func(e *Effect) {
+		axes := axisParam(e)
+		value := param[float64](e, Param{Name: "value", Unit: Reading, Min: -large, Max: large, Doc: "by default, the first reading under the fault"})
+		*value = math.NaN() // unless it is given
+		e.Distort = func(s *Sample) bool {
+			for _, axis := range *axes {
+				if s.Values[axis] = *value; math.IsNaN(*value) {
+					s.Values[axis] = s.First[axis]
+				}
+			}
+			return true
+		}
+	}},
+	{Name: "dropout", On: Sensor, checkTarget: checkSensor, Doc: "Readings are left out of SENSE.", define: func(e *Effect) {
+		rate := param[float64](e, Param{Name: "rate", Unit: "%", Max: 1, Default: "100%", Doc: "the share of them"})
+		e.Distort = func(s *Sample) bool {
+			s.Dropped = s.Random.Float64() < *rate
+			return s.Dropped
+		}
+	}},
+	{Name: "spike", On: Sensor, checkTarget: checkSensor, Doc: "Single readings jump.", define: func(e *Effect) {
+		axes := axisParam(e)
+		by := param[float64](e, amountParam)
+		rate := param[float64](e, Param{Name: "rate", Unit: "%", Max: 1, Default: "5%", Doc: "the share of them"})
+		e.Distort = func(s *Sample) bool { return s.Random.Float64() < *rate && s.add(*axes, *by) }
+	}},
 }
 
-type dropout struct{ rate float64 }
+var amountParam = Param{Name: "by", Unit: Change, Min: -large, Max: large, Default: Required, Doc: "the amount"}
 
-func (f *dropout) define() Kind {
-	return Kind{Name: "dropout", On: Sensor, checkTarget: checkSensor, Doc: "Readings are left out of SENSE.", Params: []Param{
-		{Name: "rate", field: &f.rate, Unit: "%", Max: 1, Default: "100%", Doc: "the share of them"},
-	}}
+// axisParam declares the setting axis, whose value is the indexes in a reading that
+// the fault changes. It must come before a setting in the sensor's unit, which depends on it.
+func axisParam(e *Effect) *[]int {
+	e.params = append(e.params, Param{
+		Name: "axis", Unit: Choice, Doc: "for a motion sensor",
+		Choices: []string{"accel", "gyro", "accel_x", "accel_y", "accel_z", "gyro_x", "gyro_y", "gyro_z"},
+	})
+	axes := new([]int)
+	e.finish = func(r *reader) { *axes = r.readAxes() }
+	return axes
 }
 
-func (f *dropout) Distort(s *Sample) bool {
-	s.Dropped = s.Random.Float64() < f.rate
-	return s.Dropped
-}
-
-type spike struct {
-	axes
-	by, rate float64
-}
-
-func (f *spike) define() Kind {
-	return Kind{Name: "spike", On: Sensor, checkTarget: checkSensor, finish: f.readAxes, Doc: "Single readings jump.", Params: []Param{
-		axisParam, amount(&f.by), {Name: "rate", field: &f.rate, Unit: "%", Max: 1, Default: "5%", Doc: "the share of them"},
-	}}
-}
-
-func (f *spike) Distort(s *Sample) bool { return s.Random.Float64() < f.rate && f.add(s, f.by) }
-
-func amount(field *float64) Param {
-	return Param{Name: "by", field: field, Unit: Change, Min: -large, Max: large, Default: Required, Doc: "the amount"}
-}
-
-// axes lists the indices of the values that a fault changes in a reading.
-type axes []int
-
-// axisParam must come before a setting in the sensor's unit, which depends on it.
-var axisParam = Param{
-	Name: "axis", Unit: Choice, Doc: "for a motion sensor",
-	Choices: []string{"accel", "gyro", "accel_x", "accel_y", "accel_z", "gyro_x", "gyro_y", "gyro_z"},
-}
-
-func (a *axes) readAxes(r *reader) {
+func (r *reader) readAxes() (axes []int) {
 	if sensors.Of(r.Body.Sensors[r.Index].Class).Shape != sensors.Inertial {
-		*a = axes{0}
 		if axis := r.node.Get("axis"); axis != nil {
 			axis.Errorf("%s has no axes; remove \"axis\"", r.On)
 		}
-		return
+		return []int{0}
 	}
 	for i, name := range protocol.MotionAxes {
 		if strings.HasPrefix(name, r.choices["axis"]) {
-			*a = append(*a, i)
+			axes = append(axes, i)
 		}
 	}
+	return axes
 }
 
 // add adds an amount on each axis, and returns true, for Distort to report.
-func (a *axes) add(s *Sample, amount float64) bool {
-	for _, axis := range *a {
+func (s *Sample) add(axes []int, amount float64) bool {
+	for _, axis := range axes {
 		s.Values[axis] += amount
 	}
 	return true

@@ -146,7 +146,7 @@ func (s *Scenario) refuseSimulated(node *yamlfile.Node, keys []string) {
 
 // checkFaultIsOnWire allows on a device only what can be done to the bytes of its link.
 func (c *bodyScope) checkFaultIsOnWire(node *yamlfile.Node, fault *faults.Fault) {
-	if _, sends := fault.Effect.(faults.SendEffect); !sends && !fault.Kind.PerFrame {
+	if fault.Sends == nil && !fault.Kind.PerFrame {
 		c.scenario.needsSimulator(node, "the fault "+fault.Kind.Name)
 	}
 	c.checkLinksAreHosts(node, fault.Links)

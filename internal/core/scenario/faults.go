@@ -50,11 +50,10 @@ func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...s
 		fault := c.Read(node, append(otherKeys, "robots", "optional")...)
 		if fault != nil {
 			c.checkFaultIsOnWire(node, fault)
-			if effect, sends := fault.Effect.(faults.SendEffect); sends {
-				_, frame := effect.Sends()
-				l.wrongWays.noteForged(frame, fault.Direction)
+			if fault.Sends != nil {
+				l.wrongWays.noteForged(fault.SentFrame, fault.Direction)
 			}
-			spec.instant, spec.optional = fault.Kind.Instant, spec.optional || fault.Harmless
+			spec.instant, spec.optional = fault.Kind.Instant, spec.optional || fault.NeverFires
 		}
 		return fault
 	})
