@@ -2,32 +2,29 @@ package sim
 
 import "time"
 
-// PressTime is how long a press lasts, unless it is said otherwise.
+// PressTime is how long a press lasts, by default.
 const PressTime = 100 * time.Millisecond
 
 // Hold presses a button or touch sensor, by its index in the body, or lets it go.
 func (r *Robot) Hold(sensor int, pressed bool) {
-	r.applyNow(Input{Kind: Hold, Index: sensor, Number: Truth(pressed)})
+	r.mustApply(Present, Input{Kind: Hold, Index: sensor, Number: Truth(pressed)})
 }
 
 // Press holds a button or touch sensor for a time. One that is already held is
 // first let go, so that each press counts.
 func (r *Robot) Press(sensor int, length time.Duration) {
-	r.applyNow(Input{Kind: Press, Index: sensor, Time: length})
+	r.mustApply(Present, Input{Kind: Press, Index: sensor, Time: length})
 }
 
 // Plug connects or removes the charger.
 func (r *Robot) Plug(plugged bool) {
-	r.applyNow(Input{Kind: SetValue, Text: "charger.plugged", Number: Truth(plugged)})
+	r.mustApply(Present, Input{Kind: SetValue, Text: "charger.plugged", Number: Truth(plugged)})
 }
 
 func (r *Robot) hold(sensor int, pressed bool) {
 	r.physics.SetPressed(sensor, pressed)
 	if n := &r.nodes[r.config.Body.Sensors[sensor].Board]; n.running() && n.board != nil {
 		n.board.Interrupt(n.now(), sensor)
-	}
-	if r.presses == nil {
-		r.presses = map[int]int{}
 	}
 	r.presses[sensor]++
 	r.settle()
@@ -36,9 +33,9 @@ func (r *Robot) hold(sensor int, pressed bool) {
 func (r *Robot) press(sensor int, length time.Duration) {
 	r.hold(sensor, false)
 	r.hold(sensor, true)
-	mine := r.presses[sensor]
+	changes := r.presses[sensor]
 	r.after(length, func() {
-		if r.presses[sensor] == mine {
+		if r.presses[sensor] == changes { // nothing has pressed or released it since
 			r.hold(sensor, false)
 		}
 	})

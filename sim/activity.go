@@ -56,7 +56,7 @@ func (a activity) wander() {
 	}
 }
 
-// press spares a pairing challenge, which a button would answer.
+// press does nothing during a pairing challenge, which a button would answer.
 func (a activity) press(button string, length time.Duration) {
 	if sensor, board := a.config.Body.SensorIndex(button), a.nodes[0].board; sensor >= 0 && board != nil && !board.Status().AwaitsConsent {
 		a.Robot.press(sensor, length)

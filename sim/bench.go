@@ -36,7 +36,7 @@ func NewBench(robot *Robot, peers ...Peer) *Bench {
 	copy(b.peers, peers)
 	robot.Advance(robot.now)
 	for link := range b.peers {
-		if l := &robot.links[link]; !l.dials() && !l.held {
+		if l := &robot.links[link]; !l.dials() && !l.blocked {
 			b.connect(link)
 		}
 	}
@@ -46,14 +46,14 @@ func NewBench(robot *Robot, peers ...Peer) *Bench {
 func (b *Bench) connect(link int) {
 	if peer, now := b.peers[link], b.Robot.now; peer != nil {
 		peer.LinkUp(now)
-		b.Robot.applyNow(Input{Kind: LinkUp, Link: link, Text: "the bench"})
+		b.Robot.mustApply(Present, Input{Kind: LinkUp, Link: link, Text: "the bench"})
 	}
 }
 
 func (b *Bench) disconnect(link int) {
 	if peer, now := b.peers[link], b.Robot.now; peer != nil {
 		peer.LinkDown(now)
-		b.Robot.applyNow(Input{Kind: LinkDown, Link: link})
+		b.Robot.mustApply(Present, Input{Kind: LinkDown, Link: link})
 	}
 }
 
@@ -111,9 +111,9 @@ func (b *Bench) Exchange() {
 			case Close:
 				b.disconnect(effect.Link)
 			case Persist:
-				b.Robot.applyNow(Input{Kind: Stored})
+				b.Robot.mustApply(Present, Input{Kind: Stored})
 			case CallVoice:
-				b.Robot.applyNow(Input{Kind: VoiceReply, Index: effect.Number, Text: "a bench has no voice service"})
+				b.Robot.mustApply(Present, Input{Kind: VoiceReply, Index: effect.Number, Text: "a bench has no voice service"})
 			}
 		}
 		for link, peer := range b.peers {

@@ -20,7 +20,7 @@ type Config struct {
 	World   *physics.World
 	// BatterySpeed hastens charge and heat only; 0 means 1.
 	BatterySpeed float64
-	// Links are the robot's ways to a host; by default, the first transport of
+	// Links connect the robot to hosts; by default, the first transport of
 	// its primary board. Methods name a link by its index here.
 	Links []Link
 
@@ -66,7 +66,7 @@ type Config struct {
 	OnFrame   func(Traffic)
 }
 
-// Detached returns the config with nothing attached: what the robot is.
+// Detached returns only the plain data of the config, without what is attached.
 func (c Config) Detached() Config {
 	c.Arena, c.Entropy, c.Microphone, c.NewBoard = nil, nil, nil, nil
 	c.Observers, c.OnEvent, c.OnFrame = nil, nil, nil

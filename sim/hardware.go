@@ -62,7 +62,7 @@ func (h *hardware) NewKey() ([]byte, error) {
 	for range keyAttempts {
 		if len(h.entropy) == 0 && h.config.Entropy != nil {
 			_, err := io.ReadFull(h.config.Entropy, key)
-			(*Robot)(h).supply(Input{Kind: Entropy, Bytes: key, Text: ErrorText(err)})
+			(*Robot)(h).mustApply(h.now, Input{Kind: Entropy, Bytes: key, Text: ErrorText(err)})
 		}
 		if len(h.entropy) == 0 {
 			for i := range key {
@@ -103,7 +103,7 @@ func (h *hardware) Listen(samples []int16, firstOfCapture bool) {
 	clear(samples)
 	if len(h.sound) == 0 && h.config.Microphone != nil {
 		h.config.Microphone.Listen(samples, firstOfCapture)
-		(*Robot)(h).supply(Input{Kind: Sound, Samples: samples})
+		(*Robot)(h).mustApply(h.now, Input{Kind: Sound, Samples: samples})
 	}
 	h.sound = slices.Delete(h.sound, 0, copy(samples, h.sound))
 }

@@ -45,7 +45,7 @@ type injector struct {
 	active     []*Injection // in the order that they began
 	waiting    []*Injection // not yet begun
 	newest     *Injection
-	repeats    map[string]int
+	repeats    map[string]int // faults begun so far, by Identity
 	switchedOn bool
 	ambient    float64      // K, without faults
 	faultState faults.State // what the active ones hold, as of the last applyFaults
@@ -78,14 +78,14 @@ func (r *Robot) Inject(fault string) (*Injection, error) {
 // Schedule begins a fault at a time, or at once if that has come. A fault
 // begun before the clock is first moved is in place for the first frame.
 func (r *Robot) Schedule(fault Fault, at time.Duration) *Injection {
-	r.applyNow(Input{Kind: BeginFault, Fault: fault, Time: at})
+	r.mustApply(Present, Input{Kind: BeginFault, Fault: fault, Time: at})
 	return r.newest
 }
 
 // End ends a fault at a time, or at once if that has come. One that has not
 // begun by then never does.
 func (r *Robot) End(injection *Injection, at time.Duration) {
-	r.applyNow(Input{Kind: EndFault, Index: injection.Serial, Time: at})
+	r.mustApply(Present, Input{Kind: EndFault, Index: injection.Serial, Time: at})
 }
 
 func (r *Robot) schedule(given Fault, at time.Duration) error {
@@ -102,9 +102,9 @@ func (r *Robot) schedule(given Fault, at time.Duration) error {
 	return nil
 }
 
-func (r *Robot) scheduleEnd(number int, at time.Duration) {
+func (r *Robot) scheduleEnd(serial int, at time.Duration) {
 	for _, injection := range slices.Concat(r.active, r.waiting) {
-		if injection.Serial == number {
+		if injection.Serial == serial {
 			r.at(at, func() { r.end(injection) })
 		}
 	}
@@ -117,9 +117,6 @@ func (r *Robot) begin(injection *Injection) {
 	r.waiting = slices.DeleteFunc(r.waiting, func(other *Injection) bool { return other == injection })
 	if injection.ended {
 		return
-	}
-	if r.repeats == nil {
-		r.repeats = map[string]int{}
 	}
 	f := injection.fault
 	r.repeats[f.Identity]++
@@ -139,7 +136,7 @@ func (r *Robot) begin(injection *Injection) {
 	if f.Begin != nil {
 		f.Begin((*faultActions)(r), f.Target)
 	}
-	r.excuseFaults()
+	r.updateFaultExcuses()
 	r.applyFaults()
 	if injection.For > 0 {
 		r.after(injection.For, func() { r.end(injection) })
@@ -169,7 +166,7 @@ func (r *Robot) end(injection *Injection) {
 		f.End((*faultActions)(r), f.Target)
 	}
 	r.applyFaults()
-	r.excuseFaults()
+	r.updateFaultExcuses()
 }
 
 func (r *Robot) eachWire(f *faults.Fault, visit func(*wire)) {

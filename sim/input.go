@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -27,11 +28,11 @@ type Input struct {
 	Time    time.Duration
 	Fault   Fault
 
-	value *Value // the one that Text names, if it has been looked up
+	value *Value // from Value.SetTo, so that the robot need not list its values
 }
 
-// Present is the robot's own time, as that of an input. Unlike any other time it
-// does not start the clock, so a first input is in place when the boards boot.
+// Present, as an input's At, stands for the robot's current time. Unlike any other
+// time it does not start the clock, so a first input is in place when the boards boot.
 const Present = time.Duration(-1)
 
 // InputKind says what an Input is.
@@ -96,19 +97,19 @@ const (
 )
 
 // Apply runs the robot up to the input's time, and carries the input out. It
-// keeps no slice of the input. Observers see the input afterwards, and so in an
-// order in which a new robot can be given them again.
+// keeps no slice of the input. Observers see each input once it has been carried
+// out. A new robot that is given the inputs in that order does the same again.
 func (r *Robot) Apply(in Input) error {
 	// These two are read in the middle of an instant, so they must not move the clock.
-	supplies := in.Kind == Entropy || in.Kind == Sound
-	if !supplies && (in.At != Present || r.started) {
+	midInstant := in.Kind == Entropy || in.Kind == Sound
+	if !midInstant && (in.At != Present || r.started) {
 		r.Advance(max(in.At, r.now))
 		in.At = r.now
 	}
 	if err := r.carryOut(&in); err != nil {
 		return err
 	}
-	if !supplies {
+	if !midInstant {
 		r.settle()
 	}
 	in.value = nil
@@ -121,21 +122,16 @@ func (r *Robot) Apply(in Input) error {
 }
 
 func (r *Robot) carryOut(in *Input) error {
-	if in.Link < 0 || in.Link >= len(r.config.Links) {
-		return fmt.Errorf("the robot has no link %d", in.Link)
-	}
-	switch l := &r.links[in.Link]; in.Kind {
-	case HostBytes:
-		l.receive(in.Bytes)
-	case LinkUp:
-		l.beginSession(in.Text)
-	case LinkDown:
-		l.sessionEnded(in.Text)
-	case HostFlushed:
-		if primary := &r.nodes[0]; primary.running() {
-			primary.firmware.HostFlushed(primary.now(), in.Link)
+	switch in.Kind {
+	case HostBytes, LinkUp, LinkDown, HostFlushed:
+		if in.Link < 0 || in.Link >= len(r.config.Links) {
+			return fmt.Errorf("the robot has no link %d", in.Link)
 		}
+		r.links[in.Link].carryOut(in)
 	case BoardBytes:
+		if r.config.NewBoard == nil {
+			return errors.New("the robot has no board from Config.NewBoard")
+		}
 		r.nodes[0].input(boards.NoPort, in.Bytes)
 	case Press, Hold:
 		if in.Index < 0 || in.Index >= len(r.config.Body.Sensors) {
@@ -159,7 +155,7 @@ func (r *Robot) carryOut(in *Input) error {
 	case VoiceReply:
 		r.voiceReply(in.Index, in.Samples, errorOf(in.Text))
 	case Entropy:
-		r.entropy = append(r.entropy, Input{Bytes: append([]byte(nil), in.Bytes...), Text: in.Text})
+		r.entropy = append(r.entropy, Input{Bytes: bytes.Clone(in.Bytes), Text: in.Text})
 	case Sound:
 		r.sound = append(r.sound, in.Samples...)
 	case Paused:
@@ -172,7 +168,20 @@ func (r *Robot) carryOut(in *Input) error {
 	return nil
 }
 
-// ErrorText is err as the Text of an input: "" for nil.
+func (l *link) carryOut(in *Input) {
+	switch primary := &l.robot.nodes[0]; {
+	case in.Kind == HostBytes:
+		l.receive(in.Bytes)
+	case in.Kind == LinkUp:
+		l.beginSession(in.Text)
+	case in.Kind == LinkDown:
+		l.sessionEnded(in.Text)
+	case in.Kind == HostFlushed && primary.running():
+		primary.firmware.HostFlushed(primary.now(), l.index)
+	}
+}
+
+// ErrorText returns err as the Text of an input: "" for nil.
 func ErrorText(err error) string {
 	if err == nil {
 		return ""
@@ -187,22 +196,15 @@ func errorOf(text string) error {
 	return errors.New(text)
 }
 
-// applyNow applies an input that cannot be refused, at the present.
-func (r *Robot) applyNow(in Input) {
-	in.At = Present
+// mustApply applies an input that can be refused only for an index out of range.
+func (r *Robot) mustApply(at time.Duration, in Input) {
+	in.At = at
 	if err := r.Apply(in); err != nil {
-		panic(err) // the caller gave an index that is out of range
+		panic(err)
 	}
 }
 
 // Input gives the robot bytes from the host. They are lost if the link is down.
 func (r *Robot) Input(at time.Duration, link int, data []byte) {
-	r.Advance(at)
-	r.applyNow(Input{Kind: HostBytes, Link: link, Bytes: data})
-}
-
-// supply applies what the robot has just read from its Entropy or its Microphone.
-func (r *Robot) supply(in Input) {
-	in.At = r.now
-	_ = r.Apply(in) // neither kind can be refused
+	r.mustApply(max(at, r.now), Input{Kind: HostBytes, Link: link, Bytes: data})
 }

@@ -19,7 +19,7 @@ func (r *Robot) stored(err error) error {
 	}
 	r.writing = nil
 	primary := &r.nodes[0]
-	primary.tell(func(board *boards.Board) { board.Stored(primary.now(), err) })
+	primary.giveAnswer(func(board *boards.Board) { board.Stored(primary.now(), err) })
 	r.applyFaults() // a board that lost power meanwhile has waited for this to boot again
 	return nil
 }

@@ -37,8 +37,8 @@ type node struct {
 	hung     bool
 	clock    boardClock
 	crystal  float64 // the rate of its clock, without faults
-	// unheard is what the outside has answered while the board hung.
-	unheard []func(*boards.Board)
+	// answers are those from outside that came while the board hung.
+	answers []func(*boards.Board)
 }
 
 // boardClock maps the robot's time to a board's, which starts at each boot and
@@ -75,7 +75,7 @@ func (n *node) setClockRate(rate float64) { n.clock = boardClock{n.robot.now, n.
 func (n *node) running() bool { return n.firmware != nil && !n.hung }
 
 func (n *node) setPower(on bool) {
-	// The primary waits for a write that its last life began, to boot with the result.
+	// The primary waits for a write that it began before it lost power, to boot with the result.
 	if on && n.firmware == nil && (n.index > 0 || n.robot.writing == nil) {
 		n.boot()
 	} else if !on && n.firmware != nil {
@@ -116,7 +116,7 @@ func (c *Config) Transports() []bodies.Transport {
 }
 
 func (n *node) powerOff() {
-	n.firmware, n.board, n.unheard = nil, nil, nil
+	n.firmware, n.board, n.answers = nil, nil, nil
 	n.quirks.TimeOffsetMs, n.quirks.BootWarning = 0, ""
 	for _, actuator := range n.robot.config.Body.Boards[n.index].Actuators {
 		n.robot.physics.Command(actuator, 0)
@@ -136,27 +136,25 @@ func (n *node) nextDue() time.Duration {
 	return n.clock.robotTime(n.firmware.NextDue())
 }
 
-func (n *node) tick() { n.firmware.Tick(n.now()) }
-
 func (n *node) input(port int, data []byte) {
 	if n.running() {
 		n.firmware.Input(n.now(), port, data)
 	}
 }
 
-// tell gives the board an answer from outside, as soon as it runs. One that is
-// off never gets it.
-func (n *node) tell(answer func(*boards.Board)) {
+// giveAnswer gives the board an answer from outside, as soon as it runs. A board
+// that is off never gets it.
+func (n *node) giveAnswer(answer func(*boards.Board)) {
 	if n.board != nil {
-		n.unheard = append(n.unheard, answer)
-		n.catchUp()
+		n.answers = append(n.answers, answer)
+		n.deliverAnswers()
 	}
 }
 
-func (n *node) catchUp() {
-	for n.running() && len(n.unheard) > 0 {
-		answer := n.unheard[0]
-		n.unheard = n.unheard[1:]
+func (n *node) deliverAnswers() {
+	for n.running() && len(n.answers) > 0 {
+		answer := n.answers[0]
+		n.answers = n.answers[1:]
 		answer(n.board)
 	}
 }

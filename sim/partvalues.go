@@ -26,8 +26,8 @@ func (l *valueList) addPower() {
 		settable(-40, 85, func(r *Robot, c float64) { r.physics.SetCellTemperature(c + units.ZeroCelsius) })
 	const coulombsPerMAh = 3.6
 	charge := Unit{Symbol: "mAh", SI: "C"}
-	l.truth("charge_in", charge, "All that has entered it.", func(p *physics.Robot) float64 { return p.ChargeIn() / coulombsPerMAh })
-	l.truth("charge_out", charge, "All that has left it.", func(p *physics.Robot) float64 { return p.ChargeOut() / coulombsPerMAh })
+	l.physical("charge_in", charge, "All that has entered it.", func(p *physics.Robot) float64 { return p.ChargeIn() / coulombsPerMAh })
+	l.physical("charge_out", charge, "All that has left it.", func(p *physics.Robot) float64 { return p.ChargeOut() / coulombsPerMAh })
 	l.add("speed", Plain, "How many times as fast as motion its charge and heat run.", func(r *Robot) float64 { return r.config.BatterySpeed }).
 		settable(1/MaxBatterySpeed, MaxBatterySpeed, (*Robot).setBatterySpeed)
 	l.of("charger", "charger")
@@ -54,16 +54,16 @@ func (l *valueList) addActuator(index int, part *bodies.Actuator) {
 	switch part.Kind {
 	case bodies.DCMotor:
 		l.of(part.Key, "MOTOR")
-		l.truth("deadband", Plain, "The least command that truly starts it, in thousandths.", func(p *physics.Robot) float64 {
+		l.physical("deadband", Plain, "The least command that truly starts it, in thousandths.", func(p *physics.Robot) float64 {
 			const roundingError = 1e-9
 			return math.Ceil(1e3*p.Deadband(index) - roundingError)
 		})
 	case bodies.Servo:
 		l.of(part.Key, "SERVO")
-		l.truth("center_us", Plain, "The pulse that truly centres it.", func(p *physics.Robot) float64 { return 1e6 * p.ServoCentre(index) })
+		l.physical("center_us", Plain, "The pulse that truly centres it.", func(p *physics.Robot) float64 { return 1e6 * p.ServoCentre(index) })
 	case bodies.Stepper:
 		l.of(part.Key, "STEPPER")
-		l.truth("lost_steps", Plain, "Steps by which it has missed its commands.", func(p *physics.Robot) float64 { return float64(p.LostSteps(index)) })
+		l.physical("lost_steps", Plain, "Steps by which it has missed its commands.", func(p *physics.Robot) float64 { return float64(p.LostSteps(index)) })
 	}
 }
 
@@ -84,7 +84,7 @@ func (l *valueList) addSensor(index int, part *bodies.Sensor) {
 			l.add(name, []Unit{acceleration, turnRate}[axis/3], "What an ideal IMU would read.", truth(axis, 0))
 		}
 		for axis, name := range protocol.MotionAxes {
-			l.truth(name+"_bias", []Unit{acceleration, turnRate}[axis/3], "Its true error at rest, which a calibration should find.",
+			l.physical(name+"_bias", []Unit{acceleration, turnRate}[axis/3], "Its true error at rest, which a calibration should find.",
 				func(p *physics.Robot) float64 { return p.IMUBias(index)[axis] })
 		}
 	case sensors.Switch:

@@ -15,7 +15,7 @@ type radio struct {
 // initRadio keeps a robot that is switched on later off the air until then.
 func (l *link) initRadio() {
 	l.mtu = protocol.FullMTU
-	l.setHeld(l.robot.config.BootAt > 0, 0)
+	l.setBlocked(l.robot.config.BootAt > 0, 0)
 }
 
 // countNotifications counts those that carry a write (section 3.3), if the link has an MTU.

@@ -10,6 +10,7 @@ package sim
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards"
@@ -51,10 +52,10 @@ type Robot struct {
 	entropy []Input        // not yet used
 	sound   []int16        // not yet heard
 	outage  outage
-	played  int         // samples
-	presses map[int]int // changes so far, by sensor
-	shaking float64     // as last set
-	tilt    [2]float64  // likewise
+	played  int        // samples
+	presses []int      // how often each sensor has been pressed or released
+	shaking float64    // as last set
+	tilt    [2]float64 // likewise
 
 	timers timers
 	injector
@@ -88,7 +89,8 @@ func New(config Config) (*Robot, error) {
 	if config.OnEvent != nil || config.OnFrame != nil {
 		config.Observe(Observer{Event: config.OnEvent, Frame: config.OnFrame})
 	}
-	r.observers = config.Observers
+	r.observers = slices.Clone(config.Observers)
+	r.presses, r.repeats = make([]int, len(body.Sensors)), map[string]int{}
 	r.memory, r.physics = config.Memory, physics.NewAt(body.Physics, config.World, config.Number, r.streams)
 	r.setBatterySpeed(cmp.Or(config.BatterySpeed, 1))
 	if config.Arena != nil {
@@ -165,7 +167,7 @@ func (r *Robot) Advance(to time.Duration) {
 		}
 		for i := range r.nodes {
 			if n := &r.nodes[i]; n.nextDue() <= r.now {
-				n.tick()
+				n.firmware.Tick(n.now())
 			}
 		}
 		r.settle()

@@ -20,9 +20,9 @@ type session struct {
 	// falls behind while the board is off or hung.
 	boardSession int
 
-	held   bool          // a fault or a lack of power keeps the link closed
-	jitter time.Duration // of the first attempt once it is no longer held
-	muted  bool          // the link carries nothing, though both ends think that it is up
+	blocked bool          // a fault or a lack of power keeps the link closed
+	jitter  time.Duration // of the first attempt once it is no longer blocked
+	muted   bool          // the link carries nothing, though both ends think that it is up
 	// closedUntil is the end of the outage that follows a disconnect in mid-frame.
 	closedUntil time.Duration
 	// openSince is when hosts were last let in.
@@ -44,7 +44,7 @@ func (l *link) receive(data []byte) {
 
 func (l *link) beginSession(peer string) {
 	r := l.robot
-	if l.held || l.closing {
+	if l.blocked || l.closing {
 		return // a Close was sent meanwhile, so a LinkDown will follow
 	}
 	l.endSession()
@@ -59,13 +59,13 @@ func (l *link) beginSession(peer string) {
 	} else {
 		l.record(Attached, "host attached (%s)", peer)
 	}
-	l.tellBoard()
+	l.syncBoardSession()
 	r.injectWaiting()
 }
 
 // sessionEnded handles the report that a session has ended, or that an Open failed. cause may be "".
 func (l *link) sessionEnded(cause string) {
-	wasUp, expected := l.up, l.closing || l.held || l.muted
+	wasUp, expected := l.up, l.closing || l.blocked || l.muted
 	l.dialling, l.closing = false, false
 	l.closedByHost = l.closedByHost || wasUp && !expected && !l.dials()
 	l.endSession()
@@ -98,7 +98,7 @@ func (l *link) endSession() {
 	l.up = false
 	l.loseTraffic()
 	l.loseHandshake()
-	l.tellBoard()
+	l.syncBoardSession()
 }
 
 // loseTraffic drops all that is on its way, in both directions.
@@ -113,8 +113,8 @@ func (l *link) forgetBoard() {
 	l.loseHandshake()
 }
 
-// tellBoard brings the primary up to date on a host link, if it is running.
-func (l *link) tellBoard() {
+// syncBoardSession brings the primary up to date on a host link, if it is running.
+func (l *link) syncBoardSession() {
 	primary, current := &l.robot.nodes[0], 0
 	if l.up {
 		current = l.sessions
@@ -139,16 +139,16 @@ func (l *link) dial() {
 	l.emit(Open, nil)
 }
 
-// setHeld closes a host link, or lets it open again. A link that dials then does
+// setBlocked closes a host link, or lets it open again. A link that dials then does
 // so at a random time within jitter.
-func (l *link) setHeld(held bool, jitter time.Duration) {
-	if l.held == held {
+func (l *link) setBlocked(blocked bool, jitter time.Duration) {
+	if l.blocked == blocked {
 		return
 	}
-	l.held, l.openSince = held, l.robot.now
-	l.robot.excuseFaults()
+	l.blocked, l.openSince = blocked, l.robot.now
+	l.robot.updateFaultExcuses()
 	switch {
-	case held:
+	case blocked:
 		if l.up {
 			l.record(Detached, "link closed")
 		}
@@ -165,9 +165,9 @@ func (l *link) setHeld(held bool, jitter time.Duration) {
 
 // restartSession closes a host link and lets it open again at once.
 func (l *link) restartSession() {
-	if !l.held {
-		l.setHeld(true, 0)
-		l.setHeld(false, firstCeiling)
+	if !l.blocked {
+		l.setBlocked(true, 0)
+		l.setBlocked(false, firstCeiling)
 	}
 }
 

@@ -46,7 +46,7 @@ func (p *presence) notePing(now time.Duration) {
 	p.pings, p.pingAt = p.pings+1, now
 }
 
-// limit leaves room for a host that always pings slowly. One long gap is no habit.
+// limit leaves room for a host that always pings slowly. A single long gap does not raise it.
 func (p *presence) limit() time.Duration {
 	usual := p.gaps[0]
 	if p.gaps[1] > 0 {
@@ -117,12 +117,12 @@ func (l *link) excusedUntil() (until time.Duration) {
 	return until
 }
 
-// excuseFaults is called whenever a link may have been cut off, or restored.
-func (r *Robot) excuseFaults() {
+// updateFaultExcuses is called whenever a link may have been cut off, or restored.
+func (r *Robot) updateFaultExcuses() {
 	for i := range r.config.Links {
 		l := &r.links[i]
 		p := &l.presence
-		switch cutOff := l.held || slices.ContainsFunc(r.active, l.isHiddenBy); {
+		switch cutOff := l.blocked || slices.ContainsFunc(r.active, l.isHiddenBy); {
 		case cutOff == p.cutOff:
 		case cutOff:
 			p.cutOff = true
@@ -134,7 +134,7 @@ func (r *Robot) excuseFaults() {
 	}
 }
 
-// isHiddenBy reports whether a fault could make a sound host give up on the link.
+// isHiddenBy reports whether a fault could make a correct host give up on the link.
 func (l *link) isHiddenBy(injection *Injection) bool {
 	fault := injection.fault
 	return fault.Obstructs() && (fault.Class == faults.Board && fault.Index == 0 || slices.Contains(fault.Links, l.index))

@@ -31,9 +31,9 @@ func (r *Robot) applyFaults() {
 		r.nodes[i].applyFaults()
 	}
 	for i := range r.config.Links {
-		r.links[i].tellBoard()
+		r.links[i].syncBoardSession()
 	}
-	r.nodes[0].catchUp()
+	r.nodes[0].deliverAnswers()
 	r.injectWaiting()
 }
 
@@ -89,16 +89,16 @@ func (l *link) applyFaults() {
 	}
 	primary := &l.robot.nodes[0]
 	offNetwork := primary.off() || l.robot.config.Unprovisioned && l.robot.memory.Config == nil
-	held := state.Disconnected || primary.unpowered() || offNetwork && l.dials() || l.robot.now < l.closedUntil
+	blocked := state.Disconnected || primary.unpowered() || offNetwork && l.dials() || l.robot.now < l.closedUntil
 	if l.kind.HasMTU && l.applyRadioFaults() {
-		held = true
+		blocked = true
 	}
 	if state.Disconnected {
 		l.jitter = state.Jitter
-	} else if held {
+	} else if blocked {
 		l.jitter = firstCeiling
 	}
-	l.setHeld(held, l.jitter)
+	l.setBlocked(blocked, l.jitter)
 	if l.muted && !state.HalfOpen {
 		l.restartSession()
 	}

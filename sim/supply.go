@@ -24,8 +24,8 @@ const (
 	flatCell // the firmware shut down
 )
 
-// supplyVoltage leaves an empty cell to the firmware, which warns before it shuts
-// down. On external power the firmware does neither, so the true supply counts.
+// supplyVoltage is the voltage that decides a brownout. An empty cell is left to the
+// firmware, which warns and shuts down. On external power it does neither, so the true supply counts.
 func (r *Robot) supplyVoltage() float64 {
 	if supply := r.physics.SupplyVoltage(); supply > 0 || r.physics.Charger().ExternalPower {
 		return supply

@@ -15,11 +15,6 @@ type timer struct {
 	run func()
 }
 
-func (t *timers) set(due time.Duration, run func()) {
-	after := sort.Search(len(*t), func(i int) bool { return (*t)[i].due > due })
-	*t = slices.Insert(*t, after, timer{due, run})
-}
-
 func (t *timers) nextDue() time.Duration {
 	if len(*t) == 0 {
 		return Never
@@ -37,8 +32,10 @@ func (t *timers) runDue(now time.Duration) {
 
 // after runs something once a time has passed.
 func (r *Robot) after(wait time.Duration, run func()) {
-	r.timers.set(r.now+wait, run)
-	r.nextDue = min(r.nextDue, r.now+wait)
+	due := r.now + wait
+	place := sort.Search(len(r.timers), func(i int) bool { return r.timers[i].due > due })
+	r.timers = slices.Insert(r.timers, place, timer{due, run})
+	r.nextDue = min(r.nextDue, due)
 }
 
 // at runs something at a time, or at once if that has come.

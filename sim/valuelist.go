@@ -27,12 +27,12 @@ func (l *valueList) flag(name, doc string, get func(*Robot) bool) *Value {
 	return l.add(name, Flag, doc, func(r *Robot) float64 { return Truth(get(r)) })
 }
 
-// truth adds a value that physics gives as it is.
-func (l *valueList) truth(name string, unit Unit, doc string, get func(*physics.Robot) float64) *Value {
+// physical adds a value that physics gives as it is.
+func (l *valueList) physical(name string, unit Unit, doc string, get func(*physics.Robot) float64) *Value {
 	return l.add(name, unit, doc, func(r *Robot) float64 { return get(r.physics) })
 }
 
-func (l *valueList) trueFlag(name, doc string, get func(*physics.Robot) bool) *Value {
+func (l *valueList) physicalFlag(name, doc string, get func(*physics.Robot) bool) *Value {
 	return l.flag(name, doc, func(r *Robot) bool { return get(r.physics) })
 }
 

@@ -25,7 +25,7 @@ type Value struct {
 	// Settable values can be given any number from Min to Max.
 	Settable bool
 	Min, Max float64
-	// WhyFixed is the cause, and its fix, if only this robot's surroundings keep it from being set.
+	// WhyFixed is set if the value could be set in another world. It gives the cause and the fix.
 	WhyFixed string
 
 	set func(*Robot, float64)
@@ -33,8 +33,8 @@ type Value struct {
 
 // Unit says what a value's number means.
 type Unit struct {
-	// Symbol is a spelling, in package units, of the quantity SI. "" with SI "%"
-	// is a fraction from 0 to 1.
+	// Symbol is the unit that the number is in, such as "rpm", and SI the SI unit of
+	// the same quantity, such as "rad/s". A fraction from 0 to 1 has only the SI "%".
 	Symbol, SI string
 	IsFlag     bool
 	Names      *protocol.Table
@@ -73,7 +73,7 @@ func (u Unit) Format(number float64) string {
 	return strings.TrimSpace(fmt.Sprintf("%.5g %s", number, u.Symbol))
 }
 
-// Truth is 1 for true and 0 for false.
+// Truth returns 1 for true and 0 for false.
 func Truth(flag bool) float64 {
 	if flag {
 		return 1
@@ -102,7 +102,7 @@ func (v *Value) SetTo(number float64) Input {
 
 func (r *Robot) set(in *Input) (err error) {
 	value := in.value
-	if value == nil {
+	if value == nil || value.Name != in.Text { // a replay has only the Text
 		value, err = r.value(in.Text)
 	}
 	switch {

@@ -30,6 +30,6 @@ func (c *Clip) Listen(samples []int16, firstOfCapture bool) {
 func (r *Robot) voiceReply(call int, reply []int16, err error) {
 	if primary := &r.nodes[0]; r.calling && call == r.calls {
 		reply = slices.Clone(reply)
-		primary.tell(func(board *boards.Board) { board.VoiceReply(primary.now(), reply, err) })
+		primary.giveAnswer(func(board *boards.Board) { board.VoiceReply(primary.now(), reply, err) })
 	}
 }

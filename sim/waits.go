@@ -8,7 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// overdue is the length past which a wait is a sample even if part of it was not
+// overdue is the length past which a wait gives a sample even if part of it was not
 // measured. A shorter one may be an ordinary gap between PINGs, cut short.
 const overdue = protocol.PingInterval * 6 / 5
 
@@ -58,7 +58,7 @@ func (r *Robot) countOpenWaits(set *metrics.Set) {
 	for i := range hostLinks {
 		l := &hostLinks[i]
 		l.countSessionWaits(set)
-		if l.held || l.muted || !r.nodes[0].running() {
+		if l.blocked || l.muted || !r.nodes[0].running() {
 			continue // no host could answer
 		}
 		first = wait{since: min(first.since, l.openSince), open: true}

@@ -31,15 +31,15 @@ func (l *valueList) addPose() {
 
 func (l *valueList) addChassis(world *physics.World) {
 	l.of("chassis", "chassis")
-	l.truth("speed", speed, "Forwards.", (*physics.Robot).Speed)
-	l.truth("yaw_rate", turnRate, "Positive to the left.", (*physics.Robot).YawRate)
-	l.truth("distance", metres, "The length of the path driven.", (*physics.Robot).Odometer)
-	l.truth("turned", radians, "The net angle driven to the left, not wrapped.", (*physics.Robot).Turned)
-	l.truth("laps", Plain, "Of the world's first closed line, with the fraction.", (*physics.Robot).Laps)
-	l.truth("line_distance", metres, "From the middle of the nearest floor line.", (*physics.Robot).LineDistance)
-	l.trueFlag("bumping", "It touches a wall or another robot.", (*physics.Robot).Bumping)
-	l.trueFlag("fallen", "It has driven off the table. Setting the pose stands it up.", (*physics.Robot).Fallen)
-	docked := l.trueFlag("docked", "It stands on the dock. In a world that has one, setting this moves it there, or back to its start.", (*physics.Robot).Docked)
+	l.physical("speed", speed, "Forwards.", (*physics.Robot).Speed)
+	l.physical("yaw_rate", turnRate, "Positive to the left.", (*physics.Robot).YawRate)
+	l.physical("distance", metres, "The length of the path driven.", (*physics.Robot).Odometer)
+	l.physical("turned", radians, "The net angle driven to the left, not wrapped.", (*physics.Robot).Turned)
+	l.physical("laps", Plain, "Of the world's first closed line, with the fraction.", (*physics.Robot).Laps)
+	l.physical("line_distance", metres, "From the middle of the nearest floor line.", (*physics.Robot).LineDistance)
+	l.physicalFlag("bumping", "It touches a wall or another robot.", (*physics.Robot).Bumping)
+	l.physicalFlag("fallen", "It has driven off the table. Setting the pose stands it up.", (*physics.Robot).Fallen)
+	docked := l.physicalFlag("docked", "It stands on the dock. In a world that has one, setting this moves it there, or back to its start.", (*physics.Robot).Docked)
 	if world != nil && world.Dock.Reach > 0 {
 		docked.settable(0, 1, func(r *Robot, docked float64) {
 			pose, _ := r.physics.DockPose()
@@ -51,7 +51,7 @@ func (l *valueList) addChassis(world *physics.World) {
 	} else {
 		docked.WhyFixed = "this world has no dock; use one that has, such as desk.yaml, or plug the charger"
 	}
-	l.trueFlag("lifted", "It is held in the air.", (*physics.Robot).Lifted).
+	l.physicalFlag("lifted", "It is held in the air.", (*physics.Robot).Lifted).
 		settable(0, 1, func(r *Robot, lifted float64) { r.physics.SetLifted(lifted != 0) })
 	l.add("shaking", acceleration, "The peak of a shaking, which lasts until it is set to 0.", func(r *Robot) float64 { return r.shaking }).
 		settable(0, 200, func(r *Robot, peak float64) {
@@ -60,7 +60,7 @@ func (l *valueList) addChassis(world *physics.World) {
 		})
 	for axis, name := range []string{"roll", "pitch"} {
 		doc := []string{"Positive raises its left side. It takes 0.2 s to get there.", "Positive lowers its nose."}[axis]
-		l.truth(name, radians, doc, func(p *physics.Robot) float64 {
+		l.physical(name, radians, doc, func(p *physics.Robot) float64 {
 			roll, pitch := p.Tilt()
 			return [2]float64{roll, pitch}[axis]
 		}).settable(-math.Pi, math.Pi, func(r *Robot, angle float64) {

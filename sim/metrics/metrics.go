@@ -119,7 +119,7 @@ type Summary struct {
 	Unanswered uint64 `json:"unanswered,omitempty"`
 }
 
-// Summary is zero for an empty histogram.
+// Summary returns the figures that reports give, which are zero for an empty histogram.
 func (h *Histogram) Summary() Summary {
 	if h.Count == 0 {
 		return Summary{}

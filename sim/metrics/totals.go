@@ -5,7 +5,7 @@ import "math"
 // Totals is what a whole run measured. Those of shards add up exactly.
 type Totals struct {
 	Set
-	// Robots counts them all, and the next two those that were so at the end.
+	// Robots counts all robots. Connected and Acknowledged count those in that state at the end.
 	Robots, Connected, Acknowledged int
 	// Silent counts those whose host had stopped sending, with nothing to explain it.
 	Silent int
@@ -76,7 +76,7 @@ func (t *Totals) silent() float64 {
 	return float64(t.Silent)
 }
 
-// Figures lists them, for thresholds, reports and docs.
+// Figures lists every figure, for thresholds, reports and docs.
 var Figures = []Figure{
 	{Definition{"robots", "How many there are."}, func(t *Totals) float64 { return float64(t.Robots) }, true},
 	{Definition{"connected", "Those with a host link up at the end."}, func(t *Totals) float64 { return float64(t.Connected) }, true},
