@@ -65,8 +65,8 @@ func (f *Formula[E]) Explain(env E) string {
 	return strings.Join(parts, ", ")
 }
 
-// Kept returns the term for a variable that holds the formula's value.
-func (f *Formula[E]) Kept(name string, get func(E) float64) Term[E] {
+// AsVariable returns the term for a variable that holds the formula's value.
+func (f *Formula[E]) AsVariable(name string, get func(E) float64) Term[E] {
 	return Term[E]{Name: name, Unit: f.Unit, Get: get, scale: cmp.Or(f.scale, derived)}
 }
 
@@ -76,7 +76,7 @@ func Compile[E any](text string, names Names[E]) (*Formula[E], error) {
 		return nil, fmt.Errorf("the expression is longer than the limit of %d bytes", maxLength)
 	}
 	c := compiler[E]{names: names}
-	source := c.liftQuantities(text)
+	source := c.replaceQuantities(text)
 	tree, err := parser.Parse(source)
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		fix := "write it like \"left.rpm > 100 and mode == teleop\""

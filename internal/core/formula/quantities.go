@@ -21,7 +21,7 @@ var (
 	operatorWords = []string{"and", "or", "not", "in"}
 )
 
-func (c *compiler[E]) liftQuantities(text string) string {
+func (c *compiler[E]) replaceQuantities(text string) string {
 	return quantityPattern.ReplaceAllStringFunc(text, func(match string) string {
 		parts := quantityPattern.FindStringSubmatch(match)
 		number, unit, after := parts[1], parts[2], ""

@@ -6,6 +6,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/formula"
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -32,20 +33,32 @@ func (p *probe) apply(in sim.Input) {
 	}
 }
 
-// entries reads a map that would do nothing if it were empty.
-func entries(value *yamlfile.Node, example string) []yamlfile.Field {
+// applyInputs makes a step that gives each of its robots some inputs.
+func (l *loader) applyInputs(s *step, read func(*bodyScope) []sim.Input) {
+	l.act(s, func(scope *bodyScope) action {
+		inputs := read(scope)
+		return func(p *probe) {
+			for _, in := range inputs {
+				p.apply(in)
+			}
+		}
+	})
+}
+
+// readEntries reads a map that would do nothing if it were empty.
+func readEntries(value *yamlfile.Node, example string) []yamlfile.Field {
 	if !value.Present() || value.Kind == yamlfile.Map && len(value.Fields) == 0 {
 		value.Errorf("this step is empty; write it like {%s}", example)
 	}
 	return value.Map()
 }
 
-// readButtons returns the indexes of the named buttons and touch sensors.
-func (c *bodyScope) readButtons(value *yamlfile.Node) (sensors []int) {
+// readButtons returns a copy of in for each button or touch sensor that value names.
+func (scope *bodyScope) readButtons(value *yamlfile.Node, in sim.Input) (inputs []sim.Input) {
 	var ids []string
 	var indexes []int
-	for i, sensor := range c.Body.Sensors {
-		if sensor.Class == bodies.Button || sensor.Class == bodies.Touch {
+	for i, sensor := range scope.Body.Sensors {
+		if sensors.Of(sensor.Class).Shape == sensors.Switch {
 			ids, indexes = append(ids, sensor.ID), append(indexes, i)
 		}
 	}
@@ -54,10 +67,11 @@ func (c *bodyScope) readButtons(value *yamlfile.Node) (sensors []int) {
 	}
 	for _, item := range value.OneOrList() {
 		if at := slices.Index(ids, yamlfile.Choice(item, "button", ids)); at >= 0 {
-			sensors = append(sensors, indexes[at])
+			in.Index = indexes[at]
+			inputs = append(inputs, in)
 		}
 	}
-	return sensors
+	return inputs
 }
 
 func (l *loader) readPress(s *step, value *yamlfile.Node) {
@@ -69,70 +83,53 @@ func (l *loader) readPress(s *step, value *yamlfile.Node) {
 		}
 		value = value.Get("button")
 	}
-	l.act(s, func(c *bodyScope) action {
-		sensors := c.readButtons(value)
-		return func(p *probe) {
-			for _, sensor := range sensors {
-				p.robot.Press(sensor, length)
-			}
-		}
+	l.applyInputs(s, func(scope *bodyScope) []sim.Input {
+		return scope.readButtons(value, sim.Input{Kind: sim.Press, Time: length})
 	})
 }
 
-func holder(pressed bool) func(*loader, *step, *yamlfile.Node) {
-	return func(l *loader, s *step, value *yamlfile.Node) {
-		l.act(s, func(c *bodyScope) action {
-			sensors := c.readButtons(value)
-			return func(p *probe) {
-				for _, sensor := range sensors {
-					p.robot.Hold(sensor, pressed)
-				}
-			}
-		})
-	}
+// readHold reads `hold` and `release`.
+func (l *loader) readHold(s *step, value *yamlfile.Node) {
+	in := sim.Input{Kind: sim.Hold, Number: sim.Truth(s.kind.Key == "hold")}
+	l.applyInputs(s, func(scope *bodyScope) []sim.Input { return scope.readButtons(value, in) })
 }
 
-func plugger(plugged bool) func(*loader, *step, *yamlfile.Node) {
-	return func(l *loader, s *step, value *yamlfile.Node) {
-		if !strings.EqualFold(value.Str(), "charger") {
-			value.Errorf("only \"charger\" is plugged by this step; pull a cable with {on: usb, do: disconnect}")
-		}
-		l.act(s, func(*bodyScope) action { return func(p *probe) { p.robot.Plug(plugged) } })
+// readPlug reads `plug` and `unplug`.
+func (l *loader) readPlug(s *step, value *yamlfile.Node) {
+	if !strings.EqualFold(value.Str(), "charger") {
+		value.Errorf("only \"charger\" is plugged by this step; pull a cable with {on: usb, do: disconnect}")
 	}
+	l.applyInputs(s, func(scope *bodyScope) []sim.Input {
+		return []sim.Input{scope.values["charger.plugged"].SetTo(sim.Truth(s.kind.Key == "plug"))}
+	})
 }
 
 func (l *loader) readTap(s *step, value *yamlfile.Node) {
 	yamlfile.Choice(value, "thing to tap", []string{"chassis"})
-	l.act(s, func(*bodyScope) action { return func(p *probe) { p.apply(sim.Input{Kind: sim.Tap}) } })
+	l.applyInputs(s, func(*bodyScope) []sim.Input { return []sim.Input{{Kind: sim.Tap}} })
 }
 
 func (l *loader) readSet(s *step, value *yamlfile.Node) {
-	l.act(s, func(c *bodyScope) action {
-		var targets []*sim.Value
-		var numbers []float64
-		for _, field := range entries(value, "cell.soc: 3%") {
-			if target := c.readSettable(field.Key); target != nil {
-				targets, numbers = append(targets, target), append(numbers, readState(field.Value, target))
+	l.applyInputs(s, func(scope *bodyScope) (inputs []sim.Input) {
+		for _, field := range readEntries(value, "cell.soc: 3%") {
+			if target := scope.readSettable(field.Key); target != nil {
+				inputs = append(inputs, target.SetTo(readState(field.Value, target)))
 			}
 		}
-		return func(p *probe) {
-			for i, target := range targets {
-				p.apply(target.SetTo(numbers[i]))
-			}
-		}
+		return inputs
 	})
 }
 
 // readSettable reads the name of a value that can be set; nil if it is not one.
-func (c *bodyScope) readSettable(key *yamlfile.Node) *sim.Value {
-	value := c.values[key.Text]
+func (scope *bodyScope) readSettable(key *yamlfile.Node) *sim.Value {
+	value := scope.values[key.Text]
 	if value != nil && value.Settable {
 		return value
 	}
-	settable := slices.DeleteFunc(slices.Clone(c.names), func(name string) bool { return c.values[name] == nil || !c.values[name].Settable })
-	switch _, exists := c.terms[key.Text]; {
+	settable := slices.DeleteFunc(slices.Clone(scope.names), func(name string) bool { return scope.values[name] == nil || !scope.values[name].Settable })
+	switch _, exists := scope.terms[key.Text]; {
 	case !exists:
-		return c.values[yamlfile.Choice(key, "state", settable)]
+		return scope.values[yamlfile.Choice(key, "state", settable)]
 	case value != nil && value.WhyFixed != "":
 		key.Errorf("%s cannot be set, since %s", key.Text, value.WhyFixed)
 	default:
@@ -164,10 +161,10 @@ func readState(node *yamlfile.Node, target *sim.Value) float64 {
 }
 
 // declare gives a variable its slot in probe.variables.
-func (l *loader) declare(c *bodyScope, key *yamlfile.Node, source *expression) int {
+func (l *loader) declare(scope *bodyScope, key *yamlfile.Node, source *expression) int {
 	name := key.Text
 	slot, declared := l.variables[name]
-	switch earlier, taken := c.terms[name]; {
+	switch earlier, taken := scope.terms[name]; {
 	case taken && !declared || bodies.Identifier(name) != name:
 		key.Errorf("%q cannot name a variable; use letters, digits and _, and no value's name", name)
 	case taken && earlier.Unit.IsFlag != source.Unit.IsFlag:
@@ -177,6 +174,6 @@ func (l *loader) declare(c *bodyScope, key *yamlfile.Node, source *expression) i
 		slot = len(l.variables)
 		l.variables[name] = slot
 	}
-	c.define(source.Kept(name, func(p *probe) float64 { return p.variables[slot] }))
+	scope.define(source.AsVariable(name, func(p *probe) float64 { return p.variables[slot] }))
 	return slot
 }

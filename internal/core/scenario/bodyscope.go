@@ -34,56 +34,57 @@ type (
 )
 
 func newBodyScope(s *Scenario, config sim.Config) *bodyScope {
-	scope := faults.Scope{Body: config.Body, Profile: config.Profile, HostLinks: config.Transports()}
-	c := &bodyScope{Scope: scope, scenario: s, values: map[string]*sim.Value{}, terms: map[string]term{}, patternIndex: map[string]int{}}
-	c.awaited = map[int][]int{}
+	scope := &bodyScope{
+		Scope: faults.Scope{Body: config.Body, Profile: config.Profile, HostLinks: config.Transports()}, scenario: s,
+		values: map[string]*sim.Value{}, terms: map[string]term{}, patternIndex: map[string]int{}, awaited: map[int][]int{},
+	}
 	for _, value := range config.Values() {
-		if c.define(term{Name: value.Name, Unit: value.Unit, Get: func(p *probe) float64 { return value.Get(p.robot) }}) {
-			c.values[value.Name] = value
+		if scope.define(term{Name: value.Name, Unit: value.Unit, Get: func(p *probe) float64 { return value.Get(p.robot) }}) {
+			scope.values[value.Name] = value
 		}
 	}
-	for _, value := range c.hostValues() {
-		c.define(term{Name: value.name, Unit: value.unit, Get: func(p *probe) float64 { return p.seen(value.get) }})
+	for _, value := range scope.hostValues() {
+		scope.define(term{Name: value.Name, Unit: value.Unit, Get: func(p *probe) float64 { return p.seen(value.get) }})
 	}
-	return c
+	return scope
 }
 
-func (c *bodyScope) define(t term) bool {
-	_, taken := c.terms[t.Name]
+func (scope *bodyScope) define(t term) bool {
+	_, taken := scope.terms[t.Name]
 	if !taken {
-		c.terms[t.Name], c.names = t, append(c.names, t.Name)
+		scope.terms[t.Name], scope.names = t, append(scope.names, t.Name)
 	}
 	return !taken
 }
 
 // Find implements formula.Names.
-func (c *bodyScope) Find(name string) (term, bool) {
-	t, ok := c.terms[name]
-	c.readsHost = c.readsHost || ok && strings.HasPrefix(name, hostPrefix)
-	if c.isHidden(name) {
-		c.hidden = name
+func (scope *bodyScope) Find(name string) (term, bool) {
+	t, ok := scope.terms[name]
+	scope.readsHost = scope.readsHost || ok && strings.HasPrefix(name, hostPrefix)
+	if scope.isHidden(name) {
+		scope.hidden = name
 	}
 	return t, ok
 }
 
 // List implements formula.Names.
-func (c *bodyScope) List() []string { return c.names }
+func (scope *bodyScope) List() []string { return scope.names }
 
 // condition compiles an expression that is true or false; nil if it is wrong.
-func (c *bodyScope) condition(node *yamlfile.Node) *expression {
-	defer c.checkWasOnWire(node)
-	return compile(node, c, formula.CompileCondition[*probe])
+func (scope *bodyScope) condition(node *yamlfile.Node) *expression {
+	defer scope.checkWasOnWire(node)
+	return compile(node, scope, formula.CompileCondition[*probe])
 }
 
 // expression compiles any expression; nil if it is wrong.
-func (c *bodyScope) expression(node *yamlfile.Node) *expression {
-	defer c.checkWasOnWire(node)
-	return compile(node, c, formula.Compile[*probe])
+func (scope *bodyScope) expression(node *yamlfile.Node) *expression {
+	defer scope.checkWasOnWire(node)
+	return compile(node, scope, formula.Compile[*probe])
 }
 
 // number compiles an expression that gives a number.
-func (c *bodyScope) number(node *yamlfile.Node) *expression {
-	e := c.expression(node)
+func (scope *bodyScope) number(node *yamlfile.Node) *expression {
+	e := scope.expression(node)
 	if e != nil && e.Unit.IsFlag {
 		node.Errorf("%q is true or false, and a number is needed; write \"CONDITION ? A : B\", in quotes", node.Text)
 	}

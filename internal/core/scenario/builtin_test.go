@@ -49,7 +49,7 @@ func TestTheBuiltInsUseEveryFaultAndStep(t *testing.T) {
 			t.Errorf("no built-in scenario has the fault %s", name)
 		}
 	}
-	for _, step := range scenario.StepDocs() {
+	for _, step := range scenario.StepKinds() {
 		if step.Key != "host" && !strings.Contains(all.String(), "- "+step.Key+":") {
 			t.Errorf("no built-in scenario has the step %s", step.Key)
 		}

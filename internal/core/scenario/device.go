@@ -145,28 +145,28 @@ func (s *Scenario) refuseSimulated(node *yamlfile.Node, keys []string) {
 }
 
 // checkFaultIsOnWire allows on a device only what can be done to the bytes of its link.
-func (c *bodyScope) checkFaultIsOnWire(node *yamlfile.Node, fault *faults.Fault) {
+func (scope *bodyScope) checkFaultIsOnWire(node *yamlfile.Node, fault *faults.Fault) {
 	if fault.Sends == nil && !fault.Kind.PerFrame {
-		c.scenario.needsSimulator(node, "the fault "+fault.Kind.Name)
+		scope.scenario.needsSimulator(node, "the fault "+fault.Kind.Name)
 	}
-	c.checkLinksAreHosts(node, fault.Links)
+	scope.checkLinksAreHosts(node, fault.Links)
 }
 
-func (c *bodyScope) checkLinksAreHosts(node *yamlfile.Node, links []int) {
-	if c.FramesOn(links).Board > 0 {
-		c.scenario.needsSimulator(node, "a bus between boards")
+func (scope *bodyScope) checkLinksAreHosts(node *yamlfile.Node, links []int) {
+	if scope.FramesOn(links).Board > 0 {
+		scope.scenario.needsSimulator(node, "a bus between boards")
 	}
 }
 
-// isHidden reports whether a value is a truth that a device does not show.
-func (c *bodyScope) isHidden(name string) bool {
-	return c.scenario.options.OnDevice && c.values[name] != nil && name != "time"
+// isHidden reports whether a value is known only to the simulator, and the scenario is for a device.
+func (scope *bodyScope) isHidden(name string) bool {
+	return scope.scenario.options.OnDevice && scope.values[name] != nil && name != "time"
 }
 
 // checkWasOnWire refuses the expression just compiled, if it read a hidden value.
-func (c *bodyScope) checkWasOnWire(node *yamlfile.Node) {
-	if c.hidden != "" {
-		c.scenario.needsSimulator(node, "the true value "+c.hidden)
-		c.hidden = ""
+func (scope *bodyScope) checkWasOnWire(node *yamlfile.Node) {
+	if scope.hidden != "" {
+		scope.scenario.needsSimulator(node, "the true value "+scope.hidden)
+		scope.hidden = ""
 	}
 }

@@ -13,7 +13,8 @@ import (
 // faults that chaos drew did anything.
 const NoChaosFired = "none of the faults that chaos drew fired: the run ended first, or nothing that they select came by"
 
-// ChaosFailure describes, given one of them, runs that were all skipped for NoChaosFired.
+// ChaosFailure is the failure of a file whose runs were all skipped for NoChaosFired.
+// skipped is any one of those runs.
 func (s *Scenario) ChaosFailure(skipped *Result) *Failure {
 	failure := check{s.root.Get("chaos").Pos, "chaos"}.failure("a fault to fire in some run", NoChaosFired)
 	failure.At = skipped.Simulated
@@ -69,7 +70,8 @@ func (r *Run) judgeEnd(t *totals, missed error) error {
 	return cmp.Or(r.checkHost(t), untested)
 }
 
-// checkRampEnded leaves out AnyHost, whose robots go on after the verdict.
+// checkRampEnded fails a run that ended before its last robot was switched on.
+// Under AnyHost it does not, since the robots go on after the verdict.
 func (r *Run) checkRampEnded() error {
 	if last := r.robots[len(r.robots)-1]; r.options.Host != AnyHost && r.roster.Ramp > 0 && r.stage.Now() < last.BootAt {
 		return r.failure(r.current, "the ramp to switch on every robot", "the run ended first; the last one is due at "+Seconds(last.BootAt))

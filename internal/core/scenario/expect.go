@@ -44,12 +44,12 @@ func (l *loader) readExpect(s *step, node *yamlfile.Node) {
 	}
 	s.robots = l.readSelection(node.Get("robots"), s.robots)
 	needed := l.readQuorum(node.Get("at_least"), s.robots)
-	s.expectations = perScope(l, s.robots, func(c *bodyScope) *expectation {
+	s.expectations = perScope(l, s.robots, func(scope *bodyScope) *expectation {
 		e := &expectation{check: s.check}
 		if that := node.Get("that"); that != nil {
-			l.readThat(e, c, node)
+			l.readThat(e, scope, node)
 		} else {
-			l.readFrameExpectation(e, c, node)
+			l.readFrameExpectation(e, scope, node)
 		}
 		l.noteVariables(s, e.that)
 		s.longest = max(s.longest, e.within+e.hold)
@@ -59,8 +59,8 @@ func (l *loader) readExpect(s *step, node *yamlfile.Node) {
 	s.play = func(r *Run) error { return r.playInSequence(s, func() error { return r.expect(s, needed) }) }
 }
 
-func (l *loader) readThat(e *expectation, c *bodyScope, node *yamlfile.Node) {
-	e.that, e.expected = c.condition(node.Get("that")), node.Get("that").Text
+func (l *loader) readThat(e *expectation, scope *bodyScope, node *yamlfile.Node) {
+	e.that, e.expected = scope.condition(node.Get("that")), node.Get("that").Text
 	if e.within = l.readTime(node.Get("within"), 0); e.within > 0 {
 		e.expected += fmt.Sprintf(", within %v", e.within)
 	}
@@ -69,12 +69,12 @@ func (l *loader) readThat(e *expectation, c *bodyScope, node *yamlfile.Node) {
 	}
 }
 
-func (l *loader) readFrameExpectation(e *expectation, c *bodyScope, node *yamlfile.Node) {
+func (l *loader) readFrameExpectation(e *expectation, scope *bodyScope, node *yamlfile.Node) {
 	absent := node.Get("no_frame") != nil
 	frame := framespec.AsMap(cmp.Or(node.Get("frame"), node.Get("no_frame")), "type")
-	e.pattern = c.readPattern(frame, node)
-	pattern := c.patterns[e.pattern]
-	c.await(e.pattern, l.stretch)
+	e.pattern = scope.readPattern(frame, node)
+	pattern := scope.patterns[e.pattern]
+	scope.await(e.pattern, l.stretch)
 
 	count, amount := cmp.Or(node.Get("count"), frame.Get("count")), "a frame"
 	e.bounds = atLeast(1)

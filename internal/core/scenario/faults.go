@@ -46,10 +46,10 @@ func (l *loader) readFault(node *yamlfile.Node, robots selection, otherKeys ...s
 		check: check{node.Pos, "fault: " + framespec.Shown(node)}, node: node,
 		robots: l.readSelection(node.Get("robots"), robots), optional: yamlfile.ReadKey(node, "optional", (*yamlfile.Node).Bool),
 	}
-	spec.byScope = perScope(l, spec.robots, func(c *bodyScope) *faults.Fault {
-		fault := c.Read(node, append(otherKeys, "robots", "optional")...)
+	spec.byScope = perScope(l, spec.robots, func(scope *bodyScope) *faults.Fault {
+		fault := scope.Read(node, append(otherKeys, "robots", "optional")...)
 		if fault != nil {
-			c.checkFaultIsOnWire(node, fault)
+			scope.checkFaultIsOnWire(node, fault)
 			if fault.Sends != nil {
 				l.wrongWays.noteForged(fault.SentFrame, fault.Direction)
 			}

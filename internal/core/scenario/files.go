@@ -18,13 +18,13 @@ func (l *loader) readBody(node *yamlfile.Node) (*bodies.Body, error) {
 	options := bodies.Options{KeyAliases: l.options.Profile.KeyAliases, ValueAliases: l.options.Profile.ValueAliases}
 	fsys, name := l.source(node, bodies.BuiltIn)
 	body, err := bodies.Load(fsys, name, options)
-	return body, l.placed(node, err)
+	return body, l.withLine(node, err)
 }
 
 // readWorld loads a world from a path, a built-in's name, or a map that is one.
 func (l *loader) readWorld(node *yamlfile.Node) (*physics.World, error) {
 	world, err := worlds.Load(l.source(node, worlds.BuiltIn))
-	return world, l.placed(node, err)
+	return world, l.withLine(node, err)
 }
 
 // source finds the text of a body or a world that the scenario holds or names.
@@ -37,9 +37,9 @@ func (l *loader) source(node *yamlfile.Node, builtIn func(string) ([]byte, bool)
 	return overlay{l.options.FS, l.File, []byte(text)}, l.File
 }
 
-// placed gives an error that has no line that of node.
-func (l *loader) placed(node *yamlfile.Node, err error) error {
-	if _, isPlaced := errors.AsType[yamlfile.Problem](err); err != nil && !isPlaced {
+// withLine gives node's line to an error that has none.
+func (l *loader) withLine(node *yamlfile.Node, err error) error {
+	if _, hasLine := errors.AsType[yamlfile.Problem](err); err != nil && !hasLine {
 		node.Errorf("%v", err)
 		return l.Err()
 	}

@@ -41,19 +41,19 @@ func (f *framePattern) isPeriodic() bool {
 	}
 }
 
-// await has a pattern's hits logged through a stretch. Logging all of them all
+// await has a pattern's matches logged through a stretch. Logging all of them all
 // the time would make a long scenario take the square of its length.
-func (c *bodyScope) await(pattern, stretch int) {
-	if f := c.patterns[pattern]; f.awaitedUntil <= stretch {
-		f.awaitedUntil, c.awaited[stretch] = stretch+1, append(c.awaited[stretch], pattern)
+func (scope *bodyScope) await(pattern, stretch int) {
+	if f := scope.patterns[pattern]; f.awaitedUntil <= stretch {
+		f.awaitedUntil, scope.awaited[stretch] = stretch+1, append(scope.awaited[stretch], pattern)
 	}
 }
 
 // readPattern reads a frame, whose on and dir may also stand beside it in
 // parent. It returns the pattern's index; equal patterns share one.
-func (c *bodyScope) readPattern(frame, parent *yamlfile.Node) int {
+func (scope *bodyScope) readPattern(frame, parent *yamlfile.Node) int {
 	frame = framespec.AsMap(frame, "type")
-	pattern := &framePattern{links: c.Uplinks(0)}
+	pattern := &framePattern{links: scope.Uplinks(0)}
 	var besides string
 	setting := func(key string) *yamlfile.Node {
 		if beside := parent.Get(key); beside != nil {
@@ -63,24 +63,24 @@ func (c *bodyScope) readPattern(frame, parent *yamlfile.Node) int {
 		return frame.Get(key)
 	}
 	if on := setting("on"); on != nil {
-		target, _ := c.ReadTarget(on, faults.Link, "a frame")
+		target, _ := scope.ReadTarget(on, faults.Link, "a frame")
 		pattern.links = target.Links
-		c.checkLinksAreHosts(on, target.Links)
+		scope.checkLinksAreHosts(on, target.Links)
 	}
 	dir := setting("dir")
 	pattern.direction = framespec.ReadDirection(dir)
-	pattern.Pattern = c.FramesOn(pattern.links).ReadPattern(frame, "on", "dir", "count")
+	pattern.Pattern = scope.FramesOn(pattern.links).ReadPattern(frame, "on", "dir", "count")
 	// A damaged frame can seem to be of any type.
 	if dir != nil && !pattern.AnyType && frame.Get("crc") == nil {
-		c.scenario.wrongWays.noteLooked(dir, pattern.Type, pattern.direction)
+		scope.scenario.wrongWays.noteLooked(dir, pattern.Type, pattern.direction)
 	}
 	pattern.selective = slices.ContainsFunc(frame.Fields, func(f yamlfile.Field) bool {
 		return !slices.Contains([]string{"type", "on", "dir", "count"}, f.Key.Text)
 	})
 	pattern.text = framespec.Shown(frame) + besides
 	whole := frame.Flow() + besides // patterns may differ only in a secret
-	if _, known := c.patternIndex[whole]; !known {
-		c.patternIndex[whole], c.patterns = len(c.patterns), append(c.patterns, pattern)
+	if _, known := scope.patternIndex[whole]; !known {
+		scope.patternIndex[whole], scope.patterns = len(scope.patterns), append(scope.patterns, pattern)
 	}
-	return c.patternIndex[whole]
+	return scope.patternIndex[whole]
 }

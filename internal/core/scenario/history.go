@@ -34,7 +34,7 @@ type seenFrame struct {
 	frame     protocol.Frame
 }
 
-func streams(t protocol.Type) bool {
+func isStreamed(t protocol.Type) bool {
 	switch t {
 	case protocol.TypeSense, protocol.TypeEnc, protocol.TypePing, protocol.TypePong, protocol.TypeAudioIn, protocol.TypeCmdAudioPlay:
 		return true

@@ -14,22 +14,25 @@ import (
 
 const hostPrefix = "host."
 
-// hostValue is something that the host has seen on the wire.
-type hostValue struct {
-	name, form, doc string
-	unit            sim.Unit
+// HostValue is something that the host has seen on the wire.
+type HostValue struct {
+	Name, Form, Doc string // as in [sim.Value]
+	Unit            sim.Unit
 	get             func(*host.Seen) (float64, bool)
 }
 
-func (c *bodyScope) hostValues() (values []hostValue) {
+// HostValues lists what the host can see of a robot.
+func HostValues(config sim.Config) []HostValue { return newBodyScope(nil, config).hostValues() }
+
+func (scope *bodyScope) hostValues() (values []HostValue) {
 	add := func(name, form, doc string, unit sim.Unit, get func(*host.Seen) (float64, bool)) {
-		values = append(values, hostValue{hostPrefix + name, hostPrefix + form, doc, unit, get})
+		values = append(values, HostValue{hostPrefix + name, hostPrefix + form, doc, unit, get})
 	}
 	add("frames", "frames", "Frames that reached the host and could be read.", sim.Plain,
 		func(s *host.Seen) (float64, bool) { return float64(s.Frames), true })
 	add("unreadable", "unreadable", "Those with a bad CRC, an unknown type or too short a payload.", sim.Plain,
 		func(s *host.Seen) (float64, bool) { return float64(s.Unreadable), true })
-	for i, part := range c.Body.Actuators {
+	for i, part := range scope.Body.Actuators {
 		if part.Encoder {
 			add(part.Key+".ticks", "ACTUATOR.ticks", "Its count in the latest ENC.", sim.Plain, func(s *host.Seen) (float64, bool) {
 				ticks, known := s.Ticks(i)
@@ -39,7 +42,7 @@ func (c *bodyScope) hostValues() (values []hostValue) {
 				func(s *host.Seen) (float64, bool) { return s.TicksTime(i) })
 		}
 	}
-	for i, part := range c.Body.Sensors {
+	for i, part := range scope.Body.Sensors {
 		add(part.Key+".t_ms", "SENSOR.t_ms", "The board's time in the latest SENSE that held it.", sim.Milliseconds,
 			func(s *host.Seen) (float64, bool) { return s.ReadingTime(i) })
 		suffixes, form, doc := []string{"value"}, "SENSOR.", "Its latest reading in SENSE, in the unit of `SENSOR.value`; for a button 0 or 1, and for a charger its bits."
@@ -48,7 +51,7 @@ func (c *bodyScope) hostValues() (values []hostValue) {
 		}
 		for axis, suffix := range suffixes {
 			name := part.Key + "." + suffix
-			unit, scale, offset := c.wireScale(name, part.Class)
+			unit, scale, offset := scope.wireScale(name, part.Class)
 			add(name, form+suffix, doc, unit, func(s *host.Seen) (float64, bool) {
 				reading, known := s.Reading(i)
 				return (reading.Values[axis] - offset) / scale, known
@@ -60,8 +63,8 @@ func (c *bodyScope) hostValues() (values []hostValue) {
 
 // wireScale says how the true value of a sensor, by its name, appears in SENSE:
 // as value × scale + offset. Undoing that lets the two be compared under any profile.
-func (c *bodyScope) wireScale(name string, class bodies.SensorClass) (unit sim.Unit, scale, offset float64) {
-	truth, role := c.values[name], c.Profile.SenseRoles[string(class)]
+func (scope *bodyScope) wireScale(name string, class bodies.SensorClass) (unit sim.Unit, scale, offset float64) {
+	truth, role := scope.values[name], scope.Profile.SenseRoles[string(class)]
 	if truth == nil || role.Scale == 0 {
 		return sim.Plain, 1, 0
 	}

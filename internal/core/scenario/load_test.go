@@ -129,7 +129,7 @@ func TestSendAndDriveNeedTheBuiltInHost(t *testing.T) {
 }
 
 func TestTheExampleOfEachStepLoads(t *testing.T) {
-	for _, step := range scenario.StepDocs() {
+	for _, step := range scenario.StepKinds() {
 		options := scenario.Options{}
 		if step.Key == "host" {
 			options.Host = scenario.HostCommand

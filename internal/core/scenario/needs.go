@@ -61,11 +61,12 @@ func features() []feature {
 	}
 }
 
-func firstID[T any](items []T, fits func(T) bool, id func(T) string) string {
-	if at := slices.IndexFunc(items, fits); at >= 0 {
-		return id(items[at])
+// FeatureNames lists what `needs` can ask a board to have, or not to have.
+func FeatureNames() (names []string) {
+	for _, f := range features() {
+		names = append(names, f.name)
 	}
-	return ""
+	return names
 }
 
 func primaryWith(fits func(*bodies.Body) bool) func(*bodies.Body) string {
@@ -79,25 +80,31 @@ func primaryWith(fits func(*bodies.Body) bool) func(*bodies.Body) string {
 
 func actuatorWith(fits func(bodies.Actuator) bool) func(*bodies.Body) string {
 	return func(b *bodies.Body) string {
-		return firstID(b.Actuators, fits, func(a bodies.Actuator) string { return a.ID })
+		if at := slices.IndexFunc(b.Actuators, fits); at >= 0 {
+			return b.Actuators[at].ID
+		}
+		return ""
 	}
 }
 
 func sensorWith(fits func(bodies.Sensor) bool) func(*bodies.Body) string {
 	return func(b *bodies.Body) string {
-		return firstID(b.Sensors, fits, func(s bodies.Sensor) string { return s.ID })
+		if at := slices.IndexFunc(b.Sensors, fits); at >= 0 {
+			return b.Sensors[at].ID
+		}
+		return ""
 	}
 }
 
 // readNeeds returns Unmet unless every robot has what the file needs. It replaces
 // each name such as $motor with the id of that part in the first body.
-func (l *loader) readNeeds(roster Roster, override bodies.Override) error {
+func (l *loader) readNeeds(roster Roster) error {
 	if err := l.checkDevice(roster); err != nil {
 		return err
 	}
 	var names map[string]string
 	for _, body := range slices.Backward(roster.Bodies) {
-		body = body.With(override)
+		body = body.With(roster.Override)
 		names = map[string]string{"board_id": body.Boards[0].ID, "body_hash": fmt.Sprintf("0x%x", body.Hash)}
 		names["stream_hz"] = fmt.Sprint(l.options.Profile.StreamHz)
 		for _, need := range l.root.Get("needs").OneOrList() {
@@ -107,7 +114,7 @@ func (l *loader) readNeeds(roster Roster, override bodies.Override) error {
 		}
 	}
 	if l.IsScripted() {
-		fillNames(l.root, names, keysOf(roster.Bodies))
+		fillNames(l.root, names, partKeys(roster.Bodies[0]))
 	}
 	// These come last, so that no allowance is asked for a check that cannot run.
 	for _, need := range l.root.Get("needs").OneOrList() {
@@ -136,12 +143,8 @@ func checkNeed(need *yamlfile.Node, body *bodies.Body, names map[string]string) 
 	if absent {
 		name.Text, known = rest, nil
 	}
-	all := features()
-	for _, f := range all {
-		known = append(known, f.name)
-	}
-	chosen := yamlfile.Choice(&name, "need", known)
-	at := slices.IndexFunc(all, func(f feature) bool { return f.name == chosen })
+	chosen := yamlfile.Choice(&name, "need", append(known, FeatureNames()...))
+	all, at := features(), slices.Index(FeatureNames(), chosen)
 	if at < 0 {
 		return nil
 	}
@@ -205,16 +208,14 @@ func fillNames(node *yamlfile.Node, ids, keys map[string]string) {
 	}
 }
 
-// keysOf gives the key of each part of the first body, by its id.
-func keysOf(all []*bodies.Body) map[string]string {
+// partKeys gives the key of each part of a body, by its id.
+func partKeys(body *bodies.Body) map[string]string {
 	keys := map[string]string{}
-	for _, body := range all[:min(1, len(all))] {
-		for _, part := range body.Actuators {
-			keys[part.ID] = part.Key
-		}
-		for _, part := range body.Sensors {
-			keys[part.ID] = part.Key
-		}
+	for _, part := range body.Actuators {
+		keys[part.ID] = part.Key
+	}
+	for _, part := range body.Sensors {
+		keys[part.ID] = part.Key
 	}
 	return keys
 }

@@ -87,7 +87,7 @@ func (l *loader) readExec(s *step, value *yamlfile.Node) {
 			return errors.New("this run was given no way to start programs")
 		}
 		for _, robot := range s.robots {
-			if err := r.finish(s, func() Job { return r.outside.Exec(command, robot, limit) }, mayFail, 0); err != nil {
+			if err := r.runJob(s, func() Job { return r.outside.Exec(command, robot, limit) }, mayFail, 0); err != nil {
 				return err
 			}
 		}
@@ -103,14 +103,14 @@ func (l *loader) readHostControl(s *step, value *yamlfile.Node) {
 		comeback = 0
 	}
 	s.play = func(r *Run) error {
-		return r.finish(s, func() Job { return r.outside.Control(action) }, false, comeback)
+		return r.runJob(s, func() Job { return r.outside.Control(action) }, false, comeback)
 	}
 }
 
-// finish starts a job, and waits for it while the robots run on. The job may
+// runJob starts a job, and waits for it while the robots run on. The job may
 // stop the host, whose silence is then no failure for the time comeback, or for
 // good if that is 0.
-func (r *Run) finish(s *step, start func() Job, mayFail bool, comeback time.Duration) error {
+func (r *Run) runJob(s *step, start func() Job, mayFail bool, comeback time.Duration) error {
 	began := r.stage.Now()
 	if r.options.Host != BuiltInHost {
 		defer r.each(r.everyone, func(p *probe) { p.apply(sim.Input{Kind: sim.HostDisturbed, Time: began, Number: comeback.Seconds()}) })

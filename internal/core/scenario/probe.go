@@ -46,19 +46,19 @@ type probe struct {
 }
 
 func newProbe(s *Scenario, index int) *probe {
-	c := s.scopeOf[index]
+	scope := s.scopeOf[index]
 	p := &probe{
-		index: index, scope: c, checkedAt: -1, parser: c.Profile.NewParser(),
-		frameLog:  frameLog{hits: make([][]hit, len(c.patterns)), awaited: c.awaited[0], countAfter: hit{at: atStep}},
-		variables: make([]float64, len(s.variables)), ruleWasKnown: make([]bool, len(c.rules)),
+		index: index, scope: scope, checkedAt: -1, parser: scope.Profile.NewParser(),
+		frameLog:  frameLog{matches: make([][]match, len(scope.patterns)), awaited: scope.awaited[0], countAfter: match{at: atStep}},
+		variables: make([]float64, len(s.variables)), ruleWasKnown: make([]bool, len(scope.rules)),
 		samples: make([]metrics.Histogram, len(s.sampled)), injections: map[*faultSpec][]*sim.Injection{},
 	}
 	for i := range p.variables {
 		p.variables[i] = math.NaN()
 	}
-	for link := range c.HostLinks {
+	for link := range scope.HostLinks {
 		p.hosts = append(p.hosts, host.New(host.Config{
-			Profile: c.Profile,
+			Profile: scope.Profile,
 			OnFrame: func(at time.Duration, direction protocol.Direction, frame protocol.Frame, m protocol.Message) {
 				if direction == protocol.ToHost {
 					p.arrived(at, link, direction, frame, m)
@@ -102,18 +102,18 @@ func (p *probe) onFrame(t sim.Traffic) {
 func (p *probe) arrived(at time.Duration, link int, direction protocol.Direction, frame protocol.Frame, m protocol.Message) {
 	p.count++
 	t, known := p.scope.Profile.Type(frame.ID())
-	p.history.add(seenFrame{p.count, at, link, direction, frame}, known && streams(t))
-	matches := func(pattern *framePattern) bool {
+	p.history.add(seenFrame{p.count, at, link, direction, frame}, known && isStreamed(t))
+	fits := func(pattern *framePattern) bool {
 		return (pattern.AnyType || known && pattern.Type == t) && pattern.travels(link, direction) && pattern.Matches(frame, m)
 	}
 	for _, i := range p.awaited {
-		if matches(p.scope.patterns[i]) {
-			p.addHit(i, hit{p.count, at})
+		if fits(p.scope.patterns[i]) {
+			p.addMatch(i, match{p.count, at})
 		}
 	}
 	for _, pattern := range p.scope.forbidden {
 		// With `start: boot`, frames come before the steps can be told to start.
-		if (p.watching || p.scope.scenario.startAtBoot) && p.failure == nil && matches(pattern.framePattern) {
+		if (p.watching || p.scope.scenario.startAtBoot) && p.failure == nil && fits(pattern.framePattern) {
 			p.fail(pattern.by.check, "never "+pattern.text, p.describe(seenFrame{p.count, at, link, direction, frame}))
 		}
 	}

@@ -37,7 +37,7 @@ func (l *loader) readRepeat(s *step, value *yamlfile.Node) {
 		s.longest = time.Duration(min(float64(s.longest)*float64(count), float64(forever)))
 		s.play = func(r *Run) error { return r.repeatTimes(steps, count) }
 	case until != nil:
-		conditions := perScope(l, s.robots, func(c *bodyScope) *expression { return c.condition(until) })
+		conditions := perScope(l, s.robots, func(scope *bodyScope) *expression { return scope.condition(until) })
 		within := l.readTime(value.Require("within"), 0)
 		s.longest += within
 		s.play = func(r *Run) error { return r.repeatUntil(s, steps, conditions, within) }

@@ -13,7 +13,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
-// Target is a running robot that no scenario need own.
+// Target is a running robot for Act, Clear and Inject. It need not belong to a scenario.
 type Target struct {
 	Config sim.Config
 	// Do calls act while the robot stands at the present.
@@ -67,7 +67,7 @@ func actOn(robots []Target, read func(*loader) []*step) error {
 	l.scopeTargets(robots)
 	l.root = new(yamlfile.Node)
 	steps := read(l)
-	if slices.ContainsFunc(l.scopeOf, func(c *bodyScope) bool { return c.readsHost }) {
+	if slices.ContainsFunc(l.scopeOf, func(scope *bodyScope) bool { return scope.readsHost }) {
 		l.root.Errorf("what the host has seen is only for scenario files; write a number, or a true value with no %q", hostPrefix)
 	}
 	if err := l.Err(); err != nil {
@@ -127,15 +127,11 @@ func (l *loader) scopeTargets(robots []Target) {
 }
 
 func (l *loader) readActions() []*step {
-	var keys []string
-	for _, action := range Actions() {
-		keys = append(keys, action.Key)
-	}
 	list := &yamlfile.Node{Kind: yamlfile.List, Items: l.root.OneOrList()}
 	for _, node := range list.Items {
-		for _, kind := range stepKinds() {
-			if node.Kind == yamlfile.Map && node.Get(kind.key) != nil && !kind.overHTTP {
-				node.Errorf("%s is only for scenario files; %s", kind.key, suggest.Fix("", keys))
+		for _, kind := range StepKinds() {
+			if node.Kind == yamlfile.Map && node.Get(kind.Key) != nil && !kind.overHTTP {
+				node.Errorf("%s is only for scenario files; %s", kind.Key, suggest.Fix("", keysOfSteps(Actions())))
 			}
 		}
 	}

@@ -29,7 +29,7 @@ func TestOnlyTheseStepsAreOpenToRequests(t *testing.T) {
 	if !slices.Equal(listed, open) {
 		t.Errorf("the actions are %v", listed)
 	}
-	for _, step := range scenario.StepDocs() {
+	for _, step := range scenario.StepKinds() {
 		_, robots := remote(t)
 		if err := scenario.Inject([]byte("{on: usb, do: drop}"), robots); err != nil { // for clear to end
 			t.Fatal(err)
@@ -62,7 +62,7 @@ func TestARequestWithAnUnknownValueSendsNothing(t *testing.T) {
 
 // All of a request is checked before any of it is done.
 func FuzzAct(f *testing.F) {
-	for _, step := range scenario.StepDocs() {
+	for _, step := range scenario.StepKinds() {
 		f.Add(step.Example)
 		f.Add("[{send: PING}, {fault: {on: left, do: stall}}, {" + step.Example + "}]")
 	}

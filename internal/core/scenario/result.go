@@ -89,7 +89,7 @@ func (result *Result) conclude(err error, r *Run) {
 	}
 }
 
-// WhyVoid words the reason for a Void verdict, or is "" if lag is within limit.
+// WhyVoid returns the reason for a Void verdict, or "" if lag is within limit.
 func WhyVoid(lag, limit time.Duration) string {
 	if lag <= limit {
 		return ""

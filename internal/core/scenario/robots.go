@@ -25,8 +25,7 @@ func (l *loader) readRobots() (err error) {
 			roster.Bodies, l.Warnings = append(roster.Bodies, body), append(l.Warnings, body.Warnings...)
 		}
 	}
-	override := l.readOverride()
-	roster.Override = override
+	roster.Override = l.readOverride()
 	if len(roster.Bodies) == 0 && l.Count() == 0 {
 		l.root.Get("body").Errorf("the list of bodies is empty")
 	}
@@ -36,13 +35,13 @@ func (l *loader) readRobots() (err error) {
 	if l.Count() > 0 || err != nil {
 		return err
 	}
-	if err := l.readNeeds(roster, override); err != nil {
+	if err := l.readNeeds(roster); err != nil {
 		return err
 	}
 	shared.Links = l.readLinks(roster.Bodies[0])
 	scopeByBody := map[*bodies.Body]*bodyScope{}
 	for i, body := range roster.Bodies {
-		roster.Bodies[i] = body.With(override)
+		roster.Bodies[i] = body.With(roster.Override)
 		shared.Body = roster.Bodies[i]
 		if err := shared.Check(); err != nil {
 			return err
@@ -53,7 +52,7 @@ func (l *loader) readRobots() (err error) {
 	l.robots, err = roster.Configs(shared)
 	l.roster = roster
 	if err != nil && shared.World.Shared && l.options.Shared.World == nil {
-		return l.placed(l.root.Get("world"), err)
+		return l.withLine(l.root.Get("world"), err)
 	}
 	for _, robot := range l.robots {
 		l.scopeOf = append(l.scopeOf, scopeByBody[robot.Body])
@@ -74,7 +73,7 @@ func (l *loader) readOverride() bodies.Override {
 	return override
 }
 
-// readShared reads what all of the robots have in common. Options come first.
+// readShared reads what all of the robots have in common. Options override the file.
 func (l *loader) readShared() (shared sim.Config, err error) {
 	shared = l.options.Shared
 	shared.Profile = l.options.Profile

@@ -15,7 +15,7 @@ import (
 // MaxRobots is the largest fleet, over all of its shards.
 const MaxRobots = 1_000_000
 
-// Roster says who is in a fleet: Count robots of each body.
+// Roster lists the robots of a fleet: Count robots of each body.
 type Roster struct {
 	Bodies []*bodies.Body
 	Count  int
@@ -41,8 +41,8 @@ type Shard struct {
 	Count int `json:"count"`
 }
 
-// Configs returns a copy of shared for each robot of the shard, with what makes
-// it that robot, which is the same in any split. Robots that would share a body
+// Configs returns a copy of shared for each robot of the shard, with its own body, number,
+// id and start time. These do not depend on how the fleet is split. Robots that would share a body
 // hash's topics start registered. It fails if they do not fit in a shared world.
 func (r Roster) Configs(shared sim.Config) (configs []sim.Config, err error) {
 	total, shards := len(r.Bodies)*r.Count, max(1, r.Shard.Count)

@@ -35,13 +35,13 @@ func (l *loader) readRules(word string) {
 		case frame != nil && framespec.AsMap(frame, "type").Get("count") != nil:
 			frame.Errorf("\"never\" allows no such frame at all; remove \"count\", or count them in a step")
 		case frame != nil && node.Only("frame", "on", "dir"):
-			for _, c := range l.scopes {
-				pattern := c.readPattern(frame, node)
-				c.forbidden = append(c.forbidden, forbiddenPattern{c.patterns[pattern], r})
+			for _, scope := range l.scopes {
+				pattern := scope.readPattern(frame, node)
+				scope.forbidden = append(scope.forbidden, forbiddenPattern{scope.patterns[pattern], r})
 			}
 		case frame == nil && node.Only("that", "frame") && node.Require("that") != nil:
-			for _, c := range l.scopes {
-				c.rules = append(c.rules, scopedRule{r, c.condition(node.Get("that"))})
+			for _, scope := range l.scopes {
+				scope.rules = append(scope.rules, scopedRule{r, scope.condition(node.Get("that"))})
 			}
 		}
 	}
@@ -51,9 +51,9 @@ func (l *loader) readRules(word string) {
 func (r *Run) checkRulesWereKnown() error {
 	known, first := map[*rule]bool{}, map[*rule]*Failure{}
 	r.each(r.everyone, func(p *probe) {
-		for i, c := range p.scope.rules {
-			if known[c.rule] = known[c.rule] || p.ruleWasKnown[i]; !known[c.rule] && first[c.rule] == nil {
-				first[c.rule] = p.failureOf(c.check, c.text, "it was never known: "+c.Explain(p))
+		for i, scoped := range p.scope.rules {
+			if known[scoped.rule] = known[scoped.rule] || p.ruleWasKnown[i]; !known[scoped.rule] && first[scoped.rule] == nil {
+				first[scoped.rule] = p.failureOf(scoped.check, scoped.text, "it was never known: "+scoped.Explain(p))
 			}
 		}
 	})

@@ -2,7 +2,7 @@
 // with a verdict. Package scenarios is its public face.
 //
 // A scenario is played on a [Stage]. [Scenario.Simulate] uses one on virtual
-// time with the built-in host, and the shell supplies one on the wall clock.
+// time with the built-in host, and a live run supplies one on the wall clock.
 package scenario
 
 import (
@@ -40,7 +40,7 @@ type Options struct {
 	Roster   Roster
 	Override bodies.Override
 	// Shared's World, BatterySpeed, AutoConsent, Unprovisioned and Activity
-	// apply to every robot, before what the file says.
+	// apply to every robot, and override the file.
 	Shared sim.Config
 	// Sound is what microphones hear in each capture, at 16 kHz.
 	Sound []int16
@@ -52,7 +52,7 @@ type Options struct {
 	// SkipWithoutHost makes robots that are never acknowledged a skip.
 	SkipWithoutHost bool
 	// OnDevice loads the scenario for PlayOn, and refuses all that needs more
-	// than the wire. HostMode must be BuiltInHost, and Links must give the device's.
+	// than the wire. Host must be BuiltInHost, and Links must give the device's.
 	// Allowed lists the keys of Allowances that the user has granted.
 	OnDevice bool
 	Allowed  []string

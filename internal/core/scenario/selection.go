@@ -94,9 +94,9 @@ func readShare(node *yamlfile.Node, total int) int {
 func perScope[T any](l *loader, robots selection, read func(*bodyScope) T) map[*bodyScope]T {
 	results := map[*bodyScope]T{}
 	for _, robot := range robots {
-		c := l.scopeOf[robot]
-		if _, done := results[c]; !done {
-			results[c] = read(c)
+		scope := l.scopeOf[robot]
+		if _, done := results[scope]; !done {
+			results[scope] = read(scope)
 		}
 	}
 	return results

@@ -42,8 +42,8 @@ func (p *probe) send(c check, links []int, m protocol.Message) {
 
 // sendAll makes a step in which the built-in host sends messages, back to back.
 func sendAll[M protocol.Message](l *loader, s *step, messages []M) {
-	l.act(s, func(c *bodyScope) action {
-		links := c.Uplinks(0)
+	l.act(s, func(scope *bodyScope) action {
+		links := scope.Uplinks(0)
 		return func(p *probe) {
 			for _, m := range messages {
 				p.send(s.check, links, m)
@@ -55,16 +55,16 @@ func sendAll[M protocol.Message](l *loader, s *step, messages []M) {
 func (l *loader) readSend(s *step, value *yamlfile.Node) {
 	l.sendsAsHost(s, value, "send")
 	value = framespec.AsMap(value, "type")
-	l.act(s, func(c *bodyScope) action {
-		links := c.Uplinks(0)
+	l.act(s, func(scope *bodyScope) action {
+		links := scope.Uplinks(0)
 		if on := value.Get("on"); on != nil {
-			if target, ok := c.ReadTarget(on, faults.Link, "send"); ok && c.FramesOn(target.Links).Board > 0 {
+			if target, ok := scope.ReadTarget(on, faults.Link, "send"); ok && scope.FramesOn(target.Links).Board > 0 {
 				on.Errorf("the host is not on the bus %s; use a fault with \"do: inject\"", target.On)
 			} else {
 				links = target.Links
 			}
 		}
-		frameFor := c.readOutgoing(value)
+		frameFor := scope.readOutgoing(value)
 		return func(p *probe) {
 			if h := p.hostOn(links); h != nil {
 				h.SendRaw(frameFor(p, h.Seq()))
@@ -74,30 +74,30 @@ func (l *loader) readSend(s *step, value *yamlfile.Node) {
 }
 
 // readOutgoing reads what `send` sends.
-func (c *bodyScope) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) []byte {
+func (scope *bodyScope) readOutgoing(value *yamlfile.Node) func(p *probe, seq byte) []byte {
 	if raw := value.Get("bytes"); raw != nil {
 		value.Only("bytes", "on")
 		data := framespec.ReadBytes(raw)
-		c.scenario.wrongWays.noteForged(nil, protocol.ToBoard)
+		scope.scenario.wrongWays.noteForged(nil, protocol.ToBoard)
 		return func(*probe, byte) []byte { return data }
 	}
-	template := c.FramesOn(nil).ReadTemplate(value, "on")
-	c.scenario.wrongWays.noteForged(template, protocol.ToBoard)
+	template := scope.FramesOn(nil).ReadTemplate(value, "on")
+	scope.scenario.wrongWays.noteForged(template, protocol.ToBoard)
 	return func(_ *probe, seq byte) []byte { return template.Frame(seq) }
 }
 
 func (l *loader) readDrive(s *step, value *yamlfile.Node) {
 	l.sendsAsHost(s, value, "drive")
-	l.act(s, func(c *bodyScope) action {
+	l.act(s, func(scope *bodyScope) action {
 		var indexes []int
 		var amounts []*expression
-		for _, field := range entries(value, "left: 600") {
+		for _, field := range readEntries(value, "left: 600") {
 			if _, err := formula.In(field.Value.Text, sim.Fraction); err == nil && strings.HasSuffix(field.Value.Text, "%") {
 				field.Value.Errorf("drive takes the numbers of CMD_ACTUATOR, not percentages; full power is 1000")
 			}
-			indexes, amounts = append(indexes, c.FramesOn(nil).ReadActuator(field.Key)), append(amounts, c.number(field.Value))
+			indexes, amounts = append(indexes, scope.FramesOn(nil).ReadActuator(field.Key)), append(amounts, scope.number(field.Value))
 		}
-		links := c.Uplinks(0)
+		links := scope.Uplinks(0)
 		return func(p *probe) {
 			p.command.Entries = p.command.Entries[:0]
 			for i, amount := range amounts {
@@ -158,12 +158,12 @@ func (l *loader) readPlay(s *step, value *yamlfile.Node) {
 
 func (l *loader) readCalibrate(s *step, value *yamlfile.Node) {
 	l.sendsAsHost(s, value, "calibrate")
-	if entries(value, "imu: {gyro_offset: [0, 0, 0.01]}") == nil {
+	if readEntries(value, "imu: {gyro_offset: [0, 0, 0.01]}") == nil {
 		return
 	}
-	l.act(s, func(c *bodyScope) action {
-		tree := framespec.ReadTree(value, func(leaf *yamlfile.Node) any { return cmp.Or(c.number(leaf), new(expression)) })
-		links := c.Uplinks(0)
+	l.act(s, func(scope *bodyScope) action {
+		tree := framespec.ReadTree(value, func(leaf *yamlfile.Node) any { return cmp.Or(scope.number(leaf), new(expression)) })
+		links := scope.Uplinks(0)
 		return func(p *probe) {
 			data, _ := protocol.EncodeCBOR(p.evaluateTree(s.check, tree).(protocol.Tree)) // it holds only what CBOR can
 			if p.failure == nil {

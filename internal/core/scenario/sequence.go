@@ -27,7 +27,7 @@ func (l *loader) joinSequences(steps []*step) {
 			end++
 		}
 		// A `let` that only marks the start of an action must be taken with that action.
-		beforeAction := end < len(steps) && steps[end].role != observes
+		beforeAction := end < len(steps) && steps[end].kind.role != observes
 		for beforeAction && steps[end-1].assignments != nil && !steps[end-1].readsVariable {
 			end--
 		}
@@ -112,16 +112,16 @@ func (p *probe) endSequence() {
 }
 
 func (l *loader) readLet(s *step, value *yamlfile.Node) {
-	s.assignments = perScope(l, s.robots, func(c *bodyScope) action {
+	s.assignments = perScope(l, s.robots, func(scope *bodyScope) action {
 		var slots []int
 		var sources []*expression
-		for _, field := range entries(value, "before: left.ticks") {
-			source := c.expression(field.Value)
+		for _, field := range readEntries(value, "before: left.ticks") {
+			source := scope.expression(field.Value)
 			if source == nil {
 				source = &expression{}
 			}
 			l.noteVariables(s, source)
-			slots, sources = append(slots, l.declare(c, field.Key, source)), append(sources, source)
+			slots, sources = append(slots, l.declare(scope, field.Key, source)), append(sources, source)
 		}
 		return func(p *probe) {
 			for i, source := range sources {

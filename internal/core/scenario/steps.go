@@ -40,10 +40,10 @@ type step struct {
 	node   *yamlfile.Node
 	name   string
 	robots selection
-	role   role
+	kind   *StepKind
 	sends  bool // frames, in the host's name
-	// stretch counts the times before it that the top-level steps went from
-	// observing to acting. No step reads a frame that came in another stretch.
+	// stretch numbers the run of steps that it is in. A new one begins at each top-level
+	// action that follows a wait or a check. No step reads a frame of another stretch.
 	stretch int
 	play    func(*Run) error
 	// longest is the most time that it can take.
@@ -76,97 +76,108 @@ const (
 	observes      // it waits or checks, and so ends a group of actions
 )
 
-// stepKind defines one kind of step, for files and the reference alike.
-type stepKind struct {
-	key, example, doc string
-	role              role
-	beside            []string // other keys that the step may have
+// StepKind defines one kind of step, for files and the reference alike.
+type StepKind struct {
+	Key, Example, Doc string
+	Beside            []string // other keys that the step may have
+
+	role role
 	// overHTTP opens the step to [Act], and so to the HTTP API. Such a step must
 	// take no time, and reach nothing but its robots.
 	overHTTP bool
 	read     func(l *loader, s *step, value *yamlfile.Node)
 }
 
-func stepKinds() []stepKind {
-	return []stepKind{
+// StepKinds lists the kinds of step.
+func StepKinds() []StepKind {
+	return []StepKind{
 		{
-			key: "send", role: acts, overHTTP: true, read: (*loader).readSend, example: "send: {type: CMD_MODE, mode: teleop}",
-			doc: "The built-in host sends a frame, or raw `bytes`, on the link `on` or else the first that is up. With none up, it is lost.",
+			Key: "send", role: acts, overHTTP: true, read: (*loader).readSend, Example: "send: {type: CMD_MODE, mode: teleop}",
+			Doc: "The built-in host sends a frame, or raw `bytes`, on the link `on` or else the first that is up. With none up, it is lost.",
 		},
 		{
-			key: "drive", role: acts, overHTTP: true, read: (*loader).readDrive, example: "drive: {left: 600, right: 600}",
-			doc: "The built-in host sends one CMD_ACTUATOR. Each value may be an expression.",
+			Key: "drive", role: acts, overHTTP: true, read: (*loader).readDrive, Example: "drive: {left: 600, right: 600}",
+			Doc: "The built-in host sends one CMD_ACTUATOR. Each value may be an expression.",
 		},
 		{
-			key: "calibrate", role: acts, overHTTP: true, read: (*loader).readCalibrate, example: "calibrate: {imu: {gyro_offset: [0, 0, 0.01]}}",
-			doc: "The built-in host sends CAL_SET. Each number may be an expression.",
+			Key: "calibrate", role: acts, overHTTP: true, read: (*loader).readCalibrate, Example: "calibrate: {imu: {gyro_offset: [0, 0, 0.01]}}",
+			Doc: "The built-in host sends CAL_SET. Each number may be an expression.",
 		},
 		{
-			key: "skill", role: acts, overHTTP: true, read: (*loader).readSkill, example: "skill: wander.json",
-			doc: "The built-in host loads a rule bundle: a file, a built-in, or a map that is one.",
+			Key: "skill", role: acts, overHTTP: true, read: (*loader).readSkill, Example: "skill: wander.json",
+			Doc: "The built-in host loads a rule bundle: a file, a built-in, or a map that is one.",
 		},
 		{
-			key: "play", role: acts, overHTTP: true, read: (*loader).readPlay, example: "play: 500ms",
-			doc: "The built-in host sends a clip of a 440 Hz tone, all at once.",
+			Key: "play", role: acts, overHTTP: true, read: (*loader).readPlay, Example: "play: 500ms",
+			Doc: "The built-in host sends a clip of a 440 Hz tone, all at once.",
 		},
 		{
-			key: "fault", role: acts, overHTTP: true, read: (*loader).readFaultStep, example: "fault: {on: usb, do: drop, for: 2s}",
-			doc: "Begins a fault, and goes on at once.",
+			Key: "fault", role: acts, overHTTP: true, read: (*loader).readFaultStep, Example: "fault: {on: usb, do: drop, for: 2s}",
+			Doc: "Begins a fault, and goes on at once.",
 		},
 		{
-			key: "clear", role: acts, overHTTP: true, read: (*loader).readClear, example: "clear: drop",
-			doc: "Ends the faults with this `name`, `on` or `do`; or `all`.",
+			Key: "clear", role: acts, overHTTP: true, read: (*loader).readClear, Example: "clear: drop",
+			Doc: "Ends the faults with this `name`, `on` or `do`; or `all`.",
 		},
 		{
-			key: "press", role: acts, overHTTP: true, read: (*loader).readPress, beside: []string{"for"}, example: "press: talk",
-			doc: "Presses buttons or touch sensors for 100 ms, or `for` a time, and goes on at once.",
+			Key: "press", role: acts, overHTTP: true, read: (*loader).readPress, Beside: []string{"for"}, Example: "press: talk",
+			Doc: "Presses buttons or touch sensors for 100 ms, or `for` a time, and goes on at once.",
 		},
-		{key: "hold", role: acts, overHTTP: true, read: holder(true), example: "hold: [a, b]", doc: "Presses buttons or touch sensors until they are released."},
-		{key: "release", role: acts, overHTTP: true, read: holder(false), example: "release: [a, b]", doc: "Lets go of buttons or touch sensors."},
-		{key: "plug", role: acts, overHTTP: true, read: plugger(true), example: "plug: charger", doc: "Connects the charger."},
-		{key: "unplug", role: acts, overHTTP: true, read: plugger(false), example: "unplug: charger", doc: "Removes the charger."},
-		{key: "tap", role: acts, overHTTP: true, read: (*loader).readTap, example: "tap: chassis", doc: "Knocks on the robot."},
+		{Key: "hold", role: acts, overHTTP: true, read: (*loader).readHold, Example: "hold: [a, b]", Doc: "Presses buttons or touch sensors until they are released."},
+		{Key: "release", role: acts, overHTTP: true, read: (*loader).readHold, Example: "release: [a, b]", Doc: "Lets go of buttons or touch sensors."},
+		{Key: "plug", role: acts, overHTTP: true, read: (*loader).readPlug, Example: "plug: charger", Doc: "Connects the charger."},
+		{Key: "unplug", role: acts, overHTTP: true, read: (*loader).readPlug, Example: "unplug: charger", Doc: "Removes the charger."},
+		{Key: "tap", role: acts, overHTTP: true, read: (*loader).readTap, Example: "tap: chassis", Doc: "Knocks on the robot."},
 		{
-			key: "set", role: acts, overHTTP: true, read: (*loader).readSet, example: "set: {cell.soc: 3%}",
-			doc: "Sets physical states: any value that is marked as settable.",
-		},
-		{
-			key: "let", read: (*loader).readLet, example: "let: {before: left.ticks}",
-			doc: "Keeps the values of expressions under names, for later ones. Each robot has its own.",
-		},
-		{key: "wait", role: observes, read: (*loader).readWait, example: "wait: 1s", doc: "Lets time pass."},
-		{
-			key: "expect", role: observes, read: (*loader).readExpect, example: "expect: {that: left.rpm > 100, within: 400ms}",
-			doc: "Checks `that`, `frame`, `no_frame` or `host_output`.",
+			Key: "set", role: acts, overHTTP: true, read: (*loader).readSet, Example: "set: {cell.soc: 3%}",
+			Doc: "Sets physical states: any value that is marked as settable.",
 		},
 		{
-			key: "assume", role: observes, read: (*loader).readAssume, example: "assume: {frame: NACK}",
-			doc: "As `expect`, but if it is not met the scenario is skipped, with the step's `name` as the reason.",
+			Key: "let", read: (*loader).readLet, Example: "let: {before: left.ticks}",
+			Doc: "Keeps the values of expressions under names, for later ones. Each robot has its own.",
+		},
+		{Key: "wait", role: observes, read: (*loader).readWait, Example: "wait: 1s", Doc: "Lets time pass."},
+		{
+			Key: "expect", role: observes, read: (*loader).readExpect, Example: "expect: {that: left.rpm > 100, within: 400ms}",
+			Doc: "Checks `that`, `frame`, `no_frame` or `host_output`.",
 		},
 		{
-			key: "repeat", read: (*loader).readRepeat, beside: []string{"steps"}, example: "repeat: {times: 3, steps: [wait: 1s]}",
-			doc: "Runs `steps` a number of `times`, `for` a time, or `until` a condition holds, which it must `within` a time.",
+			Key: "assume", role: observes, read: (*loader).readAssume, Example: "assume: {frame: NACK}",
+			Doc: "As `expect`, but if it is not met the scenario is skipped, with the step's `name` as the reason.",
 		},
 		{
-			key: "exec", role: acts, read: (*loader).readExec, beside: []string{"within", "may_fail"},
-			example: `exec: [./agentctl, teleop, "{robot_id}"]`,
-			doc: "Runs a program, or one string through the shell, and waits for it: 30 s, or `within`. It must exit 0 unless `may_fail` is true. " +
+			Key: "repeat", read: (*loader).readRepeat, Beside: []string{"steps"}, Example: "repeat: {times: 3, steps: [wait: 1s]}",
+			Doc: "Runs `steps` a number of `times`, `for` a time, or `until` a condition holds, which it must `within` a time.",
+		},
+		{
+			Key: "exec", role: acts, read: (*loader).readExec, Beside: []string{"within", "may_fail"},
+			Example: `exec: [./agentctl, teleop, "{robot_id}"]`,
+			Doc: "Runs a program, or one string through the shell, and waits for it: 30 s, or `within`. It must exit 0 unless `may_fail` is true. " +
 				"With `robots`, or a placeholder of a robot, it runs once for each.",
 		},
 		{
-			key: "host", role: acts, read: (*loader).readHostControl, example: "host: restart",
-			doc: "Acts on the host program: `kill`, `start`, `restart`, `pause` or `resume`.",
+			Key: "host", role: acts, read: (*loader).readHostControl, Example: "host: restart",
+			Doc: "Acts on the host program: `kill`, `start`, `restart`, `pause` or `resume`.",
 		},
 	}
 }
 
-// readSteps reads steps that are for robots, unless they name their own.
-func (l *loader) readSteps(list *yamlfile.Node, robots selection) (steps []*step) {
-	kinds := stepKinds()
-	keys := make([]string, len(kinds))
-	for i, kind := range kinds {
-		keys[i] = kind.key
+// Actions lists the kinds of step that [Act] can do.
+func Actions() []StepKind {
+	return slices.DeleteFunc(StepKinds(), func(kind StepKind) bool { return !kind.overHTTP })
+}
+
+func keysOfSteps(kinds []StepKind) (keys []string) {
+	for _, kind := range kinds {
+		keys = append(keys, kind.Key)
 	}
+	return keys
+}
+
+// readSteps reads a list of steps. robots are those of each step that names none.
+func (l *loader) readSteps(list *yamlfile.Node, robots selection) (steps []*step) {
+	kinds := StepKinds()
+	keys := keysOfSteps(kinds)
 	for _, node := range list.List() {
 		if node.Kind != yamlfile.Map || len(node.Fields) == 0 {
 			node.Errorf("a step is a key and a value, like \"wait: 1s\"; %s", suggest.Fix(node.Text, keys))
@@ -180,11 +191,11 @@ func (l *loader) readSteps(list *yamlfile.Node, robots selection) (steps []*step
 		}
 		field := node.Fields[at]
 		kind := kinds[slices.Index(keys, field.Key.Text)]
-		if l.depth == 0 && kind.role == acts && len(steps) > 0 && steps[len(steps)-1].role == observes {
+		if l.depth == 0 && kind.role == acts && len(steps) > 0 && steps[len(steps)-1].kind.role == observes {
 			l.stretch++
 		}
 		s := &step{
-			check: check{node.Pos, kind.key + ": " + framespec.Shown(field.Value)}, node: node, role: kind.role, stretch: l.stretch,
+			check: check{node.Pos, kind.Key + ": " + framespec.Shown(field.Value)}, node: node, kind: &kind, stretch: l.stretch,
 			name: node.Get("name").Str(), robots: l.readSelection(node.Get("robots"), robots),
 		}
 		l.refuseSimulated(node, simulatedSteps)
@@ -197,30 +208,30 @@ func (l *loader) readSteps(list *yamlfile.Node, robots selection) (steps []*step
 	return steps
 }
 
-func (l *loader) checkStepKeys(node *yamlfile.Node, kind stepKind, stepKeys []string) bool {
+func (l *loader) checkStepKeys(node *yamlfile.Node, kind StepKind, stepKeys []string) bool {
 	for _, field := range node.Fields {
 		switch key := field.Key.Text; {
-		case key != kind.key && slices.Contains(stepKeys, key):
-			field.Key.Errorf("%s and %s are two steps; start this one with \"- \"", kind.key, key)
+		case key != kind.Key && slices.Contains(stepKeys, key):
+			field.Key.Errorf("%s and %s are two steps; start this one with \"- \"", kind.Key, key)
 			return false
-		case slices.Contains([]string{"within", "for", "at_least"}, key) && !slices.Contains(kind.beside, key):
-			field.Key.Errorf("%s stands beside %s; indent it, or move it inside the braces", key, kind.key)
+		case slices.Contains([]string{"within", "for", "at_least"}, key) && !slices.Contains(kind.Beside, key):
+			field.Key.Errorf("%s stands beside %s; indent it, or move it inside the braces", key, kind.Key)
 			return false
 		}
 	}
-	return node.Only(append([]string{kind.key, "name", "robots"}, kind.beside...)...)
+	return node.Only(append([]string{kind.Key, "name", "robots"}, kind.Beside...)...)
 }
 
 func (r *Run) playSteps(steps []*step) error {
 	for _, s := range steps {
 		// What came before a group of actions cannot be their result.
-		if s.role == acts && !r.acting {
+		if s.kind.role == acts && !r.acting {
 			r.each(r.everyone, func(p *probe) { p.skipAll(p.scope.awaited[s.stretch]) })
 			if r.options.Host == HostCommand {
 				r.outside.SkipOutput()
 			}
 		}
-		r.acting, r.current = s.role == acts || s.role == neutral && r.acting, s.check
+		r.acting, r.current = s.kind.role == acts || s.kind.role == neutral && r.acting, s.check
 		if err := s.play(r); err != nil {
 			return err
 		}

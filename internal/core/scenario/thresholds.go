@@ -83,7 +83,7 @@ func (l *loader) readThresholds(list *yamlfile.Node) {
 	}
 }
 
-// statistics is the names of thresholds.
+// statistics says what the names in a threshold mean.
 type statistics struct{ *Scenario }
 
 var statisticName = regexp.MustCompile(`^(.+)\.(min|max|mean|count|unanswered|p100|p(\d\d?)(\d*))$`)
@@ -156,21 +156,22 @@ func statisticOf(name, percent string) func(*metrics.Histogram) float64 {
 	return func(h *metrics.Histogram) float64 { return h.Percentile(number) }
 }
 
-// histogram has a value of the robots sampled at each step.
+// histogram has a robot's value sampled at each physics step, and returns how to
+// read the samples. That is nil if some body has no such number.
 func (s statistics) histogram(name string) (func(*totals) *metrics.Histogram, sim.Unit) {
 	if len(s.scopes) == 0 {
 		return nil, sim.Plain
 	}
-	for _, c := range s.scopes {
-		if term, ok := c.terms[name]; !ok || term.Unit.Names != nil {
+	for _, scope := range s.scopes {
+		if term, ok := scope.terms[name]; !ok || term.Unit.Names != nil {
 			return nil, sim.Plain
 		}
 	}
 	slot := slices.Index(s.sampled, name)
 	if slot < 0 {
 		slot, s.sampled = len(s.sampled), append(s.sampled, name)
-		for _, c := range s.scopes {
-			c.sampled = append(c.sampled, c.terms[name])
+		for _, scope := range s.scopes {
+			scope.sampled = append(scope.sampled, scope.terms[name])
 		}
 	}
 	unit := s.scopes[0].terms[name].Unit

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"slices"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -21,13 +22,13 @@ type Simulation struct {
 	Stopped func() bool
 }
 
-// Simulate plays a scenario that was loaded for BuiltInHost, flat out.
+// Simulate plays a scenario that was loaded for BuiltInHost, as fast as it can.
 func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 	run := s.NewRun(plan)
 	return run.Simulate(run.Configs(), simulation)
 }
 
-// Simulate plays the run flat out, on robots built from its Configs.
+// Simulate plays the run as fast as it can, on robots built from its Configs.
 func (r *Run) Simulate(configs []sim.Config, simulation Simulation) (*Result, error) {
 	stage := &virtualStage{stopped: simulation.Stopped}
 	for i, config := range configs {
@@ -52,7 +53,10 @@ func (r *Run) Simulate(configs []sim.Config, simulation Simulation) (*Result, er
 // newBench builds the robot at an index, with the built-in host on each link.
 func (r *Run) newBench(index int, config sim.Config, simulation Simulation) (*sim.Bench, error) {
 	if simulation.Configure != nil {
+		own := config.Observers // which Configure must not be able to replace
+		config.Observers = nil
 		simulation.Configure(index, &config)
+		config.Observers = slices.Concat(own, config.Observers)
 	}
 	robot, err := sim.New(config)
 	if err != nil {
@@ -110,8 +114,8 @@ func (v *virtualStage) Advance(to time.Duration, closely bool) error {
 	if closely {
 		v.closeMoves++
 	}
-	const closeMovesUnasked = 100 // they are too short to pay for asking
-	if v.stopped != nil && (!closely || v.closeMoves%closeMovesUnasked == 0) && v.stopped() {
+	const closeMovesPerAsk = 100 // asking after each would take longer than the move
+	if v.stopped != nil && (!closely || v.closeMoves%closeMovesPerAsk == 0) && v.stopped() {
 		return ErrStopped
 	}
 	return nil

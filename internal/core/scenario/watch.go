@@ -60,21 +60,21 @@ func (w *watch) skipStale(p *probe) {
 	if !pattern.isPeriodic() {
 		return
 	}
-	isFresh := func(h hit) bool {
-		switch age := w.began - h.at; {
+	isFresh := func(m match) bool {
+		switch age := w.began - m.at; {
 		case pattern.selective:
 			return age <= w.within
 		case w.bounds.Low > 1:
 			return age <= min(w.within, freshTime)
 		default: // another will come, so only one since the last wait counts
-			return age <= min(w.within, freshTime) && h.number > p.countAfter.number
+			return age <= min(w.within, freshTime) && m.number > p.countAfter.number
 		}
 	}
-	for _, h := range p.hitsAfter(w.pattern, w.readTo) {
-		if isFresh(h) {
+	for _, m := range p.matchesAfter(w.pattern, w.readTo) {
+		if isFresh(m) {
 			break
 		}
-		w.readTo, w.skippedStale = h.number, true
+		w.readTo, w.skippedStale = m.number, true
 	}
 }
 
@@ -126,15 +126,15 @@ func (p *probe) endWatch() {
 }
 
 func (w *watch) lookAtFrames(p *probe, expired bool) {
-	for _, h := range p.hitsAfter(w.pattern, w.readTo) {
-		if h.at > w.deadline {
+	for _, m := range p.matchesAfter(w.pattern, w.readTo) {
+		if m.at > w.deadline {
 			break
 		}
-		w.count, w.readTo = w.count+1, h.number
+		w.count, w.readTo = w.count+1, m.number
 		if !w.counted && float64(w.count) >= w.bounds.Low {
 			w.passed = true
 			cursor := p.cursor
-			if p.moveTo(h); w.skippedStale {
+			if p.moveTo(m); w.skippedStale {
 				p.cursor = cursor // a reply that came among the stale frames is still unread
 			}
 			return

@@ -21,7 +21,7 @@ func (p *page) steps() {
 	p.paragraph("## Steps")
 	p.paragraph("Any step can also have a `name` and `robots`.")
 	p.table("Step", "Example", "What it does")
-	for _, step := range scenario.StepDocs() {
+	for _, step := range scenario.StepKinds() {
 		p.row(code(step.Key), code(step.Example), step.Doc)
 	}
 }
@@ -122,7 +122,7 @@ func (p *page) values() error {
 		for _, value := range config.Values() {
 			truth.add(value.Form, value.Unit, value.Doc+map[bool]string{true: " **Settable.**"}[value.Settable])
 		}
-		for _, value := range scenario.HostValueDocs(config) {
+		for _, value := range scenario.HostValues(config) {
 			seen.add(value.Form, value.Unit, value.Doc)
 		}
 	}

@@ -98,7 +98,7 @@ func TestTopKeysAreTheLoadersAndAreDescribed(t *testing.T) {
 
 func TestEveryStepExampleIsValid(t *testing.T) {
 	validate := validator(t, "scenario")
-	for _, step := range scenario.StepDocs() {
+	for _, step := range scenario.StepKinds() {
 		if err := validate([]byte("steps:\n- " + step.Example)); err != nil {
 			t.Errorf("%s: %v", step.Example, err)
 		}

@@ -34,7 +34,7 @@ func steps(d definitions) *schema {
 		}
 		step := &schema{Type: []string{"object"}, Others: false}
 		step.Properties = beside.with(keys{"name": text().doc("What reports call the step."), "robots": robots()})
-		for _, kind := range scenario.StepDocs() {
+		for _, kind := range scenario.StepKinds() {
 			value := values[kind.Key]
 			if value == nil {
 				value = anything()
