@@ -31,7 +31,7 @@ type Input struct {
 	value *Value // from Value.SetTo, so that the robot need not list its values
 }
 
-// Present, as an input's At, stands for the robot's current time. Unlike any other
+// Present stands for the robot's current time in an input's At. Unlike any other
 // time it does not start the clock, so a first input is in place when the boards boot.
 const Present = time.Duration(-1)
 
