@@ -19,6 +19,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"github.com/gofrs/flock"
 )
 
 // Kind is a type of output file.
@@ -125,8 +127,8 @@ func Claim(path string, kind *Kind) (*File, error) {
 type Folder struct {
 	target string
 	kind   *Kind
-	lock   *lock // nil if the folder is shared
-	made   bool  // it did not exist before the claim
+	lock   *flock.Flock // nil if the folder is shared
+	made   bool         // it did not exist before the claim
 }
 
 // ClaimFolder reserves a folder for this run's files of one kind. Each still
@@ -170,7 +172,7 @@ func (f *Folder) Close() {
 	if f == nil {
 		return
 	}
-	f.lock.release()
+	releaseLock(f.lock)
 	unreserve(f.target, f.kind)
 	if f.made {
 		_ = os.Remove(f.target) // it fails unless the folder is empty

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/gofrs/flock"
 )
 
 var errReplaced = errors.New("another program has changed it")
@@ -20,8 +22,8 @@ type File struct {
 	path   string // as the user gave it
 	target string // resolved; "" for a stream
 	kind   *Kind
-	lock   *lock    // nil for a stream, or in a claimed folder
-	stream *os.File // set if the output is written directly
+	lock   *flock.Flock // nil for a stream, or in a claimed folder
+	stream *os.File     // set if the output is written directly
 	// inFolder is set if the file has its place in a folder that is claimed for its kind.
 	inFolder bool
 
@@ -222,7 +224,7 @@ func (f *File) Close() {
 	default:
 		_ = f.Flush()            // Publish has reported any error that matters
 		_ = os.Remove(f.draft()) // there is usually none
-		f.lock.release()
+		releaseLock(f.lock)
 		unreserve(f.target, f.kind)
 	}
 }

@@ -19,15 +19,9 @@ func holdsResult(path string, kind *Kind) bool {
 // withdrawn is where an earlier result is kept while a notice stands in its place.
 func (f *File) withdrawn() string { return f.beside("earlier") }
 
-// Withdraw keeps an earlier result from passing for this run's: it puts notice,
-// which must hold NoticeMark, in its place. The earlier result is moved to a hidden
-// file until the next Save, even if the disk has no room for the notice.
-//
-// Where there is no earlier result, Withdraw does nothing.
-func (f *File) Withdraw(notice []byte) error {
-	if f == nil || f.stream != nil {
-		return nil
-	}
+// replaceWithNotice moves an earlier result, if there is one, to a hidden file
+// until the next Save. It does so even if the disk has no room for the notice.
+func (f *File) replaceWithNotice(notice []byte) error {
 	if earlier, err := f.check(); earlier == nil || earlier.Size() == 0 {
 		return err
 	}
@@ -51,7 +45,8 @@ func (f *File) dropWithdrawn() {
 	}
 }
 
-// Withdraw is File.Withdraw for a path that the command has not claimed. It
+// Withdraw keeps an earlier result from passing for this run's: it puts notice,
+// which must hold NoticeMark, at path. The caller must not have claimed path. It
 // leaves alone a result that this process has saved, and a file of another kind.
 // It returns where an earlier result is kept, or "", and fails only if an
 // earlier result still stands at path.
@@ -72,7 +67,7 @@ func Withdraw(path string, kind *Kind, notice []byte) (kept string, err error) {
 	f, err := Claim(path, kind)
 	if err == nil {
 		defer f.Close()
-		err = f.Withdraw(notice)
+		err = f.replaceWithNotice(notice)
 	}
 	switch {
 	case err != nil && holdsResult(path, kind):

@@ -10,17 +10,24 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
+
+	"github.com/isaac-tools/isaac-sim/internal/files/pathlock"
 )
 
 // privatePrefix and a random number name a private folder.
 const privatePrefix = "isaac-sim-pty-"
 
+// lockFlags open a path to lock it, without following a symlink or waiting on a FIFO.
+const lockFlags = os.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK
+
 // folders records the folders that a hub has made for links.
 type folders struct {
-	private *os.File // locked for as long as the hub runs; nil until needed
-	made    []string // parents before their children
+	private *flock.Flock // locked for as long as the hub runs; nil until needed
+	made    []string     // parents before their children
 }
 
 // privateBases lists where a private folder may go, best first.
@@ -39,30 +46,30 @@ func privateBases() []string {
 // privatePath returns the private folder, and makes it the first time.
 func (f *folders) privatePath() (string, error) {
 	if f.private != nil {
-		return f.private.Name(), nil
+		return f.private.Path(), nil
 	}
 	var err error
 	for _, base := range privateBases() {
 		if f.private, err = makePrivateFolder(base); err == nil {
-			f.made = append(f.made, f.private.Name())
-			return f.private.Name(), nil
+			f.made = append(f.made, f.private.Path())
+			return f.private.Path(), nil
 		}
 	}
 	return "", fmt.Errorf("cannot make a folder for the link, so set TMPDIR or --pty-link: %w", err)
 }
 
-func makePrivateFolder(base string) (*os.File, error) {
+func makePrivateFolder(base string) (*flock.Flock, error) {
 	for {
 		path, err := os.MkdirTemp(base, privatePrefix)
 		if err != nil {
 			return nil, err
 		}
-		folder, err := lockPath(path, unix.O_DIRECTORY)
+		folder, err := pathlock.Try(path, lockFlags|unix.O_DIRECTORY)
 		if err == nil {
 			return folder, nil
 		}
 		// Until it is locked, another simulator may sweep it away as stale.
-		if !errors.Is(err, errLocked) && !errors.Is(err, fs.ErrNotExist) {
+		if !errors.Is(err, pathlock.ErrLocked) && !errors.Is(err, fs.ErrNotExist) {
 			return nil, errors.Join(err, os.Remove(path))
 		}
 	}
@@ -111,18 +118,18 @@ func sweepPrivateFolders() {
 }
 
 func sweepPrivateFolder(path string) {
-	folder, err := lockPath(path, unix.O_DIRECTORY)
+	folder, err := pathlock.Try(path, lockFlags|unix.O_DIRECTORY)
 	if err != nil {
 		return
 	}
 	defer folder.Close()
-	var stat unix.Stat_t
-	if unix.Fstat(int(folder.Fd()), &stat) != nil || int(stat.Uid) != os.Geteuid() || stat.Mode&0o777 != 0o700 {
+	info, err := folder.Stat()
+	if err != nil || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() || info.Mode().Perm() != 0o700 {
 		return
 	}
-	names, _ := folder.Readdirnames(0)
-	for _, name := range names {
-		_ = removeTerminalLink(filepath.Join(path, name))
+	entries, _ := os.ReadDir(path)
+	for _, entry := range entries {
+		_ = removeTerminalLink(filepath.Join(path, entry.Name()))
 	}
 	_ = unix.Rmdir(path)
 }

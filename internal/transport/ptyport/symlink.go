@@ -10,14 +10,17 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
+
+	"github.com/isaac-tools/isaac-sim/internal/files/pathlock"
 )
 
 // symlink is the path at which hosts find a port.
 type symlink struct {
 	path   string
-	target string   // empty while withdrawn
-	lock   *os.File // nil in the private folder
+	target string       // empty while withdrawn
+	lock   *flock.Flock // nil in the private folder
 }
 
 // claim reserves a path that the user chose, and clears a stale link from it.
@@ -28,8 +31,8 @@ func (l *symlink) claim() error {
 		return err
 	}
 	folder, name := filepath.Split(l.path)
-	lock, err := lockPath(filepath.Join(folder, "."+name+".isaac-sim-lock"), os.O_CREATE)
-	if errors.Is(err, errLocked) {
+	lock, err := pathlock.Try(filepath.Join(folder, "."+name+".isaac-sim-lock"), lockFlags|os.O_CREATE)
+	if errors.Is(err, pathlock.ErrLocked) {
 		return fmt.Errorf("%s belongs to another running isaac-sim: stop that one, or choose another --pty-link", l.path)
 	}
 	if err != nil {
@@ -47,7 +50,7 @@ func (l *symlink) release() error {
 	if l.lock == nil {
 		return nil
 	}
-	return errors.Join(ignoreMissing(os.Remove(l.lock.Name())), l.lock.Close())
+	return errors.Join(ignoreMissing(os.Remove(l.lock.Path())), l.lock.Close())
 }
 
 // publish creates the link. It never replaces an existing file.
