@@ -159,11 +159,7 @@ func (p *player) record(pcm []byte) error {
 		return nil
 	}
 	p.samples = cpv1.AppendSamples(p.samples[:0], pcm)
-	writer, err := p.file.Writer()
-	if err != nil {
-		return p.fileFailure(err)
-	}
-	err = writer.WriteFloat32(p.samples)
+	err := p.file.WriteFloat32(p.samples)
 	if p.now%syncInterval == 0 || p.queued() == 0 {
 		err = p.file.Sync()
 	}

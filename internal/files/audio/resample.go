@@ -30,14 +30,8 @@ func NewResampler(from, to int) *Resampler {
 
 // reset puts silence before the first input.
 func (r *Resampler) reset() {
-	r.held, r.fraction = r.held[:0], 0
-	r.holdSilence(r.filter.taps/2 - 1)
-}
-
-func (r *Resampler) holdSilence(samples int) {
-	for range samples {
-		r.held = append(r.held, 0)
-	}
+	r.held = append(r.held[:0], make([]float32, max(0, r.filter.taps/2-1))...)
+	r.fraction = 0
 }
 
 // Process takes src, and appends to dst the outputs that are ready. How the
@@ -67,7 +61,7 @@ func (r *Resampler) Process(dst, src []float32) []float32 {
 // Flush appends the last outputs, as if silence followed, and makes the
 // resampler ready for another stream.
 func (r *Resampler) Flush(dst []float32) []float32 {
-	r.holdSilence(r.filter.taps / 2)
+	r.held = append(r.held, make([]float32, r.filter.taps/2)...)
 	dst = r.Process(dst, nil)
 	r.reset()
 	return dst

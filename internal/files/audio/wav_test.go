@@ -149,7 +149,9 @@ func TestAWrittenFileIsValidAfterEverySync(t *testing.T) {
 				t.Fatalf("%+v in %d bytes (error %v), want %d frames of %+v", clip.Format, len(data), err, len(want), format)
 			}
 		}
-		check(nil, nil)
+		if err := w.Sync(); err != nil || transporttest.Must(file.Stat())(t).Size() != 0 {
+			t.Fatalf("the file is not empty before its first sample (error %v)", err)
+		}
 		check(errors.Join(w.WritePCM16([]int16{7, 8, 9, 8192}), w.Sync()), []int16{8})
 		long := slices.Repeat([]float32{0.25}, 2+3*20000)
 		check(errors.Join(w.WriteFloat32(long), w.Sync()), append([]int16{8}, slices.Repeat([]int16{8192}, 20001)...))

@@ -65,9 +65,9 @@ func (f Format) appendHeader(dst []byte, dataSize uint32, chunks string) []byte 
 	return dst
 }
 
-// Writer writes a WAV file as its samples arrive. The file is valid from the
-// start, and holds all that was written before the last Sync. After an error,
-// every call returns that error.
+// Writer writes a WAV file as its samples arrive. It writes nothing until it has
+// some. From then on the file is valid, and holds all that was written before the
+// last Sync. After an error, every call returns that error.
 type Writer struct {
 	dst      io.WriteSeeker
 	format   Format
@@ -76,7 +76,7 @@ type Writer struct {
 	err      error
 }
 
-// NewWriter starts a file in dst, which is empty. The encoding is PCM16 or Float32.
+// NewWriter returns a Writer to dst, which is empty. The encoding is PCM16 or Float32.
 func NewWriter(dst io.WriteSeeker, format Format) (*Writer, error) {
 	if format.Encoding != PCM16 && format.Encoding != Float32 {
 		return nil, errors.New("only pcm16 and float32 can be written")
@@ -84,8 +84,7 @@ func NewWriter(dst io.WriteSeeker, format Format) (*Writer, error) {
 	if err := format.checkRange(); err != nil {
 		return nil, err
 	}
-	w := &Writer{dst: dst, format: format}
-	return w, w.Sync()
+	return &Writer{dst: dst, format: format}, nil
 }
 
 // WritePCM16 adds interleaved samples, in the file's encoding.
@@ -121,8 +120,15 @@ func (w *Writer) add(sample float32) {
 // writeFrames passes on the whole frames that are waiting.
 func (w *Writer) writeFrames() error {
 	size := len(w.waiting) - len(w.waiting)%w.format.frameSize()
-	if w.dataSize+int64(size) > maxDataSize {
+	switch {
+	case size == 0:
+		return nil
+	case w.dataSize+int64(size) > maxDataSize:
 		return errTooLong
+	case w.dataSize == 0:
+		if err := w.writeHeader(); err != nil {
+			return err
+		}
 	}
 	if _, err := w.dst.Write(w.waiting[:size]); err != nil {
 		return err
@@ -137,7 +143,7 @@ func (w *Writer) Sync() error {
 	if w.err == nil {
 		w.err = w.writeFrames()
 	}
-	if w.err == nil {
+	if w.err == nil && w.dataSize > 0 {
 		w.err = w.writeHeader()
 	}
 	return w.err

@@ -33,9 +33,8 @@ var WAVFile = &outputs.Kind{Name: "a WAV file", Private: true, Marked: true, Mat
 // GrowingWAV is a WAV file that is written as its samples arrive. It replaces an
 // earlier file only once it has some, and is valid from then on.
 type GrowingWAV struct {
-	file   *outputs.File
-	format audio.Format
-	writer *audio.Writer // nil until there are samples
+	*audio.Writer
+	file *outputs.File
 }
 
 // ClaimWAV reserves path for a sound. The caller closes the result.
@@ -43,31 +42,23 @@ func ClaimWAV(path string, format audio.Format) (*GrowingWAV, error) {
 	file, err := outputs.Claim(path, WAVFile)
 	if err != nil {
 		return nil, err
-	} else if !file.CanSeek() {
+	}
+	writer, err := audio.NewWriter(file, format)
+	if !file.CanSeek() {
+		err = fmt.Errorf("%s is a pipe, and the header of a WAV file changes as it grows; give a file", path)
+	}
+	if err != nil {
 		file.Close()
-		return nil, fmt.Errorf("%s is a pipe, and the header of a WAV file changes as it grows; give a file", path)
+		return nil, err
 	}
-	return &GrowingWAV{file: file, format: format}, nil
-}
-
-// Writer returns the writer for the samples. Call it only when there are some.
-func (w *GrowingWAV) Writer() (_ *audio.Writer, err error) {
-	if w.writer == nil {
-		w.writer, err = audio.NewWriter(w.file, w.format)
-	}
-	return w.writer, err
+	return &GrowingWAV{writer, file}, nil
 }
 
 // HasEarlier reports whether the path still holds an earlier sound.
 func (w *GrowingWAV) HasEarlier() bool { return w.file.HasEarlier() }
 
 // Sync puts all the samples so far at the path.
-func (w *GrowingWAV) Sync() error {
-	if w.writer == nil {
-		return nil
-	}
-	return cmp.Or(w.writer.Sync(), w.file.Publish())
-}
+func (w *GrowingWAV) Sync() error { return cmp.Or(w.Writer.Sync(), w.file.Publish()) }
 
 // Close calls Sync and releases the path.
 func (w *GrowingWAV) Close() error {

@@ -98,7 +98,7 @@ func TestAGrowingWAVReplacesAnEarlierOneOnlyWithSound(t *testing.T) {
 	record := func(chunks ...[]int16) {
 		wav := transporttest.Must(ClaimWAV(path, audio.Format{Rate: protocol.SampleRate, Channels: 1, Encoding: audio.PCM16}))(t)
 		for _, chunk := range chunks {
-			if err := errors.Join(transporttest.Must(wav.Writer())(t).WritePCM16(chunk), wav.Sync()); err != nil {
+			if err := errors.Join(wav.WritePCM16(chunk), wav.Sync()); err != nil {
 				t.Fatal(err)
 			}
 		}

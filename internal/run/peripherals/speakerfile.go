@@ -49,10 +49,7 @@ func (s *speakerFile) write() error {
 	s.unwritten = nil
 	s.mutex.Unlock()
 	if err == nil && len(samples) > 0 {
-		var writer *audio.Writer
-		if writer, err = s.file.Writer(); err == nil {
-			err = cmp.Or(writer.WritePCM16(samples), s.file.Sync())
-		}
+		err = cmp.Or(s.file.WritePCM16(samples), s.file.Sync())
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
