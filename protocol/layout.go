@@ -82,7 +82,7 @@ func (s slotText) integer() (scalar, error) {
 	if integer, ok := scalars[s.wireType]; ok && !integer.float && s.size == 0 {
 		return integer, nil
 	}
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(scalars)), func(name string) bool { return scalars[name].float })
+	names := slices.DeleteFunc(ScalarNames(), func(name string) bool { return scalars[name].float })
 	return scalar{}, fmt.Errorf("%s needs an integer type before it; use one of %s", s.name, suggest.Join(names))
 }
 

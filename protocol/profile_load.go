@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
 	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 )
@@ -207,12 +208,6 @@ func readFactor(node *yamlfile.Node) float64 {
 	return node.Float(-1e12, 1e12)
 }
 
-// roleUnits is the SI unit of each sensor role that has one.
-var roleUnits = map[string]string{
-	"distance": "m", "temperature": "K", "battery": "V",
-	"battery_soc": "%", "battery_current": "A", "battery_temperature": "K",
-}
-
 func (p *Profile) loadRoles(entries []profileEntry) {
 	p.SenseRoles = map[string]SenseRole{}
 	for _, entry := range entries {
@@ -226,9 +221,10 @@ func (p *Profile) loadRoles(entries []profileEntry) {
 			keys, kind = append(keys, "kind"), int(get("kind").Int(0, 255))
 		}
 		role := SenseRole{Kind: kind, Scale: 1}
-		if unit, ok := roleUnits[entry.name]; ok {
+		// A raw level, such as that of a line sensor, has no unit in the default profile.
+		if entry.base.Get("unit") != nil {
 			keys = append(keys, "unit")
-			role.Scale, role.Offset = readUnit(get("unit"), unit)
+			role.Scale, role.Offset = readUnit(get("unit"), sensors.Of(entry.name).Unit)
 		}
 		entry.override.Only(keys...)
 		if scale := get("scale"); scale.Present() {
