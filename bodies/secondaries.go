@@ -1,7 +1,6 @@
 package bodies
 
 import (
-	"fmt"
 	"slices"
 )
 
@@ -25,7 +24,7 @@ func (l *loader) warnOfUnusedRoles(board *Board) {
 		if role == Microphone && hasTalk && !primary.HasRole(Microphone) {
 			continue
 		}
-		l.body.Warnings = append(l.body.Warnings, fmt.Sprintf("%s: the %s of the secondary board %q does nothing, since %s; move that role to %q",
-			board.at, role, board.ID, whyUnusedOnSecondary[role], primary.ID))
+		l.warnAt(board.at, "the %s of the secondary board %q does nothing, since %s; move that role to %q",
+			role, board.ID, whyUnusedOnSecondary[role], primary.ID)
 	}
 }

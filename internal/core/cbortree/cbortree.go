@@ -83,9 +83,9 @@ func narrowedFloat(value float64) any {
 
 // Decode implements protocol.DecodeCBOR.
 func Decode(payload []byte) (Tree, error) {
-	var value any
-	if _, err := decoder.UnmarshalFirst(payload, &value); err != nil {
-		return nil, fmt.Errorf("not valid CBOR with text keys: %w", err)
+	value, err := DecodeItem(payload)
+	if err != nil {
+		return nil, err
 	}
 	tree, ok := value.(Tree)
 	if !ok {
@@ -138,10 +138,11 @@ func afterHead(item []byte) []byte {
 	return item[1:]
 }
 
-// DecodeItem decodes one of the values that Entries returns.
+// DecodeItem decodes one item, such as a value that Entries returns. It ignores
+// any bytes after it.
 func DecodeItem(item []byte) (any, error) {
 	var value any
-	if err := decoder.Unmarshal(item, &value); err != nil {
+	if _, err := decoder.UnmarshalFirst(item, &value); err != nil {
 		return nil, fmt.Errorf("not valid CBOR with text keys: %w", err)
 	}
 	return value, nil

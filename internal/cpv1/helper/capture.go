@@ -2,7 +2,6 @@ package helper
 
 import (
 	"context"
-	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
@@ -22,13 +21,12 @@ type capturer struct {
 	captured int64 // samples
 	mono     []float32
 	frame    cpv1.Audio
-	engageAt time.Duration
 	// overflowed is set once a macOS helper has stopped its audio. It keeps running.
 	overflowed bool
 }
 
 func (r *run) capture(ctx context.Context, ready cpv1.Message) (err error) {
-	c := &capturer{run: r, engageAt: r.EngageAfter, frame: cpv1.Audio{Sequence: r.FirstSequence, Format: r.request.Format}}
+	c := &capturer{run: r, frame: cpv1.Audio{Sequence: r.FirstSequence, Format: r.request.Format}}
 	if c.source, err = newSource(r.settings, c.frame.Rate); err != nil {
 		code := r.code("capture_initialization_failed", "pipewire_unavailable", "wasapi_process_loopback_initialization_failed")
 		return failure{code: code, message: err.Error()}
@@ -38,19 +36,14 @@ func (r *run) capture(ctx context.Context, ready cpv1.Message) (err error) {
 		return nil
 	}
 	if r.faults.has(earlyAudio) {
-		err = c.send(c.frame.SamplesIn(period))
-	}
-	for err == nil {
-		select {
-		case <-ctx.Done():
-			return c.restore()
-		case <-r.tick.C:
-			if err = r.advance(); err == nil {
-				err = c.step()
-			}
+		if err := c.send(c.frame.SamplesIn(period)); err != nil {
+			return err
 		}
 	}
-	return err
+	if err := r.eachPeriod(ctx, c.step); err != nil {
+		return err
+	}
+	return c.restore()
 }
 
 // renumber starts the next tap afresh, as the native macOS helper does.
@@ -73,7 +66,7 @@ func (c *capturer) restore() error {
 func (c *capturer) step() error {
 	// Windows captures whatever the route's state.
 	if c.Platform != contract.Win32 {
-		if err := c.updateRoute(&c.engageAt); err != nil {
+		if err := c.updateRoute(); err != nil {
 			return err
 		}
 		if !c.engaged {

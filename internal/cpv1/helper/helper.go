@@ -46,10 +46,11 @@ type run struct {
 	wire    *wire
 	faults  schedule
 
-	now     time.Duration // since Ready, in whole periods
-	due     time.Time
-	tick    *time.Timer
-	engaged bool
+	now      time.Duration // since Ready, in whole periods
+	due      time.Time
+	tick     *time.Timer
+	engaged  bool
+	engageAt time.Duration // when an armed route engages
 }
 
 // Run is a helper's main function, and returns its exit status. The end of ctx
@@ -113,6 +114,7 @@ func (r *run) configure(process Process, say func(string)) (err error) {
 		}
 	}
 	r.request = contract.NewRequest(r.Policy)
+	r.engageAt = r.EngageAfter
 	if err := r.Read(&r.request, process.Args); err != nil {
 		return err
 	}
@@ -187,6 +189,21 @@ func (r *run) begin(ctx context.Context, ready cpv1.Message) bool {
 	r.wire.send(cpv1.TypeReady, ready)
 	r.due, r.tick = time.Now().Add(period), time.NewTimer(period)
 	return true
+}
+
+// eachPeriod calls step after each tick, until ctx ends or something fails.
+func (r *run) eachPeriod(ctx context.Context, step func() error) (err error) {
+	for err == nil {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-r.tick.C:
+			if err = r.advance(); err == nil {
+				err = step()
+			}
+		}
+	}
+	return err
 }
 
 // advance follows each tick. It applies the faults that all roles share.

@@ -3,7 +3,6 @@ package helper
 import (
 	"bufio"
 	"context"
-	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/protocol/cpv1"
@@ -24,29 +23,20 @@ func (r *run) route(ctx context.Context, ready cpv1.Message) error {
 	if !r.begin(ctx, ready) {
 		return nil
 	}
-	for engageAt := r.EngageAfter; ; {
-		select {
-		case <-ctx.Done():
-			r.disengage("route_guard_released")
-			return nil
-		case <-r.tick.C:
-		}
-		if err := r.advance(); err != nil {
-			return err
-		}
-		if err := r.updateRoute(&engageAt); err != nil {
-			return err
-		}
+	if err := r.eachPeriod(ctx, r.updateRoute); err != nil {
+		return err
 	}
+	r.disengage("route_guard_released")
+	return nil
 }
 
 // updateRoute moves between armed and engaged, for each helper that proves a route.
-func (r *run) updateRoute(engageAt *time.Duration) error {
+func (r *run) updateRoute() error {
 	if r.takeFault(routeLost) {
 		return failure{r.code("", "route_liveness_failed", "windows_target_route_lost"), "the application's audio has left the route", r.engaged && r.Platform == contract.Linux}
 	}
 	if !r.engaged {
-		if r.now >= *engageAt {
+		if r.now >= r.engageAt {
 			r.engage()
 		}
 		return nil
@@ -55,10 +45,10 @@ func (r *run) updateRoute(engageAt *time.Duration) error {
 		return errNotRestored
 	}
 	if r.takeFault(processSetChange) {
-		*engageAt = r.now + r.EngageAfter
+		r.engageAt = r.now + r.EngageAfter
 		r.disengage("voice_audio_process_membership_changed")
 	} else if fault, due := r.faults.take(sessionEnd, r.now); due {
-		*engageAt = r.now + fault.For
+		r.engageAt = r.now + fault.For
 		r.disengage(r.code("voice_session_ended", "", "target_session_ended"))
 	}
 	return nil

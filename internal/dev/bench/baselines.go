@@ -72,34 +72,32 @@ func runBaseline(args []string, connect func(url, id string, sent *atomic.Int64)
 	return nil
 }
 
-// runPaho is paho's full client, with its logger off.
-func runPaho(args []string) error {
-	return runBaseline(args, func(url, id string, sent *atomic.Int64) (robot cannedRobot, err error) {
-		client := mqtt.NewClient(mqtt.NewClientOptions().AddBroker(url).SetClientID(id[len(id)-8:]).
-			SetAutoReconnect(false).SetLogger(slog.New(slog.DiscardHandler)))
-		up := protocol.UpTopic(id)
-		var closed atomic.Bool
-		publish := func(frame []byte) {
-			if !closed.Load() {
-				sent.Add(1)
-				client.Publish(up, 0, false, frame)
-			}
+// connectPaho connects with paho's full client, with its logger off.
+func connectPaho(url, id string, sent *atomic.Int64) (robot cannedRobot, err error) {
+	client := mqtt.NewClient(mqtt.NewClientOptions().AddBroker(url).SetClientID(id[len(id)-8:]).
+		SetAutoReconnect(false).SetLogger(slog.New(slog.DiscardHandler)))
+	up := protocol.UpTopic(id)
+	var closed atomic.Bool
+	publish := func(frame []byte) {
+		if !closed.Load() {
+			sent.Add(1)
+			client.Publish(up, 0, false, frame)
 		}
-		if token := client.Connect(); token.Wait() && token.Error() != nil {
-			return robot, token.Error()
+	}
+	if token := client.Connect(); token.Wait() && token.Error() != nil {
+		return robot, token.Error()
+	}
+	client.Subscribe(protocol.DownTopic(id), 0, func(_ mqtt.Client, message mqtt.Message) {
+		if frame := protocol.Frame(message.Payload()); protocol.DefaultProfile().Is(frame, protocol.TypePing) {
+			pong, _ := protocol.DefaultProfile().ID(protocol.TypePong)
+			publish(protocol.AppendFrame(nil, pong, 0, frame.Payload()))
 		}
-		client.Subscribe(protocol.DownTopic(id), 0, func(_ mqtt.Client, message mqtt.Message) {
-			if frame := protocol.Frame(message.Payload()); protocol.DefaultProfile().Is(frame, protocol.TypePing) {
-				pong, _ := protocol.DefaultProfile().ID(protocol.TypePong)
-				publish(protocol.AppendFrame(nil, pong, 0, frame.Payload()))
-			}
-		}).Wait()
-		publish(cannedHello)
-		return cannedRobot{
-			tick:  func() { publish(cannedSense); publish(cannedEnc) },
-			close: func() { closed.Store(true); time.Sleep(time.Second); client.Disconnect(1000) },
-		}, nil
-	})
+	}).Wait()
+	publish(cannedHello)
+	return cannedRobot{
+		tick:  func() { publish(cannedSense); publish(cannedEnc) },
+		close: func() { closed.Store(true); time.Sleep(time.Second); client.Disconnect(1000) },
+	}, nil
 }
 
 func publishPacket(topic string, frame []byte) string {
@@ -124,24 +122,22 @@ func dialMQTT(url, clientID string) (net.Conn, error) {
 	return conn, err
 }
 
-// runBare is the floor: one write a tick of bytes made beforehand. It never
+// connectBare gives the least possible cost: one write a tick of bytes made beforehand. It never
 // subscribes, so it gets and answers no pings.
-func runBare(args []string) error {
-	return runBaseline(args, func(url, id string, sent *atomic.Int64) (robot cannedRobot, err error) {
-		conn, err := dialMQTT(url, id[len(id)-8:])
-		if err != nil {
-			return robot, err
-		}
-		up := protocol.UpTopic(id)
-		both := []byte(publishPacket(up, cannedSense) + publishPacket(up, cannedEnc))
-		sent.Add(1)
-		_, err = io.WriteString(conn, publishPacket(up, cannedHello))
-		return cannedRobot{
-			tick: func() {
-				sent.Add(2)
-				_, _ = conn.Write(both) // a failure shows as loss
-			},
-			close: func() { conn.Close() },
-		}, err
-	})
+func connectBare(url, id string, sent *atomic.Int64) (robot cannedRobot, err error) {
+	conn, err := dialMQTT(url, id[len(id)-8:])
+	if err != nil {
+		return robot, err
+	}
+	up := protocol.UpTopic(id)
+	both := []byte(publishPacket(up, cannedSense) + publishPacket(up, cannedEnc))
+	sent.Add(1)
+	_, err = io.WriteString(conn, publishPacket(up, cannedHello))
+	return cannedRobot{
+		tick: func() {
+			sent.Add(2)
+			_, _ = conn.Write(both) // a failure shows as loss
+		},
+		close: func() { conn.Close() },
+	}, err
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"bufio"
 	"encoding/binary"
-	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -30,52 +29,40 @@ func freeAddress() (*net.TCPAddr, error) {
 	return listener.Addr().(*net.TCPAddr), listener.Close()
 }
 
-func benchBroker(args []string) error {
-	return withLoad(flag.NewFlagSet("broker", flag.ExitOnError), args, 2000, func(l load) error {
-		addr, err := freeAddress()
-		if err != nil {
-			return err
-		}
-		h := newHost()
-		defer h.close()
-		// Robots wait for their subscriber, so that the totals can be compared.
-		r, err := l.measure("--broker", h, l.simulator("--broker", addr.String(), "--await-host"), func() error { return h.subscribe(addr.String()) })
-		if err == nil {
-			l.print(r)
-		}
+func benchBroker(l load) error {
+	addr, err := freeAddress()
+	if err != nil {
 		return err
-	})
+	}
+	h := newHost()
+	defer h.close()
+	// Robots wait for their subscriber, so that the totals can be compared.
+	return l.report("--broker", h, l.simulator("--broker", addr.String(), "--await-host"), func() error { return h.subscribe(addr.String()) })
 }
 
-func benchMosquitto(args []string) error {
-	return withLoad(flag.NewFlagSet("mosquitto", flag.ExitOnError), args, 1000, func(l load) error {
-		addr, err := freeAddress()
-		if err != nil {
-			return err
-		}
-		config := filepath.Join(filepath.Dir(l.binary), "mosquitto.conf")
-		if err := os.WriteFile(config, fmt.Appendf(nil, "listener %d 127.0.0.1\nallow_anonymous true\n", addr.Port), 0o644); err != nil {
-			return err
-		}
-		broker := exec.Command("mosquitto", "-c", config)
-		if err := broker.Start(); err != nil {
-			return err
-		}
-		defer func() { _, _ = broker.Process.Kill(), broker.Wait() }()
-		h := newHost()
-		defer h.close()
-		for giveUp := time.Now().Add(5 * time.Second); h.subscribe(addr.String()) != nil; {
-			if time.Now().After(giveUp) {
-				return fmt.Errorf("no answer from Mosquitto on %s", addr)
-			}
-			time.Sleep(50 * time.Millisecond)
-		}
-		r, err := l.measure("Mosquitto", h, l.simulator("--mqtt", addr.String()), nil)
-		if err == nil {
-			l.print(r)
-		}
+func benchMosquitto(l load) error {
+	addr, err := freeAddress()
+	if err != nil {
 		return err
-	})
+	}
+	config := filepath.Join(filepath.Dir(l.binary), "mosquitto.conf")
+	if err := os.WriteFile(config, fmt.Appendf(nil, "listener %d 127.0.0.1\nallow_anonymous true\n", addr.Port), 0o644); err != nil {
+		return err
+	}
+	broker := exec.Command("mosquitto", "-c", config)
+	if err := broker.Start(); err != nil {
+		return err
+	}
+	defer func() { _, _ = broker.Process.Kill(), broker.Wait() }()
+	h := newHost()
+	defer h.close()
+	for giveUp := time.Now().Add(5 * time.Second); h.subscribe(addr.String()) != nil; {
+		if time.Now().After(giveUp) {
+			return fmt.Errorf("no answer from Mosquitto on %s", addr)
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	return l.report("Mosquitto", h, l.simulator("--mqtt", addr.String()), nil)
 }
 
 // subscribe makes the host one wildcard subscriber of a broker.

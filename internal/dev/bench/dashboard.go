@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -27,42 +26,40 @@ var views = []view{
 }
 
 // benchDashboard has the views take turns on one fleet, so that drift hits all alike.
-func benchDashboard(args []string) error {
-	return withLoad(flag.NewFlagSet("dashboard", flag.ExitOnError), args, 1000, func(l load) error {
-		h := newHost()
-		defer h.close()
-		sink, err := h.listen()
-		if err != nil {
+func benchDashboard(l load) error {
+	h := newHost()
+	defer h.close()
+	sink, err := h.listen()
+	if err != nil {
+		return err
+	}
+	defer sink.Close()
+	addr, err := freeAddress()
+	if err != nil {
+		return err
+	}
+	command := l.simulator("--mqtt", sink.URL(), "--http", addr.String())
+	process, _, err := startChild(command[0], command[1:]...)
+	if err != nil {
+		return err
+	}
+	defer process.stop()
+	if err := h.awaitGreeted(l.robots); err != nil {
+		return err
+	}
+	client, _ := control.NewClient(addr.String(), "") // the address is valid
+	cpu := make([]time.Duration, len(views))
+	for turn := range len(views) * int(l.window.Seconds()) {
+		before, i := process.cpu(), turn%len(views)
+		if err := views[i].openForASecond(client); err != nil {
 			return err
 		}
-		defer sink.Close()
-		addr, err := freeAddress()
-		if err != nil {
-			return err
-		}
-		command := l.simulator("--mqtt", sink.URL(), "--http", addr.String())
-		process, _, err := startChild(command[0], command[1:]...)
-		if err != nil {
-			return err
-		}
-		defer process.stop()
-		if err := h.awaitGreeted(l.robots); err != nil {
-			return err
-		}
-		client, _ := control.NewClient(addr.String(), "") // the address is valid
-		cpu := make([]time.Duration, len(views))
-		for turn := range len(views) * int(l.window.Seconds()) {
-			before, i := process.cpu(), turn%len(views)
-			if err := views[i].openForASecond(client); err != nil {
-				return err
-			}
-			cpu[i] += process.cpu() - before
-		}
-		for i, v := range views {
-			fmt.Printf("%-10s %.3f cores, %+.1f%%\n", v.name, cpu[i].Seconds()/l.window.Seconds(), 100*(float64(cpu[i])/float64(cpu[0])-1))
-		}
-		return nil
-	})
+		cpu[i] += process.cpu() - before
+	}
+	for i, v := range views {
+		fmt.Printf("%-10s %.3f cores, %+.1f%%\n", v.name, cpu[i].Seconds()/l.window.Seconds(), 100*(float64(cpu[i])/float64(cpu[0])-1))
+	}
+	return nil
 }
 
 func (v view) openForASecond(client *control.Client) error {

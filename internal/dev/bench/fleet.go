@@ -19,9 +19,8 @@ import (
 var mqttJS []byte
 
 func benchFleet(args []string) error {
-	flags := flag.NewFlagSet("fleet", flag.ExitOnError)
-	alone := flags.Bool("alone", false, "leave the baselines out")
-	return withLoad(flags, args, 500, func(l load) error {
+	alone := flag.Bool("alone", false, "leave the baselines out")
+	return withLoad(500, func(l load) error {
 		ours, err := l.toSink("isaac-sim", func(url string) []string { return l.simulator("--mqtt", url) })
 		if err != nil || *alone {
 			l.print(ours)
@@ -51,7 +50,7 @@ func benchFleet(args []string) error {
 			float64(ours.cpuPerMessage)/float64(min(results[1].cpuPerMessage, results[2].cpuPerMessage)),
 			float64(ours.cpuPerMessage)/float64(results[3].cpuPerMessage))
 		return nil
-	})
+	})(args)
 }
 
 func (l load) toSink(name string, command func(url string) []string) (result, error) {

@@ -20,10 +20,13 @@ import (
 
 func main() {
 	commands := map[string]func(args []string) error{
-		"pty": benchPTY, "fleet": benchFleet, "mosquitto": benchMosquitto, "broker": benchBroker, "ptys": benchPTYs, "dashboard": benchDashboard,
-		"features": benchFeatures,
+		"pty": benchPTY, "fleet": benchFleet, "features": benchFeatures,
+		"mosquitto": withLoad(1000, benchMosquitto), "broker": withLoad(2000, benchBroker),
+		"ptys": withLoad(200, benchPTYs), "dashboard": withLoad(1000, benchDashboard),
 		// These are the baselines, which the others start.
-		"echo": serveEcho, "paho": runPaho, "bare": runBare,
+		"echo": serveEcho,
+		"paho": func(args []string) error { return runBaseline(args, connectPaho) },
+		"bare": func(args []string) error { return runBaseline(args, connectBare) },
 	}
 	err := errors.New("usage: bench pty|fleet|mosquitto|broker|ptys|dashboard|features [flags]")
 	if len(os.Args) > 1 && commands[os.Args[1]] != nil {

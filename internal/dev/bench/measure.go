@@ -23,19 +23,22 @@ type load struct {
 	binary string // the simulator
 }
 
-// withLoad reads the flags that all fleet benchmarks have, and builds the simulator.
-func withLoad(flags *flag.FlagSet, args []string, robots int, run func(load) error) (err error) {
-	var l load
-	flags.IntVar(&l.robots, "robots", robots, "size of the fleet")
-	flags.Float64Var(&l.hertz, "rate", 50, "SENSE and ENC a second, for the simulator")
-	flags.DurationVar(&l.window, "for", 10*time.Second, "how long to measure")
-	_ = flags.Parse(args) // it exits on an error
-	if l.binary, err = buildSimulator(); err != nil {
-		return err
+// withLoad makes a subcommand of a fleet benchmark, whose default size is robots.
+// The subcommand reads the flags, builds the simulator and calls run.
+func withLoad(robots int, run func(load) error) func(args []string) error {
+	return func(args []string) (err error) {
+		var l load
+		flag.IntVar(&l.robots, "robots", robots, "size of the fleet")
+		flag.Float64Var(&l.hertz, "rate", 50, "SENSE and ENC a second, for the simulator")
+		flag.DurationVar(&l.window, "for", 10*time.Second, "how long to measure")
+		_ = flag.CommandLine.Parse(args) // it exits on an error
+		if l.binary, err = buildSimulator(); err != nil {
+			return err
+		}
+		defer os.RemoveAll(filepath.Dir(l.binary))
+		runtime.GOMAXPROCS(1) // the host is cheapest on one thread, and leaves the rest to what is measured
+		return run(l)
 	}
-	defer os.RemoveAll(filepath.Dir(l.binary))
-	runtime.GOMAXPROCS(1) // the host is cheapest on one thread, and leaves the rest to what is measured
-	return run(l)
 }
 
 func (l load) simulator(transport ...string) []string {
@@ -100,6 +103,15 @@ func (l load) measure(name string, h *host, command []string, attach func() erro
 	r.perSecond, r.cpuPerMessage, r.cores = float64(count)/elapsed.Seconds(), cpu/time.Duration(count), cpu.Seconds()/elapsed.Seconds()
 	r.median, r.p99 = percentile(roundTrips, 50), percentile(roundTrips, 99)
 	return r, nil
+}
+
+// report is measure for a benchmark with one result, which it prints.
+func (l load) report(name string, h *host, command []string, attach func() error) error {
+	r, err := l.measure(name, h, command, attach)
+	if err == nil {
+		l.print(r)
+	}
+	return err
 }
 
 func (l load) print(results ...result) {

@@ -36,15 +36,8 @@ func serveEcho([]string) error {
 	}
 	fmt.Println(slave.Name())
 	master := os.NewFile(uintptr(descriptor), "master")
-	for buffer := make([]byte, 4096); ; {
-		n, err := master.Read(buffer)
-		if err == nil {
-			_, err = master.Write(buffer[:n])
-		}
-		if err != nil {
-			return err
-		}
-	}
+	_, err = io.Copy(master, master)
+	return err
 }
 
 // pinger times round trips on a port, with blocking reads.

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -13,24 +12,18 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-func benchPTYs(args []string) error {
-	return withLoad(flag.NewFlagSet("ptys", flag.ExitOnError), args, 200, func(l load) error {
-		h, folder := newHost(), filepath.Join(filepath.Dir(l.binary), "ports")
-		defer h.close()
-		r, err := l.measure("--pty", h, l.simulator("--pty-link", folder), func() error {
-			for i := range l.robots {
-				port, err := os.OpenFile(filepath.Join(folder, "isaac-"+strconv.Itoa(i)), os.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK, 0)
-				if err != nil {
-					return err
-				}
-				go h.readPort(port)
+func benchPTYs(l load) error {
+	h, folder := newHost(), filepath.Join(filepath.Dir(l.binary), "ports")
+	defer h.close()
+	return l.report("--pty", h, l.simulator("--pty-link", folder), func() error {
+		for i := range l.robots {
+			port, err := os.OpenFile(filepath.Join(folder, "isaac-"+strconv.Itoa(i)), os.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK, 0)
+			if err != nil {
+				return err
 			}
-			return nil
-		})
-		if err == nil {
-			l.print(r)
+			go h.readPort(port)
 		}
-		return err
+		return nil
 	})
 }
 

@@ -2,6 +2,7 @@ package fileschema
 
 import (
 	"math"
+	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/calibration"
@@ -128,10 +129,8 @@ func part(d definitions, spec *physics.Spec) *schema {
 
 // addMeaning adds figure to the alternatives of s, unless it is there already.
 func (s *schema) addMeaning(figure *schema) {
-	for _, meaning := range s.AnyOf {
-		if meaning.Description == figure.Description {
-			return
-		}
+	if slices.ContainsFunc(s.AnyOf, func(other *schema) bool { return other.Description == figure.Description }) {
+		return
 	}
 	s.AnyOf = append(s.AnyOf, figure)
 	if s.Description != "" {

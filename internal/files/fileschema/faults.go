@@ -1,6 +1,7 @@
 package fileschema
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -22,20 +23,16 @@ func fault(d definitions, name string, more keys) *schema {
 			"robots":   robots(),
 			"optional": flag().doc("It need not fire."),
 		})
-		allowed := keys{}
-		for key := range common {
-			allowed[key] = anything()
-		}
 		s := openMap(common, "on", "do")
 		for _, kind := range faults.Kinds {
-			s.AllOf = append(s.AllOf, when("do", kind.Name, faultOfKind(d, kind, allowed)))
+			s.AllOf = append(s.AllOf, when("do", kind.Name, faultOfKind(d, kind, slices.Collect(maps.Keys(common)))))
 		}
 		return s
 	})
 }
 
-func faultOfKind(d definitions, kind *faults.Kind, allowed keys) *schema {
-	s := closedMap(allowed.with(nil)).doc(kind.Doc)
+func faultOfKind(d definitions, kind *faults.Kind, commonKeys []string) *schema {
+	s := closedMap(anyValues(commonKeys...)).doc(kind.Doc)
 	for _, param := range kind.Params {
 		s.Properties[param.Name] = setting(d, param)
 		if param.Default == faults.Required {

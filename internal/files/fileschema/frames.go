@@ -27,9 +27,9 @@ func messageType(d definitions) *schema {
 // frame is a message type, or a map of ownKeys and of the fields of its type.
 func frame(d definitions, name string, ownKeys ...string) *schema {
 	return d.define(name, func() *schema {
-		own, allowed := keys{}, keys{}
+		own, allowed := keys{}, anyValues(ownKeys...)
 		for _, key := range ownKeys {
-			own[key], allowed[key] = anything().doc(frameKeyDocs[key]), anything()
+			own[key] = anything().doc(frameKeyDocs[key])
 		}
 		own["type"] = messageType(d).doc(frameKeyDocs["type"])
 		s := openMap(own)

@@ -14,14 +14,13 @@ func profile(d definitions) *schema {
 	defaults := new(yamlfile.Reader).Parse("", data)
 	section := func(key string, value *schema) *schema {
 		s := closedMap(keys{})
-		s.ByPattern = keys{}
 		value = d.define(key, func() *schema { return orEmpty(value) })
 		var names []string
 		for _, entry := range defaults.Get(key).Map() {
 			names = append(names, entry.Key.Text)
 			s.Properties[entry.Key.Text] = value.doc("By default " + entry.Value.Flow() + ".")
 		}
-		s.ByPattern[namePattern(names...)] = value
+		s.ByPattern = keys{namePattern(names...): value}
 		return s
 	}
 	code, wireType := integer(0, math.MaxUint8), choice(protocol.ScalarNames()...)

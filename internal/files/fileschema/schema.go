@@ -49,6 +49,15 @@ func (k keys) with(more keys) keys {
 	return both
 }
 
+// anyValues gives keys that may hold anything.
+func anyValues(names ...string) keys {
+	known := keys{}
+	for _, name := range names {
+		known[name] = anything()
+	}
+	return known
+}
+
 // definitions holds the schemas that are written once and used in many places.
 type definitions map[string]*schema
 

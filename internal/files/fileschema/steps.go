@@ -1,6 +1,7 @@
 package fileschema
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
@@ -35,15 +36,9 @@ func steps(d definitions) *schema {
 		step := &schema{Type: []string{"object"}, Others: false}
 		step.Properties = beside.with(keys{"name": text().doc("What reports call the step."), "robots": robots()})
 		for _, kind := range scenario.StepKinds() {
-			value := values[kind.Key]
-			if value == nil {
-				value = anything()
-			}
+			value := cmp.Or(values[kind.Key], anything())
 			step.Properties[kind.Key] = value.doc(kind.Doc + " For example, `" + kind.Example + "`.")
-			allowed := keys{}
-			for _, key := range append([]string{kind.Key, "name", "robots"}, kind.Beside...) {
-				allowed[key] = anything()
-			}
+			allowed := anyValues(kind.Key, "name", "robots").with(anyValues(kind.Beside...))
 			step.AnyOf = append(step.AnyOf, closedMap(allowed, kind.Key))
 		}
 		return listOf(step)

@@ -8,6 +8,8 @@ package bluez
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -114,7 +116,7 @@ func (a *Adapter) addFixedObjects() {
 		"StartDiscovery":      {run: a.whenPowered(a.startDiscovery)},
 		"StopDiscovery":       {run: a.whenPowered(a.stopDiscovery)},
 		"SetDiscoveryFilter":  {in: []string{"a{sv}"}, run: a.whenPowered(a.setFilter)},
-		"GetDiscoveryFilters": {out: "as", run: func(c call) { c.reply(filterKeys()) }},
+		"GetDiscoveryFilters": {out: "as", run: func(c call) { c.reply(slices.Sorted(maps.Keys(filterTypes))) }},
 		"RemoveDevice":        {in: []string{"o"}, run: a.whenPowered(a.removeDevice)},
 	})
 	a.object.writable = []string{"Alias", "Powered", "Discoverable", "Pairable"}
@@ -202,7 +204,9 @@ func (a *Adapter) serve() {
 		case now := <-ticker.C:
 			a.scan()
 			for _, d := range a.devices {
-				d.expireConnect(now)
+				if now.After(d.connectBy) {
+					d.abandonConnect()
+				}
 			}
 		case <-a.wake:
 		}

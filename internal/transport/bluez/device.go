@@ -98,12 +98,6 @@ func (d *device) completeConnect() {
 	}
 }
 
-func (d *device) expireConnect(now time.Time) {
-	if now.After(d.connectBy) {
-		d.abandonConnect()
-	}
-}
-
 func (d *device) abandonConnect() {
 	if d.connecting != nil {
 		d.connecting.fail(connectAborted)

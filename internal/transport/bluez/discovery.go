@@ -1,7 +1,6 @@
 package bluez
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,8 +20,6 @@ var filterTypes = map[string]string{
 }
 
 var uuidPattern = regexp.MustCompile(`(?i)^((0x)?([0-9a-f]{4}){1,2}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$`)
-
-func filterKeys() []string { return slices.Sorted(maps.Keys(filterTypes)) }
 
 func isValidFilter(filter properties) bool {
 	for key, value := range filter {

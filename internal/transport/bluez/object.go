@@ -43,9 +43,6 @@ type object struct {
 }
 
 func (a *Adapter) newObject(path dbus.ObjectPath, iface string, initial properties, own methods) *object {
-	if initial == nil {
-		initial = properties{}
-	}
 	return &object{adapter: a, path: path, iface: iface, properties: initial, methods: own}
 }
 

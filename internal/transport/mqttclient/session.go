@@ -87,7 +87,7 @@ func (s *session) Read(p []byte) (int, error) {
 			return 0, err
 		}
 		if s.unansweredPings == maxUnansweredPings {
-			return 0, s.silenceError()
+			return 0, fmt.Errorf("the broker has not answered pings for %v", maxUnansweredPings*s.pingInterval)
 		}
 		s.unansweredPings++
 		s.conn.SendControl([]byte{packets.Pingreq << 4, 0})
@@ -97,10 +97,6 @@ func (s *session) Read(p []byte) (int, error) {
 
 func (s *session) schedulePing() {
 	_ = s.socket.SetReadDeadline(time.Now().Add(s.pingInterval)) // a closed socket fails the read too
-}
-
-func (s *session) silenceError() error {
-	return fmt.Errorf("the broker has not answered pings for %v", maxUnansweredPings*s.pingInterval)
 }
 
 // close frees the connection; if orderly, after the queued frames and DISCONNECT.
