@@ -49,7 +49,7 @@ func readBoardID(value *yamlfile.Node, ids idSet) string {
 func readNames[S ~string](l *loader, list *yamlfile.Node, what string, known []S) []S {
 	var names []S
 	for _, item := range list.OneOrList() {
-		text := l.word(item)
+		text := l.unaliased(item)
 		name, ok := suggest.Match(text, known)
 		switch {
 		case ok && !slices.Contains(names, name):

@@ -20,7 +20,7 @@ func (l *loader) readBuses(list *yamlfile.Node) {
 	ids := idSet{}
 	for _, entry := range list.List() {
 		ids.add(entry.Get("id"))
-		if isUART(l.word(entry.Get("type"))) && entry.Get("peer").Present() {
+		if isUART(l.unaliased(entry.Get("type"))) && entry.Get("peer").Present() {
 			l.readLink(entry)
 		}
 	}

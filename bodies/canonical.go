@@ -45,15 +45,15 @@ func canonicalValue(key string, value *yamlfile.Node) *yamlfile.Node {
 	case "name", "id", "board", "peer":
 		plain.Kind = yamlfile.String
 	case "transport":
-		plain.Text = plainName(value.Text, Transports)
+		plain.Text = canonicalName(value.Text, Transports)
 	case "roles":
-		plain.Text = plainName(value.Text, BoardRoles)
+		plain.Text = canonicalName(value.Text, BoardRoles)
 	case "kind":
-		plain.Text = plainName(value.Text, ActuatorKinds)
+		plain.Text = canonicalName(value.Text, ActuatorKinds)
 	case "type":
-		plain.Text = plainName(value.Text, []string{"uart"})
+		plain.Text = canonicalName(value.Text, []string{"uart"})
 	case "role":
-		plain.Text = plainName(underscores.Replace(strings.ToLower(value.Text)), SensorClasses)
+		plain.Text = canonicalName(underscores.Replace(strings.ToLower(value.Text)), SensorClasses)
 	case "encoder", "reverse":
 		if truth, ok := value.AsBool(); ok {
 			plain.Kind, plain.Text = yamlfile.Bool, strconv.FormatBool(truth)
@@ -69,7 +69,7 @@ func canonicalValue(key string, value *yamlfile.Node) *yamlfile.Node {
 
 var underscores = strings.NewReplacer("-", "_", " ", "_")
 
-func plainName[S ~string](text string, known []S) string {
+func canonicalName[S ~string](text string, known []S) string {
 	if name, ok := suggest.Match(text, known); ok {
 		return string(name)
 	}

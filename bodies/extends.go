@@ -61,8 +61,9 @@ func (l *loader) findBase(extends *yamlfile.Node, chain []string) (yamlfile.Sour
 	return base, err == nil
 }
 
-// merge returns base with the values of over applied: maps merge by key, lists of entries by id, an empty
-// value changes nothing, and all else replaces. Values keep their positions.
+// merge returns base with the values of over applied. Maps merge by key, and lists
+// of entries by id. An empty value changes nothing, and any other replaces the one
+// in base. Values keep their positions.
 func (l *loader) merge(base, over *yamlfile.Node) *yamlfile.Node {
 	if !over.Present() {
 		return base

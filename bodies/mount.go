@@ -48,7 +48,7 @@ func directionOf(role []string) (d direction) {
 // warnOfMisspeltDirection looks at the words of a role after its first. Any
 // other word that is no direction is only a label.
 func (l *loader) warnOfMisspeltDirection(role *yamlfile.Node) {
-	for _, word := range words(l.word(role))[1:] {
+	for _, word := range words(l.unaliased(role))[1:] {
 		if meant, ok := suggest.Closest(word, directionWords); ok && meant != word && meant[0] == word[0] && !slices.Contains(nearDirections, word) {
 			l.warnf(role, "%q in the role %q gives no direction; did you mean %q?", word, role.Text, meant)
 		}
@@ -58,7 +58,7 @@ func (l *loader) warnOfMisspeltDirection(role *yamlfile.Node) {
 // wheelOf returns the side that an actuator's role makes it drive. Roles that
 // have nothing to do with driving are only labels.
 func (l *loader) wheelOf(actuator *Actuator, role *yamlfile.Node) physics.Wheel {
-	text := l.word(role)
+	text := l.unaliased(role)
 	parts := words(text)
 	side, canDrive := directionOf(parts).left, actuator.Kind == DCMotor || actuator.Kind == Stepper
 	switch {

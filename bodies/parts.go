@@ -64,10 +64,10 @@ func (l *loader) readActuator(id string, entry *yamlfile.Node) Actuator {
 		return actuator
 	}
 	var known bool
-	if actuator.Kind, known = suggest.Match(l.word(kind), ActuatorKinds); !known {
+	if actuator.Kind, known = suggest.Match(l.unaliased(kind), ActuatorKinds); !known {
 		actuator.Kind = ActuatorKind(kind.Text)
 		l.warnf(kind, "the actuator %q has the unknown kind %q, so it keeps its index and does nothing; %s",
-			id, kind.Text, fixFor(l.word(kind), ActuatorKinds))
+			id, kind.Text, fixFor(l.unaliased(kind), ActuatorKinds))
 		return actuator
 	}
 	if encoder := entry.Get("encoder"); encoder.Present() {
@@ -85,10 +85,10 @@ func (l *loader) readActuator(id string, entry *yamlfile.Node) Actuator {
 
 func (l *loader) readSensor(id string, entry *yamlfile.Node) Sensor {
 	role := require(entry, "role", string(Motion))
-	sensor := Sensor{ID: id, Role: role.Str(), Class: classOf(l.word(role))}
+	sensor := Sensor{ID: id, Role: role.Str(), Class: classOf(l.unaliased(role))}
 	if role != nil && sensor.Class == "" {
 		l.warnf(role, "the sensor %q has the unknown role %q, so it keeps its index and does nothing; %s",
-			id, role.Text, fixFor(l.word(role), SensorClasses))
+			id, role.Text, fixFor(l.unaliased(role), SensorClasses))
 	} else if sensors.Of(sensor.Class).Directed {
 		l.warnOfMisspeltDirection(role)
 	}

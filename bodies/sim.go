@@ -95,7 +95,7 @@ func (l *loader) actuatorSpec(index int, settings *yamlfile.Node) physics.Actuat
 	kind := actuator.Kind.Physics()
 	if !slices.Contains(ActuatorKinds, actuator.Kind) && len(settings.Map()) > 0 {
 		written := l.actuatorEntries[index].Get("kind")
-		written.Errorf("%q has figures under sim.parts, but the unknown kind %q; %s", actuator.ID, written.Text, fixFor(l.word(written), ActuatorKinds))
+		written.Errorf("%q has figures under sim.parts, but the unknown kind %q; %s", actuator.ID, written.Text, fixFor(l.unaliased(written), ActuatorKinds))
 		settings = nil
 	}
 	spec, _ := physics.ActuatorModel(kind, readModel(settings, physics.ActuatorModels(kind)))
@@ -123,12 +123,12 @@ func (l *loader) sensorSpec(index int, settings *yamlfile.Node, body *physics.Sp
 	sensor, entry := l.body.Sensors[index], l.sensorEntries[index]
 	kind := physics.SensorKind(sensor.Class)
 	if role := entry.Get("role"); sensor.Class == "" && len(settings.Map()) > 0 {
-		role.Errorf("%q has figures under sim.parts, but the unknown role %q; %s", sensor.ID, role.Text, fixFor(l.word(role), SensorClasses))
+		role.Errorf("%q has figures under sim.parts, but the unknown role %q; %s", sensor.ID, role.Text, fixFor(l.unaliased(role), SensorClasses))
 		settings = nil
 	}
 	spec, _ := physics.SensorModel(kind, readModel(settings, physics.SensorModels(kind)))
 	spec.Name = sensor.ID
-	mount(&spec, l.word(entry.Get("role")), body.Chassis)
+	mount(&spec, l.unaliased(entry.Get("role")), body.Chassis)
 	switch sensor.Class {
 	case Battery, BatterySoC:
 		readParams(settings, body.Gauge.Params(), "model")

@@ -84,8 +84,8 @@ func (l *loader) keyAlias(key *yamlfile.Node) (string, bool) {
 	return alias, ok
 }
 
-// word reads a kind, role, transport or bus type, through any alias.
-func (l *loader) word(value *yamlfile.Node) string {
+// unaliased reads a kind, role, transport or bus type, and applies any alias to it.
+func (l *loader) unaliased(value *yamlfile.Node) string {
 	text := value.Str()
 	if alias, ok := l.ValueAliases[text]; ok && value.Present() && !value.InBuiltIn() {
 		return alias

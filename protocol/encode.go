@@ -28,17 +28,17 @@ func (p *Profile) Append(dst []byte, seq byte, m Message) ([]byte, error) {
 	var countAt int
 	for i := range l.slots {
 		s := &l.slots[i]
-		switch s.role {
-		case roleNumber:
+		switch s.content {
+		case slotNumber:
 			if s.field.In(m) {
 				out = s.appendInt(out, s.field.Int(m), s.field.Wraps)
 			}
-		case roleCount:
+		case slotCount:
 			count, countAt = s, len(out)
 			out = s.appendInt(out, 0, true)
-		case rolePad:
+		case slotPad:
 			out = appendZeros(out, s.size)
-		case roleFixed:
+		case slotFixed:
 			value := s.field.Bytes(m)
 			value = value[:min(len(value), s.size)]
 			out = appendZeros(append(out, value...), s.size-len(value))
@@ -93,13 +93,13 @@ func (p *Profile) appendVarying(dst []byte, l *layout, field *Field, m Message) 
 func appendEntries(dst []byte, l *layout, entries []Entry, wraps bool) ([]byte, error) {
 	for _, entry := range entries {
 		for i := range l.entry {
-			switch s := &l.entry[i]; s.role {
-			case roleIndex:
+			switch s := &l.entry[i]; s.content {
+			case slotIndex:
 				if !s.fits(entry.Index) {
 					return dst, ErrIndexRange
 				}
 				dst = s.appendInt(dst, int64(entry.Index), true)
-			case roleValue:
+			case slotValue:
 				dst = s.appendInt(dst, int64(entry.Value), wraps)
 			default:
 				dst = appendZeros(dst, s.size)
@@ -117,15 +117,15 @@ func (p *Profile) appendReadings(dst []byte, l *layout, readings []Reading) ([]b
 			return dst, ErrUnknownKind
 		}
 		for i := range l.entry {
-			switch s := &l.entry[i]; s.role {
-			case roleIndex:
+			switch s := &l.entry[i]; s.content {
+			case slotIndex:
 				if !s.fits(reading.Index) {
 					return dst, ErrIndexRange
 				}
 				dst = s.appendInt(dst, int64(reading.Index), true)
-			case roleKind:
+			case slotKind:
 				dst = s.appendInt(dst, int64(reading.Kind), false)
-			case roleValue:
+			case slotValue:
 				dst = kind.appendValues(dst, &reading.Values)
 			default:
 				dst = appendZeros(dst, s.size)

@@ -13,27 +13,27 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 )
 
-// role is what one slot of a layout holds.
-type role uint8
+// content is what one slot of a layout holds.
+type content uint8
 
 const (
-	roleNumber role = iota
-	rolePad
-	roleCount   // of the items in the variable slot
-	roleFixed   // bytes or text of a fixed size
-	roleVarying // bytes, text, samples or entries: counted, or to the payload's end
+	slotNumber content = iota
+	slotPad
+	slotCount   // of the items in the varying slot
+	slotFixed   // bytes or text of a fixed size
+	slotVarying // bytes, text, samples or entries: counted, or to the payload's end
 
 	// Inside an entry:
-	roleIndex
-	roleKind
-	roleValue
+	slotIndex
+	slotKind
+	slotValue
 )
 
-// slot is one step of encoding or decoding.
+// slot is one field, count or padding of a layout, as it is on the wire.
 type slot struct {
-	scalar // for roles that are not numbers, only size counts
-	role   role
-	field  *Field
+	scalar  // only size is set, unless the slot holds a number
+	content content
+	field   *Field
 }
 
 // layout is the compiled wire form of one message type.
@@ -41,7 +41,7 @@ type layout struct {
 	slots     []slot
 	entry     []slot // of each entry or reading
 	fixedSize int    // of all slots but the varying one, optional ones included
-	entrySize int    // less a reading's value
+	entrySize int    // without a reading's value
 	maxCount  int    // what the count slot holds; unlimited without one
 	counted   bool
 	capacity  int // the most items of the varying slot that fit a frame
@@ -91,13 +91,13 @@ func (s slotText) padding() (slot, bool) {
 	if s.wireType != padName && s.name != padName {
 		return slot{}, false
 	}
-	return slot{role: rolePad, scalar: scalar{size: max(1, s.size) * max(1, scalars[s.wireType].size)}}, true
+	return slot{content: slotPad, scalar: scalar{size: max(1, s.size) * max(1, scalars[s.wireType].size)}}, true
 }
 
 func newLayout() *layout { return &layout{maxCount: math.MaxInt, capacity: MaxPayload} }
 
-func (l *layout) has(r role) bool {
-	return slices.ContainsFunc(l.slots, func(s slot) bool { return s.role == r })
+func (l *layout) has(c content) bool {
+	return slices.ContainsFunc(l.slots, func(s slot) bool { return s.content == c })
 }
 
 func (l *layout) holds(field *Field) bool {
@@ -107,13 +107,13 @@ func (l *layout) holds(field *Field) bool {
 // add appends one slot, unless that would make the layout ambiguous.
 func (l *layout) add(next slot) error {
 	switch {
-	case l.has(roleVarying) && !l.counted:
+	case l.has(slotVarying) && !l.counted:
 		return errors.New("nothing can follow a field that runs to the end of the payload; move that field last, or put a count before it")
-	case next.role == roleCount && l.counted:
+	case next.content == slotCount && l.counted:
 		return errors.New("count is in the layout twice")
 	case next.field != nil && l.holds(next.field):
 		return fmt.Errorf("%s is in the layout twice", next.field.Name)
-	case next.role == roleCount:
+	case next.content == slotCount:
 		l.counted, l.maxCount = true, int(min(next.high, math.MaxInt32))
 	}
 	l.slots = append(l.slots, next)
@@ -133,12 +133,12 @@ func (l *layout) addItem(t Type, item string) error {
 	if parsed.name == "" && parsed.wireType == "pcm16" {
 		parsed.name = "pcm"
 	}
-	next := slot{role: roleCount}
+	next := slot{content: slotCount}
 	if parsed.name != countName {
 		if next.field, err = fieldNamed(t, parsed.name); err != nil {
 			return err
 		}
-		next.role = roleNumber
+		next.content = slotNumber
 	}
 	if next.field == nil || next.field.Class == ClassNumber {
 		if next.scalar, err = parsed.integer(); err != nil {
@@ -152,9 +152,9 @@ func (l *layout) addItem(t Type, item string) error {
 	case parsed.wireType != wireType || parsed.size > 0 && next.field.Class == ClassPCM:
 		return fmt.Errorf("%s has the wrong type; write \"%s %s\"", parsed.name, wireType, parsed.name)
 	case parsed.size > 0:
-		next.role, next.size = roleFixed, parsed.size
+		next.content, next.size = slotFixed, parsed.size
 	default:
-		next.role = roleVarying
+		next.content = slotVarying
 	}
 	return l.add(next)
 }
@@ -184,9 +184,9 @@ func (l *layout) addEntries(t Type, items []string) error {
 		return fmt.Errorf("%s has no entries", t)
 	}
 	list := t.Fields()[at]
-	missing := map[string]role{indexName(list): roleIndex, list.valueName: roleValue}
+	missing := map[string]content{indexName(list): slotIndex, list.valueName: slotValue}
 	if list.Class == ClassReadings {
-		missing["kind"] = roleKind
+		missing["kind"] = slotKind
 	}
 	all := slices.Sorted(maps.Keys(missing))
 	for _, item := range items {
@@ -206,22 +206,22 @@ func (l *layout) addEntries(t Type, items []string) error {
 	if len(missing) > 0 {
 		return fmt.Errorf("an entry of %s lacks %s", t, suggest.Join(slices.Sorted(maps.Keys(missing))))
 	}
-	return l.add(slot{role: roleVarying, field: list})
+	return l.add(slot{content: slotVarying, field: list})
 }
 
 // entrySlot compiles one part of an entry, and takes it out of missing.
-func entrySlot(list *Field, parsed slotText, missing map[string]role, all []string) (next slot, err error) {
+func entrySlot(list *Field, parsed slotText, missing map[string]content, all []string) (next slot, err error) {
 	bare := parsed.name == ""
 	if bare {
 		parsed.name = parsed.wireType
 	}
-	r, ok := missing[parsed.name]
+	c, ok := missing[parsed.name]
 	if !ok {
 		return next, fmt.Errorf("an entry holds %s, once each; found %q", suggest.Join(all), parsed.name)
 	}
 	delete(missing, parsed.name)
-	next.role = r
-	if r != roleValue || list.Class != ClassReadings {
+	next.content = c
+	if c != slotValue || list.Class != ClassReadings {
 		next.scalar, err = parsed.integer()
 	} else if _, kindFollows := missing["kind"]; kindFollows || !bare {
 		err = errors.New("a reading's value takes its type from sense_kinds; write plain \"value\", after the kind")
@@ -232,13 +232,13 @@ func entrySlot(list *Field, parsed slotText, missing map[string]role, all []stri
 // finish checks the complete layout, and computes its capacity.
 func (l *layout) finish() error {
 	switch {
-	case l.counted && !l.has(roleVarying):
+	case l.counted && !l.has(slotVarying):
 		return errors.New("count has nothing after it to count; remove it, or add the entries")
 	case l.fixedSize+l.entrySize > MaxPayload:
 		return fmt.Errorf("the layout needs %d bytes, and a frame holds %d", l.fixedSize+l.entrySize, MaxPayload)
 	}
 	for _, s := range l.slots {
-		if s.role == roleVarying {
+		if s.content == slotVarying {
 			l.capacity = max(1, min((MaxPayload-l.fixedSize)/l.itemSize(s.field), l.maxCount))
 		}
 	}

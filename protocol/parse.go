@@ -74,22 +74,22 @@ func (p *Profile) parse(l *layout, payload []byte, m Message) (err error) {
 		if len(payload) < s.size {
 			return ErrTooShort
 		}
-		switch s.role {
-		case roleNumber:
+		switch s.content {
+		case slotNumber:
 			s.field.SetInt(m, s.readInt(payload))
-		case roleCount:
+		case slotCount:
 			claimed := s.readInt(payload)
 			if claimed < 0 || claimed > MaxPayload {
 				return ErrTooShort
 			}
 			count = int(claimed)
-		case roleFixed:
+		case slotFixed:
 			value := payload[:s.size]
 			if s.field.Class == ClassText {
 				value, _, _ = bytes.Cut(value, []byte{0})
 			}
 			s.field.SetBytes(m, value)
-		case roleVarying:
+		case slotVarying:
 			if payload, err = p.parseVarying(l, s.field, payload, count, m); err != nil {
 				return err
 			}
@@ -133,10 +133,10 @@ func parseEntries(l *layout, items []byte, entries []Entry) []Entry {
 		var entry Entry
 		for i := range l.entry {
 			s := &l.entry[i]
-			switch s.role {
-			case roleIndex:
+			switch s.content {
+			case slotIndex:
 				entry.Index = int(s.readInt(items))
-			case roleValue:
+			case slotValue:
 				entry.Value = int(s.readInt(items))
 			}
 			items = items[s.size:]
@@ -157,12 +157,12 @@ func (p *Profile) parseReadings(l *layout, payload []byte, count int, into *[]Re
 			if len(payload) < size {
 				return nil, ErrTooShort
 			}
-			switch s.role {
-			case roleIndex:
+			switch s.content {
+			case slotIndex:
 				reading.Index = int(s.readInt(payload))
-			case roleKind:
+			case slotKind:
 				reading.Kind = int(s.readInt(payload))
-			case roleValue:
+			case slotValue:
 				kind := p.kind(reading.Kind)
 				if kind == nil {
 					return nil, ErrUnknownKind

@@ -45,7 +45,7 @@ func (p *Profile) ID(t Type) (byte, bool) { return byte(p.ids[t]), p.ids[t] >= 0
 // Type returns the message type of a type byte, or false if it has none.
 func (p *Profile) Type(id byte) (Type, bool) { return p.types[id], p.types[id] != typeCount }
 
-// Is reports whether the frame's type byte reads t.
+// Is reports whether the frame is of type t.
 func (p *Profile) Is(frame Frame, t Type) bool { return p.types[frame.ID()] == t }
 
 // Refusal returns the *Err with the named code, or nil if the profile has

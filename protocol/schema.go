@@ -1,6 +1,6 @@
 package protocol
 
-// schema describes a message type, in all that no profile can change.
+// schema holds the facts about a message type that no profile can change.
 type schema struct {
 	name      string
 	direction Direction

@@ -148,7 +148,7 @@ const (
 	OpBrightness = "BRIGHTNESS"
 )
 
-// Names in Profile.Events that a board sends by itself, beside button_a and button_b.
+// Names in Profile.Events. A board sends these by itself, as it does button_a and button_b.
 const (
 	EventTalkStart  = "talk_start"
 	EventTalkEnd    = "talk_end"

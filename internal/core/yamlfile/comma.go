@@ -55,17 +55,17 @@ func isRestOfNumber(before, key, value *yaml.Node) bool {
 // so there must be further evidence that this comma differs from the others.
 func isSplitItem(items []*yaml.Node, i int, spaced bool) bool {
 	before, item := lastValue(items[i-1]), items[i]
-	var isUnlike bool
+	var differs bool
 	switch {
 	case before != items[i-1] || !isNumber(before): // [wait: 1,5s] or [voltage > 3,5]
-		isUnlike = true
+		differs = true
 	case strings.Contains(before.Value, ".") || isPadded(before.Value):
 	case !isNumber(item) && (before.Value != "0" || len(items) != 2): // [1,5m], but not the point [0,5m]
-		isUnlike = true
+		differs = true
 	default:
-		isUnlike = spaced || isPadded(item.Value)
+		differs = spaced || isPadded(item.Value)
 	}
-	return isUnlike && continuesNumber(before, item)
+	return differs && continuesNumber(before, item)
 }
 
 // isPadded reports whether a number starts with a zero that it does not need.

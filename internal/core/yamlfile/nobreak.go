@@ -14,15 +14,15 @@ const (
 
 var structuralNoBreakSpace = regexp.MustCompile(`^[ -]*(?:[\w.-]+:)?\x{A0}|[{,] *[\w.-]+:\x{A0}`)
 
-// misplacesNoBreakSpace reports whether a no-break space indents text, or follows its dash or key.
-func misplacesNoBreakSpace(text string) bool {
+// hasMisplacedNoBreakSpace reports whether a no-break space indents text, or follows its dash or key.
+func hasMisplacedNoBreakSpace(text string) bool {
 	return strings.Contains(text, noBreakSpace) && structuralNoBreakSpace.MatchString(text)
 }
 
-// blamedNoBreakSpace returns the line of a no-break space that caused a syntax
+// noBreakSpaceLine returns the line of a no-break space that caused a syntax
 // error, or 0. The parser may count lines from 0.
-func blamedNoBreakSpace(data []byte, errorLine int) int {
+func noBreakSpaceLine(data []byte, errorLine int) int {
 	return firstLine(data, func(number int, line []byte) bool {
-		return number <= errorLine+1 && misplacesNoBreakSpace(string(line))
+		return number <= errorLine+1 && hasMisplacedNoBreakSpace(string(line))
 	})
 }

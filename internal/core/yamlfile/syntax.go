@@ -42,11 +42,11 @@ func (r *Reader) syntaxError(file string, data []byte, err error) {
 		at.Line, _ = strconv.Atoi(match[1])
 		cause = cause[len(match[0]):]
 	}
-	if line := blamedTab(data, at.Line, cause); line > 0 {
+	if line := tabLine(data, at.Line, cause); line > 0 {
 		r.Errorf(Pos{file, line}, "a tab indents this line; YAML needs spaces")
 		return
 	}
-	if line := blamedNoBreakSpace(data, at.Line); line > 0 {
+	if line := noBreakSpaceLine(data, at.Line); line > 0 {
 		r.Errorf(Pos{file, line}, noBreakSpaceProblem)
 		return
 	}
@@ -70,9 +70,9 @@ func (r *Reader) syntaxError(file string, data []byte, err error) {
 	r.Errorf(at, "not valid YAML: %s", unknownAnchor.ReplaceAllString(cause, "unknown anchor"))
 }
 
-// blamedTab returns the line whose indentation caused an error, or 0. The
+// tabLine returns the line whose indentation caused an error, or 0. The
 // parser blames a tab on the line before it about as often as on its own.
-func blamedTab(data []byte, from int, cause string) int {
+func tabLine(data []byte, from int, cause string) int {
 	return firstLine(data, func(number int, line []byte) bool {
 		indent := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]
 		return number >= from && bytes.ContainsRune(indent, '\t') &&

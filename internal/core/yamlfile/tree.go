@@ -64,7 +64,7 @@ func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
 		if node.Kind == Null && source.ShortTag() != "!!null" {
 			node.Kind = String
 		}
-		if source.Style == 0 && misplacesNoBreakSpace(source.Value) {
+		if source.Style == 0 && hasMisplacedNoBreakSpace(source.Value) {
 			node.Errorf(noBreakSpaceProblem)
 		}
 		if tag := source.ShortTag(); source.Value == "" && !strings.HasPrefix(tag, "!!") {

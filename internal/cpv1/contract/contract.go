@@ -34,7 +34,7 @@ type Helper struct {
 	Role     Role
 }
 
-// The helpers, and lists of all that there is.
+// These are the helpers, and the lists of all helpers, platforms and roles.
 var (
 	DarwinCapture = Helper{Darwin, Capture}
 	LinuxCapture  = Helper{Linux, Capture}

@@ -61,29 +61,29 @@ func (r rule) orAbsent() rule {
 	return rule{r.wants, func(got any) bool { return got == nil || r.accepts(got) }}
 }
 
-// like adds a field that the host checks by a rule.
-func (f *Fields) like(r rule, name string, value any) { *f = append(*f, field{name, value, r}) }
+// checked adds a field that the host checks by a rule.
+func (f *Fields) checked(r rule, name string, value any) { *f = append(*f, field{name, value, r}) }
 
-// sent adds a field that the host does not look at.
-func (f *Fields) sent(name string, value any) { f.like(rule{}, name, value) }
+// unchecked adds a field that the host does not look at.
+func (f *Fields) unchecked(name string, value any) { f.checked(rule{}, name, value) }
 
 // exact adds a field that must have exactly this value.
 func (f *Fields) exact(name string, value any) {
 	want := asJSON(value)
-	f.like(rule{want, func(got any) bool { return asJSON(got) == want }}, name, value)
+	f.checked(rule{want, func(got any) bool { return asJSON(got) == want }}, name, value)
 }
 
-// exactIf calls exact if a condition holds, and otherwise like with the other rule.
+// exactIf calls exact if a condition holds, and otherwise checked with the other rule.
 func (f *Fields) exactIf(demanded bool, otherwise rule, name string, value any) {
 	if demanded {
 		f.exact(name, value)
 	} else {
-		f.like(otherwise, name, value)
+		f.checked(otherwise, name, value)
 	}
 }
 
-// all adds boolean fields whose value the host checks.
-func (f *Fields) all(value bool, names ...string) {
+// exactBools calls exact for several boolean fields that share a value.
+func (f *Fields) exactBools(value bool, names ...string) {
 	for _, name := range names {
 		f.exact(name, value)
 	}

@@ -21,7 +21,7 @@ func (h Helper) Ready(r Request) (f Fields) {
 	f.exact("helper", h.Role)
 	f.exactIf(r.Probe || h != Win32Route && h != Win32Output, rule{}, "protocolVersion", cpv1.Version)
 	if h.Platform == Win32 {
-		f.sent("selfTest", r.Probe)
+		f.unchecked("selfTest", r.Probe)
 	}
 	if h.Role == Output {
 		f.output(h, r)
@@ -39,11 +39,11 @@ func (f *Fields) tap(r Request, activation string) {
 	f.exactIf(!r.Probe, anyCount, "sampleRate", format.Rate)
 	f.exactIf(!r.Probe, anyCount, "channels", format.Channels)
 	f.exact("sampleFormat", "f32le")
-	f.all(true, "supportsArming", "supportsCaptureProof")
+	f.exactBools(true, "supportsArming", "supportsCaptureProof")
 	if !r.Probe {
 		f.exact("armed", true)
 		f.exact("state", Armed)
-		f.all(false, "originalSuppressed", "tapActive")
+		f.exactBools(false, "originalSuppressed", "tapActive")
 		f.exact("activationSignal", activation)
 	}
 }
@@ -52,24 +52,24 @@ func (f *Fields) darwinCapture(r Request) {
 	f.tap(r, "duplex_process_io")
 	f.exact("supportsDeferredTap", true)
 	if !r.Probe {
-		f.sent("source", "macOS process audio")
-		f.sent("pids", r.RootPIDs)
+		f.unchecked("source", "macOS process audio")
+		f.unchecked("pids", r.RootPIDs)
 	}
 }
 
 func (f *Fields) linuxCapture(r Request) {
 	f.tap(r, "owned_ingress_capture")
-	f.all(true, "supportsDeferredRoute", "supportsProcessScopedRouting", "supportsRollbackProof",
+	f.exactBools(true, "supportsDeferredRoute", "supportsProcessScopedRouting", "supportsRollbackProof",
 		"supportsPrelinkedIngress", "supportsDynamicProcessStreams", "supportsCrashRecovery")
 	f.exact("policyVersion", r.Policy)
 	f.exact("routeOwner", "wireplumber-prelink-policy")
 	f.exactIf(!r.Probe, rule{}, "routeId", cmp.Or(r.Route, "chatgpt"))
 	f.exactIf(r.Probe, rule{}, "policyProbeVerified", r.Probe)
-	f.sent("source", "Linux PipeWire pre-linked ingress")
+	f.unchecked("source", "Linux PipeWire pre-linked ingress")
 	if r.Probe {
-		f.like(including(r.Routes()), "supportedRouteIds", r.Routes())
+		f.checked(including(r.Routes()), "supportedRouteIds", r.Routes())
 	} else {
-		f.sent("supportedRouteIds", r.Routes())
+		f.unchecked("supportedRouteIds", r.Routes())
 		f.exact("routeOwnershipVerified", false)
 	}
 }
@@ -89,9 +89,9 @@ func (f *Fields) win32Capture(r Request) {
 	f.exactIf(r.Probe, rule{}, "suppressionBoundary", "owned-virtual-endpoint-required")
 	f.exactIf(r.Probe, rule{}, "minimumWindowsBuild", windowsBuild)
 	if r.Probe {
-		f.like(atLeast(windowsBuild).orAbsent(), "windowsBuild", windowsBuild)
+		f.checked(atLeast(windowsBuild).orAbsent(), "windowsBuild", windowsBuild)
 	} else {
-		f.sent("windowsBuild", windowsBuild)
+		f.unchecked("windowsBuild", windowsBuild)
 		f.exact("rootPid", r.RootPIDs[0])
 	}
 }
@@ -99,9 +99,9 @@ func (f *Fields) win32Capture(r Request) {
 // win32Route describes a route helper's Ready. Its live state is checked like a Status.
 func (f *Fields) win32Route(r Request) {
 	f.exact("backend", "windows-virtual-endpoint-verifier")
-	f.all(true, "virtualCableInstalled", "manualAssignmentRequired", "restoreRequired", "standbyPassthroughRequired",
+	f.exactBools(true, "virtualCableInstalled", "manualAssignmentRequired", "restoreRequired", "standbyPassthroughRequired",
 		"supportsCurrentSessionMembershipProof", "supportsEventDrivenMonitoring")
-	f.all(false, "routeMutation", "notificationGuaranteesPreAudio")
+	f.exactBools(false, "routeMutation", "notificationGuaranteesPreAudio")
 	f.exact("virtualCableCount", 1)
 	f.exactIf(r.Probe, rule{}, "sinkName", "CABLE Input (VB-Audio Virtual Cable)")
 	f.exact("sinkIdentity", "vb-audio-vb-cable-input-v1")
@@ -109,12 +109,12 @@ func (f *Fields) win32Route(r Request) {
 	f.exact("proofScope", "current-live-sessions")
 	f.exactIf(!r.Probe, anyText, "endpointId", cmp.Or(r.Endpoint, VirtualCable))
 	f.exactIf(!r.Probe, rule{}, "armed", true)
-	f.sent("state", Armed)
-	f.sent("originalSuppressed", false)
+	f.unchecked("state", Armed)
+	f.unchecked("originalSuppressed", false)
 }
 
 func (f *Fields) output(h Helper, r Request) {
-	f.all(true, "supportsJitterBuffer", "startsWhenQueueFull")
+	f.exactBools(true, "supportsJitterBuffer", "startsWhenQueueFull")
 	f.exact("startupPrebufferMs", h.Bounds(r).Prebuffer.Milliseconds())
 	if h != DarwinOutput || !r.Probe {
 		f.exactIf(h == LinuxOutput && !r.Probe, rule{}, "maximumFrameDurationMs", h.Bounds(r).Frame.Milliseconds())
@@ -127,13 +127,13 @@ func (f *Fields) darwinOutput(r Request) {
 	}
 	// Older helpers, which cannot delay, do not send it.
 	f.exactIf(r.DelayMs != 0, rule{"0", func(got any) bool { return got == 0.0 }}.orAbsent(), "startupDelayMs", r.DelayMs)
-	f.like(atLeast(max(45, r.PrebufferMs/20)).orAbsent(), "queueCapacityFrames", 64)
+	f.checked(atLeast(max(45, r.PrebufferMs/20)).orAbsent(), "queueCapacityFrames", 64)
 	f.exactIf(r.Device != "", anyText, "deviceUid", cmp.Or(r.Device, virtualDevice))
-	f.like(anyText, "deviceName", virtualDeviceName)
+	f.checked(anyText, "deviceName", virtualDeviceName)
 	f.exactIf(r.Device != "", rule{}, "usesDefaultDevice", r.Device == "")
-	f.like(anyTexts, "memberDeviceUids", []string{})
-	f.like(anyBool, "memberDeviceUidsVerified", true)
-	f.like(anyBool, "isAggregateDevice", false)
+	f.checked(anyTexts, "memberDeviceUids", []string{})
+	f.checked(anyBool, "memberDeviceUidsVerified", true)
+	f.checked(anyBool, "isAggregateDevice", false)
 }
 
 func (f *Fields) linuxOutput(r Request) {
@@ -149,15 +149,15 @@ func (f *Fields) win32Output(r Request) {
 	f.format(!r.Probe, cmp.Or(r.Format, cpv1.Format{Rate: 24000, Channels: 1}))
 	f.exact("mode", cmp.Or(r.Mode, Converted))
 	f.exact("queueCapacityMs", Win32Output.Bounds(r).Capacity.Milliseconds())
-	f.all(true, "supportsPassthrough", "passthroughSilenceOnInputGap")
+	f.exactBools(true, "supportsPassthrough", "passthroughSilenceOnInputGap")
 	standby := Win32Output.Bounds(Request{Mode: Passthrough})
 	f.exact("passthroughStartupPrebufferMs", standby.Prebuffer.Milliseconds())
 	f.exact("passthroughQueueCapacityMs", standby.Capacity.Milliseconds())
-	f.like(anyText, "deviceId", virtualDevice)
-	f.like(anyText, "deviceName", virtualDeviceName)
+	f.checked(anyText, "deviceId", virtualDevice)
+	f.checked(anyText, "deviceName", virtualDeviceName)
 	f.exact("suppressionSink", false)
 	f.exactIf(r.Probe, rule{}, "usesDefaultDevice", true)
-	f.sent("bufferFrames", r.Format.Rate/100)
+	f.unchecked("bufferFrames", r.Format.Rate/100)
 }
 
 // States lists the states that the helper's Status may report.
@@ -175,15 +175,15 @@ func (h Helper) States() []string {
 
 // Status describes the report of a state, with its proof.
 func (h Helper) Status(state string) (f Fields) {
-	f.like(rule{"one of " + asJSON(h.States()), func(any) bool { return slices.Contains(h.States(), state) }}, "state", state)
+	f.checked(rule{"one of " + asJSON(h.States()), func(any) bool { return slices.Contains(h.States(), state) }}, "state", state)
 	if h != DarwinCapture {
 		f.exactIf(h != LinuxCapture, rule{}, "helper", h.Role)
 	}
 	switch engaged := state == Engaged; h {
 	case DarwinCapture:
-		f.all(engaged, "originalSuppressed", "tapActive", "captureVerified")
+		f.exactBools(engaged, "originalSuppressed", "tapActive", "captureVerified")
 	case LinuxCapture:
-		f.all(engaged, "originalSuppressed", "tapActive", "captureVerified", "routeOwnershipVerified")
+		f.exactBools(engaged, "originalSuppressed", "tapActive", "captureVerified", "routeOwnershipVerified")
 		f.exactIf(engaged, rule{}, "bypassMuteVerified", true)
 		if engaged {
 			f.exact("prelinkPolicyVerified", true)
@@ -192,7 +192,7 @@ func (h Helper) Status(state string) (f Fields) {
 		f.exact("originalSuppressed", engaged)
 		f.exact("routeVerified", true)
 	case DarwinOutput, LinuxOutput:
-		f.like(anyCount, "underruns", 0)
+		f.checked(anyCount, "underruns", 0)
 	}
 	return f
 }

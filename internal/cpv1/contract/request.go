@@ -43,7 +43,7 @@ func (r Request) Routes() []string {
 	return []string{"chatgpt", "codex", "grok-bot"}
 }
 
-// Flag lists: those that a live run needs, and those that a probe takes too.
+// A live run must have its neededFlags. Both a live run and a probe may have optionalFlags.
 var (
 	neededFlags = map[Helper][]string{
 		DarwinCapture: {"--root-pid"}, LinuxCapture: {"--route"}, Win32Capture: {"--root-pid"},

@@ -16,7 +16,7 @@ const (
 
 // capturer is a capture helper's stream.
 type capturer struct {
-	*run
+	*instance
 	source   source
 	captured int64 // samples
 	mono     []float32
@@ -25,14 +25,14 @@ type capturer struct {
 	overflowed bool
 }
 
-func (r *run) capture(ctx context.Context, ready cpv1.Message) (err error) {
-	c := &capturer{run: r, frame: cpv1.Audio{Sequence: r.FirstSequence, Format: r.request.Format}}
+func (r *instance) capture(ctx context.Context, ready cpv1.Message) (err error) {
+	c := &capturer{instance: r, frame: cpv1.Audio{Sequence: r.FirstSequence, Format: r.request.Format}}
 	if c.source, err = newSource(r.settings, c.frame.Rate); err != nil {
-		code := r.code("capture_initialization_failed", "pipewire_unavailable", "wasapi_process_loopback_initialization_failed")
+		code := r.perPlatform("capture_initialization_failed", "pipewire_unavailable", "wasapi_process_loopback_initialization_failed")
 		return failure{code: code, message: err.Error()}
 	}
 	c.renumber()
-	if !r.begin(ctx, ready) {
+	if !r.sendReady(ctx, ready) {
 		return nil
 	}
 	if r.faults.has(earlyAudio) {
@@ -46,7 +46,8 @@ func (r *run) capture(ctx context.Context, ready cpv1.Message) (err error) {
 	return c.restore()
 }
 
-// renumber starts the next tap afresh, as the native macOS helper does.
+// renumber restarts the sequence numbers for the next tap, as the native macOS
+// helper does.
 func (c *capturer) renumber() {
 	if c.Upstream && c.Platform == contract.Darwin {
 		c.frame.Sequence = minFirstSequence
@@ -81,8 +82,8 @@ func (c *capturer) step() error {
 	if c.Upstream && c.Platform == contract.Linux {
 		slots--
 	}
-	if c.wire.audio.Load() >= slots || c.takeFault(overflow) {
-		full := failure{c.code("capture_queue_fault", "route_liveness_failed", "capture_discontinuity"), "the capture queue overflowed", c.engaged}
+	if c.stdout.audio.Load() >= slots || c.takeFault(overflow) {
+		full := failure{c.perPlatform("capture_queue_fault", "route_liveness_failed", "capture_discontinuity"), "the capture queue overflowed", c.engaged}
 		c.overflowed = true
 		if c.Platform != contract.Darwin {
 			return full
@@ -107,7 +108,7 @@ func (c *capturer) send(samples int) error {
 		c.captured++
 	}
 	c.frame.PCM = cpv1.AppendPCM(c.frame.PCM[:0], c.mono, c.frame.Channels)
-	err := c.wire.sendAudio(c.frame)
+	err := c.stdout.sendAudio(c.frame)
 	c.frame.Sequence++
 	return err
 }

@@ -49,7 +49,7 @@ type helpers = []contract.Helper
 var (
 	taps          = helpers{contract.DarwinCapture, contract.LinuxCapture}
 	captures      = append(helpers{contract.Win32Capture}, taps...)
-	provers       = append(helpers{contract.Win32Route}, taps...)
+	routeProvers  = append(helpers{contract.Win32Route}, taps...)
 	outputHelpers = helpers{contract.DarwinOutput, contract.LinuxOutput, contract.Win32Output}
 
 	at, atAndFor = []string{"at"}, []string{"at", "for"}
@@ -66,7 +66,7 @@ var kinds = map[Kind]struct {
 	badMagic: {contract.Helpers, at}, badVersion: {contract.Helpers, at},
 	badJSON: {contract.Helpers, at}, typeMismatch: {contract.Helpers, at}, crash: {contract.Helpers, at},
 	slowReady: {contract.Helpers, []string{"for"}}, noReady: {on: contract.Helpers},
-	earlyAudio: {on: taps}, missingProof: {on: provers}, failedRestoration: {taps, at},
+	earlyAudio: {on: taps}, missingProof: {on: routeProvers}, failedRestoration: {taps, at},
 	processSetChange: {helpers{contract.DarwinCapture}, at},
 	sessionEnd:       {helpers{contract.DarwinCapture, contract.Win32Route}, atAndFor},
 	sourceExit:       {helpers{contract.DarwinCapture, contract.Win32Capture, contract.Win32Route}, at},

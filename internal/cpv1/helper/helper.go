@@ -1,4 +1,4 @@
-// Package helper is the seven virtual CPV1 helpers. They touch no audio device.
+// Package helper implements the seven virtual CPV1 helpers. They touch no audio device.
 package helper
 
 import (
@@ -29,21 +29,21 @@ type Process struct {
 	Stdout, Stderr    io.Writer
 }
 
-// failure is an end that is reported in an Error frame.
+// failure is an error that the helper reports in an Error frame.
 type failure struct {
-	code, message string
-	held          bool
+	code, message   string
+	suppressionHeld bool // the application's own sound is still off
 }
 
 func (f failure) Error() string { return f.code + ": " + f.message }
 
-// run is the state of one running helper.
-type run struct {
+// instance is the state of one running helper.
+type instance struct {
 	contract.Helper
 	settings
 	request contract.Request
 	stdin   io.Reader
-	wire    *wire
+	stdout  *frameWriter
 	faults  schedule
 
 	now      time.Duration // since Ready, in whole periods
@@ -60,8 +60,8 @@ func Run(ctx context.Context, which contract.Helper, process Process) int {
 	say(fmt.Sprintf("this %v helper is simulated, and touches no audio device", which))
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	r := &run{Helper: which, stdin: process.Stdin, wire: newWire(ctx, process.Stdout, stop)}
-	defer r.wire.close()
+	r := &instance{Helper: which, stdin: process.Stdin, stdout: newFrameWriter(ctx, process.Stdout, stop)}
+	defer r.stdout.close()
 	status := 1
 	err := r.configure(process, say)
 	if err != nil {
@@ -83,8 +83,8 @@ func Run(ctx context.Context, which contract.Helper, process Process) int {
 	return status
 }
 
-// code picks the error code that the helper's platform uses.
-func (r *run) code(darwin, linux, win32 string) string {
+// perPlatform returns the code or reason that the helper's platform uses.
+func (r *instance) perPlatform(darwin, linux, win32 string) string {
 	switch r.Platform {
 	case contract.Darwin:
 		return darwin
@@ -94,15 +94,15 @@ func (r *run) code(darwin, linux, win32 string) string {
 	return win32
 }
 
-func (r *run) report(f failure) {
+func (r *instance) report(f failure) {
 	message := cpv1.Message{"code": f.code, "message": f.message}
 	if r.Role != contract.Output {
-		message["suppressionHeld"] = f.held
+		message["suppressionHeld"] = f.suppressionHeld
 	}
-	r.wire.send(cpv1.TypeError, message)
+	r.stdout.send(cpv1.TypeError, message)
 }
 
-func (r *run) configure(process Process, say func(string)) (err error) {
+func (r *instance) configure(process Process, say func(string)) (err error) {
 	if r.settings, err = readSettings(process.Environment); err != nil {
 		return err
 	}
@@ -127,13 +127,13 @@ func (r *run) configure(process Process, say func(string)) (err error) {
 	return r.CheckComplete(r.request)
 }
 
-func (r *run) serve(ctx context.Context) error {
+func (r *instance) serve(ctx context.Context) error {
 	ready, err := r.ready()
 	if err != nil {
 		return err
 	}
 	if r.request.Probe {
-		r.wire.send(cpv1.TypeReady, ready)
+		r.stdout.send(cpv1.TypeReady, ready)
 		return nil
 	}
 	return map[contract.Role]func(context.Context, cpv1.Message) error{
@@ -141,8 +141,8 @@ func (r *run) serve(ctx context.Context) error {
 	}[r.Role](ctx, ready)
 }
 
-// ready describes the virtual devices, as the faults leave them.
-func (r *run) ready() (cpv1.Message, error) {
+// ready returns the payload of Ready, with any faults of the devices applied.
+func (r *instance) ready() (cpv1.Message, error) {
 	ready := r.Ready(r.request).Message()
 	if r.Helper == contract.DarwinCapture && !r.request.Probe {
 		ready["ownerPid"] = os.Getppid()
@@ -172,9 +172,9 @@ func (r *run) ready() (cpv1.Message, error) {
 	return ready, nil
 }
 
-// begin sends the live Ready and starts the clock. It reports false if the
+// sendReady sends the live Ready and starts the clock. It reports false if the
 // helper was stopped first.
-func (r *run) begin(ctx context.Context, ready cpv1.Message) bool {
+func (r *instance) sendReady(ctx context.Context, ready cpv1.Message) bool {
 	slow, _ := r.faults.find(slowReady)
 	if r.faults.has(noReady) {
 		slow.For = forever
@@ -186,13 +186,13 @@ func (r *run) begin(ctx context.Context, ready cpv1.Message) bool {
 		case <-time.After(slow.For):
 		}
 	}
-	r.wire.send(cpv1.TypeReady, ready)
+	r.stdout.send(cpv1.TypeReady, ready)
 	r.due, r.tick = time.Now().Add(period), time.NewTimer(period)
 	return true
 }
 
 // eachPeriod calls step after each tick, until ctx ends or something fails.
-func (r *run) eachPeriod(ctx context.Context, step func() error) (err error) {
+func (r *instance) eachPeriod(ctx context.Context, step func() error) (err error) {
 	for err == nil {
 		select {
 		case <-ctx.Done():
@@ -206,17 +206,18 @@ func (r *run) eachPeriod(ctx context.Context, step func() error) (err error) {
 	return err
 }
 
-// advance follows each tick. It applies the faults that all roles share.
-func (r *run) advance() error {
+// advance moves the clock on by one period, and applies the faults that all
+// roles share.
+func (r *instance) advance() error {
 	r.now += period
 	if time.Since(r.due) > maxCatchUp {
 		r.due = time.Now()
 	}
 	r.due = r.due.Add(period)
 	r.tick.Reset(time.Until(r.due))
-	for _, kind := range damages {
+	for _, kind := range frameFaults {
 		if r.takeFault(kind) {
-			r.wire.put(queued{data: damagedFrame(kind)})
+			r.stdout.put(queued{data: damagedFrame(kind)})
 			if kind == truncatedFrame {
 				return errors.New("ended in the middle of a frame, as the scenario asks")
 			}
@@ -231,12 +232,12 @@ func (r *run) advance() error {
 	return nil
 }
 
-func (r *run) takeFault(kind Kind) bool {
+func (r *instance) takeFault(kind Kind) bool {
 	_, due := r.faults.take(kind, r.now)
 	return due
 }
 
 // samplesDue is the length of the period that has just ended.
-func (r *run) samplesDue() int {
+func (r *instance) samplesDue() int {
 	return r.request.Format.SamplesIn(r.now) - r.request.Format.SamplesIn(r.now-period)
 }

@@ -16,8 +16,8 @@ import (
 // queueTimeout is how long macOS and Linux wait for a queue to drain, and Linux for room in it.
 const queueTimeout = 5 * time.Second
 
-// intake reads an output helper's stdin, and stops reading while the queue is full.
-type intake struct {
+// stdinReader reads an output helper's stdin, and stops reading while the queue is full.
+type stdinReader struct {
 	*player
 	stream cpv1.Continuity
 	// waiting is the frame that does not fit yet, if it has PCM.
@@ -26,13 +26,13 @@ type intake struct {
 	endedAt      time.Duration
 }
 
-func (r *run) output(ctx context.Context, ready cpv1.Message) (err error) {
-	in := &intake{stream: cpv1.Continuity{Format: r.request.Format}}
+func (r *instance) output(ctx context.Context, ready cpv1.Message) (err error) {
+	in := &stdinReader{stream: cpv1.Continuity{Format: r.request.Format}}
 	if in.player, err = newPlayer(r); err != nil {
 		return err
 	}
 	defer func() { err = cmp.Or(err, in.close()) }()
-	if !r.begin(ctx, ready) {
+	if !r.sendReady(ctx, ready) {
 		return nil
 	}
 	input := feed.Start(ctx, r.stdin)
@@ -63,11 +63,11 @@ func (r *run) output(ctx context.Context, ready cpv1.Message) (err error) {
 }
 
 // reject reports bad input. Only macOS tells one kind from another.
-func (in *intake) reject(darwinCode string, err error) error {
-	return failure{code: in.code(darwinCode, "output_failed", "output_input_failed"), message: err.Error()}
+func (in *stdinReader) reject(darwinCode string, err error) error {
+	return failure{code: in.perPlatform(darwinCode, "output_failed", "output_input_failed"), message: err.Error()}
 }
 
-func (in *intake) end(err error) error {
+func (in *stdinReader) end(err error) error {
 	if errors.Is(err, cpv1.ErrAudio) {
 		return in.reject("output_frame_rejected", err)
 	} else if !errors.Is(err, io.EOF) {
@@ -77,7 +77,7 @@ func (in *intake) end(err error) error {
 	return nil
 }
 
-func (in *intake) accept(frame cpv1.Frame) error {
+func (in *stdinReader) accept(frame cpv1.Frame) error {
 	if frame.Type != cpv1.TypeAudio {
 		return in.reject("output_protocol_error", fmt.Errorf("a %v frame came, and only audio may", frame.Type))
 	}
@@ -95,19 +95,19 @@ func (in *intake) accept(frame cpv1.Frame) error {
 	return nil
 }
 
-func (in *intake) admit() {
+func (in *stdinReader) admit() {
 	if in.waiting.PCM != nil && in.enqueue(in.waiting) {
 		in.waiting.PCM = nil
 	}
 	in.startIfPrimed(in.waiting.PCM != nil)
 }
 
-func (in *intake) checkQueueTimeout() error {
+func (in *stdinReader) checkQueueTimeout() error {
 	if in.Platform == contract.Linux && in.waiting.PCM != nil && in.now-in.waitingSince > queueTimeout {
 		return failure{code: "output_failed", message: "the queue stayed full for " + queueTimeout.String()}
 	}
 	if in.Platform != contract.Win32 && in.ended && in.now-in.endedAt > queueTimeout {
-		return failure{code: in.code("output_drain_timeout", "output_failed", ""), message: "the queue did not drain in " + queueTimeout.String()}
+		return failure{code: in.perPlatform("output_drain_timeout", "output_failed", ""), message: "the queue did not drain in " + queueTimeout.String()}
 	}
 	return nil
 }

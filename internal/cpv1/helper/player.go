@@ -16,7 +16,7 @@ const syncInterval = 100 * time.Millisecond
 // player is an output helper's queue, and the virtual device that empties it.
 // Lengths are in samples of each channel.
 type player struct {
-	*run
+	*instance
 	format cpv1.Format
 	bounds contract.Bounds
 
@@ -34,8 +34,8 @@ type player struct {
 	samples []float32
 }
 
-func newPlayer(r *run) (*player, error) {
-	p := &player{run: r, format: r.request.Format, bounds: r.Bounds(r.request)}
+func newPlayer(r *instance) (*player, error) {
+	p := &player{instance: r, format: r.request.Format, bounds: r.Bounds(r.request)}
 	if r.Upstream && r.Platform == contract.Linux {
 		p.bounds.Slots = 0
 	}
@@ -43,7 +43,7 @@ func newPlayer(r *run) (*player, error) {
 		var err error
 		p.file, err = userfiles.ClaimWAV(r.Output, audio.Format{Rate: p.format.Rate, Channels: p.format.Channels, Encoding: audio.Float32})
 		if err != nil {
-			return nil, failure{code: r.code("output_device_missing", "output_initialization_failed", "output_device_missing"), message: err.Error()}
+			return nil, failure{code: r.perPlatform("output_device_missing", "output_initialization_failed", "output_device_missing"), message: err.Error()}
 		}
 	}
 	return p, nil
@@ -109,7 +109,7 @@ func (p *player) reportState(state, reason string) {
 			status["targetBufferedMs"] = p.bounds.Prebuffer.Milliseconds()
 		}
 	}
-	p.wire.send(cpv1.TypeStatus, status)
+	p.stdout.send(cpv1.TypeStatus, status)
 }
 
 // play gives the device one period.
@@ -170,7 +170,7 @@ func (p *player) fileFailure(err error) error {
 	if err == nil {
 		return nil
 	}
-	return failure{code: p.code("output_enqueue_failed", "output_failed", "output_buffer_failed"), message: userfiles.Explain(p.Output, err).Error()}
+	return failure{code: p.perPlatform("output_enqueue_failed", "output_failed", "output_buffer_failed"), message: userfiles.Explain(p.Output, err).Error()}
 }
 
 func (p *player) close() error {

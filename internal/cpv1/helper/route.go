@@ -9,7 +9,7 @@ import (
 )
 
 // route is the Windows route helper. It stops at a bare q, or the end of its input.
-func (r *run) route(ctx context.Context, ready cpv1.Message) error {
+func (r *instance) route(ctx context.Context, ready cpv1.Message) error {
 	ctx, release := context.WithCancel(ctx)
 	defer release()
 	go func() {
@@ -20,7 +20,7 @@ func (r *run) route(ctx context.Context, ready cpv1.Message) error {
 			}
 		}
 	}()
-	if !r.begin(ctx, ready) {
+	if !r.sendReady(ctx, ready) {
 		return nil
 	}
 	if err := r.eachPeriod(ctx, r.updateRoute); err != nil {
@@ -31,9 +31,9 @@ func (r *run) route(ctx context.Context, ready cpv1.Message) error {
 }
 
 // updateRoute moves between armed and engaged, for each helper that proves a route.
-func (r *run) updateRoute() error {
+func (r *instance) updateRoute() error {
 	if r.takeFault(routeLost) {
-		return failure{r.code("", "route_liveness_failed", "windows_target_route_lost"), "the application's audio has left the route", r.engaged && r.Platform == contract.Linux}
+		return failure{r.perPlatform("", "route_liveness_failed", "windows_target_route_lost"), "the application's audio has left the route", r.engaged && r.Platform == contract.Linux}
 	}
 	if !r.engaged {
 		if r.now >= r.engageAt {
@@ -49,27 +49,27 @@ func (r *run) updateRoute() error {
 		r.disengage("voice_audio_process_membership_changed")
 	} else if fault, due := r.faults.take(sessionEnd, r.now); due {
 		r.engageAt = r.now + fault.For
-		r.disengage(r.code("voice_session_ended", "", "target_session_ended"))
+		r.disengage(r.perPlatform("voice_session_ended", "", "target_session_ended"))
 	}
 	return nil
 }
 
 var errNotRestored = failure{"route_disengage_failed", "the original audio could not be restored", true}
 
-func (r *run) engage() {
+func (r *instance) engage() {
 	status := r.Status(contract.Engaged).Message()
-	status["reason"] = r.code("duplex_process_io_active", "prelinked_ingress_guarded", "target_session_isolated")
+	status["reason"] = r.perPlatform("duplex_process_io_active", "prelinked_ingress_guarded", "target_session_isolated")
 	if r.faults.has(missingProof) {
-		delete(status, r.code("captureVerified", "routeOwnershipVerified", "routeVerified"))
+		delete(status, r.perPlatform("captureVerified", "routeOwnershipVerified", "routeVerified"))
 	}
 	r.engaged = true
-	r.wire.send(cpv1.TypeStatus, status)
+	r.stdout.send(cpv1.TypeStatus, status)
 }
 
-func (r *run) disengage(reason string) {
+func (r *instance) disengage(reason string) {
 	if r.engaged {
 		status := r.Status(contract.Armed).Message()
 		status["reason"], r.engaged = reason, false
-		r.wire.send(cpv1.TypeStatus, status)
+		r.stdout.send(cpv1.TypeStatus, status)
 	}
 }

@@ -183,7 +183,7 @@ func (c *checker) expectRejection(input []byte) error {
 		_, _ = s.child.Stdin.Write(input) // it may stop reading part-way
 		s.child.Stdin.Close()
 	}()
-	exited, err := s.await(c.CloseLimit())
+	exited, err := s.awaitExit(c.CloseLimit())
 	if !isReported(err) {
 		return errors.New("it sent no Error frame")
 	}

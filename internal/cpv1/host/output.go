@@ -50,7 +50,7 @@ func openOutput(ctx context.Context, probed *Probed, report func(cpv1.Message)) 
 				return
 			case frame, open := <-s.Frames:
 				if _, o.err = s.state(frame, open); o.err != nil {
-					s.child.Stdin.Close() // frees a Write
+					s.child.Stdin.Close() // unblocks a Write
 					return
 				}
 				report(frame.Message)
@@ -73,7 +73,7 @@ func (o *Output) Write(mono []float32) (err error) {
 	return err
 }
 
-// Abandon frees a Write that is waiting, from any goroutine.
+// Abandon unblocks a Write that is waiting. Any goroutine may call it.
 func (o *Output) Abandon() { o.session.child.Stdin.Close() }
 
 // Close lets the helper play what it holds, and returns the session's first error.

@@ -29,8 +29,8 @@ type Child struct {
 	Stdin  io.WriteCloser
 	Stdout io.ReadCloser
 	Process
-	// LastWords returns the last part of its stderr.
-	LastWords func() string
+	// LastStderr returns the last line of its stderr.
+	LastStderr func() string
 }
 
 // Process is what a host can do to a helper, as hostproc.Process does it.

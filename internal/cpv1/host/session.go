@@ -97,8 +97,8 @@ func (s *session) failure(frame cpv1.Frame, open bool) error {
 		if exited, err := s.child.Wait(exitWait); exited {
 			how = fmt.Sprintf("exited (%v)", cmp.Or(err, errors.New("exit status 0")))
 		}
-		if words := s.child.LastWords(); words != "" {
-			how += ", and last said: " + words
+		if line := s.child.LastStderr(); line != "" {
+			how += ", and last said: " + line
 		}
 		return errors.New("the helper " + how)
 	case frame.Type != cpv1.TypeError:
@@ -127,8 +127,8 @@ func (s *session) state(frame cpv1.Frame, open bool) (string, error) {
 	return state, s.Status(state).Check(frame.Message)
 }
 
-// await reads on until the helper exits, and returns the first thing that went wrong.
-func (s *session) await(limit time.Duration) (exited bool, err error) {
+// awaitExit reads until the helper exits, and returns the first thing that went wrong.
+func (s *session) awaitExit(limit time.Duration) (exited bool, err error) {
 	deadline := time.Now().Add(limit)
 	for timeout := time.After(limit); ; {
 		select {
@@ -149,7 +149,7 @@ func (s *session) await(limit time.Duration) (exited bool, err error) {
 	}
 }
 
-// errNoSignals is the end of a helper on Windows, where it can only be killed.
+// errNoSignals means that a helper had to be killed, as any on Windows must be.
 var errNoSignals = errors.New("the helper was killed, as this system has no SIGTERM")
 
 func (s *session) terminate() error {
@@ -158,7 +158,7 @@ func (s *session) terminate() error {
 			return errNoSignals
 		}
 	}
-	exited, err := s.await(contract.TerminateLimit)
+	exited, err := s.awaitExit(contract.TerminateLimit)
 	if !exited {
 		return fmt.Errorf("the helper was killed, %v after SIGTERM", contract.TerminateLimit)
 	}
@@ -178,7 +178,7 @@ func (s *session) close() error {
 		}
 		s.child.Stdin.Close()
 	}()
-	exited, err := s.await(limit)
+	exited, err := s.awaitExit(limit)
 	if !exited {
 		_ = s.terminate()
 		return cmp.Or(err, fmt.Errorf("the helper did not exit within %v of the end of its input", limit))
@@ -186,7 +186,7 @@ func (s *session) close() error {
 	return err
 }
 
-// discard leaves nothing of the session behind.
+// discard closes the pipes and kills the helper.
 func (s *session) discard() {
 	s.stopFeed()
 	s.child.Stdin.Close()

@@ -90,7 +90,7 @@ func (h *host) route(conn net.Conn, subscribed func()) {
 	handlers, buffer := map[string]func([]byte){}, make([]byte, 2*protocol.MaxFrame)
 	for {
 		header, _ := input.ReadByte()
-		size, err := binary.ReadUvarint(input) // MQTT's remaining length is one
+		size, err := binary.ReadUvarint(input) // MQTT's remaining length is a varint
 		if err == nil {
 			_, err = io.ReadFull(input, buffer[:size])
 		}

@@ -25,7 +25,8 @@ var views = []view{
 	{"robot view", 50 * time.Millisecond, []string{"/api/robots/isaac-0", "/api/events?robot=isaac-0&frames=true"}},
 }
 
-// benchDashboard has the views take turns on one fleet, so that drift hits all alike.
+// benchDashboard opens the views in turn on one fleet, so that any change in the
+// machine's speed affects them equally.
 func benchDashboard(l load) error {
 	h := newHost()
 	defer h.close()

@@ -23,8 +23,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// survey times features in the working folder. After a failure it does no more.
-type survey struct {
+// featureTimer times features in the working folder. After a failure it does no more.
+type featureTimer struct {
 	binary string
 	names  []string
 	times  map[string][]time.Duration // a median for each scale
@@ -38,7 +38,7 @@ func benchFeatures([]string) error {
 		return err
 	}
 	defer os.RemoveAll(filepath.Dir(binary))
-	s := survey{binary: binary, times: map[string][]time.Duration{}}
+	s := featureTimer{binary: binary, times: map[string][]time.Duration{}}
 	for _, scale := range []int{1, 10} {
 		folder := filepath.Join(filepath.Dir(binary), strconv.Itoa(scale))
 		if err := errors.Join(writeInputs(folder, scale), os.Chdir(folder)); err != nil {
@@ -59,7 +59,7 @@ func benchFeatures([]string) error {
 	return table.Flush()
 }
 
-func (s *survey) time(name string, runs int, do func() error) {
+func (s *featureTimer) time(name string, runs int, do func() error) {
 	var samples []time.Duration
 	for i := 0; i < runs && s.err == nil; i++ {
 		began := time.Now()
@@ -74,8 +74,9 @@ func (s *survey) time(name string, runs int, do func() error) {
 	s.times[name] = append(s.times[name], percentile(samples, 50))
 }
 
-// command times a whole process. The row's name leaves out where.
-func (s *survey) command(line string, where ...string) {
+// command times a whole process. The arguments in where follow line, and are left
+// out of the row's name.
+func (s *featureTimer) command(line string, where ...string) {
 	s.time(line, 5, func() error {
 		var log strings.Builder
 		cmd := exec.Command(s.binary, append(strings.Fields(line), where...)...)
@@ -87,7 +88,7 @@ func (s *survey) command(line string, where ...string) {
 	})
 }
 
-func (s *survey) offline() {
+func (s *featureTimer) offline() {
 	for _, line := range []string{
 		"check body.yaml", "check world.yaml", "check steps.yaml", "test steps.yaml", "test fleet.yaml", "test minute.yaml --record .",
 		"run --body body.yaml --duration 1ms", "run --body isaac --mic sound.wav --duration 1ms",
@@ -99,7 +100,7 @@ func (s *survey) offline() {
 	}
 }
 
-func (s *survey) withSimulator(use func(*fleet.Ready) error, args ...string) {
+func (s *featureTimer) withSimulator(use func(*fleet.Ready) error, args ...string) {
 	if s.err != nil {
 		return
 	}
@@ -119,7 +120,7 @@ func (s *survey) withSimulator(use func(*fleet.Ready) error, args ...string) {
 	}
 }
 
-func (s *survey) links(ready *fleet.Ready) error {
+func (s *featureTimer) links(ready *fleet.Ready) error {
 	broker, err := mqttclient.ParseTarget(ready.Broker, "")
 	if err != nil {
 		return err
@@ -143,7 +144,7 @@ func (s *survey) links(ready *fleet.Ready) error {
 	return nil
 }
 
-func (s *survey) api(ready *fleet.Ready) error {
+func (s *featureTimer) api(ready *fleet.Ready) error {
 	client, err := control.NewClient(ready.HTTP, "")
 	if err != nil {
 		return err

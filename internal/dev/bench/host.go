@@ -41,7 +41,7 @@ func encode(m protocol.Message) []byte {
 // micros is the host's clock. PONG echoes it, whatever its unit.
 func (h *host) micros() uint32 { return uint32(time.Since(h.start).Microseconds()) }
 
-// serve returns what takes one robot's frames. send goes to that robot.
+// serve returns the handler of one robot's frames, which answers by calling send.
 func (h *host) serve(send func(frame []byte)) func(frame []byte) {
 	profile := protocol.DefaultProfile()
 	parser, greeted := profile.NewParser(), false

@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// load is the size of one benchmark.
+// load holds the settings of one fleet benchmark.
 type load struct {
 	robots int
 	hertz  float64

@@ -23,7 +23,7 @@ type check struct {
 	limit              float64 // as a share of the reference
 }
 
-func (c check) miss() float64 { return c.model/c.reference - 1 }
+func (c check) relativeError() float64 { return c.model/c.reference - 1 }
 
 // motorSheet holds a gearmotor's published figures at ratedVolts, in rpm, A, kg·mm and W.
 type motorSheet struct {
@@ -41,8 +41,8 @@ var motorSheets = []motorSheet{
 	{"n20-100", "Pololu 992", 130, 0.02, 1.7, 100, 0.10, 0.17, 7.4, 0.36, 0.25},
 }
 
-// under returns the steady rpm and current of a running motor that is braked by a torque in kg·mm.
-func (s motorSheet) under(torque float64, step time.Duration) (speed, amps float64) {
+// underLoad returns the steady rpm and current of a running motor that is braked by a torque in kg·mm.
+func (s motorSheet) underLoad(torque float64, step time.Duration) (speed, amps float64) {
 	spec, _ := physics.ActuatorModel(physics.DCMotor, s.model)
 	spin := spec.Motor.Rig(step.Seconds())
 	spin(ratedVolts, 0, 1)
@@ -57,12 +57,12 @@ func motorChecks(step time.Duration) []check {
 	)
 	var checks []check
 	for _, s := range motorSheets {
-		freeRPM, freeAmps := s.under(0, step)
-		bestRPM, bestAmps := s.under(s.bestTorque, step)
+		freeRPM, freeAmps := s.underLoad(0, step)
+		bestRPM, bestAmps := s.underLoad(s.bestTorque, step)
 		var stallTorque, stallAmps, peakWatts float64
 		for speed := freeRPM; speed > 1e-6; {
 			stallTorque += increment
-			speed, stallAmps = s.under(stallTorque, step)
+			speed, stallAmps = s.underLoad(stallTorque, step)
 			peakWatts = max(peakWatts, speed*rpm*stallTorque*kgmm)
 		}
 		checks = append(checks,

@@ -12,7 +12,7 @@ import (
 const page = "validation.md"
 
 // writeDocs replaces the page's tables, and its plots.
-func writeDocs(folder string, runs []run) error {
+func writeDocs(folder string, runs []measurement) error {
 	old, err := os.ReadFile(filepath.Join(folder, page))
 	if err != nil {
 		return fmt.Errorf("%w; run this from the repository's root", err)
@@ -31,7 +31,7 @@ func writeDocs(folder string, runs []run) error {
 
 // render returns the text of each file, by name. In the page, a table stands
 // between "<!-- its name -->" and "<!-- end -->".
-func render(text string, runs []run) (map[string]string, error) {
+func render(text string, runs []measurement) (map[string]string, error) {
 	const step, end = physics.DefaultStep, "<!-- end -->"
 	panels := map[string][]panel{}
 	cells := "| Cell | Run | In the fit | Above 20% | Limit | Whole run | Limit |\n|---|---|---|--:|--:|--:|--:|\n"
@@ -56,7 +56,7 @@ func render(text string, runs []run) (map[string]string, error) {
 	}
 	files := map[string]string{page: text}
 	for name, group := range panels {
-		files["validation-"+name+".svg"] = figure(group)
+		files["validation-"+name+".svg"] = drawSVG(group)
 	}
 	return files, nil
 }
@@ -68,15 +68,15 @@ func checkTable(checks []check) string {
 		if c.model >= 1000 {
 			digits = 4
 		}
-		miss := strings.Replace(fmt.Sprintf("%+.1f%%", 100*c.miss()), "-0.0", "+0.0", 1)
+		miss := strings.Replace(fmt.Sprintf("%+.1f%%", 100*c.relativeError()), "-0.0", "+0.0", 1)
 		table += fmt.Sprintf("| %s | %s | %.4g %s | %.*g %s | %s | %.0f%% |\n", c.part, c.figure, c.reference, c.unit, digits, c.model, c.unit, miss, 100*c.limit)
 	}
 	return table
 }
 
-func (r *run) name() string { return fmt.Sprintf("%s, %.0f °C", r.title, r.celsius) }
+func (r *measurement) name() string { return fmt.Sprintf("%s, %.0f °C", r.title, r.celsius) }
 
-func (r *run) tableRow(states []physics.CellState) string {
+func (r *measurement) tableRow(states []physics.CellState) string {
 	millivolts := func(volts float64) string {
 		if volts == 0 {
 			return "none"
@@ -99,7 +99,7 @@ func (r *run) tableRow(states []physics.CellState) string {
 	}
 }
 
-func (r *run) panel(states []physics.CellState) panel {
+func (r *measurement) panel(states []physics.CellState) panel {
 	var volts, errors []point
 	for i, row := range r.rows {
 		minutes := row.time / 60
@@ -107,8 +107,8 @@ func (r *run) panel(states []physics.CellState) panel {
 	}
 	voltage := chart{y: axis{"model (V)", 2.5, 4.5, 0.5}, colour: modelColour}
 	miss := chart{y: axis{"error (mV)", -150, 150, 50}, colour: errorColour, allowed: 1000 * r.upperLimit}
-	voltage.curve, voltage.band = thinned(volts)
-	miss.curve, miss.band = thinned(errors)
+	voltage.curve, voltage.band = downsample(volts)
+	miss.curve, miss.band = downsample(errors)
 	title := r.name()
 	if r.weight == 0 {
 		title += " (held out)"
@@ -127,7 +127,7 @@ func (s motorSheet) panel() panel {
 	current.marks = []point{{0, s.freeAmps}, {s.bestTorque, s.bestAmps}, {s.stallTorque, s.stallAmps}}
 	for i := range points + 1 {
 		torque := s.stallTorque * float64(i) / points
-		turning, amps := s.under(torque, physics.DefaultStep)
+		turning, amps := s.underLoad(torque, physics.DefaultStep)
 		speed.curve, current.curve = append(speed.curve, point{torque, turning}), append(current.curve, point{torque, amps})
 	}
 	return panel{fmt.Sprintf("%s (%s) at %d V", s.model, s.part, ratedVolts), axisTo("load (kg·mm)", 8), [2]chart{speed, current}}

@@ -36,7 +36,7 @@ func adjusted(model string, changes []float64) physics.CellSpec {
 }
 
 // voltageResiduals lists the weighted voltage errors on the rows that the fit may see.
-func voltageResiduals(spec physics.CellSpec, runs []run) []float64 {
+func voltageResiduals(spec physics.CellSpec, runs []measurement) []float64 {
 	const (
 		step      = 0.1 // s
 		lowWeight = 0.5 // the limit below lowCharge is twice as loose
@@ -73,7 +73,7 @@ func restedResiduals(spec physics.CellSpec, points [][]float64) []float64 {
 
 // printFits starts from the catalogue, so it prints much the same figures
 // unless the model or the runs have changed.
-func printFits(out io.Writer, runs []run) error {
+func printFits(out io.Writer, runs []measurement) error {
 	points, err := readTable(restedFile, 2)
 	if err != nil {
 		return err
@@ -82,8 +82,8 @@ func printFits(out io.Writer, runs []run) error {
 	for _, model := range physics.CellModels() {
 		unknowns := len(fitted[model]) + len(catalogueCell(model).OCV) - 2
 		spec := adjusted(model, leastSquares(unknowns, func(changes []float64) []float64 {
-			trial := adjusted(model, changes)
-			return append(voltageResiduals(trial, runs), restedResiduals(trial, rested[model])...)
+			candidate := adjusted(model, changes)
+			return append(voltageResiduals(candidate, runs), restedResiduals(candidate, rested[model])...)
 		}))
 		fmt.Fprintf(out, "%s\n  ocv: %.3f\n", model, spec.OCV)
 		for _, param := range spec.Params() {

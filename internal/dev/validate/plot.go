@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The layout of a figure, in pixels.
+// The layout of a drawing, in pixels.
 const (
 	panelWidth  = 290
 	plotWidth   = 226
@@ -69,8 +69,8 @@ type panel struct {
 	charts [2]chart
 }
 
-// figure draws panels in rows, as SVG.
-func figure(panels []panel) string {
+// drawSVG draws panels in rows.
+func drawSVG(panels []panel) string {
 	const panelHeight = titleHeight + 2*chartHeight + chartGap + footHeight
 	columns := min(len(panels), 3)
 	width, height := columns*panelWidth, (len(panels)+columns-1)/columns*panelHeight
@@ -119,9 +119,9 @@ func (c chart) draw(svg *strings.Builder, x axis, top float64) {
 	}
 }
 
-// thinned cuts points, in order of x, into stretches of equal width. It returns
+// downsample cuts points, in order of x, into stretches of equal width. It returns
 // the mean of each, and an outline of their extremes.
-func thinned(points []point) (means, band []point) {
+func downsample(points []point) (means, band []point) {
 	const stretches = 75
 	width := points[len(points)-1].x / stretches
 	var lows []point

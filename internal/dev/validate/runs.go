@@ -19,8 +19,8 @@ const (
 	lowCharge = 0.2 // the limits are tighter above this
 )
 
-// run is one measurement of a cell, and what we ask of the model on it.
-type run struct {
+// measurement is one measured run of a cell, with the limits on the model's error.
+type measurement struct {
 	file, cell, title string
 	soc, celsius      float64 // at the start; of the chamber
 	currentError      float64 // share by which the logged current is taken to be too high
@@ -31,13 +31,13 @@ type run struct {
 	rows              []row
 }
 
-// row's current flows from the row before until its time.
+// row is one sample of a measurement. Its current has flowed since the row before.
 type row struct {
 	time, current, voltage float64
 	celsius                float64
 }
 
-var knownRuns = []run{
+var knownRuns = []measurement{
 	{file: "pouch_discharge_c10", cell: pouch, title: "C/10 discharge", soc: 1, celsius: 25, weight: 1, upperLimit: 0.025, wholeLimit: 0.05},
 	{file: "pouch_discharge_0p5c", cell: pouch, title: "0.5C discharge", soc: 1, celsius: 25, upperLimit: 0.025, wholeLimit: 0.05},
 	{file: "pouch_discharge_2c", cell: pouch, title: "2C discharge", soc: 1, celsius: 25, weight: 1, upperLimit: 0.025, wholeLimit: 0.05},
@@ -54,8 +54,8 @@ var knownRuns = []run{
 // restedFile holds the cylinder's voltage at rest, by state of charge.
 const restedFile = "pf_25c_ocv"
 
-func loadRuns() ([]run, error) {
-	var runs []run
+func loadRuns() ([]measurement, error) {
+	var runs []measurement
 	for _, r := range knownRuns {
 		table, err := readTable(r.file, 3)
 		if err != nil {
@@ -108,7 +108,7 @@ func catalogueCell(model string) physics.CellSpec {
 
 // replay forces the run's current through a cell in steps of dt seconds, and
 // returns its state at each row. Only the first temperature is taken from the run.
-func (r *run) replay(spec physics.CellSpec, dt float64) []physics.CellState {
+func (r *measurement) replay(spec physics.CellSpec, dt float64) []physics.CellState {
 	spec.SoC, spec.Ambient = r.soc, units.ZeroCelsius+r.celsius
 	step := spec.Rig(units.ZeroCelsius+r.rows[0].celsius, dt)
 	states := make([]physics.CellState, len(r.rows))
@@ -124,7 +124,7 @@ func (r *run) replay(spec physics.CellSpec, dt float64) []physics.CellState {
 }
 
 // rms is the voltage error over the rows at a charge from low to high.
-func (r *run) rms(states []physics.CellState, low, high float64) float64 {
+func (r *measurement) rms(states []physics.CellState, low, high float64) float64 {
 	var squares, count float64
 	for i, state := range states {
 		if state.SoC >= low && state.SoC <= high {

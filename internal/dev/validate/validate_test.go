@@ -14,7 +14,7 @@ import (
 
 var bothSteps = []time.Duration{physics.DefaultStep, physics.DefaultStep / 2}
 
-func measuredRuns(t *testing.T) []run {
+func measuredRuns(t *testing.T) []measurement {
 	t.Helper()
 	runs, err := loadRuns()
 	if errors.Is(err, errNoData) {
@@ -28,7 +28,7 @@ func measuredRuns(t *testing.T) []run {
 func TestPartsMeetTheirPublishedFigures(t *testing.T) {
 	for _, step := range bothSteps {
 		for _, c := range slices.Concat(motorChecks(step), chargeChecks(step), imuChecks(step)) {
-			if !(math.Abs(c.miss()) <= c.limit) {
+			if !(math.Abs(c.relativeError()) <= c.limit) {
 				t.Errorf("%s, in steps of %v: %s is %.4g %s, want %.4g", c.part, step, c.figure, c.model, c.unit, c.reference)
 			}
 		}

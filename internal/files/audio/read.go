@@ -80,15 +80,15 @@ func parseWAV(file []byte) (*Clip, error) {
 			if size >= leastUnknownLength || size == 0 && !claimsMore {
 				size = left
 			}
-			return clip, clip.take(rest, size)
+			return clip, clip.setData(rest, size)
 		}
 		rest = rest[min(size+size%2, left):]
 	}
 	return nil, errors.New("the WAV file ends before its data chunk")
 }
 
-// take keeps the whole frames among the first size bytes of rest.
-func (c *Clip) take(rest []byte, size int64) error {
+// setData keeps the whole frames among the first size bytes of rest.
+func (c *Clip) setData(rest []byte, size int64) error {
 	switch {
 	case c.Channels == 0:
 		return errors.New("the WAV file has no fmt chunk before its data")

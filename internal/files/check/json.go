@@ -15,7 +15,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/worlds"
 )
 
-// kindInFolder is KindOf for a file found in a folder. Reports, skills and other
+// kindInFolder is like KindOf, for a file found in a folder. Reports, skills and other
 // programs' settings are JSON too, so valid JSON needs more evidence to be ours.
 func kindInFolder(path string) Kind {
 	if !strings.EqualFold(filepath.Ext(path), ".json") {
@@ -30,7 +30,7 @@ func kindInFolder(path string) Kind {
 		return Foreign
 	case root == nil && (len(data) > yamlfile.MaxBytes || json.Valid(data)):
 		// Another program's file need not keep to our limits.
-		if leadingKeys(data).areOfScenario() {
+		if leadingKeys(data).looksLikeScenario() {
 			return Scenario
 		}
 		return Foreign
@@ -39,20 +39,20 @@ func kindInFolder(path string) Kind {
 	}
 	keys, kind := keysOf(root), kindOf(root)
 	switch {
-	case kind == Body && keys.exactly(bodySections...) > 0,
-		kind == Profile && keys.exactly(protocol.ProfileKeys()...) == len(keys),
-		kind == World && keys.exactly(worlds.Keys()...) == len(keys) && len(keys) > 0:
+	case kind == Body && keys.count(bodySections...) > 0,
+		kind == Profile && keys.count(protocol.ProfileKeys()...) == len(keys),
+		kind == World && keys.count(worlds.Keys()...) == len(keys) && len(keys) > 0:
 		return kind
-	case keys.areOfScenario(), wrapsScenario(root):
+	case keys.looksLikeScenario(), wrapsScenario(root):
 		return Scenario
 	}
 	return Foreign
 }
 
-// areOfScenario reports whether the keys are a scenario's, rather than those of
+// looksLikeScenario reports whether the keys are a scenario's, rather than those of
 // a similar file such as a load report.
-func (k topKeys) areOfScenario() bool {
-	return k.near("steps", "body") > 0 || k.near(scenarioMarks...) > 0 && 2*k.near(scenario.Keys()...) >= len(k)
+func (k topKeys) looksLikeScenario() bool {
+	return k.countSimilar("steps", "body") > 0 || k.countSimilar(typicalScenarioKeys...) > 0 && 2*k.countSimilar(scenario.Keys()...) >= len(k)
 }
 
 // wrapsScenario reports whether a scenario is an item or a value of root.
@@ -63,7 +63,7 @@ func wrapsScenario(root *yamlfile.Node) bool {
 	}
 	return slices.ContainsFunc(inner, func(node *yamlfile.Node) bool {
 		keys := keysOf(node)
-		return keys.exactly(scenarioMarks...) > 1 && keys.exactly(scenario.Keys()...) == len(keys)
+		return keys.count(typicalScenarioKeys...) > 1 && keys.count(scenario.Keys()...) == len(keys)
 	})
 }
 

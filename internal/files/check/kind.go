@@ -54,36 +54,36 @@ func KindOf(path string) Kind {
 
 // The top-level keys that tell the kinds apart.
 var (
-	scenarioMarks = []string{"steps", "faults", "always", "never", "thresholds", "chaos", "body", "duration"}
-	bodySections  = []string{"boards", "buses", "actuators", "sensors", "calibration", "sim"}
+	typicalScenarioKeys = []string{"steps", "faults", "always", "never", "thresholds", "chaos", "body", "duration"}
+	bodySections        = []string{"boards", "buses", "actuators", "sensors", "calibration", "sim"}
 )
 
 // kindOf prefers Scenario when in doubt. A test of a folder skips the other kinds,
 // so a scenario with a mistake would otherwise go unreported.
 func kindOf(root *yamlfile.Node) Kind {
 	keys := keysOf(root)
-	marks := keys.near(scenarioMarks...)
-	if keys.exactly("boards", "extends") > 0 {
+	typical := keys.countSimilar(typicalScenarioKeys...)
+	if keys.count("boards", "extends") > 0 {
 		// A body may have keys of its own, so one that a scenario also has is not enough.
 		body := root.Get("body")
-		if keys.near("steps") > 0 || body != nil && (!body.Present() || marks > 1) || marks > 0 && keys.exactly(bodySections...) == 0 {
+		if keys.countSimilar("steps") > 0 || body != nil && (!body.Present() || typical > 1) || typical > 0 && keys.count(bodySections...) == 0 {
 			return Scenario
 		}
 		return Body
 	}
 	others := slices.Concat(protocol.ProfileKeys(), worlds.Keys())
 	switch {
-	case marks > 0, keys.near(others...) > 0 && keys.exactly(scenario.Keys()...) > keys.exactly(others...):
+	case typical > 0, keys.countSimilar(others...) > 0 && keys.count(scenario.Keys()...) > keys.count(others...):
 		return Scenario
-	case keys.near(protocol.ProfileKeys()...) > 0:
+	case keys.countSimilar(protocol.ProfileKeys()...) > 0:
 		return Profile
-	case keys.near(worlds.Keys()...) > 0, root.Present() && root.Kind == yamlfile.Map && len(keys) == 0:
+	case keys.countSimilar(worlds.Keys()...) > 0, root.Present() && root.Kind == yamlfile.Map && len(keys) == 0:
 		return World
 	}
 	return Unknown
 }
 
-// topKeys is the top-level keys of a file.
+// topKeys holds the top-level keys of a file.
 type topKeys []string
 
 func keysOf(root *yamlfile.Node) (keys topKeys) {
@@ -93,8 +93,8 @@ func keysOf(root *yamlfile.Node) (keys topKeys) {
 	return keys
 }
 
-// exactly counts the keys that are among names.
-func (k topKeys) exactly(names ...string) (count int) {
+// count counts the keys that are among names.
+func (k topKeys) count(names ...string) (count int) {
 	for _, key := range k {
 		if slices.Contains(names, key) {
 			count++
@@ -103,8 +103,8 @@ func (k topKeys) exactly(names ...string) (count int) {
 	return count
 }
 
-// near counts the keys that are among names, or are a misspelling of one.
-func (k topKeys) near(names ...string) (count int) {
+// countSimilar counts the keys that are among names, or are a misspelling of one.
+func (k topKeys) countSimilar(names ...string) (count int) {
 	for _, key := range k {
 		if _, ok := suggest.Closest(key, names); ok {
 			count++

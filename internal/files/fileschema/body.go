@@ -10,8 +10,9 @@ import (
 	"github.com/isaac-tools/isaac-sim/physics"
 )
 
-// Outside sim, a body may have keys and names of its own, a profile may respell
-// ours, and a base file may supply them. So little is closed or required there.
+// body returns the schema of a body file. Outside sim it requires no key and
+// allows any, since a body may have keys and names of its own, a profile may
+// respell ours, and a base file may supply them.
 func body(d definitions) *schema {
 	id, board := text().doc("Its name."), text().doc("The id of its board; by default the primary.")
 	list := func(entry keys) *schema { return listOf(openMap(entry.with(keys{"id": id}))) }
@@ -32,7 +33,7 @@ func body(d definitions) *schema {
 			"kind":    suggested(bodies.ActuatorKinds...).doc("What a command means."),
 			"role":    suggested("drive_left", "drive_right").doc("The wheels that it turns, or a label."),
 			"board":   board,
-			"encoder": either(flag(), ofType("object", "array", "null")).doc("true, or a description of one, puts it in ENC."),
+			"encoder": either(boolean(), ofType("object", "array", "null")).doc("true, or a description of one, puts it in ENC."),
 		}).doc("The parts that CMD_ACTUATOR drives, in index order."),
 		"sensors": list(keys{
 			"role":    suggested(bodies.SensorClasses...).doc("What it reads. A suffix such as _front or _left places it."),
@@ -49,7 +50,7 @@ func calibrationTree() *schema {
 	for name, section := range calibration.Sections {
 		values := keys{}
 		for _, key := range section.Keys() {
-			values[key] = orEmpty(either(oneOrList(number()), flag()))
+			values[key] = orEmpty(either(oneOrList(number()), boolean()))
 		}
 		sections[name] = openMap(values)
 		if section.Kinds != nil {
@@ -64,7 +65,7 @@ func revision() *schema {
 	for r := bodies.Rev10; r <= bodies.Rev13; r++ {
 		revisions = append(revisions, r.String())
 	}
-	return either(offered(revisions), bareNumber(float64(bodies.Rev10)/10, float64(bodies.Rev13)/10))
+	return either(enum(revisions), bareNumber(float64(bodies.Rev10)/10, float64(bodies.Rev13)/10))
 }
 
 func simSection(d definitions) *schema {
@@ -86,7 +87,7 @@ func simSection(d definitions) *schema {
 		"cell":      modelled(spec.Cell.Params(), physics.CellModels()...).doc("The battery."),
 		"charger":   modelled(spec.Charger.Params(), spec.Charger.Model).doc("The charger chip."),
 		"gauge":     modelled(spec.Gauge.Params(), spec.Gauge.Model).doc("The fuel gauge chip."),
-		"ideal":     flag().doc("Turns off noise and the differences between units."),
+		"ideal":     boolean().doc("Turns off noise and the differences between units."),
 		"body_hash": ofType("string", "number").doc("64 hex digits, in place of the computed hash."),
 	})
 }
@@ -113,7 +114,7 @@ func part(d definitions, spec *physics.Spec) *schema {
 	}
 	known := keys{
 		"model":    choice(models...).doc("The product whose figures it starts from."),
-		"reversed": flag().doc("Swaps an actuator's wiring."),
+		"reversed": boolean().doc("Swaps an actuator's wiring."),
 		"follows":  text().doc("The id of the actuator that turns an encoder."),
 	}
 	for _, params := range kinds {

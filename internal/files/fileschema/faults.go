@@ -14,14 +14,14 @@ func fault(d definitions, name string, more keys) *schema {
 	return d.define(name, func() *schema {
 		kinds := choice(faults.KindNames()...)
 		for _, kind := range faults.Kinds {
-			kinds.AnyOf = append(kinds.AnyOf, offered([]string{kind.Name}).doc(kind.Doc))
+			kinds.AnyOf = append(kinds.AnyOf, enum([]string{kind.Name}).doc(kind.Doc))
 		}
 		common := more.with(keys{
 			"on":       suggested(slices.Concat(bodies.LinkNames, []string{"host", "primary", "cell"})...).doc("A link, a bus, a board, a part, or `cell`."),
 			"do":       kinds.doc("The kind of fault."),
 			"name":     text().doc("What `clear` can call it."),
 			"robots":   robots(),
-			"optional": flag().doc("It need not fire."),
+			"optional": boolean().doc("It need not fire."),
 		})
 		s := openMap(common, "on", "do")
 		for _, kind := range faults.Kinds {

@@ -11,16 +11,16 @@ import (
 )
 
 func scenarioSchema(d definitions) *schema {
-	inPlace := func(kind string, build func(definitions) *schema, builtIns []string) *schema {
+	inlineOrNamed := func(kind string, build func(definitions) *schema, builtIns []string) *schema {
 		return mapOr(d.define(kind, func() *schema { return build(d) }), suggested(builtIns...))
 	}
 	condition := keys{"that": expression().doc("A condition.")}
-	forbidden := condition.with(whereSeen()).with(keys{"frame": framePattern(d).doc("A frame that must never come.")})
+	forbidden := condition.with(frameFilterKeys()).with(keys{"frame": framePattern(d).doc("A frame that must never come.")})
 	needs := append(scenario.FeatureNames(), slices.Sorted(maps.Keys(scenario.Allowances))...)
 	return closedMap(keys{
 		"name":          text().doc("By default, the file's."),
-		"body":          oneOrList(inPlace("body", body, bodies.BuiltInNames())).doc("A path, a built-in, a body written in place, or a list of those."),
-		"world":         inPlace("world", world, worlds.BuiltInNames()).doc("A path, a built-in, or a world written in place."),
+		"body":          oneOrList(inlineOrNamed("body", body, bodies.BuiltInNames())).doc("A path, a built-in, a body written in place, or a list of those."),
+		"world":         inlineOrNamed("world", world, worlds.BuiltInNames()).doc("A path, a built-in, or a world written in place."),
 		"count":         integer(1, scenario.MaxRobots).doc("Robots of each body."),
 		"ramp":          text().doc("How fast the robots are switched on, such as 100/s."),
 		"transport":     oneOrList(choice(scenario.TransportNames()...)).doc("How the host reaches the robots."),
@@ -29,10 +29,10 @@ func scenarioSchema(d definitions) *schema {
 		"seed":          orEmpty(number()).doc("Fixes all randomness."),
 		"start":         choice("acknowledged", "boot").doc("When the steps begin."),
 		"duration":      d.duration().doc("How long the run lasts, from the start of the steps."),
-		"unregistered":  flag().doc("Puts every robot on the MQTT topic of its body hash."),
-		"unprovisioned": flag().doc("Keeps each robot off MQTT while it has no stored configuration."),
-		"auto_consent":  flag().doc("Presses `talk` after each pairing challenge."),
-		"activity":      flag().doc("Idle robots wander, press buttons and talk."),
+		"unregistered":  boolean().doc("Puts every robot on the MQTT topic of its body hash."),
+		"unprovisioned": boolean().doc("Keeps each robot off MQTT while it has no stored configuration."),
+		"auto_consent":  boolean().doc("Presses `talk` after each pairing challenge."),
+		"activity":      boolean().doc("Idle robots wander, press buttons and talk."),
 		"allow":         oneOrList(choice("unknown_rules")).doc("Lets a skill have rules that the board ignores."),
 		"needs":         oneOrList(suggested(needs...)).doc("What the board must have, or the scenario is skipped. Also `no FEATURE`, `since 1.2` or `before 1.2`."),
 		"steps":         steps(d).doc("Run in order."),

@@ -128,7 +128,7 @@ func exactlyOne(s *schema, names ...string) *schema {
 	return s
 }
 
-// when applies then to a map whose key spells name.
+// when applies the schema then to a map in which the value of key is name.
 func when(key, name string, then *schema) *schema {
 	return &schema{If: &schema{Properties: keys{key: matching(namePattern(name))}, Required: []string{key}}, Then: then}
 }

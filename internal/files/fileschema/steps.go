@@ -12,15 +12,15 @@ func robots() *schema { return oneOrList(text()).doc("Which robots: names, a num
 
 func expression() *schema { return ofType("string", "number", "boolean") }
 
-// timeLimit is a length of time, or that which a host is given to notice a fault.
-func timeLimit(d definitions) *schema { return either(d.duration(), offered([]string{"host_timeout"})) }
+// timeLimit is a length of time, or the time that a host is given to notice a fault.
+func timeLimit(d definitions) *schema { return either(d.duration(), enum([]string{"host_timeout"})) }
 
 func framePattern(d definitions) *schema {
 	return frame(d, "frame_pattern", slices.Concat(framespec.PatternKeys, []string{"on", "dir", "count"})...)
 }
 
-// whereSeen holds the keys that may stand beside a frame pattern.
-func whereSeen() keys {
+// frameFilterKeys holds the keys that may stand beside a frame pattern.
+func frameFilterKeys() keys {
 	return keys{"on": text().doc(frameKeyDocs["on"]), "dir": choice("to_host", "to_board", "both").doc("Which way the frame goes.")}
 }
 
@@ -30,7 +30,7 @@ func steps(d definitions) *schema {
 		beside := keys{
 			"for":      timeLimit(d).doc("How long the press lasts."),
 			"within":   timeLimit(d).doc("How long the program may take."),
-			"may_fail": flag().doc("The program need not exit 0."),
+			"may_fail": boolean().doc("The program need not exit 0."),
 			"steps":    steps(d).doc("The steps to repeat."),
 		}
 		step := &schema{Type: []string{"object"}, Others: false}
@@ -79,7 +79,7 @@ func stepValues(d definitions) keys {
 
 func expectation(d definitions) *schema {
 	return d.define("expectation", func() *schema {
-		return mapOr(exactlyOne(closedMap(whereSeen().with(keys{
+		return mapOr(exactlyOne(closedMap(frameFilterKeys().with(keys{
 			"that":        expression().doc("A condition."),
 			"frame":       framePattern(d).doc("A frame that must come."),
 			"no_frame":    framePattern(d).doc("A frame that must not come."),

@@ -20,10 +20,10 @@ const (
 	zero    = `[-+]?0*\.?0*`
 )
 
-// typeset lists the other ways to write a mark in a unit.
-var typeset = strings.NewReplacer("[uU]", "[uUµμ]", `\*`, "[*·]", `\^`+space+"2", `(\^2|²)`, "°", "[°º]")
+// unitVariants makes a unit's pattern also match signs such as µ, · and ².
+var unitVariants = strings.NewReplacer("[uU]", "[uUµμ]", `\*`, "[*·]", `\^`+space+"2", `(\^2|²)`, "°", "[°º]")
 
-func whole(pattern string) string { return "^" + space + "(" + pattern + ")" + space + "$" }
+func anchored(pattern string) string { return "^" + space + "(" + pattern + ")" + space + "$" }
 
 func matching(pattern string) *schema { return &schema{Type: []string{"string"}, Pattern: pattern} }
 
@@ -50,7 +50,7 @@ func namePattern(names ...string) string {
 	return "^" + gap + "(" + strings.Join(patterns, "|") + ")" + gap + "$"
 }
 
-func offered[S ~string](names []S) *schema {
+func enum[S ~string](names []S) *schema {
 	s := &schema{}
 	for _, name := range names {
 		if !slices.Contains(s.Enum, string(name)) {
@@ -62,21 +62,21 @@ func offered[S ~string](names []S) *schema {
 
 // choice offers names, and takes them in any case and with any separators.
 func choice[S ~string](names ...S) *schema {
-	plain := offered(names)
+	plain := enum(names)
 	return either(plain, matching(namePattern(plain.Enum...)))
 }
 
 // suggested offers names, and takes any other text too.
-func suggested[S ~string](names ...S) *schema { return either(offered(names), text()) }
+func suggested[S ~string](names ...S) *schema { return either(enum(names), text()) }
 
 // text is any scalar, since 7 and true are read as they were written.
 func text() *schema { return ofType("string", "number", "boolean", "null") }
 
-func flag() *schema {
+func boolean() *schema {
 	return either(ofType("boolean"), matching(namePattern(slices.Concat(yamlfile.TrueWords, yamlfile.FalseWords)...)))
 }
 
-func number() *schema { return &schema{Type: []string{"number", "string"}, Pattern: whole(numeric)} }
+func number() *schema { return &schema{Type: []string{"number", "string"}, Pattern: anchored(numeric)} }
 
 func between(low, high float64) *schema {
 	s := number()
@@ -98,14 +98,14 @@ func integer(low, high float64) *schema {
 func unitPattern(unit string) string {
 	var patterns []string
 	for _, symbol := range units.Symbols(unit) {
-		patterns = append(patterns, typeset.Replace(anyCase(symbol, space)))
+		patterns = append(patterns, unitVariants.Replace(anyCase(symbol, space)))
 	}
 	return "(" + strings.Join(patterns, "|") + ")"
 }
 
 // withUnit is text that matches pattern, or zero, which needs no unit.
 func withUnit(pattern, unit string) *schema {
-	s := matching(whole(pattern + "|" + zero))
+	s := matching(anchored(pattern + "|" + zero))
 	s.TypeError = "Write a number with its unit: " + units.Choices(unit) + "."
 	s.PatternError = s.TypeError
 	return &schema{If: bareNumber(0, 0), Else: s}

@@ -13,7 +13,7 @@ func world(d definitions) *schema {
 			"rounding": length.doc("Turns each corner into an arc of this radius."),
 		})), "size", "radius", "points")
 	}
-	stroke := keys{"closed": flag().doc("Joins the last of the points to the first.")}
+	stroke := keys{"closed": boolean().doc("Joins the last of the points to the first.")}
 	pose := keys{"at": point.doc("The place, as [x, y]."), "heading": angle.doc("Anticlockwise from the x axis.")}
 	return closedMap(keys{
 		"walls":     oneOrList(shape(stroke)).doc("Hollow shapes that stop robots, rays and light."),
@@ -36,7 +36,7 @@ func world(d definitions) *schema {
 		"floor":         share.doc("What a line sensor sees off the tape."),
 		"ambient_light": share.doc("What a light sensor sees far from any lamp."),
 		"temperature":   d.quantity("K").doc("Of the air and the cell at the start."),
-		"shared":        flag().doc("Puts all robots in one world."),
+		"shared":        boolean().doc("Puts all robots in one world."),
 		"spacing":       length.doc("Between the robots that a shared world places itself."),
 	}).doc("What surrounds a robot.")
 }

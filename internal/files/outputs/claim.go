@@ -114,7 +114,7 @@ func Claim(path string, kind *Kind) (*File, error) {
 	}
 	// A file that is refused is checked first, so that no lock is made beside it.
 	if _, err = f.check(); err == nil && !f.inFolder {
-		f.lock, err = takeLock(path, f.beside("lock"), kind)
+		f.lock, err = takeLock(path, f.hiddenPath("lock"), kind)
 	}
 	if err != nil {
 		unreserve(f.target, kind)
@@ -238,7 +238,7 @@ func keepsModes(folder string) bool {
 	return err != nil || !othersHaveAccess(info)
 }
 
-// explain words an error as "path: cause", without the name of a draft or a lock file.
+// explain formats an error as "path: cause", without the name of a draft or a lock file.
 func explain(path string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err

@@ -37,14 +37,14 @@ type File struct {
 // Path is the path as the user gave it.
 func (f *File) Path() string { return f.path }
 
-// beside names a hidden file that belongs to this output.
-func (f *File) beside(extension string) string {
+// hiddenPath returns the path of a hidden file beside the output.
+func (f *File) hiddenPath(extension string) string {
 	return filepath.Join(filepath.Dir(f.target), "."+filepath.Base(f.target)+"."+extension)
 }
 
 // draft is where the output is written until it is published. The name is fixed,
 // so that the next run clears away what a killed one left.
-func (f *File) draft() string { return f.beside("isaac-sim-draft") }
+func (f *File) draft() string { return f.hiddenPath("isaac-sim-draft") }
 
 // CanSeek reports whether what has been written can be changed. In a pipe it cannot.
 func (f *File) CanSeek() bool {

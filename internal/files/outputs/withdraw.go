@@ -17,7 +17,7 @@ func holdsResult(path string, kind *Kind) bool {
 }
 
 // withdrawn is where an earlier result is kept while a notice stands in its place.
-func (f *File) withdrawn() string { return f.beside("earlier") }
+func (f *File) withdrawn() string { return f.hiddenPath("earlier") }
 
 // replaceWithNotice moves an earlier result, if there is one, to a hidden file
 // until the next Save. It does so even if the disk has no room for the notice.

@@ -62,7 +62,7 @@ func speak(t *testing.T, which contract.Helper, fault string, length time.Durati
 			theirIn.Close()
 			theirOut.Close()
 		}()
-		return &host.Child{Stdin: ourIn, Stdout: ourOut, Process: process, LastWords: func() string { return "" }}, nil
+		return &host.Child{Stdin: ourIn, Stdout: ourOut, Process: process, LastStderr: func() string { return "" }}, nil
 	}})
 	result := make(chan error, 1)
 	go func() {

@@ -86,7 +86,7 @@ func (a *Adapter) Settle() {
 // ping waits for the daemon to answer, or for the bus to be lost, which serve notices.
 func (a *Adapter) ping() { a.conn.BusObject().Call(peerInterface+".Ping", 0) }
 
-// Close stops the bus, and fails if that was lost before. The links are closed first.
+// Close stops the bus, and fails if the bus was already lost. Close the links first.
 func (a *Adapter) Close() (err error) {
 	if !a.conn.Connected() {
 		err = errBusLost
@@ -120,7 +120,7 @@ func (a *Adapter) addFixedObjects() {
 		"RemoveDevice":        {in: []string{"o"}, run: a.whenPowered(a.removeDevice)},
 	})
 	a.object.writable = []string{"Alias", "Powered", "Discoverable", "Pairable"}
-	a.object.written = a.applyPower
+	a.object.afterSet = a.applyPower
 	a.object.publish()
 }
 

@@ -39,7 +39,7 @@ type object struct {
 	methods    methods
 	properties properties
 	writable   []string
-	written    func() // if set, it follows each Set
+	afterSet   func() // if not nil, it is called after each Set by a client
 }
 
 func (a *Adapter) newObject(path dbus.ObjectPath, iface string, initial properties, own methods) *object {
@@ -109,9 +109,9 @@ func (o *object) methodsOf(iface string) methods {
 		return o.methods
 	case propertiesInterface:
 		return methods{
-			"Get":    {in: []string{"s", "s"}, out: "v", run: o.get},
-			"GetAll": {in: []string{"s"}, out: "a{sv}", run: o.getAll},
-			"Set":    {in: []string{"s", "s", "v"}, run: o.write},
+			"Get":    {in: []string{"s", "s"}, out: "v", run: o.onGet},
+			"GetAll": {in: []string{"s"}, out: "a{sv}", run: o.onGetAll},
+			"Set":    {in: []string{"s", "s", "v"}, run: o.onSet},
 		}
 	case introspectableInterface:
 		return methods{"Introspect": {out: "s", run: o.introspect}}
@@ -142,8 +142,8 @@ func (a *Adapter) dispatch(c call) {
 	c.fail(busFailure("UnknownMethod", fmt.Sprintf("isaac-sim has no method %s.%s(%s) on %s", wanted, member, c.signature(), path)))
 }
 
-// named finds the property of a Get or Set, or else fails the call.
-func (o *object) named(c call) (name string, ok bool) {
+// findProperty finds the property of a Get or Set, or else fails the call.
+func (o *object) findProperty(c call) (name string, ok bool) {
 	name = c.Body[1].(string)
 	if _, ok = o.properties[name]; !ok || c.Body[0] != o.iface {
 		c.fail(busFailure("InvalidArgs", fmt.Sprintf("No such property '%s'", name)))
@@ -152,13 +152,13 @@ func (o *object) named(c call) (name string, ok bool) {
 	return name, true
 }
 
-func (o *object) get(c call) {
-	if name, ok := o.named(c); ok {
+func (o *object) onGet(c call) {
+	if name, ok := o.findProperty(c); ok {
 		c.reply(o.properties[name])
 	}
 }
 
-func (o *object) getAll(c call) {
+func (o *object) onGetAll(c call) {
 	if all, ok := o.contents()[c.Body[0].(string)]; ok {
 		c.reply(all)
 	} else {
@@ -166,8 +166,8 @@ func (o *object) getAll(c call) {
 	}
 }
 
-func (o *object) write(c call) {
-	name, ok := o.named(c)
+func (o *object) onSet(c call) {
+	name, ok := o.findProperty(c)
 	switch value := c.Body[2].(dbus.Variant); {
 	case !ok:
 	case !slices.Contains(o.writable, name):
@@ -181,8 +181,8 @@ func (o *object) write(c call) {
 		if value.Value() != o.properties[name].Value() {
 			o.set(name, value)
 		}
-		if o.written != nil {
-			o.written()
+		if o.afterSet != nil {
+			o.afterSet()
 		}
 		c.reply()
 	}

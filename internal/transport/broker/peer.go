@@ -31,11 +31,11 @@ type peer struct {
 	out      *outbox.Conn
 	clientID string
 	client   atomic.Pointer[mochi.Client] // set once CONNACK is queued
-	gone     chan struct{}                // closed once mochi has cleared up
+	ended    chan struct{}                // closed once mochi has cleared up
 }
 
 func (b *Broker) serve(ctx context.Context, socket net.Conn) {
-	p := &peer{Conn: socket, broker: b, out: outbox.NewGathering(socket, backlogBytes, gather), gone: make(chan struct{})}
+	p := &peer{Conn: socket, broker: b, out: outbox.NewGathering(socket, backlogBytes, gather), ended: make(chan struct{})}
 	defer p.out.Close()
 	defer context.AfterFunc(ctx, p.out.Interrupt)()
 
@@ -46,7 +46,7 @@ func (b *Broker) serve(ctx context.Context, socket net.Conn) {
 		delete(b.peers, p.clientID)
 	}
 	b.mu.Unlock()
-	close(p.gone)
+	close(p.ended)
 }
 
 // connectedClient returns the client with an id, and whether it is on a socket
@@ -56,8 +56,8 @@ func (b *Broker) connectedClient(id string) (client *mochi.Client, connected boo
 	if !known || client.Closed() {
 		return nil, false
 	}
-	p, remote := client.Net.Conn.(*peer)
-	return client, remote && p.client.Load() != nil
+	p, isSocket := client.Net.Conn.(*peer)
+	return client, isSocket && p.client.Load() != nil
 }
 
 func (p *peer) Read(data []byte) (int, error) { return p.out.Read(data) }
@@ -100,12 +100,12 @@ func (p *peer) takeID(clientID string) {
 		return
 	}
 	select {
-	case <-previous.gone:
+	case <-previous.ended:
 	case <-time.After(leaveGrace):
 		if client := previous.client.Load(); client != nil {
 			_ = b.mochi.DisconnectClient(client, packets.ErrSessionTakenOver) // returns the reason that it is given
 		}
 		previous.out.Interrupt()
-		<-previous.gone
+		<-previous.ended
 	}
 }

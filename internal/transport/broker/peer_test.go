@@ -53,7 +53,7 @@ func TestNewConnectionWaitsUntilTheOldOneUnderItsIDIsClearedUp(t *testing.T) {
 	b.mu.Unlock()
 	join(t, b, connect)
 	select {
-	case <-oldPeer.gone:
+	case <-oldPeer.ended:
 	default:
 		t.Error("CONNACK came while the old connection could still remove subscriptions")
 	}

@@ -35,7 +35,7 @@ type Conn struct {
 	mu       sync.Mutex
 	queue    []byte
 	spare    []byte // takes the queue's place while that is being written
-	writing  int    // bytes in the drain goroutine's hands
+	writing  int    // bytes that the drain goroutine is writing
 	draining bool
 	drained  sync.Cond
 	shut     bool // closing or broken: nothing more is queued

@@ -24,7 +24,7 @@ const privatePrefix = "isaac-sim-pty-"
 // lockFlags open a path to lock it, without following a symlink or waiting on a FIFO.
 const lockFlags = os.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK
 
-// folders records the folders that a hub has made for links.
+// folders records the folders that a hub has made for symlinks.
 type folders struct {
 	private *flock.Flock // locked for as long as the hub runs; nil until needed
 	made    []string     // parents before their children

@@ -38,13 +38,13 @@ var defaultTiming = timing{
 }
 
 // Hub holds what the ports of one process share: the watcher of opens and the
-// folders for links. Its methods may be called from any goroutine.
+// folders for symlinks. Its methods may be called from any goroutine.
 type Hub struct {
 	watcher *watcher
 	timing  timing
 
 	mu      sync.Mutex
-	ports   map[string]*Port // by the path of the link
+	ports   map[string]*Port // by the path of the symlink
 	folders folders
 	closed  bool
 }
@@ -83,16 +83,16 @@ func (h *Hub) newPort(name, link string) (*Port, error) {
 	if h.ports[path] != nil {
 		return nil, fmt.Errorf("%s is already the link of another robot", path)
 	}
-	port := &Port{hub: h, link: symlink{path: path}, requested: make(chan struct{}, 1), plugged: true}
+	port := &Port{hub: h, symlink: symlink{path: path}, requested: make(chan struct{}, 1), plugged: true}
 	port.out.stall = h.timing.stall
 	// The private folder's own lock covers the links in it.
 	if link != "" {
-		if err := port.link.claim(); err != nil {
+		if err := port.symlink.claim(); err != nil {
 			return nil, err
 		}
 	}
 	if err := port.plug(); err != nil {
-		return nil, errors.Join(err, port.link.release())
+		return nil, errors.Join(err, port.symlink.release())
 	}
 	h.ports[path] = port
 	return port, nil

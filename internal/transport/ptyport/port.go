@@ -17,7 +17,7 @@ import (
 // pseudo-terminals. The methods only queue frames and leave it requests.
 type Port struct {
 	hub       *Hub
-	link      symlink
+	symlink   symlink
 	requested chan struct{} // wakes the goroutine while there is no terminal
 	running   sync.WaitGroup
 	closing   sync.Once
@@ -33,7 +33,7 @@ type Port struct {
 var _ transport.Link = (*Port)(nil)
 
 // Path returns the absolute path of the symlink that hosts open.
-func (p *Port) Path() string { return p.link.path }
+func (p *Port) Path() string { return p.symlink.path }
 
 // Start implements transport.Link.
 func (p *Port) Start(robot transport.Robot) {
@@ -59,7 +59,7 @@ func (p *Port) Flush() {
 // Dropped implements transport.Link.
 func (p *Port) Dropped() uint64 { return p.out.dropped.Load() }
 
-// Open implements transport.Link. The link reappears soon after it returns.
+// Open implements transport.Link. The symlink reappears soon after it returns.
 // If that fails, the robot gets one Down with the cause and the port keeps
 // trying.
 func (p *Port) Open(string) {
@@ -87,7 +87,7 @@ func (p *Port) Close() (err error) {
 		p.signalRequest()
 		p.mu.Unlock()
 		p.running.Wait()
-		err = errors.Join(p.unplug(), p.link.release())
+		err = errors.Join(p.unplug(), p.symlink.release())
 		p.hub.forget(p)
 	})
 	return err
@@ -155,13 +155,13 @@ func (p *Port) replug(robot transport.Robot) bool {
 	}
 }
 
-// plug publishes the link last, so that no host finds a half-made terminal.
+// plug publishes the symlink last, so that no host finds a half-made terminal.
 func (p *Port) plug() error {
 	term, err := openTerminal(p.hub.watcher)
 	if err != nil {
 		return err
 	}
-	if err := p.link.publish(term.slavePath); err != nil {
+	if err := p.symlink.publish(term.slavePath); err != nil {
 		return errors.Join(err, term.close())
 	}
 	p.mu.Lock()
@@ -170,7 +170,7 @@ func (p *Port) plug() error {
 	return nil
 }
 
-// unplug withdraws the link first: once the terminal is closed, its number
+// unplug withdraws the symlink first: once the terminal is closed, its number
 // goes to the next one that anybody opens.
 func (p *Port) unplug() error {
 	p.mu.Lock()
@@ -181,5 +181,5 @@ func (p *Port) unplug() error {
 	if term == nil {
 		return nil
 	}
-	return errors.Join(p.link.withdraw(), term.close())
+	return errors.Join(p.symlink.withdraw(), term.close())
 }

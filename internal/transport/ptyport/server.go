@@ -39,13 +39,13 @@ type server struct {
 // serve returns when the terminal must be closed: on Hangup, on Close, or to
 // replace it. If a session is still attached, the caller must call Down.
 func (s *server) serve() error {
-	if err := s.term.drive(s.step); err != nil {
+	if err := s.term.loop(s.step); err != nil {
 		return err
 	}
 	if s.phase != attached {
 		return nil
 	}
-	if err := s.port.link.withdraw(); err != nil {
+	if err := s.port.symlink.withdraw(); err != nil {
 		return err
 	}
 	return s.linger()
@@ -231,7 +231,7 @@ func (s *server) reportFlush() {
 // closing the master discards them. Close cuts it short.
 func (s *server) linger() error {
 	until := time.Now().Add(s.timing.linger)
-	return s.term.drive(func() (due time.Time, done bool) {
+	return s.term.loop(func() (due time.Time, done bool) {
 		for {
 			s.term.woken.Store(false)
 			in := s.read()

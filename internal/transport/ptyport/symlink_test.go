@@ -141,7 +141,7 @@ func TestALinkIsTakenOverOnlyFromADeadSimulator(t *testing.T) {
 	bystander, err := hub.NewPort("bystander", "")
 	check(t, err)
 	check(t, os.Remove(path))
-	check(t, os.Symlink(bystander.link.target, path))
+	check(t, os.Symlink(bystander.symlink.target, path))
 
 	port, err := hub.NewPort("robot", path)
 	check(t, err)

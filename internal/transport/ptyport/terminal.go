@@ -22,7 +22,7 @@ type terminal struct {
 	slavePath string
 	settings  unix.Termios // raw, as every host should find them
 	watch     *watch
-	woken     atomic.Bool // set by wake; the step that drive calls clears it
+	woken     atomic.Bool // set by wake; the step that loop calls clears it
 	packet    []byte
 }
 
@@ -43,7 +43,7 @@ type input struct {
 	drained bool // data is all that there was
 }
 
-// visits is what has happened to the slave since it was last asked.
+// visits describes the opens of the slave since the last collect or recount.
 type visits struct {
 	opens       int
 	openedAlone bool // one of the opens found nobody else holding the slave
@@ -120,15 +120,16 @@ func (t *terminal) close() error {
 	return t.master.Close()
 }
 
-// wake makes drive call its step soon.
+// wake makes loop call its step soon.
 func (t *terminal) wake() {
 	t.woken.Store(true)
 	_ = t.master.SetReadDeadline(time.Unix(1, 0)) // fails only once closed
 }
 
-// drive calls step until it is done, and sleeps in between until the master is readable, wake is called or the due time, if not zero, comes. The poller is
-// edge-triggered, so step must leave nothing unread.
-func (t *terminal) drive(step func() (due time.Time, done bool)) error {
+// loop calls step until it reports that it is done. Between calls it sleeps until
+// the master is readable, wake is called, or step's due time comes, if that is not
+// zero. The poller is edge-triggered, so step must leave nothing unread.
+func (t *terminal) loop(step func() (due time.Time, done bool)) error {
 	conn, err := t.master.SyscallConn()
 	if err != nil {
 		return err

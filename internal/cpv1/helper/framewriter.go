@@ -10,14 +10,14 @@ import (
 )
 
 const (
-	// wireFrames holds a full capture queue, and the reports around it.
-	wireFrames = 256
+	// maxQueuedFrames holds a full capture queue, and the reports around it.
+	maxQueuedFrames = 256
 	// flushGrace is how long a stopped helper waits for its host to read.
 	flushGrace = time.Second
 )
 
-// wire writes frames in order, so that a host that stops reading does not stop the clock.
-type wire struct {
+// frameWriter writes frames in order, so that a host that stops reading does not stop the clock.
+type frameWriter struct {
 	ctx     context.Context
 	queue   chan queued
 	spare   chan []byte
@@ -31,9 +31,9 @@ type queued struct {
 	isAudio bool
 }
 
-// newWire calls broken once out can no longer be written.
-func newWire(ctx context.Context, out io.Writer, broken func()) *wire {
-	w := &wire{ctx: ctx, queue: make(chan queued, wireFrames), spare: make(chan []byte, wireFrames), flushed: make(chan struct{})}
+// newFrameWriter calls broken once out can no longer be written.
+func newFrameWriter(ctx context.Context, out io.Writer, broken func()) *frameWriter {
+	w := &frameWriter{ctx: ctx, queue: make(chan queued, maxQueuedFrames), spare: make(chan []byte, maxQueuedFrames), flushed: make(chan struct{})}
 	go func() {
 		defer close(w.flushed)
 		for item := range w.queue {
@@ -49,7 +49,7 @@ func newWire(ctx context.Context, out io.Writer, broken func()) *wire {
 	return w
 }
 
-func (w *wire) put(item queued) {
+func (w *frameWriter) put(item queued) {
 	if len(w.queue) < cap(w.queue) {
 		w.queue <- item // also after a stop, for the last reports
 		return
@@ -60,12 +60,12 @@ func (w *wire) put(item queued) {
 	}
 }
 
-func (w *wire) send(t cpv1.Type, message cpv1.Message) {
+func (w *frameWriter) send(t cpv1.Type, message cpv1.Message) {
 	data, _ := cpv1.AppendMessage(nil, t, message) // our messages are short and plain
 	w.put(queued{data: data})
 }
 
-func (w *wire) sendAudio(audio cpv1.Audio) error {
+func (w *frameWriter) sendAudio(audio cpv1.Audio) error {
 	var buffer []byte
 	if len(w.spare) > 0 {
 		buffer = <-w.spare
@@ -79,7 +79,7 @@ func (w *wire) sendAudio(audio cpv1.Audio) error {
 }
 
 // close waits until all is written, or for flushGrace after a stop.
-func (w *wire) close() {
+func (w *frameWriter) close() {
 	close(w.queue)
 	select {
 	case <-w.flushed:
@@ -91,9 +91,9 @@ func (w *wire) close() {
 	}
 }
 
-var damages = []Kind{oversizedFrame, badMagic, badVersion, badJSON, typeMismatch, truncatedFrame}
+var frameFaults = []Kind{oversizedFrame, badMagic, badVersion, badJSON, typeMismatch, truncatedFrame}
 
-// damagedFrame returns a Status frame with one of damages.
+// damagedFrame returns a Status frame with one of frameFaults.
 func damagedFrame(kind Kind) []byte {
 	payload := `{"type":"status"}`
 	switch kind {
