@@ -58,8 +58,8 @@ func TestAToneGoesRoundThroughCPV1Helpers(t *testing.T) {
 			sim, ready := simulator(t, args...)
 			sim.await("helper is engaged")
 			sim.await("helper is ready")
-			for _, errand := range []string{"record", "play"} {
-				start(t, exec.Command("isaac-sim", "host", errand, heard, "--tcp", ready.Robots[0].TCP)).wantExit(0)
+			for _, operation := range []string{"record", "play"} {
+				start(t, exec.Command("isaac-sim", "host", operation, heard, "--tcp", ready.Robots[0].TCP)).wantExit(0)
 			}
 			sent := transporttest.Must(userfiles.Sound(heard))(t)
 			var got []int16

@@ -25,8 +25,8 @@ steps: [expect: paired and provisioned and skill.state == loaded and display.rot
 	sim, ready := simulator(t, append(flags, "--body", "isaac")...)
 	where := " --tcp " + ready.Robots[0].TCP
 	key := pair(t, where)
-	for _, errand := range []string{"provision net.yaml", "calibrate cal.yaml", "skill wander"} {
-		hostDoes(t, folder, 0, errand+where)
+	for _, operation := range []string{"provision net.yaml", "calibrate cal.yaml", "skill wander"} {
+		hostDoes(t, folder, 0, operation+where)
 	}
 	sim.stop()
 

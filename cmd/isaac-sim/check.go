@@ -17,7 +17,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-func newCheckCommand(profileFile *profileFlag) *cobra.Command {
+func newCheckCommand() *cobra.Command {
 	var frameFiles []string
 	cmd := &cobra.Command{
 		Use:   "check [PATH…]",
@@ -30,7 +30,7 @@ func newCheckCommand(profileFile *profileFlag) *cobra.Command {
 			if len(paths)+len(frameFiles) == 0 {
 				return errors.New("name the files or folders to check, or give --frames FILE")
 			}
-			profile, err := profileFile.load(cmd)
+			profile, err := loadProfile(cmd, profilePath(cmd))
 			if err != nil {
 				return err
 			}

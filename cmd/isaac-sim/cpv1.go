@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
-	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/contract"
 	"github.com/isaac-tools/isaac-sim/internal/cpv1/helper"
@@ -162,8 +161,7 @@ func newHelperCheckCommand() *cobra.Command {
 			var tally report.Tally
 			host.Check(ctx, program, host.CheckOptions{Policy: policy, Listen: listen.Duration, Report: func(grade host.Grade) {
 				tally.Add(grade.Status)
-				label := map[scenario.Status]string{scenario.Passed: "ok", scenario.Failed: "FAIL", scenario.Skipped: "skip"}[grade.Status]
-				fmt.Fprintf(cmd.OutOrStdout(), "%-4s  %s\n", label, plaintext.Line(strings.TrimSuffix(grade.Name+": "+grade.Reason, ": ")))
+				fmt.Fprintf(cmd.OutOrStdout(), "%s  %s\n", report.Labels[grade.Status], plaintext.Line(strings.TrimSuffix(grade.Name+": "+grade.Reason, ": ")))
 			}})
 			fmt.Fprintln(cmd.OutOrStdout(), tally)
 			if tally.Failed > 0 || ctx.Err() != nil {

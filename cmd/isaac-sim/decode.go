@@ -21,14 +21,13 @@ import (
 )
 
 type decodeCommand struct {
-	profile          *profileFlag
 	format, body     string
 	types            []string
 	raw, check, cpv1 bool
 }
 
-func newDecodeCommand(profile *profileFlag) *cobra.Command {
-	d := &decodeCommand{profile: profile}
+func newDecodeCommand() *cobra.Command {
+	d := &decodeCommand{}
 	cmd := &cobra.Command{
 		Use:   "decode [FILE|-]",
 		Short: "Validate a recording, a raw capture or a CPV1 stream, or print it as text, JSON Lines or CSV",
@@ -54,7 +53,7 @@ func (d *decodeCommand) options(cmd *cobra.Command, format decode.Format) (optio
 	if d.raw {
 		options.Input = decode.Raw
 	}
-	if options.Profile, err = d.profile.load(cmd); err != nil {
+	if options.Profile, err = loadProfile(cmd, profilePath(cmd)); err != nil {
 		return options, err
 	}
 	if len(d.types) > 0 {
@@ -100,7 +99,7 @@ func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if d.check {
-		summary, err := decode.Check(source, options.Input)
+		summary, err := options.Input.Scan(source, func(*decode.Item) {})
 		if err != nil {
 			return userfiles.Explain(name, err)
 		}

@@ -14,7 +14,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/units"
-	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
 func explainFlagError(cmd *cobra.Command, err error) error {
@@ -81,15 +80,7 @@ func (d *durationFlag) limit(ctx context.Context) (context.Context, context.Canc
 	return context.WithTimeout(ctx, d.Duration)
 }
 
-// profileFlag is --profile, which every command takes.
-type profileFlag struct{ given string }
-
-func (p *profileFlag) register(root *cobra.Command) {
-	root.PersistentFlags().StringVar(&p.given, "profile", "", "a `FILE` that overrides parts of the wire profile (or ISAAC_SIM_PROFILE)")
-}
-
-func (p *profileFlag) path() string { return cmp.Or(p.given, os.Getenv("ISAAC_SIM_PROFILE")) }
-
-func (p *profileFlag) load(cmd *cobra.Command) (*protocol.Profile, error) {
-	return loadProfile(cmd, p.path())
+// profilePath returns the file that --profile, which every command takes, or its variable names.
+func profilePath(cmd *cobra.Command) string {
+	return cmp.Or(cmd.Flag("profile").Value.String(), os.Getenv("ISAAC_SIM_PROFILE"))
 }

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -14,27 +12,16 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/report"
 )
 
-var hostReportFile = &outputs.Kind{Name: "a host's report", Text: true, Matches: func(content io.Reader) bool {
-	var report struct {
-		Robots, Unreadable, Lost *int
-		RoundTrip                *struct{} `json:"ping_rtt_ms"`
-	}
-	decoder := json.NewDecoder(content)
-	return decoder.Decode(&report) == nil && !decoder.More() &&
-		report.Robots != nil && report.Unreadable != nil && report.Lost != nil && report.RoundTrip != nil
-}}
-
 type hostCommand struct {
 	boardAddress
-	profile        *profileFlag
 	report         string
 	body, bodyHash string
 	duration       durationFlag
 	options        refhost.Options
 }
 
-func newHostCommand(profile *profileFlag) *cobra.Command {
-	h := &hostCommand{profile: profile}
+func newHostCommand() *cobra.Command {
+	h := &hostCommand{}
 	cmd := &cobra.Command{
 		Use:   "host",
 		Short: "A reference host: shows a robot's frames, and drives it with the arrow keys",
@@ -63,13 +50,13 @@ func newHostCommand(profile *profileFlag) *cobra.Command {
 }
 
 func (h *hostCommand) run(cmd *cobra.Command) (err error) {
-	yieldStdout(cmd, h.report)
+	reserveStdout(cmd, h.report)
 	options := h.options
 	options.Keys, options.Out, options.Log = os.Stdin, cmd.OutOrStdout(), cmd.ErrOrStderr()
 	if options.Connection, err = h.connection(); err != nil {
 		return err
 	}
-	if options.Profile, err = h.profile.load(cmd); err != nil {
+	if options.Profile, err = loadProfile(cmd, profilePath(cmd)); err != nil {
 		return err
 	}
 	if h.body != "" {
@@ -87,7 +74,7 @@ func (h *hostCommand) run(cmd *cobra.Command) (err error) {
 	if err := options.Check(); err != nil {
 		return err
 	}
-	file, err := outputs.Claim(h.report, hostReportFile)
+	file, err := outputs.Claim(h.report, refhost.TallyFile)
 	if err != nil {
 		return err
 	}

@@ -87,8 +87,7 @@ func (w *watchedStdout) Write(data []byte) (int, error) {
 }
 
 func newRootCommand() *cobra.Command {
-	profile := new(profileFlag)
-	root := newRunCommand(profile)
+	root := newRunCommand()
 	root.Use, root.Version = "isaac-sim", buildVersion()
 	root.Short = "Virtual robots that speak the Isaac protocol"
 	root.Long = "isaac-sim runs virtual robots that speak the Isaac protocol on serial ports, TCP, MQTT and BLE.\n" +
@@ -100,11 +99,11 @@ func newRootCommand() *cobra.Command {
 		}
 		return explainFlagError(cmd, err)
 	})
-	profile.register(root)
+	root.PersistentFlags().String("profile", "", "a `FILE` that overrides parts of the wire profile (or ISAAC_SIM_PROFILE)")
 	root.AddCommand(
-		newRunCommand(profile), newCtlCommand(), newTestCommand(profile), newHostCommand(profile), newCheckCommand(profile),
-		newProfileCommand(profile), newReportCommand(), newExampleCommand(), newSchemaCommand(),
-		newDecodeCommand(profile), newReplayCommand(profile), newCPV1Command(),
+		newRunCommand(), newCtlCommand(), newTestCommand(), newHostCommand(), newCheckCommand(),
+		newProfileCommand(), newReportCommand(), newExampleCommand(), newSchemaCommand(),
+		newDecodeCommand(), newReplayCommand(), newCPV1Command(),
 	)
 	addCompletion(root)
 	return root

@@ -30,7 +30,7 @@ func (h *hostCommand) newOperation(use, short string, args cobra.PositionalArgs,
 		if err != nil {
 			return err
 		}
-		profile, err := h.profile.load(cmd)
+		profile, err := loadProfile(cmd, profilePath(cmd))
 		if err != nil {
 			return err
 		}
@@ -171,7 +171,7 @@ func (h *hostCommand) newRecord() *cobra.Command {
 	var file *outputs.File
 	cmd := h.newOperation("record FILE.wav", "Save what the microphone hears while talk is held", cobra.ExactArgs(1),
 		func(cmd *cobra.Command, args []string) (_ operation, err error) {
-			yieldStdout(cmd, args[0])
+			reserveStdout(cmd, args[0])
 			if file, err = outputs.Claim(args[0], userfiles.WAVFile); file == nil {
 				return nil, cmp.Or(err, errors.New("name the WAV file to write"))
 			}

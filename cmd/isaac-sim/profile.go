@@ -7,19 +7,20 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-func newProfileCommand(profile *profileFlag) *cobra.Command {
+func newProfileCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "profile",
 		Short: "Print the wire profile: every type id, layout and table that we assumed",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			var overrides []byte
-			if profile.path() != "" {
-				if overrides, err = userfiles.Read(profile.path()); err != nil {
+			path := profilePath(cmd)
+			if path != "" {
+				if overrides, err = userfiles.Read(path); err != nil {
 					return err
 				}
 			}
-			text, err := protocol.ProfileText(profile.path(), overrides)
+			text, err := protocol.ProfileText(path, overrides)
 			if err != nil {
 				return err
 			}

@@ -32,8 +32,7 @@ var (
 )
 
 type replayCommand struct {
-	profile *profileFlag
-	side    string
+	side string
 
 	transports         transportFlags
 	board              replay.BoardOptions
@@ -45,8 +44,8 @@ type replayCommand struct {
 	trace, autoConsent    bool
 }
 
-func newReplayCommand(profile *profileFlag) *cobra.Command {
-	r := &replayCommand{profile: profile}
+func newReplayCommand() *cobra.Command {
+	r := &replayCommand{}
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Play a recording's board to a live host, or its host into a simulated robot",
@@ -87,7 +86,7 @@ func (r *replayCommand) run(cmd *cobra.Command, path string) error {
 	if err := refuseOtherSide(cmd, side); err != nil {
 		return err
 	}
-	profile, err := r.profile.load(cmd)
+	profile, err := loadProfile(cmd, profilePath(cmd))
 	if err != nil {
 		return err
 	}
@@ -96,7 +95,7 @@ func (r *replayCommand) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	outputs.Protect(path)
-	yieldStdout(cmd, r.readyFile, r.recordTo)
+	reserveStdout(cmd, r.readyFile, r.recordTo)
 	if side == boardSide {
 		return r.playBoard(cmd, recording)
 	}
@@ -139,13 +138,11 @@ func (r *replayCommand) playBoard(cmd *cobra.Command, recording *replay.Recordin
 		return err
 	}
 	warn(cmd, recording.Warnings())
-	var readyFile *fleet.ReadyFile
-	if r.readyFile != "" {
-		if readyFile, err = fleet.ClaimReadyFile(r.readyFile); err != nil {
-			return err
-		}
-		defer readyFile.Remove()
+	readyFile, err := fleet.ClaimReadyFile(r.readyFile)
+	if err != nil {
+		return err
 	}
+	defer readyFile.Remove()
 	ctx, stop := untilInterrupted()
 	defer stop()
 	ports, err := fleet.OpenPorts(options.Transports, board.Entry)
@@ -153,10 +150,8 @@ func (r *replayCommand) playBoard(cmd *cobra.Command, recording *replay.Recordin
 		return broke(err)
 	}
 	fmt.Fprint(cmd.OutOrStdout(), board.Summary(), ports.Summary())
-	if readyFile != nil {
-		if err := readyFile.Write(ports.Ready); err != nil {
-			return broke(errors.Join(err, ports.Close()))
-		}
+	if err := readyFile.Write(ports.Ready); err != nil {
+		return broke(errors.Join(err, ports.Close()))
 	}
 	log := logbook.New(cmd.ErrOrStderr())
 	defer log.Close()

@@ -31,14 +31,6 @@ func (f *reportFlags) register(cmd *cobra.Command) {
 // isWanted reports whether a report or a threshold was asked for.
 func (f *reportFlags) isWanted() bool { return f.file != "" || f.texts != nil }
 
-// check reads the thresholds and claims the file, which the caller closes.
-func (f *reportFlags) check(cmd *cobra.Command, result resultFlag) error {
-	if err := f.parseThresholds(); err != nil {
-		return err
-	}
-	return f.claim(cmd, result)
-}
-
 func (f *reportFlags) parseThresholds() (err error) {
 	if f.thresholds, err = scenario.ParseThresholds(f.texts); err != nil {
 		return fmt.Errorf("--threshold: %w\n%s", err, thresholdScope)
@@ -46,9 +38,10 @@ func (f *reportFlags) parseThresholds() (err error) {
 	return nil
 }
 
-func (f *reportFlags) claim(cmd *cobra.Command, result resultFlag) (err error) {
-	yieldStdout(cmd, f.file)
-	f.output, err = outputs.Claim(f.file, result.kind)
+// claim claims the report's file, which the caller closes.
+func (f *reportFlags) claim(cmd *cobra.Command, kind *outputs.Kind) (err error) {
+	reserveStdout(cmd, f.file)
+	f.output, err = outputs.Claim(f.file, kind)
 	return err
 }
 
@@ -103,7 +96,7 @@ func newReportCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			outputs.Protect(files...)
-			if err := flags.claim(cmd, mergedResult); err != nil {
+			if err := flags.claim(cmd, loadreport.MergedFile); err != nil {
 				return err
 			}
 			defer flags.output.Close()
@@ -117,14 +110,17 @@ func newReportCommand() *cobra.Command {
 					return userfiles.Explain(file, err)
 				}
 			}
-			for i := 0; i < len(whole.Thresholds) && !cmd.Flags().Changed("threshold"); i++ {
-				flags.texts = append(flags.texts, whole.Thresholds[i].Text)
+			hasOwn := flags.texts != nil
+			if !hasOwn {
+				for _, threshold := range whole.Thresholds {
+					flags.texts = append(flags.texts, threshold.Text)
+				}
 			}
 			if err := flags.parseThresholds(); err != nil {
 				return err
 			}
-			// Without --threshold, the parts' own include any that a silent host failed.
-			return flags.conclude(cmd, whole, cmd.Flags().Changed("threshold"))
+			// The parts' thresholds already include the one that a silent host fails.
+			return flags.conclude(cmd, whole, hasOwn)
 		},
 	}
 	flags.register(cmd)

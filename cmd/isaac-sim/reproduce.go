@@ -15,7 +15,7 @@ import (
 
 // repeatedFlags writes the flags that the user gave, as they could be typed
 // again: all but --seed and leftOut, and with no password in --mqtt.
-func repeatedFlags(cmd *cobra.Command, profile *profileFlag, mqtt *mqttFlags, leftOut ...string) (words []string) {
+func repeatedFlags(cmd *cobra.Command, mqtt *mqttFlags, leftOut ...string) (words []string) {
 	add := func(name string, values ...string) {
 		for _, value := range values {
 			if value != "" {
@@ -39,7 +39,7 @@ func repeatedFlags(cmd *cobra.Command, profile *profileFlag, mqtt *mqttFlags, le
 		add("mqtt", target.URL())
 		add("mqtt-user", target.Username)
 	}
-	add("profile", profile.path()) // it may have come from the environment
+	add("profile", profilePath(cmd)) // it may have come from the environment
 	return words
 }
 

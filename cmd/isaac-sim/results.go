@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
-	"github.com/isaac-tools/isaac-sim/internal/recording/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
 )
@@ -23,21 +21,22 @@ type resultFlag struct {
 }
 
 var (
-	junitResult  = resultFlag{"--junit", report.JUnitFile, report.NoVerdictJUnit}
-	testResult   = resultFlag{"--report", report.JSONFile, report.NoVerdictJSON}
-	runResult    = resultFlag{"--report", loadreport.File, loadreport.NoVerdict}
-	mergedResult = resultFlag{"--report", loadreport.MergedFile, loadreport.NoVerdict}
+	junitResult = resultFlag{"--junit", report.JUnitFile, report.NoVerdictJUnit}
+	runResult   = resultFlag{"--report", loadreport.File, loadreport.NoVerdict}
 
+	// resultFlags lists them by command.
 	resultFlags = map[string][]resultFlag{
-		"isaac-sim": {runResult, junitResult}, "isaac-sim run": {runResult},
-		"isaac-sim test": {junitResult, testResult}, "isaac-sim report": {mergedResult},
+		"isaac-sim":        {runResult, junitResult},
+		"isaac-sim run":    {runResult},
+		"isaac-sim test":   {junitResult, {"--report", report.JSONFile, report.NoVerdictJSON}},
+		"isaac-sim report": {{"--report", loadreport.MergedFile, loadreport.NoVerdict}},
 	}
 )
 
 const unfinished = "the run has not finished: it is still going, or it was killed"
 
-// withdrawResults keeps earlier results from passing for those of this command,
-// and returns what to tell the user of them. It reads the arguments itself,
+// withdrawResults replaces earlier result files, so that nobody takes them for this
+// command's, and returns what to tell the user about that. It reads the arguments itself,
 // since a command stops at the first bad one.
 func withdrawResults(cmd *cobra.Command, args []string, why string) (remarks []string) {
 	flags, paths := resultFlags[cmd.CommandPath()], map[string]string{}
@@ -67,47 +66,8 @@ func withdrawResults(cmd *cobra.Command, args []string, why string) (remarks []s
 	return remarks
 }
 
-// testOutputs is what a test has claimed. Those not asked for are nil.
-type testOutputs struct {
-	recordings    *outputs.Folder
-	junit, report *outputs.File
-}
-
-func (o *testOutputs) claim(t *testCommand) (err error) {
-	if o.recordings, err = outputs.ShareFolder(t.batch.RecordFolder, recorder.File); err != nil {
-		return err
-	}
-	if o.junit, err = outputs.Claim(t.junit, junitResult.kind); err != nil {
-		return err
-	}
-	o.report, err = outputs.Claim(t.report, testResult.kind)
-	return err
-}
-
-func (o *testOutputs) save(outcomes []report.Outcome) error {
-	return errors.Join(saveOutcomes(o.junit, report.JUnit, outcomes), saveOutcomes(o.report, report.JSON, outcomes))
-}
-
-func (o *testOutputs) close() {
-	o.junit.Close()
-	o.report.Close()
-	o.recordings.Close()
-}
-
-// saveOutcomes does nothing if file is nil.
-func saveOutcomes(file *outputs.File, format func([]report.Outcome) ([]byte, error), outcomes []report.Outcome) error {
-	if file == nil {
-		return nil
-	}
-	data, err := format(outcomes)
-	if err != nil {
-		return err
-	}
-	return file.Save(data)
-}
-
-// yieldStdout sends a command's text to stderr if one of its outputs is "-".
-func yieldStdout(cmd *cobra.Command, paths ...string) {
+// reserveStdout sends a command's text to stderr if one of its outputs is "-".
+func reserveStdout(cmd *cobra.Command, paths ...string) {
 	if slices.Contains(paths, outputs.Stdout) {
 		cmd.SetOut(cmd.ErrOrStderr())
 	}

@@ -56,14 +56,14 @@ func (r *robotFlags) register(cmd *cobra.Command, seedDefault string) {
 }
 
 // scenarioOptions reads what the flags say of the robots. What they leave out is zero.
-func (r *robotFlags) scenarioOptions(cmd *cobra.Command, profile *profileFlag) (options scenario.Options, err error) {
+func (r *robotFlags) scenarioOptions(cmd *cobra.Command) (options scenario.Options, err error) {
 	if cmd.Flags().Changed("count") && (r.count < 1 || r.count > scenario.MaxRobots) {
 		return options, fmt.Errorf("--count goes from 1 to %d", scenario.MaxRobots)
 	}
 	if isHelper(r.mic) && cmd.Flags().Lookup(micRouteFlag) == nil {
 		return options, errors.New("--mic cpv1:COMMAND works only with `isaac-sim run`; give a WAV file here")
 	}
-	if options.Profile, err = profile.load(cmd); err != nil {
+	if options.Profile, err = loadProfile(cmd, profilePath(cmd)); err != nil {
 		return options, err
 	}
 	if options.Override, err = r.override(); err != nil {

@@ -25,7 +25,6 @@ import (
 )
 
 type runCommand struct {
-	profile             *profileFlag
 	robots              robotFlags
 	transports          transportFlags
 	duration            durationFlag
@@ -37,8 +36,8 @@ type runCommand struct {
 	report              reportFlags
 }
 
-func newRunCommand(profile *profileFlag) *cobra.Command {
-	r := &runCommand{profile: profile}
+func newRunCommand() *cobra.Command {
+	r := &runCommand{}
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Run live robots until interrupted (the default command)",
@@ -105,7 +104,7 @@ func (r *runCommand) options(cmd *cobra.Command) (options run.Options, err error
 		return options, fmt.Errorf("name a robot with --body: your own file, or one of %s\nTry `isaac-sim --body isaac.yaml --pty`, or `isaac-sim --help`",
 			suggest.Join(bodies.BuiltInNames()))
 	}
-	wanted, err := r.robots.scenarioOptions(cmd, r.profile)
+	wanted, err := r.robots.scenarioOptions(cmd)
 	if err != nil {
 		return options, err
 	}
@@ -132,7 +131,7 @@ func (r *runCommand) options(cmd *cobra.Command) (options run.Options, err error
 		seed, entropy = loaded.Seed, nil
 	}
 	options = run.Options{
-		Scenario: loaded.Scenario, Plan: loaded.Plan(seed), Entropy: entropy, Commands: run.Commands{ProfileFile: r.profile.path()},
+		Scenario: loaded.Scenario, Plan: loaded.Plan(seed), Entropy: entropy, Commands: run.Commands{ProfileFile: profilePath(cmd)},
 		Trace: r.trace, Transports: loaded.Transports, AwaitHost: r.awaitHost, Duration: r.duration.Duration, MaxLag: r.maxLag.Duration,
 		HTTP: r.http, Token: os.Getenv(control.TokenVariable), ReadyFile: r.readyFile,
 	}
@@ -146,11 +145,14 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 		return err
 	}
 	outputs.Protect(r.robots.idFile)
-	if err := r.report.check(cmd, runResult); err != nil {
+	if err := r.report.parseThresholds(); err != nil {
+		return err
+	}
+	if err := r.report.claim(cmd, loadreport.File); err != nil {
 		return err
 	}
 	defer r.report.output.Close()
-	yieldStdout(cmd, r.readyFile, r.peripherals.Record, r.peripherals.Speaker)
+	reserveStdout(cmd, r.readyFile, r.peripherals.Record, r.peripherals.Speaker)
 	if os.Getenv("GOGC") == "" {
 		// Running robots make next to no garbage, so a tight heap costs no time.
 		debug.SetGCPercent(25)
@@ -165,8 +167,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	if load == nil {
 		return err
 	}
-	// Lag voids only a run that something is asked of: one robot in a debugger
-	// has proved nothing, and failed nothing.
+	// Lag voids only a run that is judged, so that one robot may be stopped in a debugger.
 	if r.report.isWanted() || r.scenario == "" && cmd.Flags().Changed("max-lag") {
 		load.VoidIfLate(r.maxLag.Duration)
 	} else if load.Robots > 1 {
@@ -188,7 +189,7 @@ func (r *runCommand) live(cmd *cobra.Command, options run.Options) (*loadreport.
 		restoreTerminal()
 	}()
 	current, err := run.New(options)
-	if _, cannotListen := errors.AsType[run.ListenError](err); cannotListen {
+	if _, cannotListen := errors.AsType[control.ListenError](err); cannotListen {
 		return nil, broke(err)
 	} else if err != nil {
 		return nil, err
@@ -196,27 +197,25 @@ func (r *runCommand) live(cmd *cobra.Command, options run.Options) (*loadreport.
 	// Until here Ctrl-C must end the process, which may be waiting for the reader of a FIFO.
 	interrupted, stop := untilInterrupted()
 	defer stop()
-	err = current.Start(interrupted, func() {
-		robots := current.Fleet
-		fmt.Fprint(out, robots.Summary(r.profile.path(), r.hostFlags(cmd, robots.First()[0].Config.Body)))
-		if restore := keyboard.Listen(os.Stdin, robots.Each, func(line string) { log.Printf("%s", line) }, current.Stop); restore != nil {
-			restoreTerminal = restore
-			fmt.Fprintln(out, keyboard.Help)
-		}
-	})
-	if err != nil {
+	if err := current.Start(interrupted); err != nil {
 		return nil, broke(errors.Join(err, current.Close()))
 	}
-	current.ShowStatus()
+	robots := current.Fleet
+	fmt.Fprint(out, robots.Summary(profilePath(cmd), r.hostFlags(cmd, robots.First()[0].Config.Body)))
+	if restore := keyboard.Listen(os.Stdin, robots.Each, func(line string) { log.Printf("%s", line) }, current.Stop); restore != nil {
+		restoreTerminal = restore
+		fmt.Fprintln(out, keyboard.Help)
+	}
 	var played []report.Run
-	if options.Scenario.IsScripted() {
+	if current.Announce() && options.Scenario.IsScripted() {
 		outcome, _ := current.Play() // only a robot on virtual time can fail to be built here
-		outcome.Reproduce = commandLine([]string{"run"}, outcome.Seed, repeatedFlags(cmd, r.profile, &r.transports.mqtt), &r.transports.mqtt)
+		outcome.Reproduce = commandLine([]string{"run"}, outcome.Seed, repeatedFlags(cmd, &r.transports.mqtt), &r.transports.mqtt)
 		fmt.Fprint(out, report.Text([]report.Outcome{outcome}))
 		played = append(played, outcome.AsRun())
 	}
 	load, err := current.Wait(r.report.isWanted())
-	if load.Scenarios = played; r.trace {
+	load.Scenarios = played
+	if r.trace {
 		log.Finish(interrupted)
 		closeLog = func() {}
 	}

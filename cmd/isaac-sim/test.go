@@ -15,6 +15,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/recording/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/run"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
@@ -24,7 +25,6 @@ import (
 const maxSeeds = 1_000_000
 
 type testCommand struct {
-	profile    *profileFlag
 	robots     robotFlags
 	transports transportFlags
 	device     deviceFlags
@@ -36,8 +36,8 @@ type testCommand struct {
 	trace                           bool
 }
 
-func newTestCommand(profile *profileFlag) *cobra.Command {
-	t := &testCommand{profile: profile, shrinkTime: durationFlag{2 * time.Minute}, hostTimeout: durationFlag{scenario.DefaultHostTimeout}}
+func newTestCommand() *cobra.Command {
+	t := &testCommand{shrinkTime: durationFlag{2 * time.Minute}, hostTimeout: durationFlag{scenario.DefaultHostTimeout}}
 	cmd := &cobra.Command{
 		Use:   "test PATH… [-- HOST COMMAND]",
 		Short: "Run scenarios: on virtual time, or against your own host or board",
@@ -88,7 +88,7 @@ func (t *testCommand) sources(paths []string) (sources []testrun.Source, err err
 	}
 	for _, check := range suites.Checks(t.suite) {
 		sources = append(sources, testrun.Source{
-			Path: check, Text: suites.Text(check), BuiltIn: true, Gate: suites.IsGate(check), Adaptive: t.suite == suites.Board,
+			Path: check, Text: suites.Text(check), BuiltIn: true, Gate: suites.IsGate(check), KnownValid: t.suite == suites.Board,
 		})
 	}
 	if t.suite == "" {
@@ -114,7 +114,7 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 		outputs.Protect(source.Path)
 	}
 	outputs.Protect(t.robots.idFile)
-	options, err := t.robots.scenarioOptions(cmd, t.profile)
+	options, err := t.robots.scenarioOptions(cmd)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	if t.isOnDevice() {
-		err = t.aimAtDevice(cmd, &options)
+		err = t.configureDevice(cmd, &options)
 	} else {
 		err = t.checkNoDevice(cmd)
 	}
@@ -147,7 +147,7 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	var problems []error
 	for _, source := range sources {
 		loaded, err := testrun.SkipIfUnfit(testrun.Load(source, options, transports, t.batch.Host))
-		t.batch.Trials, problems = append(t.batch.Trials, loaded), append(problems, err)
+		t.batch.Scenarios, problems = append(t.batch.Scenarios, loaded), append(problems, err)
 		if err == nil {
 			warn(cmd, loaded.Warnings)
 		}
@@ -155,7 +155,8 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	if err := errors.Join(problems...); err != nil || !options.OnDevice {
 		return err
 	}
-	return t.settleBody()
+	t.device.Body, err = t.batch.DeviceBody()
+	return err
 }
 
 func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
@@ -178,7 +179,7 @@ func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
 		// One seed asks for one run, whatever the file's chaos says.
 		b.Seed, b.Seeds = &t.robots.seed, cmp.Or(b.Seeds, 1)
 	}
-	b.ProfileFile, b.MaxLag, b.ShrinkTime = t.profile.path(), t.maxLag.Duration, t.shrinkTime.Duration
+	b.ProfileFile, b.MaxLag, b.ShrinkTime = profilePath(cmd), t.maxLag.Duration, t.shrinkTime.Duration
 	b.Reproduce = t.reproducer(cmd)
 	return t.load(cmd, args)
 }
@@ -187,12 +188,22 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := t.prepare(cmd, args); err != nil {
 		return err
 	}
-	var files testOutputs
-	defer files.close()
-	if err := files.claim(t); err != nil {
+	recordings, err := outputs.ShareFolder(t.batch.RecordFolder, recorder.File)
+	if err != nil {
 		return err
 	}
-	yieldStdout(cmd, t.junit, t.report)
+	defer recordings.Close()
+	junitFile, err := outputs.Claim(t.junit, report.JUnitFile)
+	if err != nil {
+		return err
+	}
+	defer junitFile.Close()
+	jsonFile, err := outputs.Claim(t.report, report.JSONFile)
+	if err != nil {
+		return err
+	}
+	defer jsonFile.Close()
+	reserveStdout(cmd, t.junit, t.report)
 	interrupted, stop := untilInterrupted()
 	defer stop()
 	if t.trace {
@@ -205,12 +216,14 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 		fmt.Fprint(cmd.OutOrStdout(), report.Text(outcomes))
 		all = append(all, outcomes...)
 	}
+	var mismatches []string
 	if t.device.Body == nil {
 		err = t.batch.Run(interrupted, show)
-	} else {
-		var mismatches []string
-		mismatches, err = t.runOnDevice(interrupted, show)
-		all = t.diagnose(cmd, mismatches, all)
+	} else if mismatches, err = t.batch.RunOnDevice(interrupted, t.device.Options, show); mismatches != nil {
+		// If any of the user's own scenarios has passed, a mismatch is only a note.
+		text, failed := testrun.Diagnose(mismatches, t.suite == suites.Board || report.Count(all).Passed == 0)
+		fmt.Fprint(cmd.OutOrStdout(), text)
+		all = append(all, failed...)
 	}
 	tally := report.Count(all)
 	if err != nil && tally.Failed+tally.Flaky+tally.Passed == 0 {
@@ -220,15 +233,15 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil && exitFor(tally.Status()) == nil {
 		return broke(err) // the results would say that all is well
 	}
-	if err := errors.Join(err, files.save(all)); err != nil {
+	if err := errors.Join(err, report.Save(junitFile, report.JUnit, all), report.Save(jsonFile, report.JSON, all)); err != nil {
 		return broke(err)
 	}
 	return exitFor(tally.Status())
 }
 
-// reproducer returns what writes the command that runs one scenario again, as this run did.
+// reproducer returns a function that gives the command to run one scenario again, with the same flags.
 func (t *testCommand) reproducer(cmd *cobra.Command) func(path string, seed uint64) string {
-	rest := repeatedFlags(cmd, t.profile, &t.transports.mqtt, "suite", "only", "seeds", "jobs", "junit", "report", "record")
+	rest := repeatedFlags(cmd, &t.transports.mqtt, "suite", "only", "seeds", "jobs", "junit", "report", "record")
 	if t.batch.Host != nil {
 		rest = append(append(rest, "--"), t.batch.Host...)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,11 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
-	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
-	"github.com/isaac-tools/isaac-sim/internal/report"
-	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/device"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -60,8 +56,8 @@ func (t *testCommand) checkNoDevice(cmd *cobra.Command) error {
 	return nil
 }
 
-// aimAtDevice makes options load scenarios for the real board.
-func (t *testCommand) aimAtDevice(cmd *cobra.Command, options *scenario.Options) (err error) {
+// configureDevice makes options load scenarios for the real board.
+func (t *testCommand) configureDevice(cmd *cobra.Command, options *scenario.Options) (err error) {
 	d, link := &t.device, sim.USB
 	if at := slices.IndexFunc(simulationFlags, cmd.Flags().Changed); at >= 0 {
 		return fmt.Errorf("--%s is for simulated robots, and here the board is real", simulationFlags[at])
@@ -88,57 +84,10 @@ func (t *testCommand) aimAtDevice(cmd *cobra.Command, options *scenario.Options)
 		}
 		options.Roster.Bodies = []*bodies.Body{body}
 	}
-	t.batch.Jobs, d.Profile, d.Timeout = 1, options.Profile, t.hostTimeout.Duration
+	d.Profile, d.Timeout = options.Profile, t.hostTimeout.Duration
 	options.OnDevice, options.Allowed, options.Links = true, d.Allowed, func([]string) []sim.Link { return []sim.Link{link} }
 	if options.Roster.Bodies != nil {
 		return options.Roster.Bodies[0].RequireTransport(link.Transport)
 	}
 	return nil
-}
-
-// settleBody takes the real board's body from the scenarios that will be played.
-func (t *testCommand) settleBody() error {
-	for _, loaded := range t.batch.Trials {
-		if loaded.Skip != "" {
-			continue
-		}
-		body := loaded.Robots(0)[0].Body
-		if t.device.Body != nil && t.device.Body.Hash != body.Hash {
-			return fmt.Errorf("the scenarios are for both %s and %s; say which the board is with --body", t.device.Body.File, body.File)
-		}
-		t.device.Body = body
-	}
-	return nil
-}
-
-// runOnDevice runs the batch, and leaves the board at rest however that ends.
-func (t *testCommand) runOnDevice(ctx context.Context, report func([]report.Outcome)) (mismatches []string, err error) {
-	board, err := device.Open(ctx, t.device.Options)
-	if err != nil {
-		return nil, err
-	}
-	t.batch.Device = board
-	defer func() { err = errors.Join(err, board.Close()) }()
-	err = t.batch.Run(ctx, report)
-	return board.Mismatches(), err
-}
-
-// diagnose prints a real board's mismatches, and returns the outcomes with a
-// failure for them. The user's own files are left to judge for themselves,
-// unless they came to no pass.
-func (t *testCommand) diagnose(cmd *cobra.Command, mismatches []string, outcomes []report.Outcome) []report.Outcome {
-	if mismatches == nil {
-		return outcomes
-	}
-	label := "note"
-	if t.suite == suites.Board || report.Count(outcomes).Passed == 0 {
-		label, outcomes = "FAIL", append(outcomes, testrun.Diagnosis(mismatches))
-	}
-	out := cmd.OutOrStdout()
-	fmt.Fprintf(out, "%s  diagnosis: the board disagrees with the wire profile or the body\n", label)
-	for _, mismatch := range mismatches {
-		fmt.Fprintln(out, "      -", plaintext.Line(mismatch))
-	}
-	fmt.Fprintln(out, "      `isaac-sim profile` prints the profile's entries, and --profile FILE overrides them.")
-	return outcomes
 }

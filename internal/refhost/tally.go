@@ -2,7 +2,10 @@ package refhost
 
 import (
 	"fmt"
+	"io"
 
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -18,6 +21,15 @@ type Tally struct {
 
 	roundTrips metrics.Histogram
 }
+
+// TallyFile is the kind of file that holds a Tally as JSON.
+var TallyFile = &outputs.Kind{Name: "a host's report", Text: true, Matches: func(content io.Reader) bool {
+	var found struct {
+		Robots, Unreadable, Lost *int
+		RoundTrip                *struct{} `json:"ping_rtt_ms"`
+	}
+	return report.DecodeSingle(content, &found) && found.Robots != nil && found.Unreadable != nil && found.Lost != nil && found.RoundTrip != nil
+}}
 
 func (t *Tally) add(p *peer) {
 	t.Frames, t.Unreadable, t.Lost = t.Frames+p.Frames, t.Unreadable+p.Unreadable, t.Lost+p.lost

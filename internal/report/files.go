@@ -33,9 +33,27 @@ func isOurJSON(content io.Reader) bool {
 		Passed, Failed, Skipped, Void *int
 		Runs                          *[]struct{}
 	}
-	decoder := json.NewDecoder(content)
-	return decoder.Decode(&report) == nil && !decoder.More() &&
+	return DecodeSingle(content, &report) &&
 		report.Passed != nil && report.Failed != nil && report.Skipped != nil && report.Void != nil && report.Runs != nil
+}
+
+// DecodeSingle reports whether content is one JSON value that fits into report.
+// Several reports in one file are a log that the user has kept.
+func DecodeSingle[T any](content io.Reader, report *T) bool {
+	decoder := json.NewDecoder(content)
+	return decoder.Decode(report) == nil && !decoder.More()
+}
+
+// Save writes outcomes to a file, with JUnit or JSON as encode. It does nothing if file is nil.
+func Save(file *outputs.File, encode func([]Outcome) ([]byte, error), outcomes []Outcome) error {
+	if file == nil {
+		return nil
+	}
+	data, err := encode(outcomes)
+	if err != nil {
+		return err
+	}
+	return file.Save(data)
 }
 
 // NoVerdictJUnit is a JUnit file with one error: why a command gave no verdict.

@@ -8,7 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 )
 
-// Outcome is a run's result, with what only the shell knows of it.
+// Outcome is a run's result, with the details that come from outside the simulation.
 type Outcome struct {
 	*scenario.Result
 	Took       time.Duration

@@ -13,7 +13,8 @@ import (
 // maxDetailed is how many runs of one file are explained in full.
 const maxDetailed = 3
 
-var labels = map[scenario.Status]string{
+// Labels are the words that begin the line of a result.
+var Labels = map[scenario.Status]string{
 	scenario.Passed: "ok  ", scenario.Failed: "FAIL", scenario.Skipped: "skip", scenario.Void: "VOID",
 	scenario.Flaky: "FLAKY", scenario.Interrupted: "INTERRUPTED",
 }
@@ -39,7 +40,7 @@ func Text(outcomes []Outcome) string {
 	outcomes = slices.SortedStableFunc(slices.Values(outcomes), func(a, b Outcome) int {
 		return slices.Index(scenario.Statuses, a.Status) - slices.Index(scenario.Statuses, b.Status)
 	})
-	label := labels[outcomes[0].Status]
+	label := Labels[outcomes[0].Status]
 	extent := fmt.Sprintf("%.1f s", simulated.Seconds())
 	if len(outcomes) > 1 {
 		extent = fmt.Sprintf("%d seeds: %s", len(outcomes), tally)

@@ -13,7 +13,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/run/hostproc"
-	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // Commands says what a run's programs are, and what they are told.
@@ -34,15 +33,12 @@ type programs struct {
 	blocking bool
 	output   hostproc.Output // the host's
 
-	host *hostproc.Process // nil while it has been asked to be away
-	// others are kept to the end: a step may leave a helper running on purpose.
+	host *hostproc.Process // nil before it starts, and after a step has ended it
+	// others are the programs of exec steps. They are killed only at the end, since
+	// a step may leave a background process running on purpose.
 	others []*hostproc.Process
 	// passwords are those in the commands that have been started.
 	passwords []string
-}
-
-func newPrograms(commands Commands, robots []sim.Config, blocking bool) *programs {
-	return &programs{placeholders: placeholders{Commands: commands, robots: robots}, blocking: blocking}
 }
 
 func (p *programs) start(command scenario.Command, robot int, output *hostproc.Output) (*hostproc.Process, error) {
@@ -79,8 +75,8 @@ func (p *programs) startHost() (err error) {
 	return err
 }
 
-// hostTrouble reports a host that ended without being asked to.
-func (p *programs) hostTrouble() error {
+// checkHost fails if the host has exited without being asked to.
+func (p *programs) checkHost() error {
 	if p.host == nil {
 		return nil
 	}
@@ -152,7 +148,7 @@ func (p *programs) Control(action string) scenario.Job {
 	case action == "resume":
 		return finished(host.Resume())
 	}
-	if err := p.hostTrouble(); err != nil {
+	if err := p.checkHost(); err != nil {
 		return finished(err)
 	}
 	p.host = nil

@@ -113,7 +113,7 @@ func playLive(t *testing.T, seed uint64, observer sim.Observer) sim.Config {
 		Peripherals: peripherals.Options{StateDir: t.TempDir()}, HTTP: "127.0.0.1:0", MaxLag: time.Hour,
 	}))(t)
 	defer r.Close()
-	if err := r.Start(t.Context(), nil); err != nil {
+	if err := r.Start(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	connection := transporttest.Must(net.Dial("tcp", r.Fleet.Ready.Robots[0].TCP))(t)

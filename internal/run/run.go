@@ -38,9 +38,9 @@ type Options struct {
 	Log   *logbook.Logger
 	Trace bool
 
-	// The rest is for the real clock.
+	// The remaining fields apply only on the real clock.
 	Transports fleet.Transports
-	// AwaitHost keeps each robot off the broker inside until a client has subscribed to it.
+	// AwaitHost keeps each robot off the built-in broker until a client has subscribed to it.
 	AwaitHost bool
 	// Duration, if not 0, ends the run.
 	Duration time.Duration
@@ -51,8 +51,8 @@ type Options struct {
 	ReadyFile   string
 }
 
-// Run is robots with their host. Call Start, then Play or Wait or both, and in
-// any case Close.
+// Run is one session of robots with their host. Call Start, then Play or Wait or
+// both, and in any case Close.
 type Run struct {
 	// Fleet is the live robots, from Start on. It is nil with the built-in host.
 	Fleet *fleet.Fleet
@@ -63,76 +63,62 @@ type Run struct {
 	peripherals *peripherals.Set
 	programs    *programs
 	server      *control.Server
-	readyFile   *fleet.ReadyFile
+	readyFile   fleet.ReadyFile
+	readyErr    error // from writing the ready file
 
 	ctx    context.Context // ends with the run
 	end    context.CancelFunc
 	closed bool
 }
 
-// ListenError is a failure to open the HTTP address. Any other error of New lies in the options.
-type ListenError struct{ error }
-
-// New describes the robots and claims the run's files. It may wait for the reader of a FIFO.
-func New(options Options) (_ *Run, err error) {
-	s := options.Scenario
+// New describes the robots and claims the run's files. It may wait for the reader
+// of a FIFO. Any error but a control.ListenError is a mistake in the options.
+func New(options Options) (*Run, error) {
 	r := &Run{options: options, end: func() {}}
-	defer func() {
-		if err != nil {
-			_ = r.Close() // err is the cause
-		}
-	}()
-	if s.IsScripted() {
+	if s := options.Scenario; s.IsScripted() {
 		r.script = s.NewRun(options.Plan)
 		r.robots = r.script.Configs()
 	} else {
 		r.robots = s.Robots(options.Plan.Seed)
 	}
-	r.programs = newPrograms(options.Commands, r.robots, r.isVirtual())
-	if err := r.openControls(); err != nil {
-		return nil, err
+	r.programs = &programs{placeholders: placeholders{Commands: options.Commands, robots: r.robots}, blocking: r.isVirtual()}
+	if err := r.open(); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// open claims the ready file, the HTTP address and the peripherals, and attaches them to the robots.
+func (r *Run) open() (err error) {
+	o := &r.options
+	if r.readyFile, err = fleet.ClaimReadyFile(o.ReadyFile); err != nil {
+		return err
+	}
+	if o.HTTP != "" {
+		if r.server, err = control.Listen(o.HTTP, o.Token); err != nil {
+			return err
+		}
 	}
 	for i := range r.robots {
-		r.robots[i].Entropy = options.Entropy
+		r.robots[i].Entropy = o.Entropy
 		if r.server != nil {
 			r.server.Watch(&r.robots[i])
 		}
-		if options.Log != nil && !r.isLive() { // a fleet watches its own, since more can join
-			fleet.Watch(&r.robots[i], options.Log, options.Trace)
+		if o.Log != nil && !r.isLive() { // a fleet attaches the log itself, since more robots can join
+			fleet.Watch(&r.robots[i], o.Log, o.Trace)
 		}
 	}
-	options.Peripherals.MayWait = !r.isLive()
-	r.peripherals, err = peripherals.Open(options.Peripherals, r.robots)
-	return r, err
+	o.Peripherals.Live = r.isLive()
+	r.peripherals, err = peripherals.Open(o.Peripherals, r.robots)
+	return err
 }
 
 func (r *Run) isLive() bool    { return r.options.Scenario.HostMode() != scenario.BuiltInHost }
 func (r *Run) isVirtual() bool { return !r.isLive() && r.options.Device == nil }
 
-func (r *Run) openControls() (err error) {
-	o := &r.options
-	if o.HTTP != "" {
-		if err := control.CheckAddress(o.HTTP, o.Token); err != nil {
-			return err
-		}
-	}
-	if o.ReadyFile != "" {
-		if r.readyFile, err = fleet.ClaimReadyFile(o.ReadyFile); err != nil {
-			return err
-		}
-	}
-	if o.HTTP != "" {
-		if r.server, err = control.Listen(o.HTTP, o.Token); err != nil {
-			return ListenError{err}
-		}
-	}
-	return nil
-}
-
 // Start opens the robots' ports, and starts their clock and the host program.
-// The run ends with ctx at the latest. announce, if set, is called before the
-// ready file is written.
-func (r *Run) Start(ctx context.Context, announce func()) (err error) {
+// The run ends with ctx at the latest.
+func (r *Run) Start(ctx context.Context) (err error) {
 	o := &r.options
 	if !r.isLive() {
 		r.ctx, r.programs.placeholders.ready = ctx, fleet.NewReady(r.robots)
@@ -156,16 +142,20 @@ func (r *Run) Start(ctx context.Context, announce func()) (err error) {
 		r.Fleet.Ready.HTTP = r.server.URL()
 		r.server.Serve(control.Run{Fleet: r.Fleet, Connect: r.peripherals.Connect, Roster: o.Scenario.Roster()})
 	}
-	if announce != nil {
-		announce()
+	if o.Commands.Host == nil {
+		return nil
 	}
-	if r.readyFile != nil {
-		err = r.readyFile.Write(&r.Fleet.Ready)
+	return r.programs.startHost()
+}
+
+// Announce writes a live run's ready file, and keeps a status line in the log. If
+// the file cannot be written, it ends the run and reports false; Close says why.
+func (r *Run) Announce() bool {
+	if r.readyErr = r.readyFile.Write(&r.Fleet.Ready); r.readyErr != nil {
+		r.end()
 	}
-	if err == nil && o.Commands.Host != nil {
-		err = r.programs.startHost()
-	}
-	return err
+	go r.Fleet.ShowStatus(r.ctx)
+	return r.readyErr == nil
 }
 
 // Stop ends the run early. Any goroutine may call it, after Start.
@@ -181,7 +171,7 @@ func (r *Run) Play() (outcome report.Outcome, err error) {
 	simulation := scenario.Simulation{Outside: r.programs, Stopped: func() bool { return r.ctx.Err() != nil }}
 	switch {
 	case r.isLive():
-		outcome.Result = r.script.Play(liveStage{r.Fleet, r.ctx, r.programs.hostTrouble}, r.programs)
+		outcome.Result = r.script.Play(liveStage{r.Fleet, r.ctx, r.programs.checkHost}, r.programs)
 	case r.isVirtual():
 		outcome.Result, err = r.script.Simulate(r.robots, simulation)
 	default:
@@ -213,13 +203,11 @@ func (r *Run) Close() (err error) {
 	r.programs.close()
 	r.server.Close()
 	if r.Fleet != nil {
-		err = r.Fleet.Close()
+		err = errors.Join(r.readyErr, r.Fleet.Close())
 	}
 	if r.peripherals != nil {
 		err = errors.Join(err, r.peripherals.Close())
 	}
-	if r.readyFile != nil {
-		r.readyFile.Remove()
-	}
+	r.readyFile.Remove()
 	return err
 }

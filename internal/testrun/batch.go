@@ -16,6 +16,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
+	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/run"
 	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
@@ -25,16 +26,15 @@ import (
 // defaultSeed is fixed, so that a test gives the same verdict every time.
 const defaultSeed = 1
 
-// Batch is scenarios to run, and how.
+// Batch is a list of scenarios, and the settings to run them with.
 type Batch struct {
-	Trials []Trial
+	Scenarios []Loaded
 	// Seed, if set, overrides each file's. Seeds is how many to try, from that
 	// one up; 0 leaves it to the file.
 	Seed  *uint64
 	Seeds int
 	Jobs  int
 
-	Device scenario.Device // nil for simulated robots; it needs Jobs to be 1
 	run.Commands
 	MaxLag time.Duration
 
@@ -45,11 +45,13 @@ type Batch struct {
 
 	// Reproduce gives the command that runs one scenario again.
 	Reproduce func(path string, seed uint64) string
+
+	device scenario.Device // set by RunOnDevice
 }
 
-// job is one run of one trial.
+// job is one run of one scenario.
 type job struct {
-	trial   int
+	index   int // in Batch.Scenarios
 	seed    uint64
 	outcome report.Outcome // with no Result if the run was never made
 	err     error
@@ -71,7 +73,7 @@ func (j *job) failed() bool {
 	return j.err == nil && j.outcome.Result != nil && j.outcome.Status == scenario.Failed
 }
 
-// Run plays every trial, side by side, and reports each one's runs in order.
+// Run plays every scenario, side by side, and reports each one's runs in order.
 // If ctx ends, or a run cannot be made, the rest are reported as interrupted.
 func (b *Batch) Run(ctx context.Context, show func([]report.Outcome)) error {
 	ctx, cancel := context.WithCancel(ctx)
@@ -81,22 +83,22 @@ func (b *Batch) Run(ctx context.Context, show func([]report.Outcome)) error {
 	names := b.folderNames()
 	// The jobs run ahead of the report by a bounded number.
 	ordered := make(chan *job, 16*b.Jobs)
-	go b.deal(ctx, ordered, func(j *job) {
+	go b.schedule(ctx, ordered, func(j *job) {
 		j.start(&workers, func() {
 			if ctx.Err() == nil {
-				j.outcome, j.err = b.playJob(ctx, b.Trials[j.trial], j.seed, names[j.trial])
+				j.outcome, j.err = b.playJob(ctx, b.Scenarios[j.index], j.seed, names[j.index])
 			}
 		})
 	})
 	var broken error
-	outcomes, reported := make([][]report.Outcome, len(b.Trials)), 0
-	shrunk := -1 // the last trial to have had a schedule shrunk
+	outcomes, reported := make([][]report.Outcome, len(b.Scenarios)), 0
+	shrunk := -1 // the last scenario to have had a schedule shrunk
 	for j := range ordered {
 		<-j.done
-		if j.failed() && j.outcome.Schedule != nil && j.trial != shrunk {
-			shrunk = j.trial
+		if j.failed() && j.outcome.Schedule != nil && j.index != shrunk {
+			shrunk = j.index
 			// Shrinking takes a worker too, or it would start a second copy of a host that can only run alone.
-			j.start(&workers, func() { j.err = b.shrink(ctx, b.Trials[j.trial], &j.outcome, names[j.trial]) })
+			j.start(&workers, func() { j.err = b.shrink(ctx, b.Scenarios[j.index], &j.outcome, names[j.index]) })
 			<-j.done
 		}
 		if j.err != nil {
@@ -104,71 +106,71 @@ func (b *Batch) Run(ctx context.Context, show func([]report.Outcome)) error {
 			cancel()
 		}
 		if j.outcome.Result != nil && (j.err == nil || j.outcome.Status == scenario.Failed) {
-			outcomes[j.trial] = append(outcomes[j.trial], j.outcome)
+			outcomes[j.index] = append(outcomes[j.index], j.outcome)
 		}
-		if len(outcomes[reported]) == b.runsOf(b.Trials[reported]) {
-			show(b.concluded(reported, outcomes[reported]))
+		if len(outcomes[reported]) == b.runsOf(b.Scenarios[reported]) {
+			show(b.complete(reported, outcomes[reported]))
 			reported++
 		}
 	}
-	for ; reported < len(b.Trials); reported++ {
-		show(b.concluded(reported, outcomes[reported]))
+	for ; reported < len(b.Scenarios); reported++ {
+		show(b.complete(reported, outcomes[reported]))
 	}
 	return broken
 }
 
-// concluded completes the outcomes of a trial. Runs that were never made become
+// complete finishes the outcomes of a scenario. Runs that were never made become
 // one interrupted outcome, and chaos that fired in no run fails.
-func (b *Batch) concluded(index int, outcomes []report.Outcome) []report.Outcome {
-	trial := b.Trials[index]
-	if left := b.runsOf(trial) - len(outcomes); left > 0 {
-		result := trial.NewResult(b.firstSeed(trial) + uint64(len(outcomes)))
+func (b *Batch) complete(index int, outcomes []report.Outcome) []report.Outcome {
+	loaded := b.Scenarios[index]
+	if left := b.runsOf(loaded) - len(outcomes); left > 0 {
+		result := loaded.NewResult(b.firstSeed(loaded) + uint64(len(outcomes)))
 		result.Status, result.Reason = scenario.Interrupted, fmt.Sprintf("the test was stopped with %d run(s) of this file still to make", left)
 		return append(outcomes, report.Outcome{Result: result})
 	}
 	if !slices.ContainsFunc(outcomes, func(o report.Outcome) bool { return o.Reason != scenario.NoChaosFired }) {
 		first := outcomes[0].Result
-		first.Status, first.Reason, first.Failure = scenario.Failed, "", trial.ChaosFailure(first)
+		first.Status, first.Reason, first.Failure = scenario.Failed, "", loaded.ChaosFailure(first)
 	}
 	return outcomes
 }
 
-func (b *Batch) firstSeed(trial Trial) uint64 {
+func (b *Batch) firstSeed(loaded Loaded) uint64 {
 	switch {
 	case b.Seed != nil:
 		return *b.Seed
-	case trial.HasSeed:
-		return trial.Seed
+	case loaded.HasSeed:
+		return loaded.Seed
 	}
 	return defaultSeed
 }
 
-func (b *Batch) runsOf(trial Trial) int { return cmp.Or(b.Seeds, trial.Runs) }
+func (b *Batch) runsOf(loaded Loaded) int { return cmp.Or(b.Seeds, loaded.Runs) }
 
-// deal starts the jobs, and sends them on in order.
-func (b *Batch) deal(ctx context.Context, ordered chan<- *job, start func(*job)) {
+// schedule starts the jobs, and sends them on in order.
+func (b *Batch) schedule(ctx context.Context, ordered chan<- *job, start func(*job)) {
 	defer close(ordered)
-	shutAt := len(b.Trials) // the gate that failed
-	for i, trial := range b.Trials {
-		for n := range b.runsOf(trial) {
+	failedGate := len(b.Scenarios) // its index, once a gate has failed
+	for i, loaded := range b.Scenarios {
+		for n := range b.runsOf(loaded) {
 			if ctx.Err() != nil {
 				return
 			}
-			j, skip := &job{trial: i, seed: b.firstSeed(trial) + uint64(n), done: make(chan struct{})}, trial.Skip
-			if i > shutAt {
-				skip = "the host did not acknowledge HELLO in " + b.Trials[shutAt].File
+			j, skip := &job{index: i, seed: b.firstSeed(loaded) + uint64(n), done: make(chan struct{})}, loaded.Skip
+			if i > failedGate {
+				skip = "the host did not acknowledge HELLO in " + b.Scenarios[failedGate].File
 			}
 			if skip != "" {
-				j.outcome.Result = trial.NewResult(j.seed)
+				j.outcome.Result = loaded.NewResult(j.seed)
 				j.outcome.Status, j.outcome.Reason = scenario.Skipped, skip
 				close(j.done)
 			} else {
 				start(j)
 			}
-			if trial.Source.Gate {
+			if loaded.Source.Gate {
 				<-j.done
 				if j.failed() && j.outcome.Metrics.Answered(metrics.HelloAck) == 0 {
-					shutAt = i
+					failedGate = i
 				}
 			}
 			ordered <- j
@@ -176,21 +178,21 @@ func (b *Batch) deal(ctx context.Context, ordered chan<- *job, start func(*job))
 	}
 }
 
-func (b *Batch) playJob(ctx context.Context, trial Trial, seed uint64, name string) (report.Outcome, error) {
-	plan, recordIn := trial.Plan(seed), ""
+func (b *Batch) playJob(ctx context.Context, loaded Loaded, seed uint64, name string) (report.Outcome, error) {
+	plan, recordIn := loaded.Plan(seed), ""
 	if b.RecordFolder != "" {
 		recordIn = filepath.Join(b.RecordFolder, fmt.Sprintf("%s-seed-%d", name, seed))
 	}
-	outcome, err := b.play(ctx, trial, plan, recordIn)
+	outcome, err := b.play(ctx, loaded, plan, recordIn)
 	if err != nil {
-		return outcome, fmt.Errorf("%s: %w", trial.File, err)
+		return outcome, fmt.Errorf("%s: %w", loaded.File, err)
 	}
-	outcome.Reproduce = b.Reproduce(trial.Source.Path, seed)
+	outcome.Reproduce = b.Reproduce(loaded.Source.Path, seed)
 	if outcome.Status != scenario.Failed || plan.Chaos == nil || b.Host == nil {
 		return outcome, nil
 	}
 	// An outside host is not deterministic, so the schedule is tried again before it is shrunk.
-	if again, err := b.play(ctx, trial, plan, ""); err == nil && again.Status == scenario.Passed {
+	if again, err := b.play(ctx, loaded, plan, ""); err == nil && again.Status == scenario.Passed {
 		outcome.Status, outcome.Reason = scenario.Flaky, "it failed as below, and passed when the same schedule was played again"
 	}
 	return outcome, nil
@@ -198,25 +200,25 @@ func (b *Batch) playJob(ctx context.Context, trial Trial, seed uint64, name stri
 
 // play runs one plan. An error means that the run could not be made at all.
 // recordIn is a folder, or "".
-func (b *Batch) play(ctx context.Context, trial Trial, plan scenario.Plan, recordIn string) (outcome report.Outcome, err error) {
+func (b *Batch) play(ctx context.Context, loaded Loaded, plan scenario.Plan, recordIn string) (outcome report.Outcome, err error) {
 	r, err := run.New(run.Options{
-		Scenario: trial.Scenario, Plan: plan, Commands: b.Commands, Device: b.Device, Peripherals: peripherals.Options{RecordIn: recordIn},
-		Log: b.Log, Trace: true, Transports: trial.Transports, AwaitHost: true, MaxLag: b.MaxLag,
+		Scenario: loaded.Scenario, Plan: plan, Commands: b.Commands, Device: b.device, Peripherals: peripherals.Options{Record: recordIn, InFolders: true},
+		Log: b.Log, Trace: true, Transports: loaded.Transports, AwaitHost: true, MaxLag: b.MaxLag,
 	})
 	if err != nil {
-		return outcome, err
+		return outcome, outputs.RefusedError{Cause: err} // only the recordings can have been refused
 	}
-	if err = r.Start(ctx, nil); err == nil {
+	if err = r.Start(ctx); err == nil {
 		outcome, err = r.Play()
 	}
 	return outcome, cmp.Or(err, r.Close())
 }
 
-// folderNames gives each trial a name of its own for the files that it leaves.
+// folderNames gives each scenario a name of its own for the files that it leaves.
 func (b *Batch) folderNames() []string {
-	names, seen := make([]string, len(b.Trials)), map[string]int{}
-	for i, trial := range b.Trials {
-		name := plaintext.FileName(strings.TrimSuffix(filepath.Base(trial.File), filepath.Ext(trial.File)))
+	names, seen := make([]string, len(b.Scenarios)), map[string]int{}
+	for i, loaded := range b.Scenarios {
+		name := plaintext.FileName(strings.TrimSuffix(filepath.Base(loaded.File), filepath.Ext(loaded.File)))
 		seen[strings.ToLower(name)]++
 		if seen[strings.ToLower(name)] > 1 {
 			name += fmt.Sprintf(".%d", seen[strings.ToLower(name)])

@@ -26,9 +26,9 @@ type Source struct {
 	// Gate makes later scenarios wait for this one. If it fails with no HELLO
 	// acknowledged, they are skipped, and do not each wait for the host in vain.
 	Gate bool
-	// Adaptive marks a scenario that is known to be sound, so that if it does
-	// not load, it does not suit the body, the profile or the way of running it.
-	Adaptive bool
+	// KnownValid marks a scenario that is free of mistakes. If it does not load, it
+	// does not suit the body, the profile or the host, and so is skipped.
+	KnownValid bool
 }
 
 // Read returns a scenario file or, if there is none, the built-in of that name.
@@ -82,8 +82,8 @@ func scenariosIn(folder string) (paths []string, err error) {
 	return paths, err
 }
 
-// Trial is a scenario with the transports that it will run on.
-type Trial struct {
+// Loaded is a scenario that has been loaded, with the transports that it will run on.
+type Loaded struct {
 	*scenario.Scenario
 	Source     Source
 	Transports fleet.Transports
@@ -91,41 +91,41 @@ type Trial struct {
 	Skip string
 }
 
-// Load reads a scenario for a way of running it. With an outside host, its
-// robots are on the transports that flags, the file and the host's command name.
-func Load(source Source, options scenario.Options, flags fleet.Transports, hostCommand []string) (trial Trial, err error) {
-	trial.Source = source
+// Load parses a scenario. With an outside host, its robots get every transport that
+// is named by flags, by the file or by a placeholder in hostCommand.
+func Load(source Source, options scenario.Options, flags fleet.Transports, hostCommand []string) (loaded Loaded, err error) {
+	loaded.Source = source
 	if !source.BuiltIn {
 		options.FS = userfiles.FS
 	}
 	if options.Host != scenario.BuiltInHost {
 		options.Links = func(named []string) []sim.Link {
-			trial.Transports = flags.With(append(named, scenario.PlaceholdersIn(hostCommand)...)...)
-			return trial.Transports.Links()
+			loaded.Transports = flags.With(append(named, scenario.PlaceholdersIn(hostCommand)...)...)
+			return loaded.Transports.Links()
 		}
 	}
 	if source.Path == "" {
-		trial.Scenario, err = scenario.Unscripted(options)
-		return trial, err
+		loaded.Scenario, err = scenario.Unscripted(options)
+		return loaded, err
 	}
-	trial.Scenario, err = scenario.Load(filepath.ToSlash(source.Path), source.Text, options)
-	return trial, err
+	loaded.Scenario, err = scenario.Load(filepath.ToSlash(source.Path), source.Text, options)
+	return loaded, err
 }
 
-// SkipIfUnfit turns Load's error into a trial that is skipped, if the scenario
+// SkipIfUnfit turns Load's error into a scenario that is skipped, if the scenario
 // is only for another kind of board. Any other error is returned.
-func SkipIfUnfit(trial Trial, err error) (Trial, error) {
+func SkipIfUnfit(loaded Loaded, err error) (Loaded, error) {
 	unmet, isUnmet := errors.AsType[scenario.Unmet](err)
 	problem, isProblem := errors.AsType[yamlfile.Problem](err)
-	source := trial.Source
-	if !isUnmet && (!isProblem || !source.Adaptive) {
-		return trial, err
+	source := loaded.Source
+	if !isUnmet && (!isProblem || !source.KnownValid) {
+		return loaded, err
 	}
 	name := new(yamlfile.Reader).Parse(source.Path, source.Text).Get("name").Str()
-	trial.Scenario = &scenario.Scenario{Name: cmp.Or(name, yamlfile.Stem(source.Path)), File: source.Path, Runs: 1}
-	trial.Skip = cmp.Or(unmet.Text, problem.Text)
+	loaded.Scenario = &scenario.Scenario{Name: cmp.Or(name, yamlfile.Stem(source.Path)), File: source.Path, Runs: 1}
+	loaded.Skip = cmp.Or(unmet.Text, problem.Text)
 	if unmet.Allowance != "" {
-		trial.Skip += "; pass --allow " + unmet.Allowance
+		loaded.Skip += "; pass --allow " + unmet.Allowance
 	}
-	return trial, nil
+	return loaded, nil
 }

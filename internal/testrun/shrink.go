@@ -20,8 +20,8 @@ const DefaultFailureFolder = "isaac-sim-failures"
 
 // shrink finds the fewest faults of a failed chaos run that fail in the same
 // place, and writes them out as a plain scenario.
-func (b *Batch) shrink(ctx context.Context, trial Trial, outcome *report.Outcome, name string) error {
-	plan, deadline := trial.Plan(outcome.Seed), time.Now().Add(b.ShrinkTime)
+func (b *Batch) shrink(ctx context.Context, loaded Loaded, outcome *report.Outcome, name string) error {
+	plan, deadline := loaded.Plan(outcome.Seed), time.Now().Add(b.ShrinkTime)
 	needed := 1
 	if b.Host != nil {
 		needed = 2
@@ -32,7 +32,7 @@ func (b *Batch) shrink(ctx context.Context, trial Trial, outcome *report.Outcome
 			if ctx.Err() != nil || time.Now().After(deadline) {
 				return false, true
 			}
-			again, err := b.play(ctx, trial, scenario.Plan{Seed: plan.Seed, Chaos: schedule}, "")
+			again, err := b.play(ctx, loaded, scenario.Plan{Seed: plan.Seed, Chaos: schedule}, "")
 			if err != nil || again.Status != scenario.Failed || again.Failure.Line != outcome.Failure.Line {
 				return false, err != nil
 			}
@@ -43,7 +43,7 @@ func (b *Batch) shrink(ctx context.Context, trial Trial, outcome *report.Outcome
 	if err != nil {
 		return err
 	}
-	text := trial.PlainText(plan, func(path string) string {
+	text := loaded.PlainText(plan, func(path string) string {
 		absolute, _ := filepath.Abs(path) // as above, it can only fail without a working folder
 		if relative, err := filepath.Rel(folder, absolute); err == nil {
 			return filepath.ToSlash(relative)

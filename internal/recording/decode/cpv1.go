@@ -54,7 +54,7 @@ func PrintCPV1(out io.Writer, source io.Reader, format Format, types []cpv1.Type
 }
 
 func endCPV1(err error, offset int64) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, errReaderGone) {
+	if errors.Is(err, io.EOF) || errors.Is(err, errReaderExited) {
 		return nil
 	}
 	if _, broken := errors.AsType[cpv1.Violation](err); broken {

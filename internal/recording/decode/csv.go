@@ -80,7 +80,7 @@ func (r *rows) text(name, text string) {
 func (r *rows) bytes(name string, value []byte) { r.text(name, "0x"+hex.EncodeToString(value)) }
 
 // appendCSV writes a row for each value, or one row for a frame that has none.
-func (f *Formatter) appendCSV(dst []byte, item *Item) []byte {
+func (f *formatter) appendCSV(dst []byte, item *Item) []byte {
 	c := f.read(item.Frame)
 	var fields []*protocol.Field
 	if c.problem == nil {
@@ -90,7 +90,7 @@ func (f *Formatter) appendCSV(dst []byte, item *Item) []byte {
 	if item.Input == Recording {
 		place = int64(item.HostTimeMs)
 	}
-	f.prefix = append(append(appendInt(f.prefix[:0], place), f.direction(item)...), ',')
+	f.prefix = append(append(appendInt(f.prefix[:0], place), f.directions[item.Frame.ID()]...), ',')
 	f.prefix = appendInt(append(append(f.prefix, f.typeNames[item.Frame.ID()]...), ','), int64(item.Frame.Seq()))
 	if len(fields) > 0 && fields[0].Name == timeField {
 		f.prefix, fields = frametext.AppendNumber(f.prefix, f.profile, fields[0], c.message), fields[1:]
@@ -117,7 +117,7 @@ func (f *Formatter) appendCSV(dst []byte, item *Item) []byte {
 	return r.out
 }
 
-func (f *Formatter) addField(r *rows, field *protocol.Field, c *content) {
+func (f *formatter) addField(r *rows, field *protocol.Field, c *content) {
 	switch name, m := fieldName(field), c.message; field.Class {
 	case protocol.ClassNumber:
 		if field.Table != nil {

@@ -42,22 +42,17 @@ func (e OutputError) Error() string { return "cannot write the output: " + e.Err
 
 func (e OutputError) Unwrap() error { return e.Err }
 
-// Check validates source and counts its frames.
-func Check(source io.Reader, input Input) (*Summary, error) {
-	return input.Scan(source, func(*Item) {})
-}
-
 // Print writes the frames of source to out, up to any error. It returns no
 // error if out's reader exits, as `head` does.
 func Print(out io.Writer, source io.Reader, options Options) (*Summary, error) {
-	formatter := NewFormatter(options.Profile, options.Names)
+	f := newFormatter(options.Profile, options.Names)
 	output := &flushingReader{source: source, out: out}
-	appendItem := formatter.appendText
+	appendItem := f.appendText
 	switch options.Format {
 	case JSONL:
-		appendItem = func(dst []byte, item *Item) []byte { return append(formatter.AppendJSON(dst, item), '\n') }
+		appendItem = f.appendJSON
 	case CSV:
-		appendItem, output.header = formatter.appendCSV, csvHeader(options.Input)
+		appendItem, output.header = f.appendCSV, csvHeader(options.Input)
 	}
 	summary, err := options.Input.Scan(output, func(item *Item) {
 		output.begin()
@@ -68,7 +63,7 @@ func Print(out io.Writer, source io.Reader, options Options) (*Summary, error) {
 	if err == nil {
 		output.begin()
 	}
-	if err = cmp.Or(err, output.flush()); errors.Is(err, errReaderGone) {
+	if err = cmp.Or(err, output.flush()); errors.Is(err, errReaderExited) {
 		return &Summary{}, nil
 	}
 	return summary, err
@@ -83,21 +78,21 @@ type flushingReader struct {
 	waiting []byte
 }
 
-func (p *flushingReader) begin() { p.waiting, p.header = append(p.waiting, p.header...), "" }
+func (r *flushingReader) begin() { r.waiting, r.header = append(r.waiting, r.header...), "" }
 
-func (p *flushingReader) Read(buffer []byte) (int, error) {
-	if err := p.flush(); err != nil {
+func (r *flushingReader) Read(buffer []byte) (int, error) {
+	if err := r.flush(); err != nil {
 		return 0, err
 	}
-	return p.source.Read(buffer)
+	return r.source.Read(buffer)
 }
 
-func (p *flushingReader) flush() error {
-	if len(p.waiting) == 0 {
+func (r *flushingReader) flush() error {
+	if len(r.waiting) == 0 {
 		return nil
 	}
-	_, err := p.out.Write(p.waiting)
-	p.waiting = p.waiting[:0]
+	_, err := r.out.Write(r.waiting)
+	r.waiting = r.waiting[:0]
 	if err != nil {
 		return OutputError{err}
 	}

@@ -106,11 +106,9 @@ func TestEachClassOfField(t *testing.T) {
 	}
 }
 
-func TestChainIDKeepsItsDigitsAndAKnownDirectionIsUsed(t *testing.T) {
-	formatter := decode.NewFormatter(profile, names)
-	got := formatter.AppendJSON(nil, &decode.Item{Frame: frame(&protocol.PairChallenge{ChainID: math.MaxUint64})})
-	got = formatter.AppendJSON(got, &decode.Item{Frame: frame(&protocol.Pong{}), Direction: protocol.ToHost})
-	if !bytes.Contains(got, []byte(`"chain_id":"18446744073709551615"`)) || !bytes.Contains(got, []byte(`"dir":"to_host","type":"PONG"`)) {
+func TestChainIDKeepsItsDigits(t *testing.T) {
+	got := printed(t, frame(&protocol.PairChallenge{ChainID: math.MaxUint64}), decode.Raw, decode.JSONL)
+	if !strings.Contains(got, `"chain_id":"18446744073709551615"`) {
 		t.Errorf("got %s", got)
 	}
 }
@@ -157,7 +155,7 @@ func TestARawCaptureReportsItsDamage(t *testing.T) {
 {"offset":11,"dir":"to_board","type":"CMD_STOP","seq":7,"error":"bad CRC"}`) {
 		t.Errorf("got\n%s", got)
 	}
-	summary := transporttest.Must(decode.Check(bytes.NewReader(data), decode.Raw))(t)
+	summary := transporttest.Must(decode.Raw.Scan(bytes.NewReader(data), func(*decode.Item) {}))(t)
 	if got := summary.Headline(); got != "a raw capture: 2 good frames, 1 with a bad CRC, 12 bytes skipped" {
 		t.Error(got)
 	}
@@ -176,7 +174,7 @@ func TestAnInvalidRecordingIsRefusedWithItsOffset(t *testing.T) {
 		{stop, "offset 0", true},
 		{slices.Concat([]byte("torn"), stop, stop, stop), "offset 12", true},
 	} {
-		_, err := decode.Check(bytes.NewReader(c.data), decode.Recording)
+		_, err := decode.Recording.Scan(bytes.NewReader(c.data), func(*decode.Item) {})
 		if got := fmt.Sprint(err); !strings.Contains(got, c.want) || strings.Contains(got, "--raw") != c.raw {
 			t.Errorf("got %v, want %q, with advice on --raw: %v", err, c.want, c.raw)
 		}
@@ -188,7 +186,7 @@ func TestDurationAllowsForTheWrap(t *testing.T) {
 	for _, ms := range []uint32{math.MaxUint32 - 9, math.MaxUint32 - 10, 30, 29} {
 		data = protocol.Record{HostTimeMs: ms, Frame: frame(&protocol.CmdStop{})}.Append(data)
 	}
-	if got := transporttest.Must(decode.Check(bytes.NewReader(data), decode.Recording))(t).Duration; got != 40*time.Millisecond {
+	if got := transporttest.Must(decode.Recording.Scan(bytes.NewReader(data), func(*decode.Item) {}))(t).Duration; got != 40*time.Millisecond {
 		t.Error(got)
 	}
 }

@@ -18,8 +18,8 @@ var (
 	errSecret = errors.New("the payload names a provisioning secret")
 )
 
-// Formatter writes out frames. It is not safe for concurrent use.
-type Formatter struct {
+// formatter writes out frames. It is not safe for concurrent use.
+type formatter struct {
 	profile *protocol.Profile
 	parser  *protocol.Parser
 	// The names of parts, escaped once for each format.
@@ -29,9 +29,9 @@ type Formatter struct {
 	prefix                []byte // of a frame's CSV rows
 }
 
-// NewFormatter returns a formatter that shows parts by name, where names has one.
-func NewFormatter(profile *protocol.Profile, names frametext.PartNames) *Formatter {
-	f := &Formatter{profile: profile, parser: profile.NewParser()}
+// newFormatter returns a formatter that shows parts by name, where names has one.
+func newFormatter(profile *protocol.Profile, names frametext.PartNames) *formatter {
+	f := &formatter{profile: profile, parser: profile.NewParser()}
 	for id := range f.typeNames {
 		f.typeNames[id], f.directions[id] = TypeName(profile, byte(id)), "unknown"
 		t, known := profile.Type(byte(id))
@@ -60,13 +60,6 @@ func escaped(names frametext.PartNames, escape func(string) string) (out framete
 	return out
 }
 
-func (f *Formatter) direction(item *Item) string {
-	if item.Direction != 0 {
-		return item.Direction.String()
-	}
-	return f.directions[item.Frame.ID()]
-}
-
 // content is all of a frame that may be shown.
 type content struct {
 	message protocol.Message // nil if there is a problem
@@ -76,7 +69,7 @@ type content struct {
 	payload []byte // of a frame with a problem; nil if it may hold secrets
 }
 
-func (f *Formatter) read(frame protocol.Frame) (c content) {
+func (f *formatter) read(frame protocol.Frame) (c content) {
 	// This is true of every bad CRC too, so most frames are checked only once.
 	secret := frametext.MayHoldSecrets(f.profile, frame)
 	if secret && !frame.Intact() {

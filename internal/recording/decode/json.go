@@ -17,17 +17,17 @@ import (
 // wideField can exceed the 53 bits that JSON's readers keep of a number.
 const wideField = "chain_id"
 
-// AppendJSON appends one object, with no line end. Its text is not escaped for HTML.
+// appendJSON appends one object, on a line of its own.
 //
 // Inside it, every value is followed by a comma, and closing overwrites the last.
-func (f *Formatter) AppendJSON(dst []byte, item *Item) []byte {
+func (f *formatter) appendJSON(dst []byte, item *Item) []byte {
 	dst = append(dst, '{')
 	if item.Input == Recording {
 		dst = appendInt(appendKey(dst, "host_t_ms"), int64(item.HostTimeMs))
 	} else {
 		dst = appendInt(appendKey(dst, "offset"), item.Offset)
 	}
-	dst = append(append(append(dst, `"dir":"`...), f.direction(item)...), `","type":"`...)
+	dst = append(append(append(dst, `"dir":"`...), f.directions[item.Frame.ID()]...), `","type":"`...)
 	dst = appendInt(append(append(dst, f.typeNames[item.Frame.ID()]...), `","seq":`...), int64(item.Frame.Seq()))
 	if item.Skipped > 0 {
 		dst = appendInt(appendKey(dst, "skipped_before"), item.Skipped)
@@ -46,10 +46,10 @@ func (f *Formatter) AppendJSON(dst []byte, item *Item) []byte {
 		}
 	}
 	dst[len(dst)-1] = '}'
-	return dst
+	return append(dst, '\n')
 }
 
-func (f *Formatter) appendJSONField(dst []byte, field *protocol.Field, c *content) []byte {
+func (f *formatter) appendJSONField(dst []byte, field *protocol.Field, c *content) []byte {
 	switch m := c.message; field.Class {
 	case protocol.ClassNumber:
 		if field.Table != nil || field.Name == wideField {

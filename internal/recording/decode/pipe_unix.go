@@ -4,4 +4,4 @@ package decode
 
 import "syscall"
 
-const errReaderGone = syscall.EPIPE
+const errReaderExited = syscall.EPIPE

@@ -2,4 +2,4 @@ package decode
 
 import "golang.org/x/sys/windows"
 
-const errReaderGone = windows.ERROR_NO_DATA
+const errReaderExited = windows.ERROR_NO_DATA

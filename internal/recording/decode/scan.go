@@ -30,8 +30,6 @@ const (
 type Item struct {
 	Frame protocol.Frame
 	Input Input
-	// Direction is the way that the frame went, or 0 to go by its type.
-	Direction protocol.Direction
 
 	// Of a Recording:
 	HostTimeMs uint32

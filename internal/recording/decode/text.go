@@ -16,7 +16,7 @@ const (
 // appendText writes a frame's time in seconds, or its offset, then its
 // direction and its description. It pads by hand, because with fmt.Appendf
 // `isaac-sim decode` takes 60% more CPU.
-func (f *Formatter) appendText(dst []byte, item *Item) []byte {
+func (f *formatter) appendText(dst []byte, item *Item) []byte {
 	if item.Skipped > 0 {
 		dst = fmt.Appendf(dst, "%*d %d bytes skipped\n", placeWidth, item.Offset-item.Skipped, item.Skipped)
 	}
@@ -28,7 +28,7 @@ func (f *Formatter) appendText(dst []byte, item *Item) []byte {
 		place = strconv.AppendInt(room[:0], item.Offset, 10)
 	}
 	dst = append(append(dst, spaces[:max(0, placeWidth-len(place))]...), place...)
-	direction := f.direction(item)
+	direction := f.directions[item.Frame.ID()]
 	dst = append(append(append(dst, ' '), direction...), spaces[:1+directionWidth-len(direction)]...)
 	return append(frametext.AppendDescription(dst, f.profile, f.parser, item.Frame, f.plainNames), '\n')
 }

@@ -2,7 +2,7 @@
 // (section 5 of the protocol text), which only the user can read.
 //
 // A recording holds no frame with a bad CRC, so those are left out. On a live
-// run, files are written aside from the robots' clock.
+// run, files are written by a goroutine of their own.
 package recorder
 
 import (
@@ -35,7 +35,6 @@ var File = &outputs.Kind{Name: "a recording", Private: true, Matches: func(conte
 // Recorder holds the recordings of one run.
 type Recorder struct {
 	tracks []*track
-	folder *outputs.Folder // nil until AddIn
 	live   bool
 	stop   chan struct{}
 	done   sync.WaitGroup
@@ -71,21 +70,6 @@ func (r *Recorder) Add(path string, robot *sim.Config) error {
 	return nil
 }
 
-// AddIn is Add at the robot's place in folder, which is the same for every call
-// and is claimed at the first. Its error is an outputs.RefusedError.
-func (r *Recorder) AddIn(folder string, robot *sim.Config) (err error) {
-	if r.folder == nil {
-		r.folder, err = outputs.ClaimFolder(folder, File)
-	}
-	if err == nil {
-		err = r.Add(InFolder(folder, robot), robot)
-	}
-	if err != nil {
-		return outputs.RefusedError{Cause: err}
-	}
-	return nil
-}
-
 // Start begins writing a live run's recordings, once all are added. failed is
 // called when one can no longer be written; Close then says why.
 func (r *Recorder) Start(failed func()) {
@@ -113,7 +97,6 @@ func (r *Recorder) Close() (err error) {
 		err = cmp.Or(err, t.flush())
 		t.file.Close()
 	}
-	r.folder.Close()
 	return err
 }
 

@@ -13,20 +13,20 @@ import (
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
-// stride is how much virtual time passes between checks of the context.
-const stride = time.Second
+// checkInterval is how much virtual time passes between checks of the context.
+const checkInterval = time.Second
 
 // Host is the host's side of a recording. It plays once.
 type Host struct {
 	recording *Recording
-	peer      peer
+	peer      recordedHost
 }
 
 // Host prepares to play the host's side. It fails if
 // the recording holds nothing from a host.
 func (r *Recording) Host() (*Host, error) {
 	frames, err := r.side(protocol.ToBoard)
-	return &Host{r, peer{frames: frames}}, err
+	return &Host{r, recordedHost{frames: frames}}, err
 }
 
 // Warnings returns the recording's warnings, and one more if it was made with
@@ -54,7 +54,7 @@ func (h *Host) Play(ctx context.Context, config sim.Config, out io.Writer, trace
 	}
 	advance := func(to time.Duration, step func(time.Duration)) (arrived bool) {
 		for robot.Now() < to && ctx.Err() == nil && !log.Broken() {
-			step(min(to, robot.Now()+stride))
+			step(min(to, robot.Now()+checkInterval))
 		}
 		return robot.Now() == to
 	}
@@ -84,8 +84,8 @@ func (h *Host) compare(log *logbook.Logger) {
 	}
 }
 
-// peer is a sim.Peer that sends its frames and answers nothing.
-type peer struct {
+// recordedHost is a sim.Peer that sends its frames and answers nothing.
+type recordedHost struct {
 	frames  []timedFrame // still to come
 	up      bool
 	output  []byte
@@ -93,36 +93,36 @@ type peer struct {
 	counts  decode.Counts // of both directions
 }
 
-func (p *peer) LinkUp(time.Duration) { p.up = true }
+func (r *recordedHost) LinkUp(time.Duration) { r.up = true }
 
-func (p *peer) LinkDown(time.Duration) {
-	p.up = false
-	p.decoder.Reset()
+func (r *recordedHost) LinkDown(time.Duration) {
+	r.up = false
+	r.decoder.Reset()
 }
 
-func (p *peer) Input(_ time.Duration, data []byte) {
-	for frame, rest := p.decoder.Next(data); frame != nil; frame, rest = p.decoder.Next(rest) {
-		p.counts[frame.ID()]++
+func (r *recordedHost) Input(_ time.Duration, data []byte) {
+	for frame, rest := r.decoder.Next(data); frame != nil; frame, rest = r.decoder.Next(rest) {
+		r.counts[frame.ID()]++
 	}
 }
 
-func (p *peer) Advance(to time.Duration) {
-	for ; p.NextDue() <= to; p.frames = p.frames[1:] {
-		if frame := p.frames[0].frame; p.up {
-			p.output = append(p.output, frame...)
-			p.counts[frame.ID()]++
+func (r *recordedHost) Advance(to time.Duration) {
+	for ; r.NextDue() <= to; r.frames = r.frames[1:] {
+		if frame := r.frames[0].frame; r.up {
+			r.output = append(r.output, frame...)
+			r.counts[frame.ID()]++
 		}
 	}
 }
 
-func (p *peer) NextDue() time.Duration {
-	if len(p.frames) == 0 {
+func (r *recordedHost) NextDue() time.Duration {
+	if len(r.frames) == 0 {
 		return sim.Never
 	}
-	return p.frames[0].at
+	return r.frames[0].at
 }
 
-func (p *peer) TakeOutput() (output []byte) {
-	output, p.output = p.output, p.output[:0]
+func (r *recordedHost) TakeOutput() (output []byte) {
+	output, r.output = r.output, r.output[:0]
 	return output
 }

@@ -19,13 +19,13 @@ func (r *Recording) hostPings() (indexes []int) {
 	unanswered := map[uint32]ping{} // by t_ms
 	parser := r.profile.NewParser()
 	var boardSeq byte // of the board's next frame
-	for i, c := range r.frames {
-		seq := c.frame.Seq()
-		continues := seq == boardSeq && !r.goesOnly(c.frame, protocol.ToBoard)
-		if continues || r.goesOnly(c.frame, protocol.ToHost) {
+	for i, timed := range r.frames {
+		seq := timed.frame.Seq()
+		continues := seq == boardSeq && !r.goesOnly(timed.frame, protocol.ToBoard)
+		if continues || r.goesOnly(timed.frame, protocol.ToHost) {
 			boardSeq = seq + 1
 		}
-		m, _ := parser.Parse(c.frame) // nil if it is malformed
+		m, _ := parser.Parse(timed.frame) // nil if it is malformed
 		switch m := m.(type) {
 		case *protocol.Ping:
 			// The two clocks can agree, and the board's PING must not displace the host's.

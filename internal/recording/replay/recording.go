@@ -55,10 +55,10 @@ func Load(path string, profile *protocol.Profile) (*Recording, error) {
 // hello returns the first HELLO that can be read, or nil.
 func (r *Recording) hello() (*protocol.Hello, protocol.Frame) {
 	parser := r.profile.NewParser()
-	for _, c := range r.frames {
-		if r.profile.Is(c.frame, protocol.TypeHello) {
-			if m, err := parser.Parse(c.frame); err == nil {
-				return m.(*protocol.Hello), c.frame
+	for _, timed := range r.frames {
+		if r.profile.Is(timed.frame, protocol.TypeHello) {
+			if m, err := parser.Parse(timed.frame); err == nil {
+				return m.(*protocol.Hello), timed.frame
 			}
 		}
 	}
@@ -77,9 +77,9 @@ func (r *Recording) side(direction protocol.Direction) (frames []timedFrame, err
 	if direction == protocol.ToBoard {
 		pings = r.hostPings()
 	}
-	for i, c := range r.frames {
-		if _, isPing := slices.BinarySearch(pings, i); isPing || r.goesOnly(c.frame, direction) {
-			frames = append(frames, c)
+	for i, timed := range r.frames {
+		if _, isPing := slices.BinarySearch(pings, i); isPing || r.goesOnly(timed.frame, direction) {
+			frames = append(frames, timed)
 		}
 	}
 	if frames == nil {

@@ -1,25 +1,26 @@
 package loadreport
 
 import (
-	"encoding/json"
 	"io"
 	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
+	"github.com/isaac-tools/isaac-sim/internal/report"
 )
 
 // File is the kind of file that a run's report is.
 var File = &outputs.Kind{Name: "a load report", Text: true, Matches: func(content io.Reader) bool {
-	_, isReport := readHead(content)
-	return isReport
+	var found head
+	return report.DecodeSingle(content, &found) && found.Format == format
 }}
 
 // MergedFile is the kind of file that a merged report is. The report of one
 // run is not of this kind, or `report --report run-*.json` would replace the
 // first of them.
 var MergedFile = &outputs.Kind{Name: "a merged report", Text: true, Matches: func(content io.Reader) bool {
-	found, isReport := readHead(content)
+	var found head
+	isReport := report.DecodeSingle(content, &found) && found.Format == format
 	// Older merges list no runs, and are known only by their several shards.
 	return isReport && (len(found.Runs) > 0 || len(found.Shards) > 1 || strings.HasPrefix(found.Failure, outputs.NoticeMark))
 }}
@@ -29,13 +30,6 @@ type head struct {
 	Format, Failure string
 	Runs            []string `json:"merged_runs"`
 	Shards          []scenario.Shard
-}
-
-func readHead(content io.Reader) (found head, isReport bool) {
-	// Several reports in one file are a log that the user has kept.
-	decoder := json.NewDecoder(content)
-	isReport = decoder.Decode(&found) == nil && !decoder.More() && found.Format == format
-	return found, isReport
 }
 
 // NoVerdict is a failed report of no robots: why a command gave no verdict.

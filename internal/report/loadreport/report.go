@@ -1,4 +1,4 @@
-// Package loadreport is the account of a live run: its status line, its final
+// Package loadreport reports on a live run: its status line, its final
 // summary, and the JSON report, which merges exactly over shards.
 package loadreport
 
@@ -63,14 +63,14 @@ func (r *Report) RequireHosts() {
 	}
 }
 
-// VoidIfLate takes back the verdict if the simulator fell further behind than limit.
+// VoidIfLate makes the verdict void if the simulator fell further behind than limit.
 func (r *Report) VoidIfLate(limit time.Duration) {
 	worstLag := time.Duration(r.Timings[metrics.Lag].Max * float64(time.Millisecond))
 	r.Void = scenario.WhyVoid(worstLag, limit)
 }
 
-// VoidIfOverloaded is for a fleet that nothing is asked of, where one hiccup
-// does not matter but a lasting shortfall does.
+// VoidIfOverloaded is VoidIfLate for a fleet that is not judged. It allows a brief
+// stall, but not a lasting shortfall.
 func (r *Report) VoidIfOverloaded(limit time.Duration) {
 	const tolerated = 0.01
 	if r.Skipped > tolerated*r.Seconds {

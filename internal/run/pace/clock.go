@@ -12,11 +12,11 @@ import (
 // it is safe for concurrent use.
 type Clock struct {
 	start time.Time
-	clock atomic.Pointer[clock]
+	state atomic.Pointer[clockState]
 }
 
-// clock is the state of a Clock. It is replaced, never changed.
-type clock struct {
+// clockState is the state of a Clock. It is replaced, never changed.
+type clockState struct {
 	// skipped and paused are the wall time left out for stalls, and on request.
 	skipped, paused time.Duration
 	// limit is where simulated time halts; sim.Never while it runs freely.
@@ -26,21 +26,21 @@ type clock struct {
 // StartClock returns a clock that runs from 0.
 func StartClock() *Clock {
 	c := &Clock{start: time.Now()}
-	c.clock.Store(&clock{limit: sim.Never})
+	c.state.Store(&clockState{limit: sim.Never})
 	return c
 }
 
 // read returns the simulated time, and the state that gave it.
-func (c *Clock) read() (now time.Duration, by *clock) {
-	by = c.clock.Load()
-	return min(time.Since(c.start)-by.skipped-by.paused, by.limit), by
+func (c *Clock) read() (now time.Duration, state *clockState) {
+	state = c.state.Load()
+	return min(time.Since(c.start)-state.skipped-state.paused, state.limit), state
 }
 
 // Reach returns the time, for a caller whose next work is due at the given time.
 // If that work is later than can be made up, the clock is first set back to it.
 func (c *Clock) Reach(due time.Duration) time.Duration {
-	now, by := c.read()
-	if c.skipStall(now-due, by) {
+	now, state := c.read()
+	if c.skipStall(now-due, state) {
 		return due
 	}
 	return now
@@ -49,13 +49,13 @@ func (c *Clock) Reach(due time.Duration) time.Duration {
 // skipStall leaves a lag of more than maxCatchUp out of the clock, and reports
 // whether it was that long. Workers that share one stall have read the same
 // state, so only the first of them changes it.
-func (c *Clock) skipStall(lag time.Duration, by *clock) bool {
+func (c *Clock) skipStall(lag time.Duration, state *clockState) bool {
 	if lag <= maxCatchUp {
 		return false
 	}
-	next := *by
+	next := *state
 	next.skipped += lag
-	c.clock.CompareAndSwap(by, &next)
+	c.state.CompareAndSwap(state, &next)
 	return true
 }
 
@@ -104,8 +104,8 @@ func (p *Pool) Now() time.Duration {
 func (p *Pool) runUntil(limit func(now time.Duration) time.Duration) time.Duration {
 	for {
 		now, old := p.read()
-		next := &clock{skipped: old.skipped, paused: time.Since(p.start) - old.skipped - now, limit: limit(now)}
-		if p.clock.CompareAndSwap(old, next) {
+		next := &clockState{skipped: old.skipped, paused: time.Since(p.start) - old.skipped - now, limit: limit(now)}
+		if p.state.CompareAndSwap(old, next) {
 			for _, w := range p.workers {
 				w.wake.Wake()
 			}
@@ -115,7 +115,7 @@ func (p *Pool) runUntil(limit func(now time.Duration) time.Duration) time.Durati
 }
 
 // Paused reports whether the clock has halted, or will at the end of a step.
-func (p *Pool) Paused() bool { return p.clock.Load().limit != sim.Never }
+func (p *Pool) Paused() bool { return p.state.Load().limit != sim.Never }
 
 // Resume lets the clock run freely.
 func (p *Pool) Resume() { p.runUntil(func(time.Duration) time.Duration { return sim.Never }) }
@@ -125,7 +125,7 @@ func (p *Pool) Resume() { p.runUntil(func(time.Duration) time.Duration { return 
 // Paused robots still answer their hosts.
 func (p *Pool) Step(ctx context.Context, length time.Duration) {
 	limit := p.runUntil(func(now time.Duration) time.Duration { return now + length })
-	for left := length; left > 0 && p.clock.Load().limit == limit; left = limit - p.Now() {
+	for left := length; left > 0 && p.state.Load().limit == limit; left = limit - p.Now() {
 		select {
 		case <-ctx.Done():
 			return

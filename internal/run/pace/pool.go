@@ -52,7 +52,7 @@ func NewPool(robots int, shared bool) *Pool {
 		robots = 1
 	}
 	p := &Pool{shared: shared, stop: make(chan struct{})}
-	p.clock.Store(&clock{limit: sim.Never})
+	p.state.Store(&clockState{limit: sim.Never})
 	for range min(runtime.GOMAXPROCS(0), 1+robots/robotsPerWorker) {
 		p.workers = append(p.workers, &worker{pool: p, wake: make(chan struct{}, 1)})
 	}

@@ -39,7 +39,7 @@ func (p *Pool) Totals() *metrics.Totals {
 	for _, w := range p.workers {
 		w.Lock()
 		totals.Timings[metrics.Lag].Merge(&w.lag)
-		var clock *clock
+		var clock *clockState
 		now, clock = p.read()
 		if w.stopped {
 			now = w.stoppedAt

@@ -41,15 +41,6 @@ func (s *Set) addHelpers(helpers Helpers, robots []sim.Config) error {
 	return nil
 }
 
-func (s *Set) startHelpers() {
-	if s.output != nil {
-		s.runHelper("speaker", s.output.run)
-	}
-	if s.mic != nil {
-		s.runHelper("microphone", s.mic.run)
-	}
-}
-
 // runHelper starts a helper. If it fails, that is logged and the robot runs on.
 func (s *Set) runHelper(name string, run func(context.Context, func(string, ...any)) error) {
 	ctx, cancel := context.WithCancel(context.Background())

@@ -26,10 +26,10 @@ type Options struct {
 	Voice    *voice.Options
 	// Speaker and Record are a file for one robot, and a folder for several.
 	Speaker, Record string
-	// RecordIn is a folder to record each robot under, however many there are.
-	RecordIn string
-	// MayWait lets the robots wait for their files to be written, as on virtual time.
-	MayWait bool
+	// InFolders makes them folders even for one robot.
+	InFolders bool
+	// Live robots must never wait for their files to be written.
+	Live    bool
 	Helpers Helpers
 	// Log gets notices and audio faults. It is never called with a robot's lock held. It may be nil if no helper is used.
 	Log func(format string, args ...any)
@@ -57,7 +57,7 @@ type Set struct {
 // Open opens the peripherals and attaches them to the configs of robots that
 // have not been built yet.
 func Open(options Options, robots []sim.Config) (*Set, error) {
-	s := &Set{recordings: recorder.New(!options.MayWait), log: options.Log}
+	s := &Set{recordings: recorder.New(options.Live), log: options.Log}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	err := s.addHelpers(options.Helpers, robots)
 	if options.Voice != nil && err == nil {
@@ -66,11 +66,12 @@ func Open(options Options, robots []sim.Config) (*Set, error) {
 	if options.StateDir != "" && err == nil {
 		s.state, err = statedir.Open(options.StateDir)
 	}
-	if len(robots) > 1 && err == nil {
+	options.InFolders = options.InFolders || len(robots) > 1
+	if options.InFolders && err == nil {
 		err = cmp.Or(s.claimFolder(options.Record, recorder.File), s.claimFolder(options.Speaker, userfiles.WAVFile))
 	}
 	for i := 0; i < len(robots) && err == nil; i++ {
-		err = cmp.Or(s.Connect(&robots[i]), s.addFiles(options, &robots[i], len(robots) > 1))
+		err = cmp.Or(s.Connect(&robots[i]), s.addFiles(options, &robots[i]))
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -95,12 +96,9 @@ func (s *Set) claimFolder(path string, kind *outputs.Kind) error {
 	return err
 }
 
-func (s *Set) addFiles(options Options, robot *sim.Config, inFolders bool) error {
-	if options.RecordIn != "" {
-		return s.recordings.AddIn(options.RecordIn, robot)
-	}
+func (s *Set) addFiles(options Options, robot *sim.Config) error {
 	if path := options.Record; path != "" {
-		if inFolders {
+		if options.InFolders {
 			path = recorder.InFolder(path, robot)
 		}
 		if err := s.recordings.Add(path, robot); err != nil {
@@ -108,7 +106,7 @@ func (s *Set) addFiles(options Options, robot *sim.Config, inFolders bool) error
 		}
 	}
 	if path := options.Speaker; path != "" {
-		if inFolders {
+		if options.InFolders {
 			path = filepath.Join(path, plaintext.FileName(robot.Name())+".wav")
 		}
 		speaker, err := claimSpeakerFile(path)
@@ -126,7 +124,12 @@ func (s *Set) addFiles(options Options, robot *sim.Config, inFolders bool) error
 func (s *Set) Start(failed func()) {
 	s.started = true
 	s.recordings.Start(failed)
-	s.startHelpers()
+	if s.output != nil {
+		s.runHelper("speaker", s.output.run)
+	}
+	if s.mic != nil {
+		s.runHelper("microphone", s.mic.run)
+	}
 	for _, speaker := range s.speakers {
 		s.tasks.Go(func() {
 			if speaker.writeUntil(s.ctx) != nil {

@@ -64,14 +64,14 @@ func newMonitor(profile *protocol.Profile, body *bodies.Body) *monitor {
 	}
 }
 
-func (w *monitor) sent(at time.Duration, data []byte) {
-	w.hasSent = true
-	w.decoder.Arrived(at)
-	for frame, rest := w.decoder.Next(data); frame != nil; frame, rest = w.decoder.Next(rest) {
-		m, complaint := w.parser.Accept(frame, protocol.ToBoard)
+func (mon *monitor) sent(at time.Duration, data []byte) {
+	mon.hasSent = true
+	mon.decoder.Arrived(at)
+	for frame, rest := mon.decoder.Next(data); frame != nil; frame, rest = mon.decoder.Next(rest) {
+		m, complaint := mon.parser.Accept(frame, protocol.ToBoard)
 		r := request{id: frame.ID(), readable: m != nil}
 		if complaint != nil {
-			w.expected[protocol.TypeOf(complaint)] = true
+			mon.expected[protocol.TypeOf(complaint)] = true
 		}
 		switch m := m.(type) {
 		case nil:
@@ -79,87 +79,87 @@ func (w *monitor) sent(at time.Duration, data []byte) {
 			r.ping = new(*m)
 		case *protocol.HelloAck:
 			if m.ProtoVer <= protocol.Version {
-				w.pendingHello = nil
+				mon.pendingHello = nil
 			}
 		}
-		if t, _ := w.profile.Type(r.id); r.readable {
+		if t, _ := mon.profile.Type(r.id); r.readable {
 			if reply, expectsReply := replyTo[t]; expectsReply {
-				w.expected[reply] = true
+				mon.expected[reply] = true
 			}
 		}
-		w.pending = append(w.pending[len(w.pending)/maxPending:], r)
+		mon.pending = append(mon.pending[len(mon.pending)/maxPending:], r)
 	}
 }
 
-func (w *monitor) heard(frame protocol.Frame) {
+func (mon *monitor) heard(frame protocol.Frame) {
 	if !frame.Intact() {
 		return
 	}
-	t, known := w.profile.Type(frame.ID())
+	t, known := mon.profile.Type(frame.ID())
 	if !known || !t.Travels(protocol.ToHost) {
-		w.profileMismatch = true
-		if !slices.ContainsFunc(w.unknownFrames, func(s unknownFrame) bool { return s.frame.ID() == frame.ID() }) {
-			w.unknownFrames = append(w.unknownFrames, unknownFrame{frame, !w.hasSent})
+		mon.profileMismatch = true
+		if !slices.ContainsFunc(mon.unknownFrames, func(unknown unknownFrame) bool { return unknown.frame.ID() == frame.ID() }) {
+			mon.unknownFrames = append(mon.unknownFrames, unknownFrame{frame, !mon.hasSent})
 		}
 		return
 	}
-	w.seen[t] = true
-	m, err := w.parser.Parse(frame)
-	fits := w.checkSize(t, frame)
-	w.profileMismatch = w.profileMismatch || !fits || err != nil
+	mon.seen[t] = true
+	m, err := mon.parser.Parse(frame)
+	fits := mon.checkSize(t, frame)
+	mon.profileMismatch = mon.profileMismatch || !fits || err != nil
 	if err != nil {
 		return
 	}
 	if fits {
-		w.checkContent(m)
+		mon.checkContent(m)
 	}
 	switch m := m.(type) {
 	case *protocol.Hello:
-		w.hello, w.pendingHello = new(*m), frame
+		mon.hello, mon.pendingHello = new(*m), frame
 	case *protocol.Pong:
-		w.onPong(m.TimeMs)
+		mon.onPong(m.TimeMs)
 	case *protocol.Err:
-		w.checkRefusal(m.Code, w.suspects())
+		mon.checkRefusal(m.Code, mon.suspects())
 	}
 }
 
-func (w *monitor) onPong(stamp uint32) {
-	answered := slices.IndexFunc(w.pending, func(r request) bool { return r.ping != nil && r.ping.TimeMs == stamp })
-	if w.answers, w.echoes = true, w.echoes || answered >= 0; !w.echoes {
-		answered = w.firstPing()
+func (mon *monitor) onPong(stamp uint32) {
+	answered := slices.IndexFunc(mon.pending, func(r request) bool { return r.ping != nil && r.ping.TimeMs == stamp })
+	if mon.answers, mon.echoes = true, mon.echoes || answered >= 0; !mon.echoes {
+		answered = mon.firstPing()
 	}
-	w.pending = w.pending[answered+1:]
+	mon.pending = mon.pending[answered+1:]
 }
 
-func (w *monitor) firstPing() int {
-	return slices.IndexFunc(w.pending, func(r request) bool { return r.ping != nil })
+func (mon *monitor) firstPing() int {
+	return slices.IndexFunc(mon.pending, func(r request) bool { return r.ping != nil })
 }
 
 // suspects returns the frames that an ERR which comes now can be for.
-func (w *monitor) suspects() []request {
-	switch ping := w.firstPing(); {
+func (mon *monitor) suspects() []request {
+	switch ping := mon.firstPing(); {
 	case ping < 0:
-		return w.pending
-	case w.answers:
-		return w.pending[:ping]
+		return mon.pending
+	case mon.answers:
+		return mon.pending[:ping]
 	default:
-		return w.pending[:ping+1]
+		return mon.pending[:ping+1]
 	}
 }
 
 // missesStream reports whether the body should stream a type that has not been heard.
-func (w *monitor) missesStream() bool {
-	return slices.ContainsFunc([]protocol.Type{protocol.TypeSense, protocol.TypeEnc}, func(t protocol.Type) bool { return w.expected[t] && !w.seen[t] })
+func (mon *monitor) missesStream() bool {
+	return slices.ContainsFunc([]protocol.Type{protocol.TypeSense, protocol.TypeEnc}, func(t protocol.Type) bool { return mon.expected[t] && !mon.seen[t] })
 }
 
 // whyUnusable says why the board is to be left alone from now on, or is "".
-func (w *monitor) whyUnusable() string {
+func (mon *monitor) whyUnusable() string {
 	switch {
-	case w.profileMismatch:
+	case mon.profileMismatch:
 		return "the board's frames do not fit the wire profile, so no command is risked"
-	case w.hello != nil && w.hello.ProtoVer > protocol.Version:
+	case mon.hello != nil && mon.hello.ProtoVer > protocol.Version:
 		return "the board speaks a newer protocol version, so a host must not proceed"
-	case w.fellSilent:
+	case mon.fellSilent:
 		return errSilent.Error()
 	}
 	return ""

@@ -298,8 +298,8 @@ func TestOtherSitesAndStrangersAreRefused(t *testing.T) {
 		}
 	}
 	for addr, needsToken := range map[string]bool{"8080": false, "localhost:0": false, "[::1]:0": false, "0.0.0.0:0": true, "[::]:0": true, "rig:80": true} {
-		if (CheckAddress(addr, "short") != nil) != needsToken || CheckAddress(addr, token) != nil {
-			t.Errorf("%s: %v", addr, CheckAddress(addr, "short"))
+		if (checkAddress(addr, "short") != nil) != needsToken || checkAddress(addr, token) != nil {
+			t.Errorf("%s: %v", addr, checkAddress(addr, "short"))
 		}
 	}
 }

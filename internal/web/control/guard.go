@@ -18,8 +18,8 @@ const TokenVariable = "ISAAC_SIM_HTTP_TOKEN"
 
 const minTokenLength = 16
 
-// CheckAddress fails for an address that is malformed, or unsafe with this token.
-func CheckAddress(addr, token string) error {
+// checkAddress fails for an address that is malformed, or unsafe with this token.
+func checkAddress(addr, token string) error {
 	addr, err := netaddr.Normalise(addr)
 	if err != nil {
 		return fmt.Errorf("--http: %w", err)

@@ -53,15 +53,18 @@ type Run struct {
 	Roster scenario.Roster
 }
 
+// ListenError is a failure to open an address that is itself acceptable.
+type ListenError struct{ error }
+
 // Listen opens addr. Any address but loopback needs a token; with one, every
 // request for data must carry it.
 func Listen(addr, token string) (*Server, error) {
-	if err := CheckAddress(addr, token); err != nil {
+	if err := checkAddress(addr, token); err != nil {
 		return nil, err
 	}
 	listener, err := netaddr.Listen(addr)
 	if err != nil {
-		return nil, fmt.Errorf("--http: %w", err)
+		return nil, ListenError{fmt.Errorf("--http: %w", err)}
 	}
 	return &Server{listener: listener, token: token, nextNumber: map[string]int{}, builtIns: map[string]*bodies.Body{}}, nil
 }

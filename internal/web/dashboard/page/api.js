@@ -2,7 +2,7 @@
 import { byId } from "./dom.js";
 import { askForToken, token } from "./token.js";
 
-const PATIENCE_MS = 10000;
+const TIMEOUT_MS = 10000;
 const REFUSAL_SHOWN_MS = 6000;
 
 /** The simulator, or a proxy before it, answered and said no. */
@@ -16,7 +16,7 @@ async function refusalOf(response) {
 }
 
 /**
- * Gives up unless `read` has finished within PATIENCE_MS. Time spent asking for the token does not count.
+ * Gives up unless `read` has finished within TIMEOUT_MS. Time spent asking for the token does not count.
  * @template Answer
  * @param {string} path @param {RequestInit} init @param {(response: Response) => Answer | Promise<Answer>} read
  * @returns {Promise<Answer>}
@@ -25,7 +25,7 @@ async function request(path, init, read) {
   for (;;) {
     const sent = token();
     const late = new AbortController();
-    const timer = setTimeout(() => late.abort(), PATIENCE_MS);
+    const timer = setTimeout(() => late.abort(), TIMEOUT_MS);
     try {
       const response = await fetch(`api/${path}`, {
         ...init,
@@ -78,7 +78,7 @@ export function command(method, path, content) {
 }
 
 /** The changes that can be made to one robot. */
-export class Remote {
+export class RobotAPI {
   #query;
 
   /** @param {string} name */

@@ -2,16 +2,16 @@
 import { button, card, element, setOn, setPill, setText, toggle } from "./dom.js";
 import { flag } from "./values.js";
 
-/** @typedef {import("./api.js").Remote} Remote */
+/** @typedef {import("./api.js").RobotAPI} RobotAPI */
 
 const SAFETY_MS = 500;
 
-/** @param {Part} link @param {Remote} remote @returns {Panel} */
-function linkRow({ id, key }, remote) {
+/** @param {Part} link @param {RobotAPI} robotAPI @returns {Panel} */
+function linkRow({ id, key }, robotAPI) {
   const name = `cable-${id}`;
   const handshake = element("span", { class: "pill", "data-link": id });
   const address = element("small", { class: "mono place" });
-  const cable = toggle("Unplug", (out) => (out ? remote.addFault({ on: id, do: "disconnect", name }) : remote.clearFaults(name)),
+  const cable = toggle("Unplug", (out) => (out ? robotAPI.addFault({ on: id, do: "disconnect", name }) : robotAPI.clearFaults(name)),
     { "aria-label": `Unplug ${id}` });
   return {
     root: element("div", { class: "row link" }, element("span", {}, id), handshake, cable, address),
@@ -27,13 +27,13 @@ function linkRow({ id, key }, remote) {
   };
 }
 
-/** @param {Board} board @param {number} index @param {Part[]} links @param {Remote} remote @returns {Panel} */
-function boardBlock(board, index, links, remote) {
+/** @param {Board} board @param {number} index @param {Part[]} links @param {RobotAPI} robotAPI @returns {Panel} */
+function boardBlock(board, index, links, robotAPI) {
   const mode = element("span", { class: "pill", "data-mode": board.id });
   const timer = element("progress", { max: String(SAFETY_MS), "aria-label": `Safety timer of ${board.id}` });
   const left = element("small", { class: "timer" });
-  const rows = links.map((link) => linkRow(link, remote));
-  const reboot = button("Reboot", () => remote.addFault({ on: board.id, do: "reboot" }), { "aria-label": `Reboot ${board.id}` });
+  const rows = links.map((link) => linkRow(link, robotAPI));
+  const reboot = button("Reboot", () => robotAPI.addFault({ on: board.id, do: "reboot" }), { "aria-label": `Reboot ${board.id}` });
   return {
     root: element("div", { class: "board" },
       element("div", { class: "row" }, element("h3", {}, board.id), mode, element("small", { class: "address" }, board.firmware), reboot),
@@ -49,10 +49,10 @@ function boardBlock(board, index, links, remote) {
   };
 }
 
-/** @param {RobotBody} body @param {Remote} remote @returns {Panel} */
-export function boardsPanel(body, remote) {
+/** @param {RobotBody} body @param {RobotAPI} robotAPI @returns {Panel} */
+export function boardsPanel(body, robotAPI) {
   const hostLinks = body.transports.map((id) => ({ id, key: id }));
-  const blocks = body.boards.map((board, i) => boardBlock(board, i, board.bus ? [board.bus] : hostLinks, remote));
+  const blocks = body.boards.map((board, i) => boardBlock(board, i, board.bus ? [board.bus] : hostLinks, robotAPI));
   const summary = element("small");
   return {
     root: card("boards", "Boards", [summary], ...blocks.map((block) => block.root)),

@@ -1,7 +1,7 @@
 // Begins, lists and ends faults. The form is made from the kinds that the body can have.
 import { button, card, element, options, setText } from "./dom.js";
 
-/** @typedef {import("./api.js").Remote} Remote */
+/** @typedef {import("./api.js").RobotAPI} RobotAPI */
 
 /** @type {Setting} */
 const DURATION = { name: "for", doc: "how long it lasts, such as 2s; if empty, until it is ended (a reboot or brownout is brief)", default: "" };
@@ -51,17 +51,17 @@ function faultForm(kinds, onSubmit) {
   return form;
 }
 
-/** @param {Fault} fault @param {Remote} remote */
-function faultRow(fault, remote) {
+/** @param {Fault} fault @param {RobotAPI} robotAPI */
+function faultRow(fault, robotAPI) {
   const hits = element("small");
-  const end = button("End", () => remote.clearFaults(fault.name || fault.do), { title: fault.name ? "End this fault" : `End every ${fault.do} fault` });
+  const end = button("End", () => robotAPI.clearFaults(fault.name || fault.do), { title: fault.name ? "End this fault" : `End every ${fault.do} fault` });
   return { hits, root: element("li", { class: "row" }, element("code", {}, fault.fault), hits, end) };
 }
 
-/** @param {RobotBody} body @param {Remote} remote @returns {Panel} */
-export function faultsPanel(body, remote) {
+/** @param {RobotBody} body @param {RobotAPI} robotAPI @returns {Panel} */
+export function faultsPanel(body, robotAPI) {
   const list = element("ul", { id: "fault-list" });
-  const endAll = button("End all", () => remote.clearFaults("all"));
+  const endAll = button("End all", () => robotAPI.clearFaults("all"));
   /** @type {Fault[]} */
   let faults = [];
   /** @type {ReturnType<typeof faultRow>[]} */
@@ -74,12 +74,12 @@ export function faultsPanel(body, remote) {
     return faults.some((fault) => fault.name === name) ? freshName() : name;
   }
 
-  const form = faultForm(body.faults.filter((kind) => kind.on.length > 0), (yaml) => remote.addFault(`${yaml}\nname: ${freshName()}`));
+  const form = faultForm(body.faults.filter((kind) => kind.on.length > 0), (yaml) => robotAPI.addFault(`${yaml}\nname: ${freshName()}`));
   return {
     root: card("faults", "Faults", [endAll], form, list),
     update(state) {
       if (state.faults.length !== faults.length || state.faults.some(({ fault, name }, i) => fault !== faults[i].fault || name !== faults[i].name)) {
-        rows = state.faults.map((fault) => faultRow(fault, remote));
+        rows = state.faults.map((fault) => faultRow(fault, robotAPI));
         list.replaceChildren(...rows.map((row) => row.root));
       }
       faults = state.faults;

@@ -55,7 +55,7 @@ function timingTable() {
  */
 export async function runFleetView(mount, signal) {
   const [figures, timings, grid] = [headlines(), timingTable(), robotGrid()];
-  const scale = { unit: "frames/s", decimals: 0, leastRange: 10 };
+  const scale = { unit: "frames/s", decimals: 0, minRange: 10 };
   const rates = new Plot({ ...scale, title: "To hosts", series: [{ name: "intended", colour: "muted", dashed: true }, { name: "achieved", colour: "accent" }] }, SECONDS);
   const drops = new Plot({ ...scale, title: "Drops", series: [{ name: "queues and lag", colour: "orange" }, { name: "faults", colour: "violet" }] }, SECONDS);
   const traffic = card("traffic", "Traffic", [element("small", {}, `Last ${SECONDS} s`)], element("div", { class: "plots" }, rates.root, drops.root));

@@ -2,7 +2,7 @@
 import { card, element, setText } from "./dom.js";
 import { fixed, whole } from "./values.js";
 
-const MOST_LABELLED = 96;
+const MAX_LABELLED = 96;
 const CONDITIONS = { good: "idle", busy: "active", warn: "awaits HELLO_ACK", bad: "faulted or off", down: "no host" };
 const HINT = "Point at a robot, or use the arrow keys. Its fill is its charge.";
 
@@ -74,7 +74,7 @@ export function robotGrid() {
       const tabIndex = tile === tabStop ? 0 : -1;
       if (tile.root.tabIndex !== tabIndex) tile.root.tabIndex = tabIndex;
     }
-    grid.classList.toggle("dense", shown.size > MOST_LABELLED);
+    grid.classList.toggle("dense", shown.size > MAX_LABELLED);
     setText(detail, shown.size === 0 ? "No robots to show." : current && shown.has(current) ? current.describe() : HINT);
   }
 

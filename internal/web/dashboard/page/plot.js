@@ -5,14 +5,14 @@ import { fixed } from "./values.js";
 
 const AXIS_WIDTH = 44;
 const MARGIN = 8;
-const MOST_SAMPLES = 1000;
+const MAX_SAMPLES = 1000;
 
 /**
  * @typedef {object} PlotSpec
  * @property {string} title
  * @property {string} unit
  * @property {number} decimals
- * @property {number} leastRange So that noise does not fill the plot.
+ * @property {number} minRange So that noise does not fill the plot.
  * @property {{name: string, colour: string, dashed?: boolean}[]} series
  */
 
@@ -44,7 +44,7 @@ export class Plot {
     const samples = this.#samples;
     if (samples.at(-1)?.time === time) samples.pop();
     samples.push({ time, values });
-    while (samples[0].time < time - this.#seconds || samples.length > MOST_SAMPLES) samples.shift();
+    while (samples[0].time < time - this.#seconds || samples.length > MAX_SAMPLES) samples.shift();
     values.forEach((value, i) => setText(this.#readouts[i], fixed(value, this.#spec.decimals)));
     this.#draw(time);
   }
@@ -52,7 +52,7 @@ export class Plot {
   #axis() {
     const known = this.#samples.flatMap((sample) => sample.values).filter(Number.isFinite);
     const [least, most] = known.length > 0 ? [Math.min(...known), Math.max(...known)] : [0, 0];
-    const padding = Math.max(0, this.#spec.leastRange - (most - least)) / 2;
+    const padding = Math.max(0, this.#spec.minRange - (most - least)) / 2;
     const step = roundStep((most - least + 2 * padding) / 3);
     const floor = least >= 0 ? Math.max(0, least - padding) : least - padding;
     return { step, first: Math.floor(floor / step), last: Math.ceil((most + padding) / step) };

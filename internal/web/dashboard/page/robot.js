@@ -1,5 +1,5 @@
 // The view of one robot.
-import { getBody, getState, Remote } from "./api.js";
+import { getBody, getState, RobotAPI } from "./api.js";
 import { boardsPanel } from "./boards.js";
 import { showClock } from "./clock.js";
 import { controlsPanel } from "./controls.js";
@@ -23,21 +23,21 @@ const column = (panels) => element("div", { class: "column" }, ...panels.map((pa
 export async function runRobotView(name, mount, signal) {
   const body = await getBody(name, signal);
   const described = JSON.stringify(body);
-  const remote = new Remote(name);
+  const robotAPI = new RobotAPI(name);
   const [world, signals, frames] = [worldPanel(body), signalsPanel(body), inspector(name, signal)];
-  const [controls, boards, faults] = [controlsPanel(body, remote), boardsPanel(body, remote), faultsPanel(body, remote)];
+  const [controls, boards, faults] = [controlsPanel(body, robotAPI), boardsPanel(body, robotAPI), faultsPanel(body, robotAPI)];
   let [middle, right] = [[faults], [boards, controls]];
   if (body.boards.some((board) => board.roles.includes("display"))) [middle, right] = [[facePanel(), controls], [boards, faults]];
   else if (body.boards.length > 1) [middle, right] = [[controls, faults], [boards]];
   mount(name, element("div", { class: "robot" }, world.root, column(middle), column(right), signals.root, frames.root));
   // A hidden tab does not see one simulator give way to another.
-  let lookedAway = document.hidden;
+  let wasHidden = document.hidden;
   let time = 0;
-  document.addEventListener("visibilitychange", () => (lookedAway = true), { signal });
+  document.addEventListener("visibilitychange", () => (wasHidden = true), { signal });
   await Promise.all([frames.run(), poll(PERIOD_MS, signal, async () => {
-    const inDoubt = lookedAway;
-    lookedAway = false;
-    const otherBody = inDoubt && JSON.stringify(await getBody(name, signal)) !== described;
+    const mustCheckBody = wasHidden;
+    wasHidden = false;
+    const otherBody = mustCheckBody && JSON.stringify(await getBody(name, signal)) !== described;
     const state = await getState(name, signal);
     if (otherBody || state.time < time) throw new Error("another simulator has taken this address");
     time = state.time;

@@ -12,12 +12,12 @@ function actuatorSignal({ id, key, kind, max, full_rpm, rad_per_us }) {
   const series = [{ name: "commanded", colour: "muted", dashed: true }, { name: "actual", colour: "accent" }];
   if (kind !== "servo") {
     return {
-      title: `${id} speed`, unit: "rpm", decimals: 0, leastRange: Math.max(1, full_rpm / 5), series,
+      title: `${id} speed`, unit: "rpm", decimals: 0, minRange: Math.max(1, full_rpm / 5), series,
       read: (state) => [(number(state, `${key}.command`) / max) * full_rpm, number(state, `${key}.rpm`)],
     };
   }
   return {
-    title: `${id} angle`, unit: "°", decimals: 0, leastRange: 20, series,
+    title: `${id} angle`, unit: "°", decimals: 0, minRange: 20, series,
     read(state) {
       const pulse = number(state, `${key}.command`) || NaN; // with no pulse, no angle is asked for
       return [(pulse - number(state, `${key}.center_us`)) * rad_per_us, number(state, `${key}.angle`)].map((angle) => angle * DEGREES_PER_RADIAN);
@@ -31,19 +31,19 @@ function motionSignals({ id, key }) {
   /** @param {string} quantity @returns {Signal["read"]} */
   const reader = (quantity) => (state) => series.map(({ name }) => number(state, `${key}.${quantity}_${name}`));
   return [
-    { title: `${id} acceleration`, unit: "m/s²", decimals: 1, leastRange: 2, series, read: reader("accel") },
-    { title: `${id} rotation`, unit: "rad/s", decimals: 2, leastRange: 1, series, read: reader("gyro") },
+    { title: `${id} acceleration`, unit: "m/s²", decimals: 1, minRange: 2, series, read: reader("accel") },
+    { title: `${id} rotation`, unit: "rad/s", decimals: 2, minRange: 1, series, read: reader("gyro") },
   ];
 }
 
 /** @type {Signal[]} */
 const CELL_SIGNALS = [
   {
-    title: "Cell voltage", unit: "V", decimals: 3, leastRange: 0.05,
+    title: "Cell voltage", unit: "V", decimals: 3, minRange: 0.05,
     series: [{ name: "terminals", colour: "violet" }], read: (state) => [number(state, "cell.voltage")],
   },
   {
-    title: "Cell current", unit: "A", decimals: 3, leastRange: 0.2,
+    title: "Cell current", unit: "A", decimals: 3, minRange: 0.2,
     series: [{ name: "discharge", colour: "orange" }], read: (state) => [number(state, "cell.current")],
   },
 ];

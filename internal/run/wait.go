@@ -10,12 +10,9 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
 )
 
-// ShowStatus keeps a status line in the log until a live run ends.
-func (r *Run) ShowStatus() { go r.Fleet.ShowStatus(r.ctx) }
-
-// Wait lets a live run go on to its end, closes it, and returns its account.
-// measured says that a threshold or a report rests on it. Such a run, like one
-// with a scenario, is judged: it can be interrupted, and lag voids it.
+// Wait lets a live run go on to its end, closes it, and returns its report.
+// measured says that a threshold or a report file was asked for. Such a run, like
+// one with a scenario, is judged: it fails if it is interrupted.
 func (r *Run) Wait(measured bool) (*loadreport.Report, error) {
 	<-r.ctx.Done()
 	o, judged := &r.options, measured || r.script != nil

@@ -26,11 +26,11 @@ const (
 
 var pairedID = "0x" + strings.Repeat("ab", 32)
 
-// hostDoes runs an errand in a folder to its end, which must have a status.
+// hostDoes runs an operation in a folder to its end, which must have a status.
 // Its words are split at spaces.
-func hostDoes(t *testing.T, folder string, status int, errand string) *process {
+func hostDoes(t *testing.T, folder string, status int, operation string) *process {
 	t.Helper()
-	p := startIn(t, folder, "isaac-sim", strings.Fields("host "+errand)...)
+	p := startIn(t, folder, "isaac-sim", strings.Fields("host "+operation)...)
 	p.wantExit(status)
 	return p
 }
@@ -75,13 +75,13 @@ func TestCalibrateMergesAFileOverTheTree(t *testing.T) {
 	t.Parallel()
 	_, ready := simulator(t, "--body", "isaac", "--pty")
 	folder := folderWith(t, "cal.yaml", "motors: {left: {reverse: yes, deadband: '55'}}")
-	for _, errand := range []string{"calibrate cal.yaml", "calibrate"} {
+	for _, operation := range []string{"calibrate cal.yaml", "calibrate"} {
 		var tree struct{ Motors map[string]json.RawMessage }
-		if err := json.Unmarshal([]byte(hostDoes(t, folder, 0, errand+" --port "+ready.Robots[0].PTY).text()), &tree); err != nil {
+		if err := json.Unmarshal([]byte(hostDoes(t, folder, 0, operation+" --port "+ready.Robots[0].PTY).text()), &tree); err != nil {
 			t.Fatal(err)
 		}
 		if left := strings.Join(strings.Fields(string(tree.Motors["left"])), ""); left != `{"deadband":55,"reverse":true,"ticks_per_rev":617}` {
-			t.Errorf("%s: left is %s", errand, left)
+			t.Errorf("%s: left is %s", operation, left)
 		}
 	}
 }
@@ -220,7 +220,7 @@ func TestRecordHearsTheMicFileAtTheWiresRate(t *testing.T) {
 	}
 	hostDoes(t, folder, 1, "record heard.wav --timeout 1ms --tcp "+ready.Robots[0].TCP).await("AUDIO_IN: no answer")
 	if kept, _ := userfiles.Sound(filepath.Join(folder, "heard.wav")); !slices.Equal(kept, heard) {
-		t.Error("an errand that heard nothing replaced the earlier file")
+		t.Error("an operation that heard nothing replaced the earlier file")
 	}
 	startIn(t, folder, "isaac-sim", "--body", "isaac", "--mic", "mic.wav", "--speaker", "./mic.wav").await("mic.wav is an input of this run")
 }
@@ -238,9 +238,9 @@ func TestEachFirmwareAndRevisionServesWhatItShould(t *testing.T) {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
 			_, ready := simulator(t, strings.Fields("--body isaac --tcp :0 --auto-consent "+flags)...)
-			for i, errand := range []string{"pair", "provision net.yaml"} {
+			for i, operation := range []string{"pair", "provision net.yaml"} {
 				status := strings.Count(answers[i], "ERR")
-				hostDoes(t, folderWith(t, "net.yaml", network), status, errand+" --tcp "+ready.Robots[0].TCP).await(answers[i])
+				hostDoes(t, folderWith(t, "net.yaml", network), status, operation+" --tcp "+ready.Robots[0].TCP).await(answers[i])
 			}
 		})
 	}
