@@ -90,7 +90,7 @@ func TestAFullDiskEndsARecordingWithOneErrorAndKeepsItReadable(t *testing.T) {
 
 func TestARunThatCannotWriteItsReadyFileStillReports(t *testing.T) {
 	t.Parallel()
-	sim := start(t, exec.Command("isaac-sim", "--scenario", "dead-cable", "--tcp", ":0", "--ready-file", "/dev/full", "--report", "report.json", "--max-lag", "1 min"))
+	sim := start(t, exec.Command("isaac-sim", "--body", "isaac", "--tcp", ":0", "--ready-file", "/dev/full", "--report", "report.json", "--max-lag", "1 min"))
 	sim.wantExit(1)
 	sim.await(`(?s)summary of .*isaac-sim: cannot write /dev/full`)
 	if report := string(sim.file("report.json")); !strings.Contains(report, `"failure": "the run broke: cannot write /dev/full`) {

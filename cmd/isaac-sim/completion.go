@@ -29,7 +29,7 @@ func addCompletion(root *cobra.Command) {
 	test, _, _ := root.Find([]string{"test"})
 	test.ValidArgsFunction = values["scenario"]
 
-	// cobra's own would print its help for an unknown shell, which the user's then tries to run.
+	// For an unknown shell cobra would print its help, which the user's shell would then try to run.
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
 	completion.Args, completion.RunE = nil, func(*cobra.Command, []string) error {

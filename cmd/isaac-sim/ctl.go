@@ -18,7 +18,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/web/control"
 )
 
-// ctl is a shell's way to the control API.
+// ctl is the command-line client of the control API.
 type ctl struct {
 	where  string
 	robots []string
@@ -146,10 +146,10 @@ func call[T any](c *ctl, method, path, body string, show func(T) error) error {
 	return show(result)
 }
 
-func quietly[T any](T) error { return nil }
+func printNothing[T any](T) error { return nil }
 
 func (c *ctl) post(path, body string) error {
-	return call(c, http.MethodPost, path, body, quietly[control.Clock])
+	return call(c, http.MethodPost, path, body, printNothing[control.Clock])
 }
 
 func (c *ctl) add(args []string) error {
@@ -165,15 +165,15 @@ func (c *ctl) add(args []string) error {
 
 // clear, unlike the step, fails for a name that no fault in force has.
 func (c *ctl) clear(args []string) error {
-	if args[0] == "" { // which the API would take for all
-		return misused("name the faults to end, or all")
+	if args[0] == "" { // the API would read this as all
+		return badInput("name the faults to end, or all")
 	}
-	return call(c, http.MethodDelete, "/api/faults"+c.query()+"&name="+url.QueryEscape(args[0]), "", quietly[[]control.Fault])
+	return call(c, http.MethodDelete, "/api/faults"+c.query()+"&name="+url.QueryEscape(args[0]), "", printNothing[[]control.Fault])
 }
 
 func (c *ctl) remove(names []string) error {
 	for _, name := range names {
-		if err := call(c, http.MethodDelete, "/api/robots/"+url.PathEscape(name), "", quietly[control.Clock]); err != nil {
+		if err := call(c, http.MethodDelete, "/api/robots/"+url.PathEscape(name), "", printNothing[control.Clock]); err != nil {
 			return err
 		}
 	}

@@ -61,7 +61,7 @@ func (c *ctl) list([]string) error {
 	})
 }
 
-// onlyRobot is the one that --robot names, or the run's only one.
+// onlyRobot returns the robot that --robot names, or the run's only one.
 func (c *ctl) onlyRobot() (string, error) {
 	robots := c.robots
 	if robots == nil {
@@ -74,7 +74,7 @@ func (c *ctl) onlyRobot() (string, error) {
 		}
 	}
 	if len(robots) != 1 {
-		return "", misused("get reads one robot, and there are %d; name it with --robot", len(robots))
+		return "", badInput("get reads one robot, and there are %d; name it with --robot", len(robots))
 	}
 	return robots[0], nil
 }
@@ -100,7 +100,7 @@ func (c *ctl) get(names []string) error {
 	named := values{}
 	for _, name := range names {
 		if named[name] = state.Values[name]; named[name] == nil {
-			return misused("there is no value %q; %s", name, suggest.Fix(name, slices.Sorted(maps.Keys(state.Values))))
+			return badInput("there is no value %q; %s", name, suggest.Fix(name, slices.Sorted(maps.Keys(state.Values))))
 		}
 	}
 	if c.asJSON {
@@ -120,8 +120,8 @@ func (c *ctl) printValues(values map[string]json.RawMessage, order []string) err
 	return c.table(rows)
 }
 
-// misused is bad input that ctl has found for itself.
-func misused(format string, args ...any) error {
+// badInput returns an error that has the exit status of a refusal by the API.
+func badInput(format string, args ...any) error {
 	return &control.RefusedError{Status: http.StatusBadRequest, Problem: control.Problem{Error: fmt.Sprintf(format, args...)}}
 }
 

@@ -18,6 +18,7 @@ type hostCommand struct {
 	body, bodyHash string
 	duration       durationFlag
 	options        refhost.Options
+	output         *outputs.File // the file that an operation has claimed, or nil
 }
 
 func newHostCommand() *cobra.Command {

@@ -30,7 +30,7 @@ const (
 // exitError is an error with its exit status. Any other error is bad input.
 type exitError struct {
 	status int
-	error  // nil if the results have said it all
+	error  // nil if the printed results already explain the status
 }
 
 // broke marks an error that is no fault of the user's input. err may be nil.
@@ -45,10 +45,10 @@ func main() {
 	userfiles.FS = outputs.ProtectingFS{FS: userfiles.FS}
 	runIfInstalledHelper()
 	root, stdout := newRootCommand(), new(watchedStdout)
-	if !term.IsTerminal(int(os.Stdout.Fd())) { // commands know a terminal by its file
+	if !term.IsTerminal(int(os.Stdout.Fd())) { // commands recognise a terminal only as an *os.File
 		root.SetOut(stdout)
 	}
-	// This comes before anything that can wait, such as a FIFO, and so be killed.
+	// Results are withdrawn first, since a command may be killed while it waits, as for a FIFO.
 	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { withdrawResults(cmd, os.Args[1:], unfinished) }
 	cmd, err := root.ExecuteC()
 	if lost := stdout.failure.Load(); err == nil && lost != nil {
@@ -74,8 +74,8 @@ func main() {
 	os.Exit(exit.status)
 }
 
-// watchedStdout remembers that results were lost, as to a full disk. A reader
-// that has left wanted no more of them.
+// watchedStdout remembers a write that lost results, as to a full disk. A closed
+// pipe does not count, since its reader wanted no more.
 type watchedStdout struct{ failure atomic.Pointer[error] }
 
 func (w *watchedStdout) Write(data []byte) (int, error) {

@@ -30,7 +30,7 @@ func (t *testCommand) checkMissingDash(cmd *cobra.Command) error {
 	return nil
 }
 
-// explainFlagError knows that a flag which `test` refuses may be the host's.
+// explainFlagError advises -- if the flag that `test` refuses seems to be the host's.
 func (t *testCommand) explainFlagError(cmd *cobra.Command, err error) error {
 	if missing := t.checkMissingDash(cmd); missing != nil {
 		return missing
@@ -38,7 +38,7 @@ func (t *testCommand) explainFlagError(cmd *cobra.Command, err error) error {
 	return explainFlagError(cmd, err)
 }
 
-// isProgram reports whether a word can be run, and is nothing that `test` takes.
+// isProgram reports whether a word can be run, and is neither a scenario nor a folder.
 // On some file systems, every file is executable.
 func isProgram(word string) bool {
 	_, err := exec.LookPath(word)

@@ -38,6 +38,7 @@ func (h *hostCommand) newOperation(use, short string, args cobra.PositionalArgs,
 		if err != nil {
 			return err
 		}
+		defer h.output.Close()
 		interrupted, stop := untilInterrupted()
 		defer stop()
 		session, err := refhost.Open(interrupted, connection, profile)
@@ -168,11 +169,10 @@ func (h *hostCommand) newPlay() *cobra.Command {
 
 func (h *hostCommand) newRecord() *cobra.Command {
 	timeout := durationFlag{time.Minute}
-	var file *outputs.File
 	cmd := h.newOperation("record FILE.wav", "Save what the microphone hears while talk is held", cobra.ExactArgs(1),
 		func(cmd *cobra.Command, args []string) (_ operation, err error) {
 			reserveStdout(cmd, args[0])
-			if file, err = outputs.Claim(args[0], userfiles.WAVFile); file == nil {
+			if h.output, err = outputs.Claim(args[0], userfiles.WAVFile); h.output == nil {
 				return nil, cmp.Or(err, errors.New("name the WAV file to write"))
 			}
 			return func(s *refhost.Session) error {
@@ -181,18 +181,13 @@ func (h *hostCommand) newRecord() *cobra.Command {
 				if len(samples) == 0 {
 					return cmp.Or(err, errors.New("the capture held no sound, so nothing was written"))
 				}
-				if failed := file.Save(audio.AppendMarkedWAV(nil, samples, protocol.SampleRate)); failed != nil {
+				if failed := h.output.Save(audio.AppendMarkedWAV(nil, samples, protocol.SampleRate)); failed != nil {
 					return errors.Join(err, failed)
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "recorded %.2f s\n", float64(len(samples))/protocol.SampleRate)
 				return err
 			}, nil
 		})
-	run := cmd.RunE
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		defer func() { file.Close() }()
-		return run(cmd, args)
-	}
 	cmd.Flags().Var(&timeout, "timeout", "how long to wait for the button")
 	return cmd
 }

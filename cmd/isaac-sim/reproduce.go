@@ -43,17 +43,17 @@ func repeatedFlags(cmd *cobra.Command, mqtt *mqttFlags, leftOut ...string) (word
 	return words
 }
 
-// commandLine writes a command for a POSIX shell. A variable stands for each
-// password in rest: its own for the broker's, and PASSWORD_1 and so on for others.
+// commandLine writes a command for a POSIX shell. A variable stands for each password
+// in rest: passwordVariable for the broker's, and PASSWORD_1 and so on for others.
 func commandLine(command []string, seed uint64, rest []string, mqtt *mqttFlags) string {
-	brokers := os.Getenv(passwordVariable)
+	brokerPassword := os.Getenv(passwordVariable)
 	if target, _ := mqtt.target(); target != nil {
-		brokers = target.Password
+		brokerPassword = target.Password
 	}
-	known := append(plaintext.Passwords(rest...), brokers)
+	known := append(plaintext.Passwords(rest...), brokerPassword)
 	var others []string
 	variable := func(password string) string {
-		if password == brokers {
+		if password == brokerPassword {
 			return `"$` + passwordVariable + `"`
 		}
 		if !slices.Contains(others, password) {

@@ -70,7 +70,7 @@ func (r *robotFlags) scenarioOptions(cmd *cobra.Command) (options scenario.Optio
 		return options, err
 	}
 	options.Roster = scenario.Roster{Count: r.count, Unregistered: r.unregistered}
-	if err := cmp.Or(r.readSurroundings(&options), r.readLoad(cmd, &options)); err != nil {
+	if err := cmp.Or(r.readEnvironment(&options), r.readLoad(cmd, &options)); err != nil {
 		return options, err
 	}
 	for _, name := range r.bodies {
@@ -86,7 +86,7 @@ func (r *robotFlags) scenarioOptions(cmd *cobra.Command) (options scenario.Optio
 	return options, err
 }
 
-func (r *robotFlags) readSurroundings(options *scenario.Options) (err error) {
+func (r *robotFlags) readEnvironment(options *scenario.Options) (err error) {
 	options.Shared = r.shared
 	if !(r.shared.BatterySpeed >= 1/sim.MaxBatterySpeed && r.shared.BatterySpeed <= sim.MaxBatterySpeed) {
 		return fmt.Errorf("--battery-speed goes from %g to %g", 1/sim.MaxBatterySpeed, sim.MaxBatterySpeed)
@@ -146,5 +146,5 @@ func (r *robotFlags) override() (override bodies.Override, err error) {
 	return override, nil
 }
 
-// freshSeed is short enough to retype.
+// freshSeed returns a random seed that is short enough to retype.
 func freshSeed() uint64 { return uint64(rand.Uint32()) }

@@ -80,10 +80,10 @@ func refuseArguments(cmd *cobra.Command, args []string) error {
 	return fmt.Errorf("unexpected %q; %s", args[0], fix)
 }
 
-// hostFlags are the flags of this run that `isaac-sim host` needs too.
+// hostFlags returns the flags of this run that `isaac-sim host` needs too.
 func (r *runCommand) hostFlags(cmd *cobra.Command, body *bodies.Body) []string {
 	args := []string{"--body", body.File}
-	if body.File == filepath.ToSlash(r.scenario) { // it stands inside the scenario
+	if body.File == filepath.ToSlash(r.scenario) { // the body is written inside the scenario
 		args[1] = body.BaseFile
 	}
 	shared := []string{"body-hash", "profile"}

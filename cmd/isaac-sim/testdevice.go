@@ -49,7 +49,7 @@ func (t *testCommand) checkNoDevice(cmd *cobra.Command) error {
 			return fmt.Errorf("--%s is for a real board, which --port, --tcp or --mqtt names when there is no host command", flag)
 		}
 	}
-	// A suite's checks choose these, and would otherwise pass without having looked.
+	// A suite's checks choose these, and with other values would pass without checking anything.
 	if t.suite != "" && t.robots.firmware+t.robots.revision != "" {
 		return errors.New("a suite sets its own firmware and revision; leave out --firmware and --revision")
 	}

@@ -52,7 +52,7 @@ func (m *mqttFlags) register(flags *pflag.FlagSet, usage string) {
 	flags.StringVar(&m.user, "mqtt-user", "", "log in to the broker as `NAME`, with the password in "+passwordVariable)
 }
 
-// target is nil without --mqtt.
+// target returns nil without --mqtt.
 func (m *mqttFlags) target() (*mqttclient.Target, error) {
 	if m.url == "" {
 		if m.caFile != "" || m.user != "" {

@@ -81,7 +81,7 @@ func (b *Batch) Run(ctx context.Context, show func([]report.Outcome)) error {
 	var workers errgroup.Group
 	workers.SetLimit(b.Jobs)
 	names := b.folderNames()
-	// The jobs run ahead of the report by a bounded number.
+	// The buffer limits how many jobs can run ahead of the one that is reported next.
 	ordered := make(chan *job, 16*b.Jobs)
 	go b.schedule(ctx, ordered, func(j *job) {
 		j.start(&workers, func() {

@@ -206,12 +206,12 @@ func (l *Logger) write(destination io.Writer) {
 				out.Reset(destination) // the line is the shell's by now
 			}
 		case line := <-l.lines:
-			fmt.Fprintln(out, plaintext.Line(line))
+			writeLine(out, line)
 		case <-ticker.C:
 			l.endWindow(out)
 		case <-l.stop:
 			for range len(l.lines) {
-				fmt.Fprintln(out, plaintext.Line(<-l.lines))
+				writeLine(out, <-l.lines)
 			}
 			l.endWindow(out)
 			stopping = true
@@ -224,6 +224,16 @@ func (l *Logger) write(destination io.Writer) {
 			l.broken.Store(out.Flush() != nil)
 		}
 	}
+}
+
+// writeLine keeps a line within one write, so that what is printed to the same
+// place by others, as with 2>&1, comes between lines.
+func writeLine(out *bufio.Writer, line string) {
+	line = plaintext.Line(line)
+	if len(line) >= out.Available() {
+		_ = out.Flush() // a later Flush returns the error too
+	}
+	fmt.Fprintln(out, line)
 }
 
 func (l *Logger) endWindow(out io.Writer) {

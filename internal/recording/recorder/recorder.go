@@ -2,14 +2,13 @@
 // (section 5 of the protocol text), which only the user can read.
 //
 // A recording holds no frame with a bad CRC, so those are left out. On a live
-// run, files are written by a goroutine of their own.
+// run, frames wait in memory until Flush.
 package recorder
 
 import (
 	"cmp"
 	"io"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
@@ -19,7 +18,6 @@ import (
 )
 
 const (
-	flushInterval = 500 * time.Millisecond
 	// flushSize is how much a recording on virtual time gathers for one write.
 	flushSize = 256 << 10
 	// maxWaiting bounds what one live recording keeps for a slow disk.
@@ -36,15 +34,11 @@ var File = &outputs.Kind{Name: "a recording", Private: true, Matches: func(conte
 type Recorder struct {
 	tracks []*track
 	live   bool
-	stop   chan struct{}
-	done   sync.WaitGroup
 }
 
 // New returns a recorder for robots on virtual time, or for live ones, which
 // must never wait for it.
-func New(live bool) *Recorder {
-	return &Recorder{live: live, stop: make(chan struct{})}
-}
+func New(live bool) *Recorder { return &Recorder{live: live} }
 
 // InFolder is where a robot's recording goes in a folder for several.
 func InFolder(folder string, robot *sim.Config) string {
@@ -70,31 +64,19 @@ func (r *Recorder) Add(path string, robot *sim.Config) error {
 	return nil
 }
 
-// Start begins writing a live run's recordings, once all are added. failed is
-// called when one can no longer be written; Close then says why.
-func (r *Recorder) Start(failed func()) {
-	r.done.Go(func() {
-		for ticker := time.NewTicker(flushInterval); ; {
-			select {
-			case <-r.stop:
-				return
-			case <-ticker.C:
-			}
-			for _, t := range r.tracks {
-				if t.flush() != nil {
-					failed()
-				}
-			}
-		}
-	})
-}
-
-// Close writes what is left, and returns the first error of any recording.
-func (r *Recorder) Close() (err error) {
-	close(r.stop)
-	r.done.Wait()
+// Flush writes what has been recorded so far, and returns the first error of any
+// recording. A live run calls it regularly, from one goroutine.
+func (r *Recorder) Flush() (err error) {
 	for _, t := range r.tracks {
 		err = cmp.Or(err, t.flush())
+	}
+	return err
+}
+
+// Close is Flush, and gives up the files.
+func (r *Recorder) Close() error {
+	err := r.Flush()
+	for _, t := range r.tracks {
 		t.file.Close()
 	}
 	return err

@@ -8,9 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -124,28 +122,20 @@ func TestALiveRunReplacesARecordingOnlyOnceAHostTakesPart(t *testing.T) {
 }
 
 func TestALiveRecordingGrowsUntilItsFileIsTakenAway(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		path, recorder := filepath.Join(t.TempDir(), "frames.bin"), New(true)
-		bench := sim.NewBench(recordedRobot(t, recorder, path, sim.USB), host.New(host.Config{}))
-		var failed atomic.Bool
-		recorder.Start(func() { failed.Store(true) })
-		runASecond := func() {
-			bench.Run(time.Second)
-			time.Sleep(time.Second)
-			synctest.Wait()
+	path, recorder := filepath.Join(t.TempDir(), "frames.bin"), New(true)
+	bench := sim.NewBench(recordedRobot(t, recorder, path, sim.USB), host.New(host.Config{}))
+	for second := range uint32(2) {
+		bench.Run(time.Second)
+		err := recorder.Flush()
+		if records := readRecords(t, path); err != nil || records[len(records)-1].HostTimeMs < second*1000+900 {
+			t.Errorf("after %d s, the error is %v and the last record is %+v", second+1, err, records[len(records)-1])
 		}
-		for second := range uint32(2) {
-			runASecond()
-			if records := readRecords(t, path); failed.Load() || records[len(records)-1].HostTimeMs < second*1000+900 {
-				t.Errorf("after %d s, failed is %v and the last record is %+v", second+1, failed.Load(), records[len(records)-1])
-			}
-		}
-		if err := os.Remove(path); err != nil {
-			t.Error(err)
-		}
-		runASecond()
-		if err := recorder.Close(); !failed.Load() || err == nil || !strings.Contains(err.Error(), path+" ends early") {
-			t.Errorf("failed is %v, and the error %v", failed.Load(), err)
-		}
-	})
+	}
+	if err := os.Remove(path); err != nil {
+		t.Error(err)
+	}
+	bench.Run(time.Second)
+	if flushed, closed := recorder.Flush(), recorder.Close(); flushed == nil || closed == nil || !strings.Contains(closed.Error(), path+" ends early") {
+		t.Errorf("Flush gave %v, and Close gave %v", flushed, closed)
+	}
 }

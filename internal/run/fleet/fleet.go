@@ -18,7 +18,7 @@ type Options struct {
 	// Robots have their Links set to those of Transports.
 	Robots     []sim.Config
 	Transports Transports
-	// AwaitHost keeps each robot off the broker inside until a client has
+	// AwaitHost keeps each robot off the built-in broker until a client has
 	// subscribed to it, as if the host ran the broker.
 	AwaitHost bool
 	// Prepare, if set, is called with each robot before its clock starts.

@@ -11,7 +11,7 @@ import (
 // Ready is the content of the ready file.
 type Ready struct {
 	Seed   uint64       `json:"seed"`
-	Broker string       `json:"broker,omitempty"` // the one inside
+	Broker string       `json:"broker,omitempty"` // the built-in one
 	MQTT   string       `json:"mqtt,omitempty"`   // the one that robots dial
 	HTTP   string       `json:"http,omitempty"`
 	BLEBus string       `json:"ble_bus,omitempty"` // a D-Bus address

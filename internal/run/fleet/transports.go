@@ -23,7 +23,7 @@ type Transports struct {
 	// TCP is the first robot's address, or "". Later robots take the next ports.
 	TCP    string
 	MQTT   *mqttclient.Target
-	Broker string // the address of the broker inside, or ""
+	Broker string // the address of the built-in broker, or ""
 	BLE    bool
 }
 

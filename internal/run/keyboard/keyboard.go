@@ -100,7 +100,7 @@ func holdTalk(held bool) func(*sim.Robot) {
 
 const cableFault = "keyboard"
 
-// pullCable takes the USB link, or on a robot with none, whatever it has.
+// pullCable disconnects the USB link or, on a robot with none, every host link.
 func pullCable(r *sim.Robot) {
 	if _, err := r.Inject("{on: usb, do: disconnect, name: " + cableFault + "}"); err != nil {
 		_, _ = r.Inject("{on: host, do: disconnect, name: " + cableFault + "}")

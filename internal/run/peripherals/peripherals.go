@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/files/outputs"
@@ -18,6 +19,12 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/run/statedir"
 	"github.com/isaac-tools/isaac-sim/internal/run/voice"
 	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// These say how often a live run writes its files.
+const (
+	recordingInterval = 500 * time.Millisecond
+	speakerInterval   = 100 * time.Millisecond
 )
 
 // Options configures Open. What is left at its zero value is not connected.
@@ -123,7 +130,7 @@ func (s *Set) addFiles(options Options, robot *sim.Config) error {
 // written; Close then says why.
 func (s *Set) Start(failed func()) {
 	s.started = true
-	s.recordings.Start(failed)
+	s.writeEvery(recordingInterval, s.recordings.Flush, failed)
 	if s.output != nil {
 		s.runHelper("speaker", s.output.run)
 	}
@@ -131,12 +138,25 @@ func (s *Set) Start(failed func()) {
 		s.runHelper("microphone", s.mic.run)
 	}
 	for _, speaker := range s.speakers {
-		s.tasks.Go(func() {
-			if speaker.writeUntil(s.ctx) != nil {
-				failed()
-			}
-		})
+		s.writeEvery(speakerInterval, speaker.write, failed)
 	}
+}
+
+// writeEvery calls write in the background until Close, or until write fails.
+func (s *Set) writeEvery(interval time.Duration, write func() error, failed func()) {
+	s.tasks.Go(func() {
+		for ticks := time.Tick(interval); ; {
+			select {
+			case <-s.ctx.Done():
+				return
+			case <-ticks:
+			}
+			if write() != nil {
+				failed()
+				return
+			}
+		}
+	})
 }
 
 // Serve carries out a Persist or CallVoice effect. It is called with the

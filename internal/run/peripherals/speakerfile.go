@@ -2,21 +2,16 @@ package peripherals
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"sync"
-	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/files/audio"
 	"github.com/isaac-tools/isaac-sim/internal/files/userfiles"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-const (
-	speakerInterval = 100 * time.Millisecond
-	// maxUnwritten is the most samples that may wait for a slow disk or helper.
-	maxUnwritten = 60 * protocol.SampleRate
-)
+// maxUnwritten is the most samples that may wait for a slow disk or helper.
+const maxUnwritten = 60 * protocol.SampleRate
 
 // speakerFile keeps what one robot plays, as a WAV file that is always valid.
 type speakerFile struct {
@@ -55,17 +50,6 @@ func (s *speakerFile) write() error {
 	defer s.mutex.Unlock()
 	s.err = cmp.Or(s.err, err)
 	return s.err
-}
-
-func (s *speakerFile) writeUntil(ctx context.Context) (err error) {
-	for ticker := time.NewTicker(speakerInterval); err == nil; err = s.write() {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
-		}
-	}
-	return err
 }
 
 func (s *speakerFile) close() error {

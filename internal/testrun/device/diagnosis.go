@@ -14,7 +14,7 @@ import (
 type finding struct {
 	// entry is where to look. Only the first finding for each is kept.
 	entry, text string
-	// blamesPing marks one that blames PING, among others perhaps, for want of any PONG.
+	// blamesPing marks one that blames PING only because no PONG has come yet.
 	blamesPing bool
 	// suspects has the entry of each frame that an ERR may have been for.
 	suspects []string

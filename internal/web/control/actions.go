@@ -30,8 +30,8 @@ func appendFaults(list []Fault, robot *sim.Robot) []Fault {
 	return list
 }
 
-// play has one of the scenario package's requests act on the chosen robots.
-func play[T string | []byte](s *Server, r request, call func(T, []scenario.Target) error, text T) error {
+// apply passes text and the chosen robots to call, such as scenario.Act, and gives its error an HTTP status.
+func apply[T string | []byte](s *Server, r request, call func(T, []scenario.Target) error, text T) error {
 	members, err := s.chosen(r)
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func play[T string | []byte](s *Server, r request, call func(T, []scenario.Targe
 }
 
 func (s *Server) act(r request) (Clock, error) {
-	err := play(s, r, scenario.Act, r.body)
+	err := apply(s, r, scenario.Act, r.body)
 	return s.clock(), err
 }
 
@@ -60,14 +60,14 @@ func (s *Server) listFaults(r request) ([]Fault, error) {
 }
 
 func (s *Server) addFault(r request) ([]Fault, error) {
-	if err := play(s, r, scenario.Inject, r.body); err != nil {
+	if err := apply(s, r, scenario.Inject, r.body); err != nil {
 		return nil, err
 	}
 	return s.listFaults(r)
 }
 
 func (s *Server) clearFaults(r request) ([]Fault, error) {
-	if err := play(s, r, scenario.Clear, cmp.Or(r.query.Get("name"), faults.AnyName)); err != nil {
+	if err := apply(s, r, scenario.Clear, cmp.Or(r.query.Get("name"), faults.AnyName)); err != nil {
 		return nil, err
 	}
 	return s.listFaults(r)

@@ -105,7 +105,7 @@ type Dock struct {
 	Reach   float64 `json:"reach"`
 }
 
-// each maps a list to one that is never nil, which JSON would write as null.
+// each converts every item. Its result is never nil, since JSON would write that as null.
 func each[From, To any](list []From, convert func(From) To) []To {
 	converted := make([]To, len(list))
 	for i, item := range list {

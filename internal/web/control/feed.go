@@ -52,7 +52,7 @@ type feed struct {
 type reader struct {
 	robots  map[string]bool // nil for all
 	frames  bool
-	queue   chan func() Entry // so that the reader, and not the robot, does the wording
+	queue   chan func() Entry // so that the reader, and not the robot, formats the entry
 	dropped atomic.Uint64
 }
 

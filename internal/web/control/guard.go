@@ -36,8 +36,8 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }
 
-// guard keeps other sites' pages out. One whose name was rebound to loopback
-// has its own Host; it cannot have the token, so with a token any Host will do.
+// guard keeps other sites' pages out. The Host check stops DNS rebinding. It is
+// not needed with a token, which such a page cannot have.
 func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()

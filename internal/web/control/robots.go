@@ -51,7 +51,7 @@ func (s *Server) member(name string) (*fleet.Member, error) {
 	return nil, statusError{http.StatusNotFound, fmt.Errorf("there is no robot %q; GET /api/robots lists them", name)}
 }
 
-// chosen is the robots that the query names, or all.
+// chosen returns the robots that the query names, or all.
 func (s *Server) chosen(r request) (members []*fleet.Member, err error) {
 	names := r.query["robot"]
 	if names == nil {
@@ -69,8 +69,8 @@ func (s *Server) chosen(r request) (members []*fleet.Member, err error) {
 	return members, nil
 }
 
-// noteNumber keeps later robots off a robot's number, and off those of other shards.
-func (s *Server) noteNumber(config *sim.Config) {
+// reserveNumber keeps later robots from taking this robot's number, or one of another shard.
+func (s *Server) reserveNumber(config *sim.Config) {
 	for _, key := range numberKeys(config.Body) {
 		s.nextNumber[key] = max(s.nextNumber[key], config.Number+max(1, s.Roster.Shard.Count))
 	}
@@ -85,9 +85,9 @@ func (s *Server) freeNumber(body *bodies.Body) int {
 	return cmp.Or(max(s.nextNumber[keys[0]], s.nextNumber[keys[1]]), s.Roster.Shard.Index)
 }
 
-// pattern returns the config that robots of a body follow: a body of this run, or a built-in.
+// template returns the config to copy for new robots of a body: one of this run, or a built-in.
 // The caller holds s.adding.
-func (s *Server) pattern(name string) (sim.Config, error) {
+func (s *Server) template(name string) (sim.Config, error) {
 	first := s.Fleet.First()
 	known := bodies.BuiltInNames()
 	for _, member := range first {
@@ -125,12 +125,12 @@ func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
 	}
 	s.adding.Lock()
 	defer s.adding.Unlock()
-	pattern, err := s.pattern(name)
+	template, err := s.template(name)
 	if err != nil {
 		return nil, err
 	}
 	for range cmp.Or(count, 1) {
-		config := s.Roster.Sibling(pattern, s.freeNumber(pattern.Body))
+		config := s.Roster.Sibling(template, s.freeNumber(template.Body))
 		config.RobotID = cmp.Or(s.Roster.SpareID(s.joined), config.RobotID)
 		s.Watch(&config)
 		var member *fleet.Member
@@ -143,7 +143,7 @@ func (s *Server) addRobots(r request) (added []fleet.ReadyRobot, err error) {
 		if err != nil {
 			return nil, conflict(err)
 		}
-		s.noteNumber(&config)
+		s.reserveNumber(&config)
 		s.joined++
 		added = append(added, member.ReadyRobot)
 	}

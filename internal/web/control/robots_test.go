@@ -14,8 +14,8 @@ func TestRobotsThatJoinShareNoIDWithAnyShard(t *testing.T) {
 	first, sameHash := &bodies.Body{Name: "first"}, &bodies.Body{Name: "second"}
 	newcomer := &bodies.Body{Name: "third", Hash: [32]byte{1}}
 	s := &Server{Run: Run{Roster: scenario.Roster{Shard: scenario.Shard{Index: 1, Count: 2}}}, nextNumber: map[string]int{}}
-	s.noteNumber(&sim.Config{Body: first, Number: 1})
-	s.noteNumber(&sim.Config{Body: sameHash, Number: 3})
+	s.reserveNumber(&sim.Config{Body: first, Number: 1})
+	s.reserveNumber(&sim.Config{Body: sameHash, Number: 3})
 	for body, want := range map[*bodies.Body]int{first: 5, sameHash: 5, newcomer: 1} {
 		if got := s.freeNumber(body); got != want {
 			t.Errorf("%s takes number %d, want %d", body.Name, got, want)

@@ -76,7 +76,7 @@ func (s *Server) URL() string { return "http://" + netaddr.Dialable(s.listener.A
 func (s *Server) Serve(run Run) {
 	s.Run = run
 	for _, member := range run.Fleet.Members() {
-		s.noteNumber(&member.Config)
+		s.reserveNumber(&member.Config)
 	}
 	s.http = &http.Server{
 		Handler:           s.guard(http.MaxBytesHandler(s.newMux(), maxRequestBytes)),
