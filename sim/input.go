@@ -106,28 +106,28 @@ func (r *Robot) Apply(in Input) error {
 		r.Advance(max(in.At, r.now))
 		in.At = r.now
 	}
-	if err := r.carryOut(&in); err != nil {
+	// A link's inputs skip carryOut, whose large frame would double the stack of
+	// each connection's goroutine in a live fleet.
+	if isLinkInput(in.Kind) && 0 <= in.Link && in.Link < len(r.config.Links) {
+		r.links[in.Link].carryOut(&in)
+	} else if err := r.carryOut(&in); err != nil {
 		return err
 	}
 	if !midInstant {
 		r.settle()
 	}
-	in.value = nil
-	for i := range r.observers {
-		if observe := r.observers[i].Input; observe != nil {
-			observe(in)
-		}
-	}
+	r.showInput(&in)
 	return nil
+}
+
+func isLinkInput(kind InputKind) bool {
+	return kind == HostBytes || kind == LinkUp || kind == LinkDown || kind == HostFlushed
 }
 
 func (r *Robot) carryOut(in *Input) error {
 	switch in.Kind {
 	case HostBytes, LinkUp, LinkDown, HostFlushed:
-		if in.Link < 0 || in.Link >= len(r.config.Links) {
-			return fmt.Errorf("the robot has no link %d", in.Link)
-		}
-		r.links[in.Link].carryOut(in)
+		return fmt.Errorf("the robot has no link %d", in.Link)
 	case BoardBytes:
 		if r.config.NewBoard == nil {
 			return errors.New("the robot has no board from Config.NewBoard")

@@ -66,6 +66,15 @@ type Traffic struct {
 	Board int
 }
 
+func (r *Robot) showInput(in *Input) {
+	in.value = nil
+	for i := range r.observers {
+		if observe := r.observers[i].Input; observe != nil {
+			observe(*in)
+		}
+	}
+}
+
 func (r *Robot) record(event Event) {
 	event.At = r.now
 	for i := range r.observers {

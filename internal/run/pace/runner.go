@@ -91,8 +91,7 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 	}
 	firstDue := w.queue[0].due
 	if now == clock.limit && now != r.pausedAt {
-		r.pausedAt = now
-		_ = r.robot.Apply(sim.Input{At: now, Kind: sim.Paused}) // it cannot be refused
+		r.notePause(now)
 	}
 	act(r.robot, now)
 	r.applyEffects()
@@ -100,6 +99,11 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 	if r.due < firstDue {
 		w.wake.Wake()
 	}
+}
+
+func (r *Runner) notePause(at time.Duration) {
+	r.pausedAt = at
+	_ = r.robot.Apply(sim.Input{At: at, Kind: sim.Paused}) // it cannot be refused
 }
 
 // Apply gives the robot an input from one of its links, or an answer to one of
@@ -155,7 +159,10 @@ type endpoint struct {
 func (e endpoint) Up(peer string) { e.Apply(sim.Input{Kind: sim.LinkUp, Link: e.link, Text: peer}) }
 
 func (e endpoint) Received(data []byte) {
-	e.Apply(sim.Input{Kind: sim.HostBytes, Link: e.link, Bytes: data})
+	// Apply would keep two more copies of the input on each connection's stack.
+	e.Do(func(robot *sim.Robot, now time.Duration) {
+		_ = robot.Apply(sim.Input{At: now, Kind: sim.HostBytes, Link: e.link, Bytes: data})
+	})
 }
 
 func (e endpoint) Flushed() { e.Apply(sim.Input{Kind: sim.HostFlushed, Link: e.link}) }
