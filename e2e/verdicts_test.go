@@ -3,12 +3,14 @@
 package e2e
 
 import (
+	"net/http"
 	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
+	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 )
 
 func TestAChaosRunThatFailsAndThenPassesIsFlaky(t *testing.T) {
@@ -82,4 +84,12 @@ func TestAKilledHostFailsAJudgedRun(t *testing.T) {
 	for threshold, status := range map[string]int{"robots == 3": 1, "silent == 100%": 0} {
 		startIn(t, sim.Dir, "isaac-sim", "report", "report.json", "--threshold", threshold).wantExit(status)
 	}
+}
+
+func TestAJudgedRunThatIsLeftPausedIsInterrupted(t *testing.T) {
+	t.Parallel()
+	sim, ready := simulator(t, append(patientFleet, "--broker", ":0", "--http", ":0", "--duration", "8s", "--threshold", "robots == 1")...)
+	transporttest.Must(http.Post(ready.HTTP+"/api/pause", "", nil))(t).Body.Close()
+	sim.wantExit(1)
+	sim.await("INTERRUPTED +it was left paused")
 }

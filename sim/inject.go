@@ -195,7 +195,7 @@ func (r *Robot) injectWaiting() {
 		if injection.Hits > 0 {
 			r.remove(injection)
 			if frame != nil && frame.Typed && frame.Type == protocol.TypeHello {
-				r.excuseSilence(r.now, 0) // a host may refuse the board that it describes
+				r.excuseSilence(r.now, forGood) // a host may refuse the board that it describes
 			}
 		}
 	}

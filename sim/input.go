@@ -92,7 +92,7 @@ const (
 	Paused InputKind = "paused"
 	// HostDisturbed reports that something done since Time may have stopped the
 	// host on purpose. If it fell silent then, HostSilence leaves it out for Number
-	// seconds, or for good if that is 0.
+	// seconds. With 0 that is for good, unless the silence has another excuse.
 	HostDisturbed InputKind = "host_disturbed"
 )
 

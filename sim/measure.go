@@ -48,7 +48,7 @@ func (l *link) measureSent(frame protocol.Frame) {
 		l.measureBoardPing(l.timeMsOf(frame))
 	case protocol.TypeHello:
 		if quirks := &r.nodes[0].quirks; quirks.BodyHash != nil || quirks.ProtoVer != nil {
-			r.excuseSilence(r.now, 0) // a host may refuse such a board
+			r.excuseSilence(r.now, forGood) // a host may refuse such a board
 		}
 	}
 }

@@ -14,6 +14,8 @@ const (
 	silenceLimit = 4 * protocol.PingInterval
 	// stoppingTime is how long a host may go on sending once it has been told to stop.
 	stoppingTime = 2 * protocol.PingInterval
+	// forGood is a length of time that no run reaches.
+	forGood = 100 * 365 * 24 * time.Hour
 	// comebackTime is how long a host has to speak again once a fault has ended.
 	// It covers two repeats of HELLO, and the longest wait between MQTT dials.
 	comebackTime = 5 * time.Second
@@ -65,12 +67,17 @@ func (p *presence) extend(e *excuse, since, to time.Duration) {
 }
 
 // excuseSilence covers a host that fell silent between the time since and now,
-// for a time, or for good if that is 0.
+// for a length of time. A length of 0 covers it for good, unless the silence has
+// another excuse, whose limit then stands.
 func (r *Robot) excuseSilence(since, length time.Duration) {
 	for i := range r.config.Links {
 		p := &r.links[i].presence
+		hasLimit := p.byFault.covers(p.heardAt, r.now) || p.byStep.covers(p.heardAt, r.now) && p.byStep.expires != Never
+		if length == 0 && hasLimit {
+			continue
+		}
 		p.extend(&p.byStep, since, r.now+stoppingTime)
-		if length > 0 {
+		if 0 < length && length < forGood {
 			p.byStep.expires = r.now + length
 		}
 	}
@@ -102,9 +109,10 @@ func (r *Robot) HostExcusedUntil() (until time.Duration) {
 	return until
 }
 
-// expectsHost reports whether a host has pinged on the link, and has not left it on purpose.
+// expectsHost reports whether a host has pinged on the link or owes it a new
+// handshake, and has not left it on purpose.
 func (l *link) expectsHost() bool {
-	return l.presence.pings > 0 && !l.isRetired() && (!l.closedByHost || !l.kind.ForSetup)
+	return (l.presence.pings > 0 || l.waits.recovery.open && !l.closedByHost) && !l.isRetired() && (!l.closedByHost || !l.kind.ForSetup)
 }
 
 // excusedUntil is when the excuses for the host's present silence expire; 0 if it has none.

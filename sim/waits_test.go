@@ -192,3 +192,14 @@ func TestAnExcuseCoversOnlyTheSilenceThatBeganWithIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAHostThatIsCutOffBeforeItsFirstPingMustStillComeBack(t *testing.T) {
+	bench, h := withMortalHost(t, sim.Config{})
+	bench.Run(time.Millisecond)
+	mustInject(t, bench.Robot, "{on: usb, do: disconnect, for: 1s}")
+	h.dead = true
+	bench.Run(8 * time.Second)
+	if _, silent := bench.Robot.HostSilence(); !silent {
+		t.Error("the host is not counted as silent")
+	}
+}

@@ -39,6 +39,8 @@ func (r *Run) whyInterrupted() string {
 	switch o, now := &r.options, r.Fleet.Now(); {
 	case o.Duration > 0 && !errors.Is(r.ctx.Err(), context.DeadlineExceeded):
 		return fmt.Sprintf("it was stopped at %.1f s, before its --duration of %v", now.Seconds(), o.Duration)
+	case o.Duration > 0 && r.Fleet.Clock().Paused():
+		return fmt.Sprintf("it was left paused at %.1f s", now.Seconds())
 	case o.Scenario.Roster().Ramp > 0 && now < r.robots[len(r.robots)-1].BootAt:
 		return fmt.Sprintf("it ended at %.1f s, before its ramp had switched on every robot", now.Seconds())
 	}

@@ -179,6 +179,9 @@ func TestAHostThatFallsSilentFailsTheRun(t *testing.T) {
 		script("wait: 2s", "fault: {on: usb, do: drop, for: 3s}") + "duration: 3s":                      scenario.Failed,
 		script("wait: 2s", "fault: {on: usb, do: drop}", "wait: 8s"):                                    scenario.Passed,
 		script("wait: 2s", "host: kill", "wait: 1min"):                                                  scenario.Passed,
+		script("wait: 2s", "host: restart", "wait: 3s", "exec: other"):                                  scenario.Failed,
+		script("wait: 2s", "fault: {on: usb, do: drop, for: 1s}", "exec: other", "wait: 10s"):           scenario.Failed,
+		script("wait: 2s", "host: restart", "host: kill", "exec: other", "wait: 1min"):                  scenario.Passed,
 		script("wait: 2s", "host: restart"):                                                             scenario.Failed,
 		script("wait: 1s", "exec: start", "wait: 10s"):                                                  scenario.Failed,
 	} {
@@ -217,4 +220,11 @@ func withOutsideHost(t *testing.T, text string) (*scenario.Run, *sim.Robot) {
 	}
 	run.Prepare(0, robot)
 	return run, robot
+}
+
+func TestAThresholdOnSilenceWaitsForTheHostToComeBack(t *testing.T) {
+	run, robot := withOutsideHost(t, script("wait: 2s", "fault: {on: usb, do: drop, for: 1s}")+"thresholds: [silent == 0]")
+	if result := run.Play(dyingHostStage{robot}, &programs{}); result.Failure == nil || result.Failure.Actual != "silent = 1" {
+		t.Errorf("%s: %v", result.Status, result.Failure)
+	}
 }

@@ -100,7 +100,7 @@ func (l *loader) readHostControl(s *step, value *yamlfile.Node) {
 	action := yamlfile.Choice(value, "action", HostActions)
 	comeback := l.options.HostTimeout
 	if action == "kill" || action == "pause" {
-		comeback = 0
+		comeback = forever
 	}
 	s.play = func(r *Run) error {
 		return r.runJob(s, func() Job { return r.outside.Control(action) }, false, comeback)
@@ -108,8 +108,8 @@ func (l *loader) readHostControl(s *step, value *yamlfile.Node) {
 }
 
 // runJob starts a job, and waits for it while the robots run on. The job may
-// stop the host, whose silence is then no failure for the time comeback, or for
-// good if that is 0.
+// stop the host, whose silence is then no failure for the time comeback, as for
+// sim.HostDisturbed.
 func (r *Run) runJob(s *step, start func() Job, mayFail bool, comeback time.Duration) error {
 	began := r.stage.Now()
 	if r.options.Host != BuiltInHost {

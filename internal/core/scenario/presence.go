@@ -31,10 +31,7 @@ func (r *Run) checkHost(t *totals) error {
 	if r.JudgesSilence() {
 		return nil
 	}
-	if err := r.awaitComeback(); err != nil && !errors.Is(err, ErrStopped) {
-		return err
-	}
-	return r.checkSilence()
+	return r.checkSilence(t.Silent)
 }
 
 // longestLastFault is how much of a fault that outlasts the duration is waited out.
@@ -42,11 +39,15 @@ const longestLastFault = 5 * time.Second
 
 // awaitComeback goes on past the run's end while a host that a fault or a step
 // has kept away still has time to come back. Otherwise the last fault of a run
-// could never show a host that does not recover.
-func (r *Run) awaitComeback() error {
+// could never show a host that does not recover. It then counts the silent hosts afresh.
+func (r *Run) awaitComeback(t *totals) error {
 	for {
 		wait, faultsLeft := time.Duration(0), r.untilFaultsEnd()
+		t.Silent = 0
 		r.each(r.everyone, func(p *probe) {
+			if _, silent := p.robot.HostSilence(); silent {
+				t.Silent++
+			}
 			if until := p.robot.HostExcusedUntil(); until != sim.Never {
 				wait = max(wait, until-p.robot.Now())
 			} else if faultsLeft <= longestLastFault {
@@ -55,27 +56,24 @@ func (r *Run) awaitComeback() error {
 		})
 		if wait <= 0 {
 			return nil
-		} else if err := r.stage.Advance(r.stage.Now()+wait, false); err != nil {
+		} else if err := r.stage.Advance(r.stage.Now()+wait, false); errors.Is(err, ErrStopped) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 	}
 }
 
-func (r *Run) checkSilence() error {
-	var first *Failure
-	silent := 0
+// checkSilence fails a run in which the hosts of some robots are silent, and names the first.
+func (r *Run) checkSilence(silent int) (failure error) {
 	r.each(r.everyone, func(p *probe) {
-		length, isSilent := p.robot.HostSilence()
-		if isSilent && first == nil {
-			first = p.failureOf(r.current, "the host to go on sending PING",
-				fmt.Sprintf("it has sent nothing since %s, and no step or fault explains that", Seconds(p.robot.Now()-length)))
+		if length, isSilent := p.robot.HostSilence(); isSilent && silent > 0 && failure == nil {
+			actual := fmt.Sprintf("it has sent nothing since %s, and no step or fault explains that", Seconds(p.robot.Now()-length))
+			if len(r.probes) > 1 {
+				actual += fmt.Sprintf("; it is silent for %d of %d robots", silent, len(r.probes))
+			}
+			failure = p.failureOf(r.current, "the host to go on sending PING", actual)
 		}
-		silent += int(sim.Truth(isSilent))
 	})
-	if first == nil {
-		return nil
-	} else if len(r.probes) > 1 {
-		first.Actual += fmt.Sprintf("; it is silent for %d of %d robots", silent, len(r.probes))
-	}
-	return first
+	return failure
 }

@@ -90,6 +90,9 @@ func (r *Run) Play(stage Stage, outside Outside) *Result {
 	err := r.play()
 	r.each(r.everyone, func(p *probe) { p.watching = false })
 	t, ended := r.totals(), stage.Now()
+	if err == nil && r.options.Host != BuiltInHost {
+		err = r.awaitComeback(t)
+	}
 	if err == nil {
 		var missed error
 		result.Thresholds, missed = r.checkThresholds(t)

@@ -25,6 +25,9 @@ func (f *File) replaceWithNotice(notice []byte) error {
 	if earlier, err := f.check(); earlier == nil || earlier.Size() == 0 {
 		return err
 	}
+	if _, err := f.checkAt(f.withdrawn()); err != nil {
+		return err // a file of the user's has that name
+	}
 	failed := f.writeDraft(notice)
 	// An older notice must not take the place of the result that it stood for.
 	if !exists(f.withdrawn()) || holdsResult(f.target, f.kind) {
