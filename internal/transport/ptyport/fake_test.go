@@ -224,6 +224,17 @@ func attachRaw(t testing.TB, r *fakeRobot) rawHost {
 	t.Helper()
 	h := openRaw(t, r.port.Path())
 	h.flush(t)
+	// A port that is being reset as the host opens it takes this flush for its own.
+	// The settling time then starts the session, but most tests have turned that off.
+	overdue := time.Now().Add(2 * time.Second)
+	waitFor(t, "HELLO", func() bool {
+		ready, _ := unix.Poll([]unix.PollFd{{Fd: int32(h.fd), Events: unix.POLLIN}}, 10) // an interruption is one more round
+		if ready <= 0 && time.Now().After(overdue) {
+			h.flush(t)
+			return true
+		}
+		return ready > 0
+	})
 	h.expect(t, hello)
 	return h
 }
