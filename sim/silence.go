@@ -112,7 +112,10 @@ func (r *Robot) HostExcusedUntil() (until time.Duration) {
 // expectsHost reports whether a host has pinged on the link or owes it a new
 // handshake, and has not left it on purpose.
 func (l *link) expectsHost() bool {
-	return (l.presence.pings > 0 || l.waits.recovery.open && !l.closedByHost) && !l.isRetired() && (!l.closedByHost || !l.kind.ForSetup)
+	if l.closedByHost {
+		return l.presence.pings > 0 && !l.isRetired() && !l.kind.ForSetup
+	}
+	return l.presence.pings > 0 || l.waits.recovery.open
 }
 
 // excusedUntil is when the excuses for the host's present silence expire; 0 if it has none.

@@ -16,7 +16,7 @@ import (
 func (r *Run) Wait(measured bool) (*loadreport.Report, error) {
 	<-r.ctx.Done()
 	o, judged := &r.options, measured || r.script != nil
-	load := &loadreport.Report{Seeds: []uint64{o.Plan.Seed}, Settings: loadreport.SettingsOf(o.Scenario, o.Duration)}
+	load := &loadreport.Report{Seeds: []uint64{o.Plan.Seed}, Settings: loadreport.SettingsOf(o.Scenario, &r.robots[0], o.Duration)}
 	if shard := o.Scenario.Roster().Shard; shard.Count > 0 {
 		load.Shards = []scenario.Shard{shard}
 	}
@@ -41,7 +41,7 @@ func (r *Run) whyInterrupted() string {
 		return fmt.Sprintf("it was stopped at %.1f s, before its --duration of %v", now.Seconds(), o.Duration)
 	case o.Duration > 0 && r.Fleet.Clock().Paused():
 		return fmt.Sprintf("it was left paused at %.1f s", now.Seconds())
-	case o.Scenario.Roster().Ramp > 0 && now < r.robots[len(r.robots)-1].BootAt:
+	case now < o.Scenario.RampEnd():
 		return fmt.Sprintf("it ended at %.1f s, before its ramp had switched on every robot", now.Seconds())
 	}
 	return ""

@@ -70,11 +70,19 @@ func (r *Run) judgeEnd(t *totals, missed error) error {
 	return cmp.Or(r.checkHost(t), untested)
 }
 
+// RampEnd is when the ramp switches on the last robot; 0 if there is no ramp.
+func (s *Scenario) RampEnd() time.Duration {
+	if s.roster.Ramp == 0 {
+		return 0
+	}
+	return s.robots[len(s.robots)-1].BootAt
+}
+
 // checkRampEnded fails a run that ended before its last robot was switched on.
 // Under AnyHost it does not, since the robots go on after the verdict.
 func (r *Run) checkRampEnded() error {
-	if last := r.robots[len(r.robots)-1]; r.options.Host != AnyHost && r.roster.Ramp > 0 && r.stage.Now() < last.BootAt {
-		return r.failure(r.current, "the ramp to switch on every robot", "the run ended first; the last one is due at "+Seconds(last.BootAt))
+	if r.options.Host != AnyHost && r.stage.Now() < r.RampEnd() {
+		return r.failure(r.current, "the ramp to switch on every robot", "the run ended first; the last one is due at "+Seconds(r.RampEnd()))
 	}
 	return nil
 }

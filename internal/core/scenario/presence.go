@@ -28,7 +28,7 @@ func (r *Run) checkHost(t *totals) error {
 	if isUnderTest && !tookPart && t.Unanswered[metrics.HelloAck] > 0 {
 		return r.failure(r.current, "the host to take part", "it sent nothing to any robot, so nothing about it was tested")
 	}
-	if r.JudgesSilence() {
+	if t.Silent == 0 || r.JudgesSilence() {
 		return nil
 	}
 	return r.checkSilence(t.Silent)
@@ -56,7 +56,8 @@ func (r *Run) awaitComeback(t *totals) error {
 		})
 		if wait <= 0 {
 			return nil
-		} else if err := r.stage.Advance(r.stage.Now()+wait, false); errors.Is(err, ErrStopped) {
+		}
+		if err := r.stage.Advance(r.stage.Now()+wait, false); errors.Is(err, ErrStopped) {
 			return nil
 		} else if err != nil {
 			return err
@@ -67,7 +68,7 @@ func (r *Run) awaitComeback(t *totals) error {
 // checkSilence fails a run in which the hosts of some robots are silent, and names the first.
 func (r *Run) checkSilence(silent int) (failure error) {
 	r.each(r.everyone, func(p *probe) {
-		if length, isSilent := p.robot.HostSilence(); isSilent && silent > 0 && failure == nil {
+		if length, isSilent := p.robot.HostSilence(); isSilent && failure == nil {
 			actual := fmt.Sprintf("it has sent nothing since %s, and no step or fault explains that", Seconds(p.robot.Now()-length))
 			if len(r.probes) > 1 {
 				actual += fmt.Sprintf("; it is silent for %d of %d robots", silent, len(r.probes))

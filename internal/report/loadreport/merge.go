@@ -10,14 +10,15 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
+	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // Settings is what runs must agree on to be parts of one fleet, by name.
 type Settings map[string]string
 
-// SettingsOf describes a run. duration is 0 if it lasts until it is stopped.
-func SettingsOf(s *scenario.Scenario, duration time.Duration) Settings {
-	roster, robot := s.Roster(), s.Robots(0)[0]
+// SettingsOf describes a run, given any of its robots. duration is 0 if it lasts until it is stopped.
+func SettingsOf(s *scenario.Scenario, robot *sim.Config, duration time.Duration) Settings {
+	roster := s.Roster()
 	var bodies []string
 	for _, body := range roster.Bodies {
 		bodies = append(bodies, fmt.Sprintf("%s (%.4x, %s %v)", body.Name, body.Hash, body.Boards[0].Firmware, body.Boards[0].Revision))

@@ -95,7 +95,8 @@ func TestUnlikeFleetsAreNotMerged(t *testing.T) {
 	shard := func(index int, text string, duration time.Duration) *Report {
 		r := sample(1, scenario.Shard{Index: index, Count: 2})
 		options := scenario.Options{Host: scenario.AnyHost, Roster: scenario.Roster{Shard: r.Shards[0]}}
-		r.Settings = SettingsOf(transporttest.Must(scenario.Load("fleet.yaml", []byte(text), options))(t), duration)
+		loaded := transporttest.Must(scenario.Load("fleet.yaml", []byte(text), options))(t)
+		r.Settings = SettingsOf(loaded, &loaded.Robots(0)[0], duration)
 		return r
 	}
 	const fleet = "{body: isaac, count: 4}"
