@@ -1,0 +1,7 @@
+#!/bin/bash
+# Waits for the port, and runs the example host with its output stamped. Usage: wrapper.sh PORT HASH.
+set -euo pipefail
+until [ -e "$1" ]; do sleep 0.1; done
+sleep "0.$((RANDOM % 900 + 100))"
+"${PYTHON:-/usr/bin/python3}" "$(dirname "$0")/../../../examples/host.py" "$@" |
+  while read -r line; do echo "$(date +%T.%N) $line"; done
