@@ -25,7 +25,7 @@ func openBlocking(b *testing.B, path string) *os.File {
 // startBareEcho returns the host's end of a raw terminal that a plain loop echoes.
 func startBareEcho(b *testing.B) *os.File {
 	var t terminal
-	check(b, t.openMaster())
+	check(b, t.openMaster(t.joinPoller))
 	b.Cleanup(func() { _ = t.master.Close() })
 	check(b, unix.IoctlSetPointerInt(t.fd, unix.TIOCPKT, 0))
 	slave := openBlocking(b, t.slavePath)

@@ -42,6 +42,10 @@ var defaultTiming = timing{
 type Hub struct {
 	watcher *watcher
 	timing  timing
+	now     func() time.Time
+	// newDriver and stopWatching depend on the clock.
+	newDriver    func(*Port) driver
+	stopWatching func() error
 
 	mu      sync.Mutex
 	ports   map[string]*Port // by the path of the symlink
@@ -57,7 +61,10 @@ func NewHub() (*Hub, error) {
 		return nil, err
 	}
 	sweepPrivateFolders()
-	return &Hub{watcher: watcher, timing: defaultTiming, ports: map[string]*Port{}}, nil
+	return &Hub{
+		watcher: watcher, timing: defaultTiming, ports: map[string]*Port{},
+		now: time.Now, newDriver: newRealDriver, stopWatching: watcher.close,
+	}, nil
 }
 
 // NewPort makes a port that hosts can open at once. Its symlink is at link,
@@ -83,8 +90,9 @@ func (h *Hub) newPort(name, link string) (*Port, error) {
 	if h.ports[path] != nil {
 		return nil, fmt.Errorf("%s is already the link of another robot", path)
 	}
-	port := &Port{hub: h, symlink: symlink{path: path}, requested: make(chan struct{}, 1), plugged: true}
-	port.out.stall = h.timing.stall
+	port := &Port{hub: h, symlink: symlink{path: path}, plugged: true}
+	port.out.stall, port.out.now = h.timing.stall, h.now
+	port.driver = h.newDriver(port)
 	// The private folder's own lock covers the links in it.
 	if link != "" {
 		if err := port.symlink.claim(); err != nil {
@@ -137,5 +145,5 @@ func (h *Hub) Close() error {
 	for _, port := range ports {
 		err = errors.Join(err, port.Close())
 	}
-	return errors.Join(err, h.watcher.close(), h.folders.remove())
+	return errors.Join(err, h.stopWatching(), h.folders.remove())
 }

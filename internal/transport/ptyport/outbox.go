@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 const (
@@ -29,13 +27,14 @@ const (
 // We learn that the host has discarded its input only by reading the master. A
 // write before that read could put half a frame, or a frame that should follow
 // HELLO, first in the host's empty buffer. So each read allows flush to write a
-// limited number of bytes, its credit. The port's goroutine writes the rest after
+// limited number of bytes, its credit. The port's driver writes the rest after
 // its next read.
 type outbox struct {
 	stall   time.Duration
+	now     func() time.Time
 	dropped atomic.Uint64
 
-	fd           int
+	term         device
 	accepting    bool
 	queue        bytes.Buffer
 	credit       int       // bytes
@@ -45,8 +44,8 @@ type outbox struct {
 	batches      int       // flushes that had new frames, since the last discard
 }
 
-func (o *outbox) start(fd int) {
-	o.fd, o.accepting = fd, true
+func (o *outbox) start(term device) {
+	o.term, o.accepting = term, true
 }
 
 func (o *outbox) stop() {
@@ -66,7 +65,7 @@ func (o *outbox) add(frame []byte) {
 	if !o.accepting {
 		return
 	}
-	if o.queue.Len()+len(frame) > queueLimit || o.blocked() && time.Since(o.blockedAt) >= o.stall {
+	if o.queue.Len()+len(frame) > queueLimit || o.blocked() && o.now().Sub(o.blockedAt) >= o.stall {
 		o.dropped.Add(1)
 		return
 	}
@@ -75,7 +74,7 @@ func (o *outbox) add(frame []byte) {
 }
 
 // flush writes the queue if there is credit for it. It reports whether the
-// port's goroutine must be woken to write the rest.
+// port's driver must be woken to write the rest.
 func (o *outbox) flush() (wake bool) {
 	if !o.unflushed {
 		return false
@@ -97,10 +96,7 @@ func (o *outbox) write(size int) int {
 	if size == 0 {
 		return 0
 	}
-	n, err := unix.Write(o.fd, o.queue.Bytes()[:size])
-	if err != nil {
-		n = 0 // full, or the host has closed the port, which the next read shows
-	}
+	n := o.term.write(o.queue.Bytes()[:size])
 	o.queue.Next(n)
 	o.credit, o.queuedAtRead = o.credit-n, max(o.queuedAtRead-n, 0)
 	switch {
@@ -110,7 +106,7 @@ func (o *outbox) write(size int) int {
 			o.queue = bytes.Buffer{}
 		}
 	case o.blocked() && n > 0, !o.blocked() && n < size:
-		o.blockedAt = time.Now()
+		o.blockedAt = o.now()
 	}
 	return n
 }
@@ -121,6 +117,6 @@ func (o *outbox) retryAt() time.Time {
 	if !o.blocked() {
 		return time.Time{}
 	}
-	now := time.Now()
+	now := o.now()
 	return now.Add(min(max(now.Sub(o.blockedAt)/2, shortestRetry), longestRetry))
 }

@@ -6,28 +6,36 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/transport"
 )
 
 // Port is one robot's serial port: a listening transport.Link.
 //
-// One goroutine makes every call to the robot, and makes and frees the
+// Its driver makes every call to the robot, and makes and frees the
 // pseudo-terminals. The methods only queue frames and leave it requests.
 type Port struct {
-	hub       *Hub
-	symlink   symlink
-	requested chan struct{} // wakes the goroutine while there is no terminal
-	running   sync.WaitGroup
-	closing   sync.Once
+	hub     *Hub
+	symlink symlink
+	driver  driver
+	closing sync.Once
 
 	mu        sync.Mutex
-	term      *terminal // nil while unplugged; only the goroutine changes it
+	term      device // nil while unplugged; only the driver changes it
 	out       outbox
 	plugged   bool // the latest request was Open, not Hangup
 	unplugDue bool // a Hangup came for this terminal, whatever came after
 	closed    bool
+}
+
+// driver runs a port on one of the two clocks.
+type driver interface {
+	openTerminal() (device, error)
+	start(robot transport.Robot)
+	// signal says that there is a new request. The caller holds the port's mu.
+	signal()
+	// stop returns once the driver has ended. The port is marked as closed.
+	stop()
 }
 
 var _ transport.Link = (*Port)(nil)
@@ -36,9 +44,7 @@ var _ transport.Link = (*Port)(nil)
 func (p *Port) Path() string { return p.symlink.path }
 
 // Start implements transport.Link.
-func (p *Port) Start(robot transport.Robot) {
-	p.running.Go(func() { p.run(robot) })
-}
+func (p *Port) Start(robot transport.Robot) { p.driver.start(robot) }
 
 // Send implements transport.Link.
 func (p *Port) Send(frame []byte) {
@@ -78,30 +84,26 @@ func (p *Port) Hangup() {
 	p.signalRequest()
 }
 
-// Close implements transport.Link. A session that it ends gets its Down.
-// Calls after the first do nothing.
+// Close implements transport.Link. On the real clock, a session that it ends gets
+// its Down. Calls after the first do nothing.
 func (p *Port) Close() (err error) {
 	p.closing.Do(func() {
 		p.mu.Lock()
 		p.closed = true
-		p.signalRequest()
 		p.mu.Unlock()
-		p.running.Wait()
+		p.driver.stop()
 		err = errors.Join(p.unplug(), p.symlink.release())
 		p.hub.forget(p)
 	})
 	return err
 }
 
-// signalRequest wakes the port's goroutine. The caller holds p.mu.
+// signalRequest wakes the driver. The caller holds p.mu.
 func (p *Port) signalRequest() {
 	if p.term != nil {
 		p.term.wake()
 	}
-	select {
-	case p.requested <- struct{}{}:
-	default:
-	}
+	p.driver.signal()
 }
 
 func (p *Port) requests() (unplug, closed bool) {
@@ -110,58 +112,35 @@ func (p *Port) requests() (unplug, closed bool) {
 	return p.unplugDue, p.closed
 }
 
-// run serves one terminal after another until Close.
-func (p *Port) run(robot transport.Robot) {
-	for {
-		s := server{port: p, term: p.term, robot: robot, timing: p.hub.timing}
-		err := errors.Join(s.serve(), p.unplug())
-		if s.phase == attached || err != nil {
-			robot.Down(err)
-		}
-		if !p.replug(robot) {
-			return
-		}
-	}
+// newServer returns a server for the present terminal.
+func (p *Port) newServer(robot transport.Robot) *server {
+	return &server{port: p, term: p.term, robot: robot, timing: p.hub.timing, now: p.hub.now}
 }
 
-// replug waits until a terminal is wanted and makes one. It returns false if
-// the port is closed first.
-func (p *Port) replug(robot transport.Robot) bool {
-	var retry <-chan time.Time
-	for {
-		p.mu.Lock()
-		plugged, closed := p.plugged, p.closed
-		p.unplugDue = false
-		p.mu.Unlock()
-		switch {
-		case closed:
-			return false
-		case plugged:
-			err := p.plug()
-			if err == nil {
-				return true
-			}
-			if retry == nil {
-				robot.Down(fmt.Errorf("cannot plug the serial port back in: %w", explainFileLimit(err)))
-			}
-			retry = time.After(p.hub.timing.replug)
-		default:
-			retry = nil
-		}
-		select {
-		case <-p.requested:
-		case <-retry:
-		}
+// replug makes a terminal if one is wanted and the port is not closed. It reports
+// whether that failed. The robot is told of a failure unless the last try failed too.
+func (p *Port) replug(robot transport.Robot, failedBefore bool) (failed bool) {
+	p.mu.Lock()
+	wanted := p.plugged && !p.closed
+	p.unplugDue = false
+	p.mu.Unlock()
+	if !wanted {
+		return false
 	}
+	err := p.plug()
+	if err != nil && !failedBefore {
+		robot.Down(fmt.Errorf("cannot plug the serial port back in: %w", explainFileLimit(err)))
+	}
+	return err != nil
 }
 
 // plug publishes the symlink last, so that no host finds a half-made terminal.
 func (p *Port) plug() error {
-	term, err := openTerminal(p.hub.watcher)
+	term, err := p.driver.openTerminal()
 	if err != nil {
 		return err
 	}
-	if err := p.symlink.publish(term.slavePath); err != nil {
+	if err := p.symlink.publish(term.path()); err != nil {
 		return errors.Join(err, term.close())
 	}
 	p.mu.Lock()

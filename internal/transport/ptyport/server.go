@@ -3,6 +3,7 @@
 package ptyport
 
 import (
+	"errors"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/transport"
@@ -20,12 +21,13 @@ const (
 )
 
 // server turns what happens on one terminal into sessions. It belongs to the
-// port's goroutine.
+// port's driver.
 type server struct {
 	port   *Port
-	term   *terminal
+	term   device
 	robot  transport.Robot
 	timing timing
+	now    func() time.Time
 
 	phase     phase
 	settledAt time.Time // when settling ends
@@ -34,38 +36,50 @@ type server struct {
 	// back, or discarded with a flush, to keep HELLO in front.
 	guardedUntil time.Time
 	locked       bool // no host can open this terminal again
+	// lingerUntil is set once the terminal is only kept for the host to read from.
+	lingerUntil time.Time
+	err         error // why the terminal failed
 }
 
-// serve returns when the terminal must be closed: on Hangup, on Close, or to
-// replace it. If a session is still attached, the caller must call Down.
-func (s *server) serve() error {
-	if err := s.term.loop(s.step); err != nil {
-		return err
-	}
-	if s.phase != attached {
-		return nil
-	}
-	if err := s.port.symlink.withdraw(); err != nil {
-		return err
+// step does all that can be done now, and returns when there is next something to do
+// without new input, or zero. It is done when the terminal must be closed: on Hangup,
+// on Close, or to replace it. The caller then calls finish.
+func (s *server) step() (due time.Time, done bool) {
+	if s.lingerUntil.IsZero() {
+		if due, done = s.serve(); !done || s.phase != attached {
+			return due, done
+		}
+		if s.err = s.port.symlink.withdraw(); s.err != nil {
+			return time.Time{}, true
+		}
+		s.lingerUntil = s.now().Add(s.timing.linger)
 	}
 	return s.linger()
 }
 
-// step handles everything that is pending on the terminal.
-func (s *server) step() (due time.Time, done bool) {
+// finish closes the terminal, and ends any session. err is the driver's own failure, or nil.
+func (s *server) finish(err error) {
+	err = errors.Join(err, s.err, s.port.unplug())
+	if s.phase == attached || err != nil {
+		s.robot.Down(err)
+	}
+}
+
+// serve handles everything that is pending on the terminal.
+func (s *server) serve() (due time.Time, done bool) {
 	for woken := false; ; {
-		if s.term.woken.Swap(false) {
+		if s.term.takeWake() {
 			woken = true
 			if unplug, closed := s.port.requests(); unplug || closed {
 				return time.Time{}, true
 			}
 		}
 		in := s.read()
-		s.handle(in, s.term.watch.collect())
+		s.handle(in, s.term.collect())
 		switch {
 		case s.locked:
 			return time.Time{}, true
-		case s.term.woken.Load():
+		case s.term.isWoken():
 		case in.kind == nothing, in.kind == noHost && s.phase == vacant:
 			return s.due(), false
 		case in.kind == data && in.drained && !woken:
@@ -120,7 +134,7 @@ func (s *server) handle(in input, seen visits) {
 		s.receive(in.data)
 	case in.kind == flushed && s.phase == attached:
 		s.reportFlush()
-	case in.kind == flushed, s.phase == settling && !time.Now().Before(s.settledAt):
+	case in.kind == flushed, s.phase == settling && !s.now().Before(s.settledAt):
 		s.attach()
 	case in.kind == nothing && s.phase == attached:
 		s.writeQueue()
@@ -129,7 +143,7 @@ func (s *server) handle(in input, seen visits) {
 }
 
 func (s *server) becomeSettling() {
-	s.phase, s.settledAt = settling, time.Now().Add(s.timing.settle)
+	s.phase, s.settledAt = settling, s.now().Add(s.timing.settle)
 }
 
 // attach starts a session, unless a Hangup has come meanwhile.
@@ -138,15 +152,15 @@ func (s *server) attach() {
 	p.mu.Lock()
 	refused := p.unplugDue
 	if !refused {
-		p.out.start(s.term.fd)
+		p.out.start(s.term)
 	}
 	p.mu.Unlock()
 	if refused {
 		return
 	}
 	s.term.prepareForHost()
-	s.phase, s.guardedUntil = attached, time.Now().Add(s.timing.guard)
-	s.robot.Up(s.term.slavePath)
+	s.phase, s.guardedUntil = attached, s.now().Add(s.timing.guard)
+	s.robot.Up(s.term.path())
 }
 
 // detach clears up after a host and ends its session, if it had one. It
@@ -184,7 +198,7 @@ func (s *server) receive(bytes []byte) {
 }
 
 func (s *server) guarded() bool {
-	return !s.guardedUntil.IsZero() && time.Now().Before(s.guardedUntil)
+	return !s.guardedUntil.IsZero() && s.now().Before(s.guardedUntil)
 }
 
 // writeQueue follows a read that showed no flush. It renews the outbox's
@@ -229,27 +243,24 @@ func (s *server) reportFlush() {
 
 // linger gives the host time to read the frames sent before a Hangup, since
 // closing the master discards them. Close cuts it short.
-func (s *server) linger() error {
-	until := time.Now().Add(s.timing.linger)
-	return s.term.loop(func() (due time.Time, done bool) {
-		for {
-			s.term.woken.Store(false)
-			in := s.read()
-			if in.kind == flushed {
-				s.discardQueue(false)
-			} else if s.writeQueue() > 0 {
-				until = time.Now().Add(s.timing.linger)
-			}
-			if _, closed := s.port.requests(); closed || in.kind == noHost || !time.Now().Before(until) {
-				return time.Time{}, true
-			}
-			if in.kind != nothing {
-				continue
-			}
-			if retry := s.due(); !retry.IsZero() {
-				return retry, false
-			}
-			return until, false
+func (s *server) linger() (due time.Time, done bool) {
+	for {
+		s.term.takeWake()
+		in := s.read()
+		if in.kind == flushed {
+			s.discardQueue(false)
+		} else if s.writeQueue() > 0 {
+			s.lingerUntil = s.now().Add(s.timing.linger)
 		}
-	})
+		if _, closed := s.port.requests(); closed || in.kind == noHost || !s.now().Before(s.lingerUntil) {
+			return time.Time{}, true
+		}
+		if in.kind != nothing {
+			continue
+		}
+		if retry := s.due(); !retry.IsZero() {
+			return retry, false
+		}
+		return s.lingerUntil, false
+	}
 }

@@ -142,7 +142,7 @@ func TestARapidExclusiveReopenKeepsALongWriteWhole(t *testing.T) {
 			written <- err
 		}()
 		waitFor(t, "the write to begin", func() bool {
-			pending, _ := unix.IoctlGetInt(r.port.term.fd, unix.TIOCINQ)
+			pending, _ := unix.IoctlGetInt(r.port.term.(*terminal).fd, unix.TIOCINQ)
 			return pending > 0
 		})
 	})

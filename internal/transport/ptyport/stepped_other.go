@@ -1,3 +1,5 @@
+//go:build !linux
+
 package ptyport
 
 import (
@@ -6,7 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/transport/stepped"
 )
 
-// NewSteppedHub is like NewHub, for ports that loop drives on virtual time.
+// NewSteppedHub fails on this system.
 func NewSteppedHub(*stepped.Loop) (*Hub, error) {
-	return nil, errors.New("a pseudo-terminal cannot run on virtual time here")
+	return nil, errors.New("a pseudo-terminal runs on virtual time only on Linux")
 }

@@ -14,6 +14,22 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// device is a pseudo-terminal as a port uses it: a terminal on the real clock, and
+// one that wraps it on virtual time. The methods of terminal give the contracts.
+type device interface {
+	path() string
+	read() input
+	write(bytes []byte) int
+	hasRoom() bool
+	collect() visits
+	prepareForHost()
+	reset() resetResult
+	wake()
+	takeWake() bool
+	isWoken() bool
+	close() error
+}
+
 // terminal is one pseudo-terminal, seen from its master. Only wake may be
 // called from more than one goroutine.
 type terminal struct {
@@ -59,9 +75,12 @@ type resetResult struct {
 // packetSize is a status byte and the most that the kernel has ready at once.
 const packetSize = 4096
 
+// masterName is what errors call a master.
+const masterName = "/dev/ptmx"
+
 func openTerminal(watcher *watcher) (*terminal, error) {
 	t := &terminal{packet: make([]byte, packetSize)}
-	if err := t.openMaster(); err != nil {
+	if err := t.openMaster(t.joinPoller); err != nil {
 		return nil, explainTerminalLimit(err)
 	}
 	t.woken.Store(true) // requests may be waiting already
@@ -72,7 +91,9 @@ func openTerminal(watcher *watcher) (*terminal, error) {
 	return t, nil
 }
 
-func (t *terminal) openMaster() error {
+// openMaster makes the pseudo-terminal, and ends by calling adopt, which must set
+// t.master and make it non-blocking. The slave is closed when adopt has returned.
+func (t *terminal) openMaster(adopt func(slave int) error) error {
 	// A child between fork and exec would hold the slave open, like a host.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
@@ -92,17 +113,21 @@ func (t *terminal) openMaster() error {
 	if err := unix.IoctlSetTermios(int(slave.Fd()), setSettings, &t.settings); err != nil {
 		return err
 	}
-	// pty.Open returns a blocking file, on which deadlines do nothing. A
-	// non-blocking copy joins the runtime's poller.
 	if t.fd, err = unix.FcntlInt(master.Fd(), unix.F_DUPFD_CLOEXEC, 0); err != nil {
 		return err
 	}
-	err = errors.Join(unix.SetNonblock(t.fd, true), unix.IoctlSetPointerInt(t.fd, unix.TIOCPKT, 1))
-	t.master = os.NewFile(uintptr(t.fd), master.Name())
-	if err = errors.Join(err, t.master.SetReadDeadline(time.Time{})); err != nil {
+	if err = errors.Join(unix.IoctlSetPointerInt(t.fd, unix.TIOCPKT, 1), adopt(int(slave.Fd()))); err != nil {
 		return errors.Join(err, t.master.Close())
 	}
 	return nil
+}
+
+// joinPoller hands the master to the runtime's poller. pty.Open returns a blocking
+// file, on which deadlines do nothing; only a non-blocking copy joins.
+func (t *terminal) joinPoller(int) error {
+	err := unix.SetNonblock(t.fd, true)
+	t.master = os.NewFile(uintptr(t.fd), masterName)
+	return errors.Join(err, t.master.SetReadDeadline(time.Time{}))
 }
 
 // rawSettings returns base changed to 8N1 at the board's baud, passing every
@@ -118,6 +143,24 @@ func rawSettings(base unix.Termios) unix.Termios {
 func (t *terminal) close() error {
 	t.watch.remove()
 	return t.master.Close()
+}
+
+func (t *terminal) path() string { return t.slavePath }
+
+// collect returns the visits since the last collect or reset.
+func (t *terminal) collect() visits { return t.watch.collect() }
+
+// takeWake reports whether wake has been called since the last takeWake.
+func (t *terminal) takeWake() bool { return t.woken.Swap(false) }
+
+// isWoken reports what takeWake would.
+func (t *terminal) isWoken() bool { return t.woken.Load() }
+
+// write never waits, and returns how many bytes were taken. That is none if the
+// terminal is full, or if the host has closed the port, which the next read shows.
+func (t *terminal) write(bytes []byte) int {
+	n, _ := unix.Write(t.fd, bytes)
+	return max(n, 0)
 }
 
 // wake makes loop call its step soon.
@@ -138,7 +181,7 @@ func (t *terminal) loop(step func() (due time.Time, done bool)) error {
 	var done bool
 	arm := func(due time.Time) {
 		armed = due
-		_ = t.master.SetReadDeadline(due) // openMaster has checked that this works
+		_ = t.master.SetReadDeadline(due) // joinPoller has checked that this works
 	}
 	attempt := func(uintptr) bool {
 		var due time.Time
@@ -162,6 +205,11 @@ func (t *terminal) read() input { return t.readInto(t.packet) }
 
 func (t *terminal) readInto(packet []byte) input {
 	n, err := unix.Read(t.fd, packet)
+	return parsePacket(packet, n, err)
+}
+
+// parsePacket interprets the results of a read of the master into packet.
+func parsePacket(packet []byte, n int, err error) input {
 	switch {
 	case errors.Is(err, unix.EAGAIN):
 		return input{kind: nothing}

@@ -48,11 +48,13 @@ func (t *terminal) reset() resetResult {
 		}
 		result.early = t.flushThroughMaster()
 	}
-	// Packet mode reports our flush like a host's. Reading one byte takes the
-	// report and no data.
-	t.readInto(make([]byte, 1))
+	t.skipFlushReport()
 	return result
 }
+
+// skipFlushReport follows a flush of ours, which packet mode reports like a host's.
+// Reading one byte takes the report and no data.
+func (t *terminal) skipFlushReport() { t.readInto(make([]byte, 1)) }
 
 // resetThroughSlave opens the slave to reset it, and fails only if it cannot be
 // opened. An ioctl on it fails only after a hang-up, which resets it too.
@@ -66,12 +68,17 @@ func (t *terminal) resetThroughSlave(empty bool) (resetResult, error) {
 	_ = unix.IoctlSetInt(slave, unix.TCFLSH, unix.TCIFLUSH)
 	alone := t.watch.collect().opens <= 1 && empty
 	if alone {
-		_ = unix.IoctlSetTermios(slave, setSettings, &t.settings)
-		_ = unix.IoctlSetInt(slave, unix.TIOCNXCL, 0) // root opens in spite of the flag
-		_ = unix.IoctlSetInt(slave, unix.TCXONC, unix.TCOON)
+		t.restore(slave) // root opens in spite of the exclusive flag
 	}
 	_ = unix.Close(slave)
 	return resetResult{visited: !alone}, nil
+}
+
+// restore undoes a host's settings, its exclusive flag and its TCOOFF.
+func (t *terminal) restore(slave int) {
+	_ = unix.IoctlSetTermios(slave, setSettings, &t.settings)
+	_ = unix.IoctlSetInt(slave, unix.TIOCNXCL, 0)
+	_ = unix.IoctlSetInt(slave, unix.TCXONC, unix.TCOON)
 }
 
 // flushThroughMaster discards the host's unread input when the next host holds

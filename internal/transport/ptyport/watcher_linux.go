@@ -17,7 +17,7 @@ const unknownHolders = 1 << 20
 // watcher follows the opens and closes of every slave through one inotify
 // instance, as a user may only have 128 by default.
 type watcher struct {
-	file    *os.File
+	file    *os.File // nil on virtual time
 	fd      int
 	running sync.WaitGroup
 
@@ -35,7 +35,8 @@ type watch struct {
 	seen    visits
 }
 
-func newWatcher() (*watcher, error) {
+// openWatcher returns a watcher that records events only when it is drained.
+func openWatcher() (*watcher, error) {
 	fd, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
 	if errors.Is(err, unix.EMFILE) {
 		return nil, fmt.Errorf("cannot watch for hosts: %w: raise the sysctl fs.inotify.max_user_instances, or ulimit -n", err)
@@ -43,13 +44,23 @@ func newWatcher() (*watcher, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch for hosts: %w", explainFileLimit(err))
 	}
-	w := &watcher{file: os.NewFile(uintptr(fd), "inotify"), fd: fd, watches: map[int]*watch{}}
-	conn, err := w.file.SyscallConn()
-	if err == nil {
-		// inotify merges equal events that are next to each other, which
-		// would spoil the counts. The folder's copy of each keeps them apart.
-		_, err = w.addPath(slavePrefix)
+	w := &watcher{fd: fd, watches: map[int]*watch{}}
+	// inotify merges equal events that are next to each other, which
+	// would spoil the counts. The folder's copy of each keeps them apart.
+	if _, err = w.addPath(slavePrefix); err != nil {
+		return nil, errors.Join(err, unix.Close(fd))
 	}
+	return w, nil
+}
+
+// newWatcher returns a watcher with a goroutine that drains it.
+func newWatcher() (*watcher, error) {
+	w, err := openWatcher()
+	if err != nil {
+		return nil, err
+	}
+	w.file = os.NewFile(uintptr(w.fd), "inotify")
+	conn, err := w.file.SyscallConn()
 	if err != nil {
 		return nil, errors.Join(err, w.file.Close())
 	}
@@ -96,7 +107,7 @@ func (w *watcher) add(slavePath string, wake func()) (*watch, error) {
 // drain records every queued event. It is called with w.mu held.
 func (w *watcher) drain() {
 	for {
-		n, _ := unix.Read(w.fd, w.events[:])
+		n, _ := transferNow(unix.SYS_READ, w.fd, w.events[:])
 		if n <= 0 {
 			return
 		}

@@ -1,0 +1,89 @@
+package stepped
+
+import (
+	"container/heap"
+	"slices"
+	"time"
+)
+
+// Task is a function that Poll calls when it has been woken. Tasks that are woken
+// together run in the order of their creation. A task must bear being run for nothing.
+type Task struct {
+	loop  *Loop
+	run   func() // nil once stopped
+	order int
+
+	isWoken  bool
+	isPolled bool
+	due      time.Time // zero unless the task is in the loop's timers
+	index    int       // in the loop's timers
+}
+
+// NewTask returns a task that sleeps until it is woken.
+func (l *Loop) NewTask(run func()) *Task {
+	l.taskCount++
+	return &Task{loop: l, run: run, order: l.taskCount}
+}
+
+// Wake makes the task run in the present Poll, or else in the next.
+func (t *Task) Wake() {
+	if !t.isWoken && t.run != nil {
+		t.isWoken = true
+		t.loop.woken = append(t.loop.woken, t)
+	}
+}
+
+// WakeAt sets the task's one timer. The zero time clears it.
+func (t *Task) WakeAt(due time.Time) {
+	if due.Equal(t.due) || t.run == nil {
+		return
+	}
+	if !t.due.IsZero() {
+		heap.Remove(&t.loop.timers, t.index)
+	}
+	if t.due = due; !due.IsZero() {
+		heap.Push(&t.loop.timers, t)
+	}
+}
+
+// SetPolled says whether every Poll runs the task, for input that nothing announces.
+func (t *Task) SetPolled(polled bool) {
+	switch l := t.loop; {
+	case polled == t.isPolled:
+	case polled:
+		l.polled = append(l.polled, t)
+	default:
+		l.polled = slices.DeleteFunc(l.polled, func(other *Task) bool { return other == t })
+	}
+	t.isPolled = polled
+}
+
+// Stop ends the task for good.
+func (t *Task) Stop() {
+	t.WakeAt(time.Time{})
+	t.SetPolled(false)
+	t.run = nil
+}
+
+// timers is a heap of tasks, with the earliest due first.
+type timers []*Task
+
+func (h timers) Len() int           { return len(h) }
+func (h timers) Less(i, j int) bool { return h[i].due.Before(h[j].due) }
+
+func (h timers) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].index, h[j].index = i, j
+}
+
+func (h *timers) Push(task any) {
+	task.(*Task).index = len(*h)
+	*h = append(*h, task.(*Task))
+}
+
+func (h *timers) Pop() any {
+	last := len(*h) - 1
+	task := (*h)[last]
+	*h = slices.Delete(*h, last, last+1)
+	return task
+}
