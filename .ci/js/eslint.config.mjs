@@ -11,5 +11,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { "no-restricted-properties": ["error", ...markupSinks.map((property) => ({ property, message: "Text must stay text." }))] },
   },
-  { files: ["mqttjs.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  { files: ["mqttjs.js", "node.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
 ];

@@ -4,4 +4,4 @@ set -eu
 PATH=$PATH:/usr/sbin
 mosquitto -p "${1##*:}" &
 sleep 0.2
-"${PYTHON:-/usr/bin/python3}" "$(dirname "$0")/with_paho.py" "$@"
+/usr/bin/python3 "$(dirname "$0")/with_paho.py" "$@"

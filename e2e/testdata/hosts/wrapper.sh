@@ -3,5 +3,5 @@
 set -euo pipefail
 until [ -e "$1" ]; do sleep 0.1; done
 sleep "0.$((RANDOM % 900 + 100))"
-"${PYTHON:-/usr/bin/python3}" "$(dirname "$0")/../../../examples/host.py" "$@" |
+/usr/bin/python3 "$(dirname "$0")/../../../examples/host.py" "$@" |
   while read -r line; do echo "$(date +%T.%N) $line"; done

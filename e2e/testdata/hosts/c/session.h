@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -42,7 +43,7 @@ static void tick(struct session *s) {
   struct timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
   send_frame(s, PING, &(uint32_t){now.tv_sec * 1000000 + now.tv_nsec / 1000}, 4);
-  int power = 300 + arc4random_uniform(600);
+  int power = 300 + rand() % 600;
   if (s->driving) send_frame(s, CMD_ACTUATOR, (uint8_t[]){2, 0, power, power >> 8, 1, -power, -power >> 8}, 7);
 }
 
@@ -76,6 +77,9 @@ static ssize_t receive(struct session *s) {
 
 int main(int argc, char **argv) {
   if (argc != 3) return fputs("usage: PORT HASH\n", stderr), 2;
+  unsigned seed;
+  if (getrandom(&seed, sizeof seed, 0) < 0) return perror("getrandom"), 1;
+  srand(seed);
   for (;; usleep(500000)) {
     struct session s = {.port = open(argv[1], O_RDWR | O_NOCTTY), .hash = argv[2]};
     if (s.port < 0) continue;
