@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -9,9 +10,29 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/files/check"
+	"github.com/isaac-tools/isaac-sim/internal/run"
 )
 
 const dashAdvice = "the host command goes after --, like `isaac-sim test FILE -- ./agent --port {pty}`"
+
+// splitAtDash returns a command's own arguments, and the host command after --, if any.
+func splitAtDash(cmd *cobra.Command, args []string) (own, host []string, err error) {
+	switch dash := cmd.ArgsLenAtDash(); {
+	case dash < 0:
+		return args, nil, nil
+	case dash == len(args):
+		return nil, nil, errors.New("name the host command after --")
+	default:
+		return args[:dash], args[dash:], nil
+	}
+}
+
+// checkHostCommand is run.CheckHostCommand, and prints its warnings.
+func checkHostCommand(cmd *cobra.Command, host []string) error {
+	warnings, err := run.CheckHostCommand(host)
+	warn(cmd, warnings)
+	return err
+}
 
 // checkMissingDash fails if the words parsed so far hold a host command with no -- before it.
 func (t *testCommand) checkMissingDash(cmd *cobra.Command) error {

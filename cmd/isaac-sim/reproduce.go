@@ -43,6 +43,14 @@ func repeatedFlags(cmd *cobra.Command, mqtt *mqttFlags, leftOut ...string) (word
 	return words
 }
 
+// withHost adds a host command, if there is one, to the flags of a command line.
+func withHost(flags, host []string) []string {
+	if host == nil {
+		return flags
+	}
+	return slices.Concat(flags, []string{"--"}, host)
+}
+
 // commandLine writes a command for a POSIX shell. A variable stands for each password
 // in rest: passwordVariable for the broker's, and PASSWORD_1 and so on for others.
 func commandLine(command []string, seed uint64, rest []string, mqtt *mqttFlags) string {

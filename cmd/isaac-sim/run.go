@@ -34,24 +34,30 @@ type runCommand struct {
 	peripherals         peripheralFlags
 	hostTimeout, maxLag durationFlag
 	report              reportFlags
+	clock               clockFlags
+	speed               speedFlag
+	host                []string // the command after --
 }
 
 func newRunCommand() *cobra.Command {
-	r := &runCommand{}
+	r := &runCommand{speed: 1}
 	cmd := &cobra.Command{
-		Use:   "run",
+		Use:   "run [-- HOST COMMAND]",
 		Short: "Run live robots until interrupted (the default command)",
 		Example: `  isaac-sim --body isaac.yaml --pty
   isaac-sim --body isaac.yaml --count 500 --mqtt tcp://127.0.0.1:1883
-  isaac-sim --body rover.yaml --tcp :7000 --broker :1883 --trace`,
+  isaac-sim --body rover.yaml --tcp :7000 --broker :1883 --trace
+  isaac-sim run --body isaac.yaml --clock virtual --speed 10 --http :8080 -- ./agent {pty}`,
 		Args: refuseArguments,
-		RunE: func(cmd *cobra.Command, _ []string) error { return r.run(cmd) },
+		RunE: r.run,
 	}
 	cmd.Flags().SortFlags = false
 	r.robots.register(cmd, "in place of a fresh seed")
 	r.transports.register(cmd)
 	cmd.Flags().StringVar(&r.http, "http", "", "serve the dashboard, the control API and /metrics on `ADDR`")
 	cmd.Flags().Var(&r.duration, "duration", "stop after this long, such as 30s")
+	r.clock.register(cmd, "real; virtual needs a host command")
+	cmd.Flags().Var(&r.speed, "speed", "run the virtual clock at `N` times real time, or max")
 	cmd.Flags().StringVar(&r.readyFile, "ready-file", "", "write the ports and topics to `FILE`, as JSON, once they can be used")
 	cmd.Flags().BoolVar(&r.trace, "trace", false, "log every frame, decoded")
 	cmd.Flags().BoolVar(&r.awaitHost, "await-host", false, "keep robots off --broker until a client has subscribed to them")
@@ -65,13 +71,16 @@ func newRunCommand() *cobra.Command {
 
 // refuseArguments says which flag or command a stray word was probably meant for.
 func refuseArguments(cmd *cobra.Command, args []string) error {
+	args, _, err := splitAtDash(cmd, args)
 	if len(args) == 0 {
-		return nil
+		return err
 	}
 	fix := "see `isaac-sim --help`"
 	_, builtIn := bodies.BuiltIn(args[0])
 	if closest, ok := suggest.Closest(args[0], commandNames(cmd)); ok {
 		fix = fmt.Sprintf("did you mean `isaac-sim %s`?", closest)
+	} else if !builtIn && isProgram(args[0]) {
+		fix = "a host command goes after --, like `isaac-sim run --body isaac.yaml -- ./agent {pty}`"
 	} else if builtIn || filepath.Ext(args[0]) != "" {
 		fix = "a body goes after --body"
 	} else if cmd.Flags().Changed("pty") {
@@ -80,8 +89,12 @@ func refuseArguments(cmd *cobra.Command, args []string) error {
 	return fmt.Errorf("unexpected %q; %s", args[0], fix)
 }
 
-// hostFlags returns the flags of this run that `isaac-sim host` needs too.
+// hostFlags returns the flags of this run that `isaac-sim host` needs too, or
+// nil if the run starts its own host.
 func (r *runCommand) hostFlags(cmd *cobra.Command, body *bodies.Body) []string {
+	if r.host != nil {
+		return nil
+	}
 	args := []string{"--body", body.File}
 	if body.File == filepath.ToSlash(r.scenario) { // the body is written inside the scenario
 		args[1] = body.BaseFile
@@ -118,8 +131,16 @@ func (r *runCommand) options(cmd *cobra.Command) (options run.Options, err error
 			return options, err
 		}
 	}
-	wanted.Host, wanted.HostTimeout = scenario.AnyHost, r.hostTimeout.Duration
-	loaded, err := testrun.Load(source, wanted, transports, nil)
+	wanted.Host, wanted.Clock, wanted.OpenEnded, wanted.HostTimeout = scenario.AnyHost, r.clock.Clock, true, r.hostTimeout.Duration
+	if r.host != nil {
+		wanted.Host, err = scenario.HostCommand, checkHostCommand(cmd, r.host)
+	} else if wanted.Clock == scenario.VirtualClock {
+		err = errors.New("only a host that the run starts can share the virtual clock; name it after --, like `-- ./agent {pty}`, or use --clock real")
+	}
+	if err != nil {
+		return options, err
+	}
+	loaded, err := testrun.Load(source, wanted, transports, r.host)
 	if err != nil {
 		return options, err
 	}
@@ -131,15 +152,19 @@ func (r *runCommand) options(cmd *cobra.Command) (options run.Options, err error
 		seed, entropy = loaded.Seed, nil
 	}
 	options = run.Options{
-		Scenario: loaded.Scenario, Plan: loaded.Plan(seed), Entropy: entropy, Commands: run.Commands{ProfileFile: profilePath(cmd)},
-		Trace: r.trace, Transports: loaded.Transports, AwaitHost: r.awaitHost, Duration: r.duration.Duration, MaxLag: r.maxLag.Duration,
+		Scenario: loaded.Scenario, Plan: loaded.Plan(seed), Entropy: entropy,
+		Commands: run.Commands{Host: r.host, ProfileFile: profilePath(cmd), Date: r.clock.date.Time}, Speed: float64(r.speed),
+		Trace: r.trace, Transports: loaded.Transports, AwaitHost: r.awaitHost || r.host != nil, Duration: r.duration.Duration, MaxLag: r.maxLag.Duration,
 		HTTP: r.http, Token: os.Getenv(control.TokenVariable), ReadyFile: r.readyFile,
 	}
-	options.Peripherals, err = r.peripherals.options(r.robots.mic)
-	return options, err
+	if options.Peripherals, err = r.peripherals.options(r.robots.mic); err == nil && loaded.IsSupervised() {
+		err = run.CheckVirtual(options.Transports, options.Peripherals)
+	}
+	return options, cmp.Or(err, checkVirtualOnly(cmd, loaded.IsSupervised()))
 }
 
-func (r *runCommand) run(cmd *cobra.Command) error {
+func (r *runCommand) run(cmd *cobra.Command, args []string) error {
+	_, r.host, _ = splitAtDash(cmd, args) // refuseArguments has checked them
 	options, err := r.options(cmd)
 	if err != nil {
 		return err
@@ -148,6 +173,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	if err := r.report.parseThresholds(); err != nil {
 		return err
 	}
+	options.JudgesBursts = r.report.thresholds.JudgeBursts()
 	if err := r.report.claim(cmd, loadreport.File); err != nil {
 		return err
 	}
@@ -159,6 +185,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 	}
 	if r.trace {
 		options.Log = logbook.NewTrace(cmd.ErrOrStderr())
+		options.Log.Blocking = options.Scenario.IsSupervised()
 	} else {
 		options.Log = logbook.New(cmd.ErrOrStderr())
 	}
@@ -180,7 +207,7 @@ func (r *runCommand) run(cmd *cobra.Command) error {
 }
 
 // live shows a run to the user until it ends, and closes the log. The report
-// is nil if the run could not begin.
+// is nil if the run could not be made.
 func (r *runCommand) live(cmd *cobra.Command, options run.Options) (*loadreport.Report, error) {
 	log, out := options.Log, cmd.OutOrStdout()
 	closeLog, restoreTerminal := log.Close, func() {}
@@ -208,13 +235,18 @@ func (r *runCommand) live(cmd *cobra.Command, options run.Options) (*loadreport.
 	}
 	var played []report.Run
 	if current.Announce() && options.Scenario.IsScripted() {
-		outcome, _ := current.Play() // only a robot on virtual time can fail to be built here
-		outcome.Reproduce = commandLine([]string{"run"}, outcome.Seed, repeatedFlags(cmd, &r.transports.mqtt), &r.transports.mqtt)
+		outcome, err := current.Play()
+		if err != nil {
+			return nil, broke(errors.Join(err, current.Close()))
+		}
+		outcome.Reproduce = commandLine([]string{"run"}, outcome.Seed, withHost(repeatedFlags(cmd, &r.transports.mqtt), r.host), &r.transports.mqtt)
 		fmt.Fprint(out, report.Text([]report.Outcome{outcome}))
 		played = append(played, outcome.AsRun())
 	}
 	load, err := current.Wait(r.report.isWanted())
-	load.Scenarios = played
+	if load != nil {
+		load.Scenarios = played
+	}
 	if r.trace {
 		log.Finish(interrupted)
 		closeLog = func() {}

@@ -18,6 +18,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/recording/recorder"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/run"
+	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
 )
@@ -28,6 +29,7 @@ type testCommand struct {
 	robots     robotFlags
 	transports transportFlags
 	device     deviceFlags
+	clock      clockFlags
 	batch      testrun.Batch
 
 	suite, only                     string
@@ -43,10 +45,12 @@ func newTestCommand() *cobra.Command {
 		Short: "Run scenarios: on virtual time, or against your own host or board",
 		Long: "Run scenario files, or all those in folders.\n\n" +
 			"With no command, the built-in host plays on virtual time. After --, a command is started as the host,\n" +
-			"with {pty}, {tcp}, {mqtt} and {body} filled in, and the clock is real. With no command, --port, --tcp\n" +
-			"or --mqtt names a real board for the built-in host to play against.",
+			"with {pty}, {tcp}, {mqtt} and {body} filled in. Its clock is real, unless --clock virtual puts it on\n" +
+			"virtual time too. With no command, --port, --tcp or --mqtt names a real board for the built-in host\n" +
+			"to play against.",
 		Example: `  isaac-sim test scenarios/
   isaac-sim test unplug.yaml -- ./agent --port {pty}
+  isaac-sim test chaos.yaml --clock virtual --seeds 1000 -- python3 agent.py {pty}
   isaac-sim test --suite host -- ./agent --port {pty}
   isaac-sim test --suite board --port /dev/ttyACM0`,
 		RunE: t.run,
@@ -56,6 +60,7 @@ func newTestCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVar(&t.suite, "suite", "", "run the built-in conformance `SUITE`: "+suggest.Join(suites.Names))
 	flags.StringVar(&t.only, "only", "", "run only the scenarios whose path holds `TEXT`")
+	t.clock.register(cmd, "virtual, or with a host command real")
 	flags.IntVar(&t.batch.Seeds, "seeds", 0, "run each file with `N` seeds, from its own or --seed up")
 	flags.IntVar(&t.batch.Jobs, "jobs", 0, "make `N` runs at once (default: one a core, or with a host command 1)")
 	flags.StringVar(&t.junit, "junit", "", "write the results to `FILE` as JUnit XML")
@@ -130,14 +135,15 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if options.Clock = t.clock.Clock; options.OnDevice && options.Clock == scenario.VirtualClock {
+		return errors.New("a real board cannot run on the virtual clock; leave out --clock virtual")
+	}
 	options.HostTimeout, options.SkipWithoutHost = t.hostTimeout.Duration, t.suite == suites.Host
 	if t.batch.Host != nil {
 		options.Host = scenario.HostCommand
-		warnings, err := run.CheckHostCommand(t.batch.Host)
-		if err != nil {
+		if err := checkHostCommand(cmd, t.batch.Host); err != nil {
 			return err
 		}
-		warn(cmd, warnings)
 		if flag := transports.Exclusive(); flag != "" && t.batch.Jobs > 1 {
 			return fmt.Errorf("runs side by side cannot share what %s names; leave out that or --jobs", flag)
 		}
@@ -152,22 +158,58 @@ func (t *testCommand) load(cmd *cobra.Command, paths []string) error {
 			warn(cmd, loaded.Warnings)
 		}
 	}
-	if err := errors.Join(problems...); err != nil || !options.OnDevice {
+	if err := errors.Join(problems...); err != nil {
+		return err
+	}
+	if err := t.checkClock(cmd); err != nil || !options.OnDevice {
 		return err
 	}
 	t.device.Body, err = t.batch.DeviceBody()
 	return err
 }
 
-func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
+// checkClock refuses, before anything runs, what cannot be done on the scenarios' clocks.
+func (t *testCommand) checkClock(cmd *cobra.Command) error {
+	for _, loaded := range t.batch.Scenarios {
+		if !loaded.IsSupervised() {
+			continue
+		}
+		if err := run.CheckVirtual(loaded.Transports, peripherals.Options{}); err != nil {
+			return err
+		}
+	}
+	return checkVirtualOnly(cmd, slices.ContainsFunc(t.batch.Scenarios, testrun.Loaded.IsSupervised))
+}
+
+// slowTest is how long a test on the real clock takes before the virtual one is suggested.
+const slowTest = 10 * time.Second
+
+// clockHint suggests the virtual clock after a slow test of a host, if that clock
+// could work and nobody has asked for the real one. It returns "" otherwise.
+func (t *testCommand) clockHint(took time.Duration) string {
+	if t.batch.Host == nil || took < slowTest {
+		return ""
+	}
+	hint := ""
+	for _, loaded := range t.batch.Scenarios {
+		if loaded.ChosenClock() == scenario.RealClock || run.CheckVirtual(loaded.Transports, peripherals.Options{}) != nil {
+			return ""
+		} else if loaded.Clock() == scenario.RealClock {
+			hint = fmt.Sprintf("hint: this took %.0f s on the real clock; --clock virtual runs the same host many times faster, and repeatably", took.Seconds())
+		}
+	}
+	return hint
+}
+
+func (t *testCommand) prepare(cmd *cobra.Command, args []string) (err error) {
 	if err := t.checkMissingDash(cmd); err != nil {
 		return err
 	}
 	b := &t.batch
-	if dash := cmd.ArgsLenAtDash(); dash == len(args) {
-		return errors.New("name the host command after --")
-	} else if dash >= 0 {
-		args, b.Host, b.Jobs = args[:dash], args[dash:], cmp.Or(b.Jobs, 1)
+	if args, b.Host, err = splitAtDash(cmd, args); err != nil {
+		return err
+	} else if b.Host != nil {
+		b.Jobs = cmp.Or(b.Jobs, 1)
 	}
 	if b.Jobs = cmp.Or(b.Jobs, runtime.GOMAXPROCS(0)); b.Jobs < 1 || b.Jobs > 1024 {
 		return errors.New("--jobs goes from 1 to 1024")
@@ -180,6 +222,7 @@ func (t *testCommand) prepare(cmd *cobra.Command, args []string) error {
 		b.Seed, b.Seeds = &t.robots.seed, cmp.Or(b.Seeds, 1)
 	}
 	b.ProfileFile, b.MaxLag, b.ShrinkTime = profilePath(cmd), t.maxLag.Duration, t.shrinkTime.Duration
+	b.Date = t.clock.date.Time
 	b.Reproduce = t.reproducer(cmd)
 	return t.load(cmd, args)
 }
@@ -208,7 +251,7 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 	defer stop()
 	if t.trace {
 		t.batch.Log = logbook.NewTrace(cmd.ErrOrStderr())
-		t.batch.Log.Blocking = t.batch.Host == nil && !t.isOnDevice()
+		t.batch.Log.Blocking = !slices.ContainsFunc(t.batch.Scenarios, func(l testrun.Loaded) bool { return l.Clock() == scenario.RealClock })
 		defer t.batch.Log.Finish(interrupted)
 	}
 	var all []report.Outcome
@@ -217,6 +260,7 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 		all = append(all, outcomes...)
 	}
 	var mismatches []string
+	began := time.Now()
 	if t.device.Body == nil {
 		err = t.batch.Run(interrupted, show)
 	} else if mismatches, err = t.batch.RunOnDevice(interrupted, t.device.Options, show); mismatches != nil {
@@ -230,6 +274,9 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return broke(err)
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), tally)
+	if hint := t.clockHint(time.Since(began)); hint != "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), hint)
+	}
 	if err != nil && exitFor(tally.Status()) == nil {
 		return broke(err) // the results would say that all is well
 	}
@@ -242,9 +289,7 @@ func (t *testCommand) run(cmd *cobra.Command, args []string) (err error) {
 // reproducer returns a function that gives the command to run one scenario again, with the same flags.
 func (t *testCommand) reproducer(cmd *cobra.Command) func(path string, seed uint64) string {
 	rest := repeatedFlags(cmd, &t.transports.mqtt, "suite", "only", "seeds", "jobs", "junit", "report", "record")
-	if t.batch.Host != nil {
-		rest = append(append(rest, "--"), t.batch.Host...)
-	}
+	rest = withHost(rest, t.batch.Host)
 	checks := suites.Checks(t.suite)
 	return func(path string, seed uint64) string {
 		command := []string{"test", path}

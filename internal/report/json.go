@@ -19,6 +19,7 @@ type Run struct {
 	File       string                     `json:"file"`
 	Seed       uint64                     `json:"seed"`
 	Robots     int                        `json:"robots"`
+	Clock      scenario.Clock             `json:"clock,omitempty"`
 	Status     scenario.Status            `json:"status"`
 	Reason     string                     `json:"reason,omitempty"`
 	Simulated  float64                    `json:"simulated_s"`
@@ -29,6 +30,8 @@ type Run struct {
 	Timings    map[string]metrics.Summary `json:"timings"`
 	Schedule   []string                   `json:"chaos,omitempty"`
 	Shrunk     *Shrunk                    `json:"shrunk,omitempty"`
+	Paced      *Paced                     `json:"paced,omitempty"`
+	Rerun      *Rerun                     `json:"rerun,omitempty"`
 }
 
 type jsonFailure struct {
@@ -47,9 +50,9 @@ type jsonFailure struct {
 // AsRun returns the outcome's form for JSON.
 func (o Outcome) AsRun() Run {
 	run := Run{
-		Name: o.Name, File: o.File, Seed: o.Seed, Robots: o.Robots, Status: o.Status, Reason: o.Reason,
+		Name: o.Name, File: o.File, Seed: o.Seed, Robots: o.Robots, Clock: o.Clock, Status: o.Status, Reason: o.Reason,
 		Simulated: o.Simulated.Seconds(), Took: o.Took.Seconds(), Thresholds: o.Thresholds, Schedule: o.Schedule, Shrunk: o.Shrunk,
-		Counters: o.Metrics.CountersByName(), Timings: o.Metrics.SummariesByName(),
+		Counters: o.Metrics.CountersByName(), Timings: o.Metrics.SummariesByName(), Paced: o.Paced, Rerun: o.Rerun,
 	}
 	if f := o.Failure; f != nil {
 		run.Failure = &jsonFailure{f.Line, f.Check, f.Robot, f.At.Seconds(), f.Expected, f.Actual, f.Faults, f.Frames, o.HostOutput, o.Reproduce}

@@ -3,6 +3,7 @@
 package report
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
@@ -16,6 +17,41 @@ type Outcome struct {
 	HostOutput []string // its last lines, on a failure
 	Schedule   []string // the faults that chaos drew
 	Shrunk     *Shrunk
+	// Paced is nil unless the virtual clock had to keep the real pace.
+	Paced *Paced
+	// Rerun is set if a host on the virtual clock failed, and was played again.
+	Rerun *Rerun
+}
+
+// Paced is the part of a run on the virtual clock that passed at the real pace,
+// since the host was waiting on something outside it.
+type Paced struct {
+	Seconds float64 `json:"seconds"`
+	// WaitingOn is the first address that the host waited on.
+	WaitingOn string `json:"waiting_on"`
+}
+
+func (p *Paced) String() string {
+	return fmt.Sprintf("%.3f s passed at the real pace, while the host waited on %s, which is outside the virtual clock", p.Seconds, p.WaitingOn)
+}
+
+// Rerun says how a second playing of a failed run compared with the first.
+type Rerun struct {
+	// Repeatable is set if it had the same frames, and failed at the same check and time.
+	Repeatable bool `json:"repeatable"`
+	// Difference is nil if the frames were the same for as long as both runs lasted.
+	Difference *Difference `json:"first_difference,omitempty"`
+}
+
+// Difference is where the frames of two runs first differ.
+type Difference struct {
+	At float64 `json:"at_s"`
+	// Robot, First and Second are "" if the runs were too long for their frames to
+	// be kept. They then differ at At, or a little after.
+	Robot string `json:"robot,omitempty"`
+	// First and Second are the frame that each run had there, decoded.
+	First  string `json:"first,omitempty"`
+	Second string `json:"second,omitempty"`
 }
 
 // Shrunk is the fewest faults of a chaos schedule that still fail.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
+	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // maxDetailed is how many runs of one file are explained in full.
@@ -33,8 +35,14 @@ func (t Tally) String() string {
 func Text(outcomes []Outcome) string {
 	first, tally := outcomes[0], Count(outcomes)
 	var simulated time.Duration
+	var bursts metrics.Histogram
+	var paced Paced
 	for _, outcome := range outcomes {
 		simulated += outcome.Simulated
+		bursts.Merge(&outcome.Metrics.Timings[metrics.CPUBurst])
+		if p := outcome.Paced; p != nil {
+			paced = Paced{paced.Seconds + p.Seconds, cmp.Or(paced.WaitingOn, p.WaitingOn)}
+		}
 	}
 	// The gravest come first, so that skips do not crowd out a failure.
 	outcomes = slices.SortedStableFunc(slices.Values(outcomes), func(a, b Outcome) int {
@@ -45,7 +53,13 @@ func Text(outcomes []Outcome) string {
 	if len(outcomes) > 1 {
 		extent = fmt.Sprintf("%d seeds: %s", len(outcomes), tally)
 	}
+	if bursts.Count > 0 {
+		extent += fmt.Sprintf("; longest CPU burst %.0f ms", bursts.Max)
+	}
 	text := plaintext.Line(fmt.Sprintf("%s  %s: %s (%s)", label, first.File, first.Name, extent)) + "\n"
+	if paced.Seconds > 0 {
+		text += "      " + labelled("paced", paced.String()) + "\n"
+	}
 	var otherSeeds []string
 	detailed := 0
 	for _, outcome := range outcomes {
@@ -70,12 +84,31 @@ func Text(outcomes []Outcome) string {
 	return text
 }
 
+func labelled(label, value string) string {
+	return fmt.Sprintf("%-10s %s", label, plaintext.Line(value))
+}
+
+// lines explains a rerun that differed; nil for any other.
+func (r *Rerun) lines() []string {
+	const lead = "this host is not repeatable: played again with the same seed, "
+	switch {
+	case r == nil || r.Repeatable:
+		return nil
+	case r.Difference == nil:
+		return []string{"it had the same frames but ended differently, as when the verdict rests on CPU time, output or files"}
+	case r.Difference.Robot == "":
+		return []string{fmt.Sprintf(lead+"it first differed soon after %.3f s, too far in for the frames to be kept", r.Difference.At)}
+	}
+	d := r.Difference
+	return []string{fmt.Sprintf(lead+"it first differed at %.3f s on %s", d.At, d.Robot), "first run:  " + d.First, "second run: " + d.Second}
+}
+
 // details are the lines that explain an outcome; nil for a plain pass.
 func (o Outcome) details() (lines []string) {
 	row := func(label string, values ...string) {
 		for _, value := range values {
 			if value != "" {
-				lines, label = append(lines, fmt.Sprintf("%-10s %s", label, plaintext.Line(value))), ""
+				lines, label = append(lines, labelled(label, value)), ""
 			}
 		}
 	}
@@ -104,6 +137,7 @@ func (o Outcome) details() (lines []string) {
 	}
 	row("frames", f.Frames...)
 	row("host said", o.HostOutput...)
+	row("rerun", o.Rerun.lines()...)
 	row("reproduce", o.Reproduce)
 	if s := o.Shrunk; s != nil {
 		summary := fmt.Sprintf("%d of the %d faults that chaos drew are enough:", len(s.Faults), len(o.Schedule))

@@ -1,9 +1,11 @@
 package run
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,9 +82,12 @@ func (p *placeholders) addPaths(values map[string]string, robot int) error {
 
 func (p *placeholders) file(name string, data []byte) (path string, err error) {
 	if p.folder == "" {
-		if p.folder, err = os.MkdirTemp("", "isaac-sim-test-"); err != nil {
+		// The name's length is fixed, since it shifts a program's stack and heap.
+		folder := filepath.Join(os.TempDir(), "isaac-sim-test-"+rand.Text()[:12])
+		if err := os.Mkdir(folder, 0o700); err != nil {
 			return "", err
 		}
+		p.folder = folder
 	}
 	path = filepath.Join(p.folder, name)
 	if _, err := os.Stat(path); err == nil {
@@ -121,8 +126,8 @@ func (p *placeholders) fill(command scenario.Command, robot int) (words, env []s
 			return match
 		}))
 	}
-	for name, value := range values {
-		env = append(env, "ISAAC_SIM_"+strings.ToUpper(name)+"="+value)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		env = append(env, "ISAAC_SIM_"+strings.ToUpper(name)+"="+values[name])
 	}
 	if command.Shell {
 		words = hostproc.Shell(words[0])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -23,25 +24,65 @@ type Commands struct {
 	Teleop string
 	// ProfileFile is "" for the default profile.
 	ProfileFile string
+	// Date is what programs on the virtual clock take for the date at time 0; zero for the default.
+	Date time.Time
+}
+
+// process is a started program with its descendants, on either clock. Its methods
+// are those of hostproc.Process.
+type process interface {
+	Exited() (bool, error)
+	Drain()
+	Pause() error
+	Resume() error
+	Stop()
+	Kill()
+}
+
+// launcher starts programs on one of the clocks.
+type launcher interface {
+	// launch adds env to the environment. The program's stdout and stderr go to output.
+	launch(words, env []string, output io.Writer, isHost bool) (process, error)
+	// timer returns a function that reports whether a length of time has passed.
+	timer(length time.Duration) (expired func() bool)
+}
+
+// realLauncher starts programs on the real clock.
+type realLauncher struct{}
+
+func (realLauncher) launch(words, env []string, output io.Writer, _ bool) (process, error) {
+	started, err := hostproc.Start(words, env, output)
+	if err != nil {
+		return nil, err
+	}
+	return started, nil
+}
+
+func (realLauncher) timer(length time.Duration) func() bool {
+	deadline := time.Now().Add(length)
+	return func() bool { return !time.Now().Before(deadline) }
 }
 
 // programs is the host under test and the programs of exec steps. It
 // implements scenario.Outside.
 type programs struct {
 	placeholders placeholders
-	// blocking makes Exec wait, for a run on virtual time.
+	launcher     launcher
+	// blocking makes Exec wait, for a simulation that stands still meanwhile.
 	blocking bool
 	output   hostproc.Output // the host's
+	// echo, if set, gets the host's output too.
+	echo *lineLog
 
-	host *hostproc.Process // nil before it starts, and after a step has ended it
+	host process // nil before it starts, and after a step has ended it
 	// others are the programs of exec steps. They are killed only at the end, since
 	// a step may leave a background process running on purpose.
-	others []*hostproc.Process
+	others []process
 	// passwords are those in the commands that have been started.
 	passwords []string
 }
 
-func (p *programs) start(command scenario.Command, robot int, output *hostproc.Output) (*hostproc.Process, error) {
+func (p *programs) start(command scenario.Command, robot int, output io.Writer, isHost bool) (process, error) {
 	words, env, err := p.placeholders.fill(command, robot)
 	if err != nil {
 		return nil, err
@@ -51,13 +92,21 @@ func (p *programs) start(command scenario.Command, robot int, output *hostproc.O
 			p.passwords = append(p.passwords, password)
 		}
 	}
-	return hostproc.Start(words, env, output)
+	if isHost && p.echo != nil {
+		p.echo.hide(p.knownPasswords())
+		output = io.MultiWriter(output, p.echo)
+	}
+	return p.launcher.launch(words, env, output, isHost)
 }
 
-// tail returns the last lines of a program's output, fit for a report. A program
-// may print any password that it or the simulator was given.
+// tail returns the last lines of a program's output, fit for a report.
 func (p *programs) tail(output *hostproc.Output, count int) []string {
-	return output.Tail(count, slices.Concat(p.passwords, plaintext.Passwords(os.Args...), inheritedPasswords())...)
+	return output.Tail(count, p.knownPasswords()...)
+}
+
+// knownPasswords lists those that a program may print: any that it or the simulator was given.
+func (p *programs) knownPasswords() []string {
+	return slices.Concat(p.passwords, plaintext.Passwords(os.Args...), inheritedPasswords())
 }
 
 // inheritedPasswords returns those in our environment, which programs inherit.
@@ -71,7 +120,7 @@ func inheritedPasswords() (passwords []string) {
 
 func (p *programs) startHost() (err error) {
 	p.output.Skip()
-	p.host, err = p.start(scenario.Command{Words: p.placeholders.Host}, 0, &p.output)
+	p.host, err = p.start(scenario.Command{Words: p.placeholders.Host}, 0, &p.output, true)
 	return err
 }
 
@@ -93,11 +142,19 @@ func (p *programs) close() {
 	if p.host != nil {
 		p.host.Stop()
 	}
+	p.host = nil
+	p.killOthers()
+	if p.echo != nil {
+		p.echo.flush()
+	}
+	p.placeholders.close()
+}
+
+func (p *programs) killOthers() {
 	for _, process := range p.others {
 		process.Kill()
 	}
-	p.host, p.others = nil, nil
-	p.placeholders.close()
+	p.others = nil
 }
 
 func finished(err error) scenario.Job { return func() (bool, error) { return true, err } }
@@ -105,18 +162,18 @@ func finished(err error) scenario.Job { return func() (bool, error) { return tru
 // Exec implements scenario.Outside.
 func (p *programs) Exec(command scenario.Command, robot int, limit time.Duration) scenario.Job {
 	output := new(hostproc.Output)
-	process, err := p.start(command, robot, output)
+	process, err := p.start(command, robot, output, false)
 	if err != nil {
 		return finished(err)
 	}
 	p.others = append(p.others, process)
-	deadline := time.Now().Add(limit)
-	if p.blocking {
-		_, _ = process.Wait(limit)
+	expired := p.launcher.timer(limit)
+	if unsupervised, ok := process.(*hostproc.Process); ok && p.blocking {
+		_, _ = unsupervised.Wait(limit)
 	}
 	return func() (bool, error) {
 		exited, err := process.Exited()
-		if !exited && time.Now().Before(deadline) {
+		if !exited && !expired() {
 			return false, nil
 		} else if !exited {
 			process.Kill()

@@ -2,9 +2,10 @@
 // watches them, starts the clock and the host, plays the scenario, and leaves
 // nothing behind. The commands `run` and `test` both use it.
 //
-// The scenario's HostMode chooses the host and, with it, the clock. The built-in
-// host plays on virtual time, or at the pace of a real board. A program that the
-// run starts, or whoever connects, has the real clock.
+// The host and the clock are separate choices, which the scenario was loaded with.
+// The built-in host is simulated with its robots, as fast as can be or at the real
+// pace. Any other host meets a live fleet through its transports. A program that
+// the run starts can be supervised, and so share the fleet's virtual clock.
 package run
 
 import (
@@ -17,6 +18,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/report"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/internal/run/pace"
 	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
 	"github.com/isaac-tools/isaac-sim/internal/web/control"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -38,12 +40,19 @@ type Options struct {
 	Log   *logbook.Logger
 	Trace bool
 
-	// The remaining fields apply only on the real clock.
+	// Observe, if set, is called with each robot's config, to add observers.
+	Observe func(*sim.Config)
+
+	// The remaining fields do not apply to the built-in host.
 	Transports fleet.Transports
 	// AwaitHost keeps each robot off the built-in broker until a client has subscribed to it.
 	AwaitHost bool
-	// Duration, if not 0, ends the run.
+	// Duration, if not 0, ends the run. It is measured on the run's clock.
 	Duration time.Duration
+	// Speed is the multiple of real time that a supervised run keeps to; 0 for as fast as it can.
+	Speed float64
+	// JudgesBursts says that a threshold outside the scenario reads cpu_burst_ms.
+	JudgesBursts bool
 	// MaxLag is how far the simulator may fall behind before a verdict is void.
 	MaxLag time.Duration
 	// HTTP is the address of the dashboard and the API, and Token is their secret.
@@ -52,7 +61,7 @@ type Options struct {
 }
 
 // Run is one session of robots with their host. Call Start, then Play or Wait or
-// both, and in any case Close.
+// both, and in any case Close. One goroutine must make all of these calls.
 type Run struct {
 	// Fleet is the live robots, from Start on. It is nil with the built-in host.
 	Fleet *fleet.Fleet
@@ -62,6 +71,8 @@ type Run struct {
 	robots      []sim.Config
 	peripherals *peripherals.Set
 	programs    *programs
+	stage       scenario.Stage   // nil with the built-in host
+	supervised  *supervisedStage // the same, if the host is on the virtual clock
 	server      *control.Server
 	readyFile   fleet.ReadyFile
 	readyErr    error // from writing the ready file
@@ -81,7 +92,10 @@ func New(options Options) (*Run, error) {
 	} else {
 		r.robots = s.Robots(options.Plan.Seed)
 	}
-	r.programs = &programs{placeholders: placeholders{Commands: options.Commands, robots: r.robots}, blocking: r.isVirtual()}
+	r.programs = &programs{placeholders: placeholders{Commands: options.Commands, robots: r.robots}, launcher: realLauncher{}, blocking: r.isSimulated()}
+	if options.Scenario.IsOpenEnded() && options.Log != nil {
+		r.programs.echo = &lineLog{log: options.Log}
+	}
 	if err := r.open(); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
@@ -101,6 +115,9 @@ func (r *Run) open() (err error) {
 	}
 	for i := range r.robots {
 		r.robots[i].Entropy = o.Entropy
+		if o.Observe != nil {
+			o.Observe(&r.robots[i])
+		}
 		if r.server != nil {
 			r.server.Watch(&r.robots[i])
 		}
@@ -108,13 +125,13 @@ func (r *Run) open() (err error) {
 			fleet.Watch(&r.robots[i], o.Log, o.Trace)
 		}
 	}
-	o.Peripherals.Live = r.isLive()
+	o.Peripherals.Live, o.Peripherals.Virtual = r.isLive(), o.Scenario.IsSupervised()
 	r.peripherals, err = peripherals.Open(o.Peripherals, r.robots)
 	return err
 }
 
-func (r *Run) isLive() bool    { return r.options.Scenario.HostMode() != scenario.BuiltInHost }
-func (r *Run) isVirtual() bool { return !r.isLive() && r.options.Device == nil }
+func (r *Run) isLive() bool      { return r.options.Scenario.HostMode() != scenario.BuiltInHost }
+func (r *Run) isSimulated() bool { return !r.isLive() && r.options.Device == nil }
 
 // Start opens the robots' ports, and starts their clock and the host program.
 // The run ends with ctx at the latest.
@@ -128,13 +145,25 @@ func (r *Run) Start(ctx context.Context) (err error) {
 	if r.script != nil {
 		options.Prepare = r.script.Prepare
 	}
+	if o.Scenario.IsSupervised() {
+		if r.supervised, err = newSupervisedStage(r); err != nil {
+			return err
+		}
+		options.Loop = r.supervised.loop
+	}
 	if r.Fleet, err = fleet.Start(options); err != nil {
 		return err
 	}
-	if o.Duration > 0 {
+	if o.Duration > 0 && r.supervised == nil {
 		r.ctx, r.end = context.WithTimeout(ctx, o.Duration)
 	} else {
 		r.ctx, r.end = context.WithCancel(ctx)
+	}
+	if r.supervised != nil {
+		r.supervised.attach(r.ctx, r.Fleet)
+		r.stage, r.programs.launcher = r.supervised, r.supervised
+	} else {
+		r.stage = liveStage{r.Fleet, r.ctx, r.programs.checkHost}
 	}
 	r.programs.placeholders.ready = &r.Fleet.Ready
 	r.peripherals.Start(r.end)
@@ -164,20 +193,29 @@ func (r *Run) Stop() { r.end() }
 // hostLinesShown is how much of the host's output a failure carries.
 const hostLinesShown = 20
 
-// Play runs the scenario to its verdict, and then ends the programs that it
-// started. Live robots go on running. An error means that no run could be made.
+// Play runs the scenario to its verdict, and then ends the programs that it started.
+// An open-ended run's robots and host go on. An error means that no run could be made.
 func (r *Run) Play() (outcome report.Outcome, err error) {
 	began := time.Now()
 	simulation := scenario.Simulation{Outside: r.programs, Stopped: func() bool { return r.ctx.Err() != nil }}
 	switch {
 	case r.isLive():
-		outcome.Result = r.script.Play(liveStage{r.Fleet, r.ctx, r.programs.checkHost}, r.programs)
-	case r.isVirtual():
+		outcome.Result = r.script.Play(r.stage, r.programs)
+		outcome.Paced, err = r.supervised.paced(), r.supervised.whyBroken()
+	case r.isSimulated():
+		if r.options.Scenario.Clock() == scenario.RealClock {
+			throttle := &pace.Throttle{Speed: 1}
+			simulation.Pace = func(to time.Duration) { time.Sleep(throttle.Wait(to)) }
+		}
 		outcome.Result, err = r.script.Simulate(r.robots, simulation)
 	default:
 		outcome.Result, err = r.script.PlayOn(r.options.Device, r.robots[0], simulation)
 	}
-	r.programs.close()
+	if r.options.Scenario.IsOpenEnded() {
+		r.programs.killOthers()
+	} else {
+		r.closePrograms()
+	}
 	if err != nil {
 		return outcome, err
 	}
@@ -192,6 +230,12 @@ func (r *Run) Play() (outcome report.Outcome, err error) {
 	return outcome, nil
 }
 
+// closePrograms ends the host and all other programs. It can be called again.
+func (r *Run) closePrograms() {
+	r.supervised.windDown()
+	r.programs.close()
+}
+
 // Close stops the robots and finishes every file. Later calls do nothing.
 func (r *Run) Close() (err error) {
 	if r.closed {
@@ -200,11 +244,12 @@ func (r *Run) Close() (err error) {
 	r.closed = true
 	r.end()
 	// The host goes first, so that it does not see its robots vanish.
-	r.programs.close()
+	r.closePrograms()
 	r.server.Close()
 	if r.Fleet != nil {
 		err = errors.Join(r.readyErr, r.Fleet.Close())
 	}
+	err = errors.Join(err, r.supervised.close())
 	if r.peripherals != nil {
 		err = errors.Join(err, r.peripherals.Close())
 	}

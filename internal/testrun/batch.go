@@ -1,10 +1,11 @@
-// Package testrun runs scenario files for `isaac-sim test`: on virtual time, live
-// against a host program that it starts, or on a real board.
+// Package testrun runs scenario files for `isaac-sim test`: with the built-in
+// host, against a host program that it starts, or on a real board.
 package testrun
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -87,6 +88,10 @@ func (b *Batch) Run(ctx context.Context, show func([]report.Outcome)) error {
 		j.start(&workers, func() {
 			if ctx.Err() == nil {
 				j.outcome, j.err = b.playJob(ctx, b.Scenarios[j.index], j.seed, names[j.index])
+			}
+			// Every other run would meet the same obstacle, perhaps only after a long wait.
+			if _, unsupported := errors.AsType[run.VirtualClockError](j.err); unsupported {
+				cancel()
 			}
 		})
 	})
@@ -183,28 +188,55 @@ func (b *Batch) playJob(ctx context.Context, loaded Loaded, seed uint64, name st
 	if b.RecordFolder != "" {
 		recordIn = filepath.Join(b.RecordFolder, fmt.Sprintf("%s-seed-%d", name, seed))
 	}
-	outcome, err := b.play(ctx, loaded, plan, recordIn)
+	var frames *transcript
+	if loaded.IsSupervised() {
+		frames = newTranscript()
+	}
+	outcome, err := b.play(ctx, loaded, plan, recordIn, frames)
 	if err != nil {
 		return outcome, fmt.Errorf("%s: %w", loaded.File, err)
 	}
 	outcome.Reproduce = b.Reproduce(loaded.Source.Path, seed)
-	if outcome.Status != scenario.Failed || plan.Chaos == nil || b.Host == nil {
-		return outcome, nil
-	}
-	// An outside host is not deterministic, so the schedule is tried again before it is shrunk.
-	if again, err := b.play(ctx, loaded, plan, ""); err == nil && again.Status == scenario.Passed {
-		outcome.Status, outcome.Reason = scenario.Flaky, "it failed as below, and passed when the same schedule was played again"
+	// On the real clock a rerun is slow, so it is only made for a schedule that would be shrunk.
+	if outcome.Status == scenario.Failed && (frames != nil || plan.Chaos != nil && b.Host != nil) {
+		b.rerun(ctx, loaded, plan, &outcome, frames)
 	}
 	return outcome, nil
 }
 
+// rerun plays a failed run again, since an outside host may not be deterministic,
+// and notes in outcome how that went. first is the run's frames, or nil on the real clock.
+func (b *Batch) rerun(ctx context.Context, loaded Loaded, plan scenario.Plan, outcome *report.Outcome, first *transcript) {
+	var second *transcript
+	played := "schedule"
+	if first != nil {
+		second, played = newTranscript(), "seed"
+	}
+	again, err := b.play(ctx, loaded, plan, "", second)
+	if err != nil || again.Status == scenario.Interrupted {
+		return
+	}
+	if first != nil {
+		difference := first.compare(second, min(outcome.Simulated, again.Simulated))
+		sameFailure := again.Failure != nil && again.Failure.Line == outcome.Failure.Line && again.Failure.At == outcome.Failure.At
+		outcome.Rerun = &report.Rerun{Repeatable: difference == nil && sameFailure, Difference: difference}
+	}
+	if again.Status == scenario.Passed {
+		outcome.Status, outcome.Reason = scenario.Flaky, "it failed as below, and passed when the same "+played+" was played again"
+	}
+}
+
 // play runs one plan. An error means that the run could not be made at all.
-// recordIn is a folder, or "".
-func (b *Batch) play(ctx context.Context, loaded Loaded, plan scenario.Plan, recordIn string) (outcome report.Outcome, err error) {
-	r, err := run.New(run.Options{
+// recordIn is a folder, or "". frames, if not nil, is given the run's frames.
+func (b *Batch) play(ctx context.Context, loaded Loaded, plan scenario.Plan, recordIn string, frames *transcript) (outcome report.Outcome, err error) {
+	options := run.Options{
 		Scenario: loaded.Scenario, Plan: plan, Commands: b.Commands, Device: b.device, Peripherals: peripherals.Options{Record: recordIn, InFolders: true},
 		Log: b.Log, Trace: true, Transports: loaded.Transports, AwaitHost: true, MaxLag: b.MaxLag,
-	})
+	}
+	if frames != nil {
+		options.Observe = frames.watch
+	}
+	r, err := run.New(options)
 	if err != nil {
 		return outcome, outputs.RefusedError{Cause: err} // only the recordings can have been refused
 	}

@@ -23,7 +23,7 @@ const DefaultFailureFolder = "isaac-sim-failures"
 func (b *Batch) shrink(ctx context.Context, loaded Loaded, outcome *report.Outcome, name string) error {
 	plan, deadline := loaded.Plan(outcome.Seed), time.Now().Add(b.ShrinkTime)
 	needed := 1
-	if b.Host != nil {
+	if b.Host != nil && (outcome.Rerun == nil || !outcome.Rerun.Repeatable) {
 		needed = 2
 	}
 	var complete bool
@@ -32,7 +32,7 @@ func (b *Batch) shrink(ctx context.Context, loaded Loaded, outcome *report.Outco
 			if ctx.Err() != nil || time.Now().After(deadline) {
 				return false, true
 			}
-			again, err := b.play(ctx, loaded, scenario.Plan{Seed: plan.Seed, Chaos: schedule}, "")
+			again, err := b.play(ctx, loaded, scenario.Plan{Seed: plan.Seed, Chaos: schedule}, "", nil)
 			if err != nil || again.Status != scenario.Failed || again.Failure.Line != outcome.Failure.Line {
 				return false, err != nil
 			}

@@ -15,6 +15,7 @@ const (
 	PingRoundTrip
 	Recovery
 	Lag
+	CPUBurst
 	timingCount
 )
 
@@ -58,6 +59,7 @@ var Timings = [timingCount]Definition{
 	PingRoundTrip: {"ping_rtt_ms", "From a board's PING to the host's PONG; it needs the profile's `board_ping`."},
 	Recovery:      {"recovery_ms", "From the loss of an acknowledged session, or the end of the fault that caused it, to the next HELLO_ACK."},
 	Lag:           {"lag_ms", "How late the simulator itself ran its robots, in a live run."},
+	CPUBurst:      {"cpu_burst_ms", "The CPU time that a host command used at one instant of the virtual clock, after its start-up. It has no samples on the real clock."},
 }
 
 // Counters is indexed by Counter.

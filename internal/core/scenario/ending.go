@@ -30,7 +30,7 @@ func (r *Run) runOut() error {
 	case len(r.steps) > 0:
 		return r.await(false, func() (time.Duration, error) { return r.untilFaultsEnd(), nil })
 	}
-	// Rules and faults alone, under `run`, hold until that ends.
+	// Rules and faults alone, in an open-ended run, hold until that ends.
 	if err := r.await(false, func() (time.Duration, error) { return forever, nil }); !errors.Is(err, ErrStopped) {
 		return err
 	}
@@ -79,9 +79,9 @@ func (s *Scenario) RampEnd() time.Duration {
 }
 
 // checkRampEnded fails a run that ended before its last robot was switched on.
-// Under AnyHost it does not, since the robots go on after the verdict.
+// An open-ended run does not fail, since the robots go on after the verdict.
 func (r *Run) checkRampEnded() error {
-	if r.options.Host != AnyHost && r.stage.Now() < r.RampEnd() {
+	if !r.options.OpenEnded && r.stage.Now() < r.RampEnd() {
 		return r.failure(r.current, "the ramp to switch on every robot", "the run ended first; the last one is due at "+Seconds(r.RampEnd()))
 	}
 	return nil
@@ -118,7 +118,7 @@ func (r *Run) checkFaultsFired() error {
 // wasWatched reports whether a check was made, or time passed, after a fault began.
 func (r *Run) wasWatched(p *probe, injection *sim.Injection) bool {
 	least := closeStride
-	if r.options.Host != BuiltInHost {
+	if r.hasClockOffset() {
 		least = maxClockOffset
 	}
 	return injection.Began <= p.checkedAt || injection.Began+least <= p.robot.Now()

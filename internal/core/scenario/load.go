@@ -23,7 +23,7 @@ type loader struct {
 
 func newLoader(file string, options Options) *loader {
 	options.Profile = cmp.Or(options.Profile, protocol.DefaultProfile())
-	if options.Host != AnyHost {
+	if options.OpenEnded = options.OpenEnded || options.Host == AnyHost; !options.OpenEnded {
 		options.HostTimeout = cmp.Or(options.HostTimeout, DefaultHostTimeout)
 	}
 	return &loader{Scenario: &Scenario{File: file, Runs: 1, options: options, variables: map[string]int{}}, repeats: 1}
@@ -68,7 +68,7 @@ func Load(file string, data []byte, options Options) (*Scenario, error) {
 		l.checkClears()
 		l.wrongWays.check()
 	}
-	if len(l.steps) == 0 && l.duration == 0 && options.Host != AnyHost && l.Count() == 0 {
+	if len(l.steps) == 0 && l.duration == 0 && !l.options.OpenEnded && l.Count() == 0 {
 		l.root.Errorf("the scenario would end at once; add \"steps\" or a \"duration\"")
 	}
 	if err := l.Err(); l.lacksHost {

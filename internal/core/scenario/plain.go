@@ -14,6 +14,9 @@ import (
 // that the scenario names into one that works from the new file's folder.
 func (s *Scenario) PlainText(plan Plan, relocate func(path string) string) []byte {
 	text := fmt.Appendf(nil, "# The fewest faults of a chaos schedule that still fail.\nseed: %d\n", plan.Seed)
+	if s.chosenClock != "" {
+		text = fmt.Appendf(text, "clock: %s\n", s.clock)
+	}
 	list := func(key string, items []string) {
 		if len(items) > 0 {
 			text = fmt.Appendf(text, "%s:\n  - %s\n", key, strings.Join(items, "\n  - "))
@@ -27,7 +30,7 @@ func (s *Scenario) PlainText(plan Plan, relocate func(path string) string) []byt
 	}
 	for _, field := range s.root.Fields {
 		switch key := field.Key.Text; {
-		case key == "seed" || key == "chaos" || key == "faults":
+		case key == "seed" || key == "clock" || key == "chaos" || key == "faults":
 		case key == "steps":
 			list(key, flows(s.relocated(field.Value, relocate)))
 		case key == "body" || key == "world":

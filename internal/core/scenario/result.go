@@ -3,8 +3,10 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
@@ -39,6 +41,7 @@ type Result struct {
 	Name, File string
 	Seed       uint64
 	Robots     int
+	Clock      Clock
 	Status     Status
 	// Reason explains any Status but Passed and Failed.
 	Reason string
@@ -72,9 +75,31 @@ func (f *Failure) Error() string {
 	return fmt.Sprintf("%s:%d: expected %s; actual: %s", f.File, f.Line, f.Expected, f.Actual)
 }
 
+// Breach is an error from a Stage that fails the run by a rule of the stage's own,
+// which no line of the file states.
+type Breach struct {
+	Rule             string
+	Robot            string
+	At               time.Duration
+	Expected, Actual string
+}
+
+func (b *Breach) Error() string { return b.Actual }
+
+func (r *Run) failureOfBreach(b *Breach) *Failure {
+	c := check{r.root.Pos, b.Rule}
+	failure := c.failure(b.Expected, b.Actual)
+	// The robot has no probe if it joined during the run.
+	if at := slices.IndexFunc(r.robots, func(robot sim.Config) bool { return robot.Name() == b.Robot }); at >= 0 {
+		failure = r.failureOn(at, c, b.Expected, b.Actual)
+	}
+	failure.Robot, failure.At = b.Robot, b.At
+	return failure
+}
+
 // NewResult returns a pass that measured nothing, for the caller to fill in.
 func (s *Scenario) NewResult(seed uint64) *Result {
-	return &Result{Name: s.Name, File: s.File, Seed: seed, Robots: len(s.robots), Status: Passed}
+	return &Result{Name: s.Name, File: s.File, Seed: seed, Robots: len(s.robots), Clock: s.clock, Status: Passed}
 }
 
 func (result *Result) conclude(err error, r *Run) {
@@ -82,6 +107,8 @@ func (result *Result) conclude(err error, r *Run) {
 		result.Status, result.Reason = Skipped, string(reason)
 	} else if failure, failed := errors.AsType[*Failure](err); failed {
 		result.Status, result.Failure = Failed, failure
+	} else if breach, breached := errors.AsType[*Breach](err); breached {
+		result.Status, result.Failure = Failed, r.failureOfBreach(breach)
 	} else if errors.Is(err, ErrStopped) {
 		result.Status, result.Reason = Interrupted, fmt.Sprintf("it was stopped at %s, %s", Seconds(r.stage.Now()), r.current.place())
 	} else if err != nil {

@@ -14,6 +14,7 @@ import (
 )
 
 func (l *loader) readRobots() (err error) {
+	l.readClock()
 	roster := l.options.Roster
 	roster.Count = cmp.Or(roster.Count, int(l.root.Get("count").Int(1, MaxRobots)), 1)
 	if roster.Bodies = slices.Clone(roster.Bodies); roster.Bodies == nil {
@@ -30,7 +31,7 @@ func (l *loader) readRobots() (err error) {
 		l.root.Get("body").Errorf("the list of bodies is empty")
 	}
 	roster.Unregistered = l.root.Get("unregistered").Bool() || roster.Unregistered
-	roster.Ramp, roster.Staggered = l.readRamp(), l.options.Host != BuiltInHost
+	roster.Ramp, roster.Staggered = l.readRamp(), l.hasClockOffset()
 	shared, err := l.readShared()
 	if l.Count() > 0 || err != nil {
 		return err

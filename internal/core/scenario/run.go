@@ -216,14 +216,11 @@ func (r *Run) await(closely bool, poll func() (time.Duration, error)) error {
 	}
 }
 
-// maxClockOffset is how far a live robot's clock may be from the stage's.
-const maxClockOffset = 50 * time.Millisecond
-
 // overtimeFrom returns the time until which steps may run on once the duration has
 // ended, counted from its first call. A live robot's clock is a little behind the
 // stage's, so a step that ends with the run may take that much longer.
 func (r *Run) overtimeFrom(now time.Duration) time.Duration {
-	if r.overtime == 0 && r.options.Host != BuiltInHost {
+	if r.overtime == 0 && r.hasClockOffset() {
 		r.overtime = now + maxClockOffset
 	}
 	return r.overtime

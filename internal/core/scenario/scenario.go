@@ -2,7 +2,7 @@
 // with a verdict. Package scenarios is its public face.
 //
 // A scenario is played on a [Stage]. [Scenario.Simulate] uses one on virtual
-// time with the built-in host, and a live run supplies one on the wall clock.
+// time with the built-in host, and a run with an outside host supplies its own.
 package scenario
 
 import (
@@ -21,7 +21,7 @@ type HostMode int
 
 // The hosts that a scenario can be played with.
 const (
-	BuiltInHost HostMode = iota // on virtual time
+	BuiltInHost HostMode = iota // the one in package host
 	HostCommand                 // a program that the run starts
 	AnyHost                     // whoever connects
 )
@@ -36,6 +36,11 @@ type Options struct {
 	FS      fs.FS
 	Profile *protocol.Profile
 	Host    HostMode
+	// Clock, if set, overrides the file's. AnyHost and OnDevice always have RealClock.
+	Clock Clock
+	// OpenEnded says that the robots and their host go on after the verdict, until
+	// the user stops them. AnyHost implies it.
+	OpenEnded bool
 	// Roster's Bodies, Count and Ramp, where set, override the file's.
 	Roster   Roster
 	Override bodies.Override
@@ -47,7 +52,7 @@ type Options struct {
 	// Links chooses the robots' links, given the transports that the file
 	// names, if any. By default there is one for each, or the body's usual one.
 	Links func(named []string) []sim.Link
-	// HostTimeout is 0 for DefaultHostTimeout, or under AnyHost for no limit.
+	// HostTimeout is 0 for DefaultHostTimeout, or if OpenEnded for no limit.
 	HostTimeout time.Duration
 	// SkipWithoutHost makes robots that are never acknowledged a skip.
 	SkipWithoutHost bool
@@ -75,6 +80,8 @@ type Scenario struct {
 	robots  []sim.Config
 	scopes  []*bodyScope // by body
 	scopeOf []*bodyScope // by robot
+
+	clock, chosenClock Clock
 
 	allowsUnknownRules bool
 	readsHostOutput    bool
@@ -111,13 +118,16 @@ func (s *Scenario) IsScripted() bool { return s.root != nil }
 // HostMode says who the scenario was loaded to be played with.
 func (s *Scenario) HostMode() HostMode { return s.options.Host }
 
+// IsOpenEnded reports whether the robots and their host go on after the verdict.
+func (s *Scenario) IsOpenEnded() bool { return s.options.OpenEnded }
+
 // Roster describes the whole fleet, and says which shard of it Robots gives.
 func (s *Scenario) Roster() Roster { return s.roster }
 
 // Keys lists the top-level keys of a scenario file.
 func Keys() []string {
 	return []string{
-		"name", "body", "world", "count", "ramp", "transport", "firmware", "revision", "seed", "start", "duration",
+		"name", "body", "world", "count", "ramp", "transport", "firmware", "revision", "seed", "clock", "start", "duration",
 		"unregistered", "unprovisioned", "auto_consent", "activity", "allow", "needs",
 		"steps", "faults", "always", "never", "thresholds", "chaos",
 	}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/formula"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
@@ -53,9 +54,21 @@ func (t Thresholds) Judge(run *metrics.Totals) []ThresholdResult {
 
 // JudgeSilence reports whether any threshold reads the figure silent, and so
 // takes the place of the rule that no host may fall silent.
-func (t Thresholds) JudgeSilence() bool {
+func (t Thresholds) JudgeSilence() bool { return t.read(metrics.SilentFigure) }
+
+// JudgeBursts reports whether any threshold reads the timing cpu_burst_ms, and so
+// takes the place of the rule that no burst may be long enough for a safety stop.
+func (t Thresholds) JudgeBursts() bool { return t.read(metrics.Timings[metrics.CPUBurst].Name) }
+
+// JudgesBursts reports whether a threshold of the scenario reads the timing cpu_burst_ms.
+func (s *Scenario) JudgesBursts() bool { return s.thresholds.JudgeBursts() }
+
+// read reports whether any threshold reads a figure, or a statistic of a timing.
+func (t Thresholds) read(name string) bool {
 	return slices.ContainsFunc(t, func(limit *threshold) bool {
-		return slices.ContainsFunc(limit.Inputs, func(input formula.Term[*totals]) bool { return input.Name == metrics.SilentFigure })
+		return slices.ContainsFunc(limit.Inputs, func(input formula.Term[*totals]) bool {
+			return input.Name == name || strings.HasPrefix(input.Name, name+".")
+		})
 	})
 }
 

@@ -20,6 +20,8 @@ type Simulation struct {
 	Finished func(index int, robot *sim.Robot)
 	// Stopped, asked now and then, ends the run early if it reports true.
 	Stopped func() bool
+	// Pace, if set, is called with each time before the robots move to it. It may wait.
+	Pace func(to time.Duration)
 }
 
 // Simulate plays a scenario that was loaded for BuiltInHost, as fast as it can.
@@ -30,7 +32,7 @@ func (s *Scenario) Simulate(plan Plan, simulation Simulation) (*Result, error) {
 
 // Simulate plays the run as fast as it can, on robots built from its Configs.
 func (r *Run) Simulate(configs []sim.Config, simulation Simulation) (*Result, error) {
-	stage := &virtualStage{stopped: simulation.Stopped}
+	stage := &virtualStage{stopped: simulation.Stopped, pace: simulation.Pace}
 	for i, config := range configs {
 		bench, err := r.newBench(i, config, simulation)
 		if err != nil {
@@ -91,23 +93,34 @@ const (
 	longStride  = time.Second
 )
 
+// Stride is the furthest that a stage on virtual time moves a fleet in one Advance.
+func Stride(closely bool) time.Duration {
+	if closely {
+		return closeStride
+	}
+	return longStride
+}
+
 type virtualStage struct {
 	benches    []*sim.Bench
 	now        time.Duration
 	stopped    func() bool
+	pace       func(time.Duration)
 	closeMoves int
 }
 
 func (v *virtualStage) Now() time.Duration { return v.now }
 
 func (v *virtualStage) Advance(to time.Duration, closely bool) error {
-	switch first := v.benches[0]; {
-	case !closely:
-		to = min(to, v.now+longStride)
-	case len(v.benches) > 1:
-		to = min(to, v.now+closeStride)
-	default:
+	if first := v.benches[0]; closely && len(v.benches) == 1 {
 		to = min(to, first.NextDue(), first.Robot.NextStep())
+	} else {
+		to = min(to, v.now+Stride(closely))
+	}
+	for v.pace != nil && v.now < to {
+		v.now = min(to, v.now+closeStride)
+		v.pace(v.now)
+		sim.AdvanceTogether(v.benches, v.now)
 	}
 	sim.AdvanceTogether(v.benches, to)
 	v.now = to

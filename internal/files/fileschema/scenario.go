@@ -27,6 +27,7 @@ func scenarioSchema(d definitions) *schema {
 		"firmware":      choice(bodies.Firmwares...).doc("Overrides that of the primary board."),
 		"revision":      revision().doc("Overrides that of every board."),
 		"seed":          orEmpty(number()).doc("Fixes all randomness."),
+		"clock":         choice(scenario.Clocks...).doc("How time passes. By default it is virtual with the built-in host, and real with a host command."),
 		"start":         choice("acknowledged", "boot").doc("When the steps begin."),
 		"duration":      d.duration().doc("How long the run lasts, from the start of the steps."),
 		"unregistered":  boolean().doc("Puts every robot on the MQTT topic of its body hash."),

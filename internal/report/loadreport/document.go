@@ -33,6 +33,7 @@ type document struct {
 	Shards      []scenario.Shard             `json:"shards,omitempty"`
 	Seconds     float64                      `json:"seconds"`
 	Skipped     float64                      `json:"skipped_seconds"`
+	Paced       *report.Paced                `json:"paced,omitempty"`
 	Figures     map[string]float64           `json:"figures"`
 	Counters    map[string]uint64            `json:"counters"`
 	Timings     map[string]metrics.Summary   `json:"timings"`
@@ -45,15 +46,20 @@ type document struct {
 func (r *Report) JSON() ([]byte, error) {
 	d := document{
 		Format: format, Status: r.Status(), Void: r.Void, Failure: r.Failure, Interrupted: r.Interrupted, Incomplete: r.whyIncomplete(),
-		Settings: r.Settings, Runs: r.Runs, Seeds: r.Seeds, Shards: r.Shards, Seconds: r.Seconds, Skipped: r.Skipped,
+		Settings: r.Settings, Runs: r.Runs, Seeds: r.Seeds, Shards: r.Shards, Seconds: r.Seconds, Skipped: r.Skipped, Paced: r.Paced,
 		Figures: r.FiguresByName(), Counters: r.CountersByName(), Timings: r.SummariesByName(),
 		Thresholds: r.Thresholds, Scenarios: r.Scenarios, Histograms: map[string]metrics.Histogram{},
 	}
 	for i, timing := range metrics.Timings {
-		d.Histograms[timing.Name] = r.Timings[i]
+		if r.Timings[i].Count > 0 || !isOptional(i) {
+			d.Histograms[timing.Name] = r.Timings[i]
+		}
 	}
 	return report.Indented(d)
 }
+
+// isOptional reports whether a timing is left out of a report in which it has no samples.
+func isOptional(timing int) bool { return metrics.Timing(timing) == metrics.CPUBurst }
 
 // Read loads a report that JSON wrote.
 func Read(path string) (*Report, error) {
@@ -76,7 +82,7 @@ func parse(data []byte) (*Report, error) {
 	}
 	r := &Report{
 		Shards: d.Shards, Seeds: d.Seeds, Void: d.Void, Failure: d.Failure, Interrupted: d.Interrupted,
-		Thresholds: d.Thresholds, Scenarios: d.Scenarios, Settings: d.Settings, Runs: d.Runs,
+		Thresholds: d.Thresholds, Scenarios: d.Scenarios, Settings: d.Settings, Runs: d.Runs, Paced: d.Paced,
 	}
 	silent, counted := d.Figures[metrics.SilentFigure]
 	r.Silent, r.Partial = int(silent), !counted
@@ -110,7 +116,9 @@ func (d *document) damage(r *Report) string {
 		}
 	}
 	for i, timing := range metrics.Timings {
-		if histogram, present := d.Histograms[timing.Name]; !present || !histogram.IsConsistent() || r.Unanswered[i] > histogram.Count {
+		histogram, present := d.Histograms[timing.Name]
+		needed := !isOptional(i) || d.Timings[timing.Name].Count > 0
+		if needed && !present || !histogram.IsConsistent() || r.Unanswered[i] > histogram.Count {
 			return "it has no sound histogram of " + timing.Name
 		}
 	}

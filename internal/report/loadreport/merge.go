@@ -26,6 +26,7 @@ func SettingsOf(s *scenario.Scenario, robot *sim.Config, duration time.Duration)
 	settings := Settings{
 		"bodies": strings.Join(bodies, ", "), "scenario": s.Name, "duration": duration.String(),
 		"rate": fmt.Sprintf("%g Hz", robot.Profile.StreamHz), "ramp": fmt.Sprintf("%g/s", roster.Ramp), "activity": fmt.Sprint(robot.Activity),
+		"clock": string(s.Clock()),
 	}
 	// Runs that were not split are added up, whatever their sizes.
 	if roster.Shard.Count > 0 {
@@ -35,12 +36,17 @@ func SettingsOf(s *scenario.Scenario, robot *sim.Config, duration time.Duration)
 }
 
 // runIDs identifies each run in the report. That of a single run is its length,
-// which is measured to the nanosecond, and its number of frames.
+// which is measured to the nanosecond, and its number of frames. On the virtual
+// clock, where those repeat, it is also the seed.
 func (r *Report) runIDs() []string {
 	if r.Runs != nil {
 		return r.Runs
 	}
-	return []string{fmt.Sprintf("%v s, %d frames", r.Seconds, r.Achieved())}
+	id := fmt.Sprintf("%v s, %d frames", r.Seconds, r.Achieved())
+	if r.Settings["clock"] == string(scenario.VirtualClock) {
+		id += fmt.Sprintf(", seeds %d", r.Seeds)
+	}
+	return []string{id}
 }
 
 // Merge adds another report. It refuses one that covers the same robots, or
@@ -57,6 +63,9 @@ func (r *Report) Merge(other *Report) error {
 	r.Shards = slices.SortedFunc(slices.Values(append(r.Shards, other.Shards...)), func(a, b scenario.Shard) int { return a.Index - b.Index })
 	r.Seeds = slices.Compact(slices.Sorted(slices.Values(append(r.Seeds, other.Seeds...))))
 	r.Void, r.Failure, r.Interrupted = cmp.Or(r.Void, other.Void), cmp.Or(r.Failure, other.Failure), cmp.Or(r.Interrupted, other.Interrupted)
+	if r.Paced == nil || other.Paced != nil && other.Paced.Seconds > r.Paced.Seconds {
+		r.Paced = other.Paced
+	}
 	r.Scenarios = append(r.Scenarios, other.Scenarios...)
 	for _, threshold := range other.Thresholds {
 		if !slices.ContainsFunc(r.Thresholds, func(t scenario.ThresholdResult) bool { return t.Text == threshold.Text }) {

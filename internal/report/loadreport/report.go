@@ -26,6 +26,8 @@ type Report struct {
 	Interrupted string
 	Thresholds  []scenario.ThresholdResult
 	Scenarios   []report.Run
+	// Paced is nil unless the virtual clock had to keep the real pace.
+	Paced *report.Paced
 
 	Settings Settings
 	// Runs identifies the runs that were merged into it; nil for a run's own report.

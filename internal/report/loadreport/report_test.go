@@ -150,7 +150,7 @@ func TestTheSummarySaysWhyAScenarioFailed(t *testing.T) {
 
 func TestTheStatusLineOfAPausedRunHasRatesOfZero(t *testing.T) {
 	totals := &sample(1).Totals
-	if line := StatusLine(totals, totals, 0); !strings.Contains(line, "| 0 of 0 frames/s") {
+	if line := StatusLine(totals, totals); !strings.Contains(line, "| 0 of 0 frames/s") {
 		t.Error(line)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
@@ -67,6 +66,9 @@ func (r *Report) Text() string {
 			row(timing.Name, "%s", s)
 		}
 	}
+	if r.Paced != nil {
+		row("paced", "%s", r.Paced)
+	}
 	if r.Skipped > 0 {
 		row("skipped", "%.1f s, in which the simulator had fallen behind", r.Skipped)
 	}
@@ -96,7 +98,8 @@ func (r *Report) Text() string {
 }
 
 // StatusLine describes a run now, with rates since an earlier look at it.
-func StatusLine(earlier, now *metrics.Totals, lag time.Duration) string {
+// They are for each simulated second.
+func StatusLine(earlier, now *metrics.Totals) string {
 	rate := func(frames func(*metrics.Totals) uint64) float64 {
 		if now.Seconds <= earlier.Seconds { // paused
 			return 0
@@ -107,7 +110,7 @@ func StatusLine(earlier, now *metrics.Totals, lag time.Duration) string {
 	if now.Silent > 0 {
 		silent = fmt.Sprintf(", %d silent", now.Silent)
 	}
-	return fmt.Sprintf("%.0f s: %d/%d connected, %d acknowledged%s | %.0f of %.0f frames/s, %d dropped | %d reconnects, %d safety stops | lag %.0f ms",
+	return fmt.Sprintf("%.0f s: %d/%d connected, %d acknowledged%s | %.0f of %.0f frames/s, %d dropped | %d reconnects, %d safety stops",
 		now.Seconds, now.Connected, now.Robots, now.Acknowledged, silent, rate((*metrics.Totals).Achieved), rate((*metrics.Totals).Intended),
-		now.Dropped(), now.Counters[metrics.Reconnects], now.Counters[metrics.SafetyStops], lag.Seconds()*1e3)
+		now.Dropped(), now.Counters[metrics.Reconnects], now.Counters[metrics.SafetyStops])
 }

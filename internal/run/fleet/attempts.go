@@ -28,11 +28,15 @@ func (f *Fleet) WhyNeverConnected() string {
 	a := &f.attempts
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
+	waited := time.Since(a.firstAt)
+	if f.stepper != nil {
+		waited = f.Now()
+	}
 	switch {
 	case a.connected:
 	case a.lastFailure != nil:
 		return lead + a.lastFailure.Error()
-	case a.waiting > 0 && time.Since(a.firstAt) >= answerTime:
+	case a.waiting > 0 && waited >= answerTime:
 		return lead + f.Ready.MQTT + " has not answered"
 	}
 	return ""

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -13,7 +14,8 @@ import (
 func bleDriver(t *Transports) driver {
 	return driver{
 		link: sim.BLE, enabled: t.BLE, start: startBLE, describe: describeBLE,
-		check: func() error { return flagError("--ble", bluez.Check()) },
+		check:        func() error { return flagError("--ble", bluez.Check()) },
+		checkVirtual: func() error { return errors.New("BLE goes through a D-Bus daemon that runs in real time") },
 		enableFor: func(names []string) {
 			t.BLE = t.BLE || slices.Contains(names, sim.BLE.Name) || slices.Contains(names, "ble_bus") || slices.Contains(names, "ble_address")
 		},

@@ -24,8 +24,13 @@ func brokerDriver(t *Transports) driver {
 	return d
 }
 
-func startBroker(f *Fleet) (service, error) {
-	b, err := broker.Start(f.options.Transports.Broker)
+func startBroker(f *Fleet) (_ service, err error) {
+	var b *broker.Broker
+	if loop := f.options.Loop; loop != nil {
+		b, err = broker.StartStepped(loop, f.options.Transports.Broker)
+	} else {
+		b, err = broker.Start(f.options.Transports.Broker)
+	}
 	if err != nil {
 		return service{}, flagError("--broker", err)
 	}

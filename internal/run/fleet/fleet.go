@@ -10,6 +10,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
 	"github.com/isaac-tools/isaac-sim/internal/run/pace"
 	"github.com/isaac-tools/isaac-sim/internal/transport"
+	"github.com/isaac-tools/isaac-sim/internal/transport/stepped"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -25,6 +26,8 @@ type Options struct {
 	Prepare func(index int, robot *sim.Robot)
 	// Serve is needed by robots that persist or call a voice service.
 	Serve func(*pace.Runner, *sim.Robot, sim.Effect)
+	// Loop, if set, puts the fleet on the virtual clock and drives its links. See Fleet.Stepper.
+	Loop  *stepped.Loop
 	Log   *logbook.Logger // nil for none
 	Trace bool            // log every frame
 }
@@ -36,6 +39,7 @@ type Fleet struct {
 
 	options  Options
 	pool     *pace.Pool
+	stepper  *Stepper  // nil on the real clock
 	services []service // in the order of a robot's links
 	attempts attempts
 	first    []*Member // those that the run began with
@@ -51,7 +55,13 @@ type Fleet struct {
 
 // Start opens every port and starts the robots.
 func Start(options Options) (*Fleet, error) {
-	f := &Fleet{options: options, pool: pace.NewPool(len(options.Robots), options.Robots[0].Arena != nil), Ready: *NewReady(options.Robots)}
+	f := &Fleet{options: options, Ready: *NewReady(options.Robots)}
+	if shared := options.Robots[0].Arena != nil; options.Loop == nil {
+		f.pool = pace.NewPool(len(options.Robots), shared)
+	} else {
+		f.pool = pace.NewVirtualPool(shared)
+		f.stepper = newStepper(f.pool, options.Loop)
+	}
 	f.pool.Serve = options.Serve
 	err := options.Transports.checkFileLimit(len(options.Robots))
 	if err == nil {
@@ -96,6 +106,8 @@ func (f *Fleet) Do(index int, act func()) {
 func (f *Fleet) Close() error {
 	f.changing.Lock()
 	defer f.changing.Unlock()
+	f.stepper.lock()
+	defer f.stepper.unlock()
 	f.closed = true
 	f.pool.Stop()
 	return f.closeTransports()

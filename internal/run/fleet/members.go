@@ -18,11 +18,16 @@ type Member struct {
 
 	runner *pace.Runner
 	links  []transport.Link
+	// stepper and safety are nil on the real clock.
+	stepper *Stepper
+	safety  *safetyWatch
 }
 
 // Do advances the robot to the present, calls act with its lock held, and
 // carries out its effects. It does nothing once the robot has been removed.
 func (m *Member) Do(act func(*sim.Robot)) {
+	m.stepper.lock()
+	defer m.stepper.unlock()
 	m.runner.Do(func(robot *sim.Robot, now time.Duration) {
 		robot.Advance(max(0, now))
 		act(robot)
@@ -51,18 +56,25 @@ func (f *Fleet) join(config sim.Config, index int, entry *ReadyRobot) (*Member, 
 	if f.options.Log != nil {
 		Watch(&config, f.options.Log, f.options.Trace)
 	}
+	var safety *safetyWatch
+	if f.stepper != nil {
+		safety = f.stepper.watch(&config)
+	}
 	links, err := f.openLinks(index, entry)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", entry.Name, err)
 	}
 	robot, err := sim.New(config)
 	if err != nil {
-		return nil, errors.Join(err, closeLinks(links))
+		return nil, errors.Join(err, f.closeLinks(links))
+	}
+	if safety != nil {
+		f.stepper.add(safety, robot)
 	}
 	if f.options.Prepare != nil && index < len(f.options.Robots) {
 		f.options.Prepare(index, robot)
 	}
-	member := &Member{ReadyRobot: *entry, Config: config, runner: f.pool.Add(robot, links), links: links}
+	member := &Member{ReadyRobot: *entry, Config: config, runner: f.pool.Add(robot, links), links: links, stepper: f.stepper, safety: safety}
 	f.links, f.joined = append(f.links, links...), index+1
 	f.setMembers(append(f.Members(), member))
 	return member, nil
@@ -72,6 +84,8 @@ func (f *Fleet) join(config sim.Config, index int, entry *ReadyRobot) (*Member, 
 func (f *Fleet) change(do func() error) error {
 	f.changing.Lock()
 	defer f.changing.Unlock()
+	f.stepper.lock()
+	defer f.stepper.unlock()
 	switch {
 	case f.closed:
 		return errors.New("the run has ended")
@@ -111,7 +125,10 @@ func (f *Fleet) Remove(member *Member) error {
 		}
 		f.setMembers(slices.Delete(slices.Clone(f.Members()), at, at+1))
 		member.runner.Remove()
+		if f.stepper != nil {
+			f.stepper.forget(member.safety)
+		}
 		f.links = slices.DeleteFunc(f.links, func(link transport.Link) bool { return slices.Contains(member.links, link) })
-		return closeLinks(member.links)
+		return f.closeLinks(member.links)
 	})
 }

@@ -3,6 +3,9 @@ package fleet
 import (
 	"cmp"
 	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"net"
 	"net/url"
 	"strconv"
 
@@ -19,6 +22,7 @@ func mqttDriver(t *Transports) driver {
 	d := driver{link: sim.MQTT, enabled: t.MQTT != nil, descriptors: 1, helloHint: mqttHint, start: startMQTT, describe: describeMQTT}
 	if d.enabled {
 		d.exclusive = "--mqtt" // two runs' robots would share their topics
+		d.checkVirtual = t.MQTT.CheckStepped
 	}
 	return d
 }
@@ -31,8 +35,27 @@ func startMQTT(f *Fleet) (service, error) {
 	prefix := "isaac" + rand.Text()[:10]
 	return service{open: func(index int, entry *ReadyRobot) (transport.Link, error) {
 		entry.setTopics()
-		return trackedLink{mqttclient.New(target, prefix+strconv.Itoa(index)), &f.attempts}, nil
+		id, loop := prefix+strconv.Itoa(index), f.options.Loop
+		if loop == nil {
+			return trackedLink{mqttclient.New(target, id), &f.attempts}, nil
+		}
+		if isOnThisMachine(f.Ready.MQTT) {
+			id = repeatableClientID(entry)
+		}
+		return trackedLink{mqttclient.NewStepped(loop, target, id), &f.attempts}, nil
 	}}, nil
+}
+
+// isOnThisMachine reports whether a broker could be one that the host runs.
+func isOnThisMachine(brokerURL string) bool {
+	broker, err := url.Parse(brokerURL)
+	return err == nil && (broker.Hostname() == "localhost" || net.ParseIP(broker.Hostname()).IsLoopback())
+}
+
+// repeatableClientID is the same in every run, since a host's own broker may order
+// its clients by their ids. Robots that have the same one share their topics anyway.
+func repeatableClientID(robot *ReadyRobot) string {
+	return fmt.Sprintf("isaac%.9x", sha256.Sum256([]byte(robot.Name+robot.RobotID)))
 }
 
 func (r *ReadyRobot) setTopics() {

@@ -8,6 +8,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/transport"
 	"github.com/isaac-tools/isaac-sim/internal/transport/ptyport"
+	"github.com/isaac-tools/isaac-sim/internal/transport/stepped"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -27,7 +28,7 @@ func ptyDriver(t *Transports) driver {
 }
 
 func startPTY(f *Fleet) (service, error) {
-	hub, err := ptyport.NewHub()
+	hub, err := newHub(f.options.Loop)
 	return service{shared: hub, open: func(_ int, entry *ReadyRobot) (transport.Link, error) {
 		name, path := plaintext.FileName(entry.Name), f.options.Transports.PTYLink
 		if path != "" && len(f.options.Robots) > 1 {
@@ -40,6 +41,13 @@ func startPTY(f *Fleet) (service, error) {
 		entry.PTY = port.Path()
 		return port, nil
 	}}, err
+}
+
+func newHub(loop *stepped.Loop) (*ptyport.Hub, error) {
+	if loop != nil {
+		return ptyport.NewSteppedHub(loop)
+	}
+	return ptyport.NewHub()
 }
 
 func describePTY(_ *Ready, robot *ReadyRobot) description {

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/report/loadreport"
@@ -37,7 +38,11 @@ func (f *Fleet) ShowStatus(ctx context.Context) {
 		case <-ticks:
 		}
 		now := f.Totals()
-		log.Status(loadreport.StatusLine(earlier, now, f.pool.TakeRecentLag()))
+		pace := fmt.Sprintf("lag %.0f ms", f.pool.TakeRecentLag().Seconds()*1e3)
+		if f.stepper != nil {
+			pace = fmt.Sprintf("%.1f times real time", (now.Seconds-earlier.Seconds)/interval.Seconds())
+		}
+		log.Status(loadreport.StatusLine(earlier, now) + " | " + pace)
 		earlier = now
 	}
 }

@@ -15,7 +15,7 @@ const maxListed = 3
 
 // Summary returns the text that starts a run: what is running where, and what to do
 // next. profileFile is "" for the default profile, and hostFlags are what
-// `isaac-sim host` needs beside an address.
+// `isaac-sim host` needs beside an address. They are nil if the run starts its own host.
 func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 	var text strings.Builder
 	for first := 0; first < len(f.options.Robots); {
@@ -45,13 +45,16 @@ func (f *Fleet) Summary(profileFile string, hostFlags []string) string {
 		if setup += d.setup; d.setup == "" {
 			writeRows(&text, d.runRows...)
 		}
-		if nextStep == "" && d.advice != "" {
+		if nextStep == "" && hostFlags != nil && d.advice != "" {
 			nextStep = "\n" + d.advice + ", or drive with the arrow keys from another terminal:\n  isaac-sim host " +
 				plaintext.ShellLine(append(d.hostArgs, hostFlags...))
 		}
 	}
 	profile := cmp.Or(profileFile, "the default, with assumed type ids and layouts: see `isaac-sim profile`")
 	writeRows(&text, row{"dashboard", f.Ready.HTTP}, row{"profile", profile}, row{"seed", fmt.Sprint(f.Ready.Seed)})
+	if f.stepper != nil {
+		writeRows(&text, row{"clock", "virtual"})
+	}
 	fmt.Fprintf(&text, "%s%s\nCtrl-C stops the run.\n", setup, nextStep)
 	return plaintext.Lines(text.String())
 }

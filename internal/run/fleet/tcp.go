@@ -22,7 +22,7 @@ func tcpDriver(t *Transports) driver {
 	d := listenerDriver("tcp", bodies.USBSerial, t.TCP)
 	d.descriptors = 2 // a listener and its host
 	d.helloHint, d.describe = portHint, describeTCP
-	d.start = func(*Fleet) (service, error) { return service{open: t.openTCP}, nil }
+	d.start = func(f *Fleet) (service, error) { return service{open: f.openTCP}, nil }
 	d.enableFor = func(names []string) {
 		if slices.Contains(names, "tcp") {
 			t.TCP = cmp.Or(t.TCP, freePort)
@@ -42,12 +42,17 @@ func listenerDriver(name string, kind bodies.Transport, addr string) driver {
 	return d
 }
 
-func (t *Transports) openTCP(index int, entry *ReadyRobot) (transport.Link, error) {
-	addr, err := nthAddress(t.TCP, index)
+func (f *Fleet) openTCP(index int, entry *ReadyRobot) (transport.Link, error) {
+	addr, err := nthAddress(f.options.Transports.TCP, index)
 	if err != nil {
 		return nil, err
 	}
-	port, err := tcpport.Listen(addr)
+	var port *tcpport.Port
+	if loop := f.options.Loop; loop != nil {
+		port, err = tcpport.ListenStepped(loop, addr)
+	} else {
+		port, err = tcpport.Listen(addr)
+	}
 	if err != nil {
 		return nil, flagError("--tcp", err)
 	}

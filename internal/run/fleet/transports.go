@@ -50,6 +50,8 @@ type driver struct {
 
 	// check fails for a setting that cannot work.
 	check func() error
+	// checkVirtual fails if the transport cannot run on the virtual clock.
+	checkVirtual func() error
 	// enableFor enables the transport if one of the names needs it. See Transports.With.
 	enableFor func(names []string)
 	// describe says how a host reaches a robot.
@@ -85,6 +87,16 @@ func (t Transports) Check() (err error) {
 	for _, d := range t.enabled() {
 		if d.check != nil {
 			err = cmp.Or(err, d.check())
+		}
+	}
+	return err
+}
+
+// CheckVirtual fails for a transport that cannot run on the virtual clock. The error is a clause.
+func (t Transports) CheckVirtual() (err error) {
+	for _, d := range t.enabled() {
+		if d.checkVirtual != nil {
+			err = cmp.Or(err, d.checkVirtual())
 		}
 	}
 	return err
@@ -140,7 +152,7 @@ func (f *Fleet) openLinks(index int, entry *ReadyRobot) (links []transport.Link,
 	for _, s := range f.services {
 		link, err := s.open(index, entry)
 		if err != nil {
-			return nil, errors.Join(err, closeLinks(links))
+			return nil, errors.Join(err, f.closeLinks(links))
 		}
 		links = append(links, link)
 	}
@@ -158,7 +170,7 @@ func (f *Fleet) sharedDrops() (frames uint64) {
 }
 
 func (f *Fleet) closeTransports() error {
-	err := closeLinks(f.links)
+	err := f.closeLinks(f.links)
 	for _, s := range f.services {
 		if s.shared != nil {
 			err = errors.Join(err, s.shared.Close())
@@ -167,12 +179,17 @@ func (f *Fleet) closeTransports() error {
 	return err
 }
 
-// closeLinks closes links in parallel, since each may wait for its host.
-func closeLinks(links []transport.Link) error {
+// closeLinks closes links in parallel, since each may wait for its host. Those
+// on the virtual clock do not wait, and must be closed one at a time.
+func (f *Fleet) closeLinks(links []transport.Link) error {
 	errs := make([]error, len(links))
 	var closing sync.WaitGroup
 	for i, link := range links {
-		closing.Go(func() { errs[i] = link.Close() })
+		if f.stepper != nil {
+			errs[i] = link.Close()
+		} else {
+			closing.Go(func() { errs[i] = link.Close() })
+		}
 	}
 	closing.Wait()
 	return errors.Join(errs...)

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// stopGrace is how long a program has between SIGTERM and SIGKILL.
-	stopGrace = 2 * time.Second
+	// StopGrace is how long a program has between SIGTERM and SIGKILL.
+	StopGrace = 2 * time.Second
 	stopPoll  = 10 * time.Millisecond
 	// drainWait bounds the wait for the last output, since a descendant may keep the pipe open.
 	drainWait = 200 * time.Millisecond
@@ -40,6 +40,13 @@ type Process struct {
 	groupEnded atomic.Bool
 }
 
+// Environment returns this process's environment with env added, as a program
+// under test gets it. No variable is in it twice.
+func Environment(env []string) []string {
+	// Python would otherwise keep its output back, since that goes to a pipe.
+	return (&exec.Cmd{Env: append(append(os.Environ(), "PYTHONUNBUFFERED=1"), env...)}).Environ()
+}
+
 // Start runs a command with env added to this process's environment. Its stdout
 // and stderr both go to output.
 func Start(words, env []string, output io.Writer) (*Process, error) {
@@ -58,8 +65,7 @@ func start(words, env []string, stdin, stdout *os.File, output io.Writer, ifOrph
 		cmd: exec.Command(words[0], words[1:]...), mark: markVariable + "=" + newMark(ifOrphaned),
 		exited: make(chan struct{}), drained: make(chan struct{}),
 	}
-	// Python would otherwise keep its output back, since that goes to a pipe.
-	p.cmd.Env = append(append(os.Environ(), "PYTHONUNBUFFERED=1", p.mark), env...)
+	p.cmd.Env = Environment(append([]string{p.mark}, env...))
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -125,8 +131,8 @@ func (p *Process) Stop() {
 	if p.Terminate() != nil {
 		return
 	}
-	deadline := time.Now().Add(stopGrace)
-	_, _ = p.Wait(stopGrace)
+	deadline := time.Now().Add(StopGrace)
+	_, _ = p.Wait(StopGrace)
 	// A wrapper script ends at once, while the real host is still tidying up.
 	for p.groupRemains() && time.Now().Before(deadline) {
 		select {

@@ -93,7 +93,7 @@ func TestStopKillsAProgramThatIgnoresIt(t *testing.T) {
 	awaitPID(t, output)
 	began := time.Now()
 	p.Stop()
-	if exited, err := p.Exited(); !exited || err == nil || time.Since(began) < stopGrace {
+	if exited, err := p.Exited(); !exited || err == nil || time.Since(began) < StopGrace {
 		t.Errorf("after %v, exited is %v, and the error %v", time.Since(began), exited, err)
 	}
 }

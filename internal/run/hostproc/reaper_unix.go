@@ -58,7 +58,7 @@ var reaperPipe = sync.OnceValues(func() (io.Writer, error) {
 })
 
 // startGuarded starts the program so that it cannot outlive this process. If this
-// process dies, the program's group gets ifOrphaned, and SIGKILL after stopGrace.
+// process dies, the program's group gets ifOrphaned, and SIGKILL after StopGrace.
 func (p *Process) startGuarded(ifOrphaned syscall.Signal) error {
 	if _, err := reaperPipe(); err != nil {
 		return fmt.Errorf("the process that cleans up after it did not start: %w", err)
@@ -94,7 +94,7 @@ func reap(orders io.Reader, prefix string) {
 		_ = syscall.Kill(-group, signal) // it fails if none is left
 	}
 	killMarked(fmt.Sprintf("%s=%s-%d-", markVariable, prefix, syscall.SIGKILL))
-	deadline := time.Now().Add(stopGrace)
+	deadline := time.Now().Add(StopGrace)
 	for group, signal := range groups {
 		for signal != syscall.SIGKILL && syscall.Kill(-group, 0) == nil {
 			time.Sleep(stopPoll)

@@ -86,10 +86,21 @@ func (a Alarm) Wake() {
 	}
 }
 
+// read is Clock.read, on whichever clock the pool has.
+func (p *Pool) read() (now time.Duration, state *clockState) {
+	if p.IsVirtual() {
+		return p.virtual.read(), p.state.Load()
+	}
+	return p.Clock.read()
+}
+
 // Now is the simulated time that every worker has reached. Unlike the wall
 // clock, it does not jump over a stall.
 func (p *Pool) Now() time.Duration {
 	now, _ := p.read()
+	if p.IsVirtual() {
+		return now
+	}
 	for _, w := range p.workers {
 		w.Lock()
 		if len(w.queue) > 0 {
@@ -102,6 +113,9 @@ func (p *Pool) Now() time.Duration {
 
 // runUntil sets the limit, given the present, and returns it.
 func (p *Pool) runUntil(limit func(now time.Duration) time.Duration) time.Duration {
+	if p.IsVirtual() {
+		return p.setVirtualLimit(limit)
+	}
 	for {
 		now, old := p.read()
 		next := &clockState{skipped: old.skipped, paused: time.Since(p.start) - old.skipped - now, limit: limit(now)}
@@ -122,9 +136,13 @@ func (p *Pool) Resume() { p.runUntil(func(time.Duration) time.Duration { return 
 
 // Step runs for a length of time, at the usual pace, and then pauses; 0 pauses
 // at once. It returns when the clock is there, or something else has changed it.
-// Paused robots still answer their hosts.
+// On the real clock, paused robots still answer their hosts.
 func (p *Pool) Step(ctx context.Context, length time.Duration) {
 	limit := p.runUntil(func(now time.Duration) time.Duration { return now + length })
+	if p.IsVirtual() {
+		p.awaitRest(ctx, limit)
+		return
+	}
 	for left := length; left > 0 && p.state.Load().limit == limit; left = limit - p.Now() {
 		select {
 		case <-ctx.Done():

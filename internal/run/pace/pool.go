@@ -1,9 +1,11 @@
-// Package pace runs robots against the wall clock, and connects them to their
-// transports.
+// Package pace runs robots against the wall clock or a virtual one, and connects
+// them to their transports.
 //
 // A few workers each own many robots and wake at absolute deadlines. Input does
 // not wait for a worker: the transport's own goroutine takes the worker's lock,
 // handles the bytes and writes the reply.
+//
+// A virtual pool has one worker and no goroutines. Its owner moves the clock.
 package pace
 
 import (
@@ -36,6 +38,7 @@ type Pool struct {
 	shared  bool         // the robots are in one world
 
 	Clock
+	virtual *virtualClock // takes the place of the wall clock, if set
 	// collected holds the timings taken from robots, and the counts of removed ones.
 	collected      metrics.Set
 	skipCounted    float64    // seconds of skipped time whose frames are in collected
@@ -64,6 +67,9 @@ func (p *Pool) Start() {
 	p.start = time.Now()
 	for _, r := range p.runners() {
 		r.startLinks()
+	}
+	if p.IsVirtual() {
+		return
 	}
 	for _, w := range p.workers {
 		p.done.Go(w.run)

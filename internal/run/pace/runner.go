@@ -84,19 +84,20 @@ func (r *Runner) Do(act func(robot *sim.Robot, now time.Duration)) {
 		return
 	}
 	now, clock := w.pool.read()
-	if now-r.due > onTime {
+	if now-r.due > onTime && !w.pool.IsVirtual() {
 		// The worker is behind, so this input may have been waiting too. It
 		// goes before the overdue timers.
 		now = r.due - 1
 	}
 	firstDue := w.queue[0].due
-	if now == clock.limit && now != r.pausedAt {
+	// The virtual clock pauses the host too, so that a pause changes nothing for the robot.
+	if now == clock.limit && now != r.pausedAt && !w.pool.IsVirtual() {
 		r.notePause(now)
 	}
 	act(r.robot, now)
 	r.applyEffects()
 	r.flush()
-	if r.due < firstDue {
+	if r.due < firstDue && !w.pool.IsVirtual() {
 		w.wake.Wake()
 	}
 }

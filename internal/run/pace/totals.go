@@ -45,7 +45,7 @@ func (p *Pool) Totals() *metrics.Totals {
 			now = w.stoppedAt
 		}
 		// Straight after a stall, the worker may not have woken to note it.
-		if len(w.queue) > 0 && now-w.queue[0].due > onTime {
+		if len(w.queue) > 0 && now-w.queue[0].due > onTime && !p.IsVirtual() {
 			totals.Time(metrics.Lag, now-w.queue[0].due)
 		}
 		totals.Skipped = clock.skipped.Seconds()
@@ -67,6 +67,13 @@ func (p *Pool) Totals() *metrics.Totals {
 	}
 	totals.Set.Merge(&p.collected)
 	return totals
+}
+
+// Time adds a sample to a timing of the run as a whole.
+func (p *Pool) Time(timing metrics.Timing, took time.Duration) {
+	p.collectedMutex.Lock()
+	defer p.collectedMutex.Unlock()
+	p.collected.Time(timing, took)
 }
 
 // TakeRecentLag returns the worst lag since the last call.

@@ -59,6 +59,19 @@ func (w *worker) runDue() time.Duration {
 	if stalled {
 		return inputGrace
 	}
+	w.advanceTo(now)
+	if now, clock = w.pool.read(); len(w.queue) == 0 || w.queue[0].due > clock.limit {
+		return maxSleep
+	}
+	next := w.queue[0].due
+	if len(w.queue) >= batchRobots {
+		next = max(next, began+batchInterval)
+	}
+	return next - now
+}
+
+// advanceTo runs each robot that is due by now, at its exact times. The caller holds the lock.
+func (w *worker) advanceTo(now time.Duration) {
 	for len(w.queue) > 0 && w.queue[0].due <= now {
 		r := w.queue[0]
 		r.robot.Advance(r.due)
@@ -75,14 +88,6 @@ func (w *worker) runDue() time.Duration {
 	}
 	clear(w.written)
 	w.written = w.written[:0]
-	if now, clock = w.pool.read(); len(w.queue) == 0 || w.queue[0].due > clock.limit {
-		return maxSleep
-	}
-	next := w.queue[0].due
-	if len(w.queue) >= batchRobots {
-		next = max(next, began+batchInterval)
-	}
-	return next - now
 }
 
 // yieldLock releases the lock for a moment, so that input need not wait for every robot.

@@ -1,5 +1,6 @@
 // Package peripherals connects live robots to stored state, the voice service,
-// speaker files, CPV1 helpers and recordings. A robot never waits for any of them.
+// speaker files, CPV1 helpers and recordings. On the real clock, a robot never
+// waits for any of them.
 package peripherals
 
 import (
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
@@ -36,7 +38,10 @@ type Options struct {
 	// InFolders makes them folders even for one robot.
 	InFolders bool
 	// Live robots must never wait for their files to be written.
-	Live    bool
+	Live bool
+	// Virtual says that live robots are on the virtual clock, which can wait for the
+	// disk. Their owner then calls Write regularly, and FinishSaves at each instant.
+	Virtual bool
 	Helpers Helpers
 	// Log gets notices and audio faults. It is never called with a robot's lock held. It may be nil if no helper is used.
 	Log func(format string, args ...any)
@@ -51,6 +56,10 @@ type Set struct {
 	folders    []*outputs.Folder
 	log        func(format string, args ...any)
 	started    bool
+	virtual    bool
+	muted      atomic.Bool // recordings and speaker files take no more
+	// saves are those that FinishSaves has yet to answer, in order.
+	saves []pendingSave
 
 	mic         *helperMic
 	output      *helperSpeaker
@@ -64,7 +73,7 @@ type Set struct {
 // Open opens the peripherals and attaches them to the configs of robots that
 // have not been built yet.
 func Open(options Options, robots []sim.Config) (*Set, error) {
-	s := &Set{recordings: recorder.New(options.Live), log: options.Log}
+	s := &Set{recordings: recorder.New(options.Live), log: options.Log, virtual: options.Virtual}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	err := s.addHelpers(options.Helpers, robots)
 	if options.Voice != nil && err == nil {
@@ -111,6 +120,9 @@ func (s *Set) addFiles(options Options, robot *sim.Config) error {
 		if err := s.recordings.Add(path, robot); err != nil {
 			return err
 		}
+		if s.virtual {
+			s.obeyMute(&robot.Observers[len(robot.Observers)-1])
+		}
 	}
 	if path := options.Speaker; path != "" {
 		if options.InFolders {
@@ -121,7 +133,11 @@ func (s *Set) addFiles(options Options, robot *sim.Config) error {
 			return err
 		}
 		s.speakers = append(s.speakers, speaker)
-		robot.Observe(sim.Observer{Speaker: speaker.play})
+		robot.Observe(sim.Observer{Speaker: func(samples []int16) {
+			if !s.muted.Load() {
+				speaker.play(samples)
+			}
+		}})
 	}
 	return nil
 }
@@ -130,6 +146,9 @@ func (s *Set) addFiles(options Options, robot *sim.Config) error {
 // written; Close then says why.
 func (s *Set) Start(failed func()) {
 	s.started = true
+	if s.virtual {
+		return
+	}
 	s.writeEvery(recordingInterval, s.recordings.Flush, failed)
 	if s.output != nil {
 		s.runHelper("speaker", s.output.run)
@@ -162,7 +181,10 @@ func (s *Set) writeEvery(interval time.Duration, write func() error, failed func
 // Serve carries out a Persist or CallVoice effect. It is called with the
 // robot's lock held.
 func (s *Set) Serve(runner *pace.Runner, robot *sim.Robot, effect sim.Effect) {
-	if effect.Kind == sim.Persist {
+	if effect.Kind == sim.Persist && s.virtual {
+		s.beginSave(runner, robot, effect)
+		return
+	} else if effect.Kind == sim.Persist {
 		s.state.Save(robot.Name(), *effect.Memory, func(err error) {
 			runner.Apply(sim.Input{Kind: sim.Stored, Text: sim.ErrorText(err)})
 		})

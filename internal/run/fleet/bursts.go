@@ -1,0 +1,163 @@
+package fleet
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/isaac-tools/isaac-sim/boards"
+	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
+	"github.com/isaac-tools/isaac-sim/protocol"
+	"github.com/isaac-tools/isaac-sim/sim"
+)
+
+// harmlessBurst is the longest burst that is never blamed, however close a safety stop
+// was. The noise in a measured CPU time is far smaller, so it cannot decide a verdict.
+const harmlessBurst = 100 * time.Millisecond
+
+// clockDrift is how far a safety stop may seem to move because the board's clock is not exact.
+const clockDrift = time.Millisecond
+
+// safetyWatch follows how close one robot is to a safety stop, to tell whether a
+// burst of the host's CPU, which takes no virtual time, would have caused one.
+type safetyWatch struct {
+	robot *sim.Robot
+	// heardAt is the last instant at which the host sent it anything.
+	heardAt time.Duration
+	// risk is as it was at heardAt, before the first of those bytes.
+	risk risk
+	// faults counts those in force, and faultEnded is when one last ended.
+	faults     int
+	faultEnded time.Duration
+
+	// breach is what a burst will have done, unless the board of suspected stops anyway.
+	breach    *scenario.Breach
+	suspected risk
+}
+
+// risk is the driving board that is closest to a safety stop.
+type risk struct {
+	board int
+	due   time.Duration // of its safety stop; sim.Never if no board is driving
+	// allowed is how long the host could stand still without being to blame.
+	allowed time.Duration
+}
+
+// watch adds an observer to a robot that is about to be built.
+func (s *Stepper) watch(config *sim.Config) *safetyWatch {
+	w := &safetyWatch{heardAt: -protocol.SafetyTimeout, faultEnded: -protocol.SafetyTimeout}
+	config.Observe(sim.Observer{Event: w.onEvent, HostBytes: func(at time.Duration, _ int, direction protocol.Direction, _ []byte) {
+		if direction != protocol.ToBoard {
+			return
+		}
+		if s.heard = true; at != w.heardAt {
+			w.risk, w.heardAt = w.riskAt(at), at
+		}
+	}})
+	return w
+}
+
+// add starts judging a robot, once it has been built.
+func (s *Stepper) add(w *safetyWatch, robot *sim.Robot) {
+	w.robot, s.watches = robot, append(s.watches, w)
+}
+
+// forget stops judging a robot that has left.
+func (s *Stepper) forget(w *safetyWatch) {
+	isIt := func(other *safetyWatch) bool { return other == w }
+	s.watches, s.suspects = slices.DeleteFunc(s.watches, isIt), slices.DeleteFunc(s.suspects, isIt)
+}
+
+func (w *safetyWatch) onEvent(event sim.Event) {
+	switch event.Kind {
+	case sim.FaultBegan:
+		w.faults++
+	case sim.FaultEnded:
+		w.faults, w.faultEnded = w.faults-1, event.At
+	case boards.SafetyStop:
+		if w.breach != nil && event.Board == w.robot.Body().Boards[w.suspected.board].ID {
+			w.breach = nil
+		}
+	}
+}
+
+// safetyDue returns when a board's safety stop will come, or sim.Never.
+func (w *safetyWatch) safetyDue(board int) time.Duration {
+	if left, running := w.robot.SafetyLeft(board); running {
+		return w.robot.Now() + left
+	}
+	return sim.Never
+}
+
+func (w *safetyWatch) isDriving(board int) bool {
+	for local := range w.robot.Body().Boards[board].Actuators {
+		if w.robot.Board(board).Command(local) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// riskAt returns the risk at an instant in which the host has not yet been heard.
+func (w *safetyWatch) riskAt(now time.Duration) risk {
+	r := risk{due: sim.Never, allowed: sim.Never}
+	for board := range w.robot.Body().Boards {
+		if due := w.safetyDue(board); due < r.due && w.isDriving(board) {
+			r = risk{board, due, due - now}
+		}
+	}
+	// Time that a fault may have used up, by losing what the host sent, is not held against it.
+	if w.faults > 0 || now-w.faultEnded < protocol.SafetyTimeout {
+		r.allowed = max(r.allowed, w.heardAt+protocol.SafetyTimeout-now)
+	}
+	return r
+}
+
+// JudgeBurst is called at the end of each instant, with the CPU time that held up the
+// host in it. It returns a breach once it is clear that a burst would by itself have
+// caused a safety stop. That is when the host has kept the board going, so it may be
+// at a later instant. It returns nil otherwise.
+func (s *Stepper) JudgeBurst(blocking time.Duration) *scenario.Breach {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if blocking > harmlessBurst {
+		s.findSuspects(blocking)
+	}
+	var first *scenario.Breach
+	s.suspects = slices.DeleteFunc(s.suspects, func(w *safetyWatch) bool {
+		if w.breach == nil {
+			return true
+		}
+		if w.safetyDue(w.suspected.board) <= w.suspected.due+clockDrift {
+			return false
+		}
+		// One that has lost its power, hung or rebooted has stopped anyway.
+		if first == nil && (w.safetyDue(w.suspected.board) != sim.Never || w.heardAt == s.pool.Now()) {
+			first = w.breach
+		}
+		w.breach = nil
+		return true
+	})
+	return first
+}
+
+func (s *Stepper) findSuspects(blocking time.Duration) {
+	now := s.pool.Now()
+	for _, w := range s.watches {
+		r := w.risk
+		if w.heardAt != now {
+			r = w.riskAt(now)
+		}
+		if blocking <= r.allowed || w.breach != nil {
+			continue
+		}
+		s.suspects, w.suspected = append(s.suspects, w), r
+		w.breach = &scenario.Breach{
+			Rule: "the host's bursts of CPU", Robot: w.robot.Name(), At: now,
+			Expected: "no burst of CPU long enough to cause a safety stop; a threshold on cpu_burst_ms.max takes the place of this rule",
+			Actual: fmt.Sprintf("the host computed for %d ms without a pause, while %s was driving and %d ms from a safety stop; "+
+				"that takes no time on the virtual clock, but in real time the robot would have stopped",
+				blocking.Milliseconds(), w.robot.Name(), (r.due - now).Milliseconds()),
+		}
+	}
+}
