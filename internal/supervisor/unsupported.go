@@ -1,6 +1,9 @@
+//go:build !linux || !(amd64 || arm64)
+
 package supervisor
 
 import (
+	"net/netip"
 	"runtime"
 	"syscall"
 	"time"
@@ -48,6 +51,9 @@ func (*Tree) Paced() (time.Duration, string) { return 0, "" }
 // AddPort says that the caller serves a TCP port of this machine in step with the
 // clock, so that a connection to it does not lead out of the tree.
 func (*Tree) AddPort(int) {}
+
+// AddPeer says that the caller has itself reached a server.
+func (*Tree) AddPeer(netip.AddrPort) {}
 
 // Heard says that the output which matters to the caller has come at the present time.
 func (*Tree) Heard() {}

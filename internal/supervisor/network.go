@@ -1,0 +1,244 @@
+//go:build linux && (amd64 || arm64)
+
+package supervisor
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net"
+	"net/netip"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A server outside the tree answers on real time. A program that waits for one looks idle,
+// and would see its timeouts fire at once. So the clock keeps the real pace meanwhile.
+
+const (
+	// paceStep is how far the clock moves at a time while it is paced.
+	paceStep = time.Millisecond
+	// pollMemory is for how long a program that has polled a socket in vain counts as waiting on it.
+	pollMemory = time.Second
+)
+
+// network knows which of the programs' sockets lead out of the tree.
+type network struct {
+	ports   []uint16 // served on this machine, by the tree or by its caller
+	paths   []string
+	outside map[fileID]outsideSocket
+	// callerPeer is what the caller waits on, if it is valid.
+	callerPeer netip.AddrPort
+
+	polled      string // the address that was last polled in vain
+	polledUntil time.Duration
+	waitingOn   string // "" unless the clock is paced
+
+	paced     time.Duration
+	firstPeer string
+	overslept time.Duration
+}
+
+type outsideSocket struct {
+	peer address
+	// holder had it as the descriptor fd when it was last seen.
+	holder *thread
+	fd     uint64
+}
+
+// AddPort says that the caller serves a TCP port of this machine in step with the
+// clock, so that a connection to it does not lead out of the tree.
+func (t *Tree) AddPort(port int) {
+	t.network.serve(address{port: netip.AddrPortFrom(netip.Addr{}, uint16(port))})
+}
+
+// AddPeer says that the caller has itself reached a server. Unless a program
+// of the tree serves that address, the clock is paced from the next Settle on.
+func (t *Tree) AddPeer(peer netip.AddrPort) { t.network.callerPeer = peer }
+
+// IsPaced reports whether, as of the last Settle, a program waits on a socket that leads out of the tree.
+func (t *Tree) IsPaced() bool { return t.network.waitingOn != "" }
+
+// Paced returns how much time has passed at the real pace, and the first address that was waited on.
+func (t *Tree) Paced() (time.Duration, string) { return t.network.paced, t.network.firstPeer }
+
+func (n *network) serve(a address) {
+	switch {
+	case a.path != "" && !slices.Contains(n.paths, a.path):
+		n.paths = append(n.paths, a.path)
+	case a.path == "" && !slices.Contains(n.ports, a.port.Port()):
+		n.ports = append(n.ports, a.port.Port())
+	}
+}
+
+func (n *network) serves(a address) bool {
+	if a.path != "" {
+		return slices.Contains(n.paths, a.path)
+	}
+	host := a.port.Addr().Unmap()
+	return slices.Contains(n.ports, a.port.Port()) && (host.IsLoopback() || host.IsUnspecified() || slices.Contains(ownAddresses(), host))
+}
+
+var ownAddresses = sync.OnceValue(func() (all []netip.Addr) {
+	addresses, _ := net.InterfaceAddrs() // without them, such a connection is only paced needlessly
+	for _, address := range addresses {
+		if prefix, err := netip.ParsePrefix(address.String()); err == nil {
+			all = append(all, prefix.Addr())
+		}
+	}
+	return all
+})
+
+func (n *network) addOutside(id fileID, socket outsideSocket) {
+	if n.outside == nil {
+		n.outside = map[fileID]outsideSocket{}
+	}
+	n.outside[id] = socket
+}
+
+// review forgets the sockets that have been closed, and finds out whether any other is waited on.
+func (n *network) review(t *Tree) {
+	n.waitingOn = ""
+	if peer := (address{port: n.callerPeer}); peer.port.IsValid() && !n.serves(peer) {
+		n.waitingOn = peer.String()
+	}
+	if len(n.outside) == 0 {
+		return
+	}
+	for id, socket := range n.outside {
+		if socket.relocate(t, id) && !n.serves(socket.peer) {
+			n.outside[id] = socket
+		} else {
+			delete(n.outside, id)
+		}
+	}
+	if len(n.outside) > 0 && t.Now() < n.polledUntil {
+		n.waitingOn = cmp.Or(n.waitingOn, n.polled)
+	}
+	for _, th := range t.threads {
+		if th.state == blocked && !th.wait.quiet && n.waitingOn == "" {
+			n.waitingOn = n.peerInCall(th)
+		}
+	}
+}
+
+// relocate finds a descriptor for the socket, and reports false if no program has one.
+func (s *outsideSocket) relocate(t *Tree, id fileID) bool {
+	if found, _ := s.holder.file(s.fd); found == id {
+		return true
+	}
+	searched := map[*process]bool{}
+	for _, th := range t.threads {
+		if searched[th.process] || th.state == dying {
+			continue
+		}
+		searched[th.process] = true
+		entries, _ := os.ReadDir(th.procPath("fd"))
+		for _, entry := range entries {
+			fd, _ := strconv.ParseUint(entry.Name(), 10, 32)
+			if found, _ := th.file(fd); found == id {
+				s.holder, s.fd = th, fd
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// noteLook is told of each call that found nothing, while any socket leads out of the tree.
+func (n *network) noteLook(th *thread) {
+	if peer := n.peerInCall(th); peer != "" {
+		n.polled, n.polledUntil = peer, th.tree.Now()+pollMemory
+	}
+}
+
+// peerInCall returns the address outside the tree that the thread's call looks at, or "".
+func (n *network) peerInCall(th *thread) string {
+	if len(n.outside) == 0 {
+		return ""
+	}
+	fds := th.call.args[:1]
+	if list, polls := pollCalls[th.call.number]; polls {
+		fds = list(th)
+	}
+	for _, fd := range fds {
+		id, _ := th.file(fd)
+		if socket, found := n.outside[id]; found {
+			return socket.peer.String()
+		}
+	}
+	return ""
+}
+
+// pollCalls gives, for each call that waits on several descriptors, the function that lists them.
+var pollCalls = func() map[int]func(*thread) []uint64 {
+	calls := olderPollCalls()
+	maps.Copy(calls, map[int]func(*thread) []uint64{
+		unix.SYS_PPOLL: (*thread).polledFiles, unix.SYS_PSELECT6: (*thread).selectedFiles,
+		unix.SYS_EPOLL_PWAIT: (*thread).epolledFiles, unix.SYS_EPOLL_PWAIT2: (*thread).epolledFiles,
+	})
+	return calls
+}()
+
+func (th *thread) polledFiles() (fds []uint64) {
+	const entryBytes = 8
+	for i := range uint64(uint32(th.call.args[1])) {
+		fd, readable := load[int32](th.process, th.call.args[0]+i*entryBytes)
+		if !readable {
+			break
+		}
+		fds = append(fds, uint64(fd))
+	}
+	return fds
+}
+
+// selectedFiles lists every descriptor below the call's limit if the call has
+// ended, since the kernel has emptied its sets by then.
+func (th *thread) selectedFiles() (fds []uint64) {
+	set := make([]byte, max(0, setBytes(th.call.args[0])))
+	for _, address := range th.call.args[1:4] {
+		if address == 0 || !th.process.read(address, set) {
+			continue
+		}
+		for fd := range min(uint64(len(set)*8), uint64(uint32(th.call.args[0]))) {
+			if set[fd/8]>>(fd%8)&1 != 0 || th.state == running {
+				fds = append(fds, fd)
+			}
+		}
+	}
+	return fds
+}
+
+var epollEntry = regexp.MustCompile(`tfd: +(\d+)`)
+
+func (th *thread) epolledFiles() (fds []uint64) {
+	info, _ := os.ReadFile(th.procPath(fmt.Sprint("fdinfo/", int32(th.call.args[0]))))
+	for _, entry := range epollEntry.FindAllSubmatch(info, -1) {
+		fd, _ := strconv.ParseUint(string(entry[1]), 10, 32)
+		fds = append(fds, fd)
+	}
+	return fds
+}
+
+// pace returns how much of a length of time may pass at once, after sleeping for it if need be.
+func (n *network) pace(length time.Duration) time.Duration {
+	if n.waitingOn == "" {
+		n.overslept = 0
+		return length
+	}
+	length = min(length, paceStep)
+	began := time.Now()
+	for time.Since(began) < length-n.overslept {
+		nap(length - n.overslept - time.Since(began))
+	}
+	// Only a little is made up for, so that a stall of ours never hurries a server.
+	n.overslept = min(n.overslept+time.Since(began)-length, paceStep)
+	n.paced, n.firstPeer = n.paced+length, cmp.Or(n.firstPeer, n.waitingOn)
+	return length
+}

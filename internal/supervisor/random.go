@@ -1,0 +1,99 @@
+//go:build linux && (amd64 || arm64)
+
+package supervisor
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/rand/v2"
+
+	"golang.org/x/sys/unix"
+)
+
+// random gives the programs their random bytes. Each process has a stream of its own,
+// so that one which draws more does not change another's numbers.
+type random struct {
+	seed    uint64
+	streams uint64 // so far
+	// device stands in for /dev/urandom, and is kept full. It is nil until that is first opened.
+	device       *pipe
+	deviceStream *stream
+	unwritten    []byte
+}
+
+type stream rand.ChaCha8
+
+func (r *random) newStream() *stream {
+	var key [32]byte
+	r.streams++
+	binary.LittleEndian.PutUint64(key[:], r.seed)
+	binary.LittleEndian.PutUint64(key[8:], r.streams)
+	return (*stream)(rand.NewChaCha8(key))
+}
+
+func (s *stream) next(count int) []byte {
+	data := make([]byte, count)
+	_, _ = (*rand.ChaCha8)(s).Read(data) // it cannot fail
+	return data
+}
+
+func (th *thread) getrandom() {
+	const mostBytes = 32<<20 - 1 // as for the kernel's
+	data := th.process.random.next(int(min(th.call.args[1], mostBytes)))
+	if th.process.write(th.call.args[0], data) {
+		th.answer(int64(len(data)))
+	} else {
+		th.answer(failure(unix.EFAULT))
+	}
+}
+
+// open leads a program that opens the random device to ours. pathArg is followed by the flags.
+func (th *thread) open(pathArg int) {
+	const longest = len("/dev/urandom") + 1
+	r, flags := &th.tree.random, th.call.args[pathArg+1]
+	path := th.process.readPath(th.call.args[pathArg], longest)
+	if (path == "/dev/urandom" || path == "/dev/random") && flags&unix.O_ACCMODE == unix.O_RDONLY && r.openDevice() {
+		th.openInstead(r.device.reader, flags)
+	}
+	th.resume()
+}
+
+// readPath reads a C string, cut to limit bytes.
+func (p *process) readPath(address uint64, limit int) string {
+	buffer := make([]byte, limit)
+	path, _, _ := bytes.Cut(buffer[:readAt(p.memory, buffer, address)], []byte{0})
+	return string(path)
+}
+
+func (r *random) openDevice() bool {
+	if r.device == nil {
+		device, err := newPipe()
+		if err != nil {
+			return false
+		}
+		r.device, r.deviceStream = &device, r.newStream()
+	}
+	r.refill()
+	return true
+}
+
+// refill fills the device, and reports whether there was room.
+func (r *random) refill() (wrote bool) {
+	for r.device != nil {
+		if r.unwritten == nil {
+			const atomicBytes = 4096 // a pipe takes these whole or not at all
+			r.unwritten = r.deviceStream.next(atomicBytes)
+		}
+		if _, err := unix.Write(r.device.writer, r.unwritten); err != nil {
+			break
+		}
+		r.unwritten, wrote = nil, true
+	}
+	return wrote
+}
+
+func (r *random) close() {
+	if r.device != nil {
+		r.device.close()
+	}
+}

@@ -1,0 +1,170 @@
+//go:build linux && (amd64 || arm64)
+
+package supervisor
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// state is where a thread is, as far as turns go.
+type state uint8
+
+const (
+	ready     state = iota // at a stop, waiting for a turn
+	running                // having its turn
+	parked                 // at a stop, in a sleep or a futex wait that the supervisor keeps itself
+	held                   // at a stop until its deadline, because it spins
+	blocked                // asleep in the kernel, and bound to stop when it wakes
+	arriving               // about to stop: it is new, or has been interrupted
+	vforking               // waiting until its child has loaded a program
+	suspended              // by SIGSTOP or the like
+	dying
+)
+
+// process is a group of threads.
+type process struct {
+	pid     int
+	program *Program
+	// memory is /proc/PID/mem, which stays usable if the process changes its user.
+	memory int
+	random *stream
+	alarm  *timer
+	timers map[int32]*timer // from timer_create, by id
+	// vforkParent is the thread that waits for this process to load a program or end.
+	vforkParent *thread
+	killed      bool
+}
+
+// thread is one traced thread.
+type thread struct {
+	tree    *Tree
+	process *process
+	tid     int
+	stat    int // /proc/PID/task/TID/stat
+
+	state    state
+	lastTurn int
+	deadline time.Duration // when it is no longer parked, held or blocked; Never for no time
+
+	// These describe its present stop.
+	registers registers
+	changed   bool        // registers must be written back
+	signal    unix.Signal // to deliver
+	deferred  bool        // it is at the start of a trapped call, which its next turn handles
+
+	// These describe its present system call, if it stopped at the start of one.
+	inCall  bool
+	call    call
+	wait    wait
+	atExit  func(result int64) // runs when the call returns
+	carried carriedDeadline
+	partial partialTransfer
+
+	spin spin
+	work work
+}
+
+// call is a system call as a program made it.
+type call struct {
+	number int
+	args   [6]uint64
+	pc     uint64 // the address after its instruction
+}
+
+func (t *Tree) newProcess(pid int, program *Program) *process {
+	p := &process{pid: pid, program: program, memory: -1, random: t.random.newStream()}
+	t.openMemory(p)
+	return p
+}
+
+func (t *Tree) openMemory(p *process) {
+	_ = unix.Close(p.memory) // there may be none yet
+	var err error
+	if p.memory, err = unix.Open(fmt.Sprintf("/proc/%d/mem", p.pid), unix.O_RDWR|unix.O_CLOEXEC, 0); os.IsPermission(err) {
+		t.fail(UnsupportedError{p.name() + " runs as another user, or forbids being traced"})
+	} else if err == unix.EMFILE { //nolint:errorlint // it is a bare Errno
+		t.fail(errOutOfFiles)
+	}
+}
+
+var errOutOfFiles = UnsupportedError{"the programs have more threads than `ulimit -n` allows files"}
+
+// name is the process's own short name, for messages.
+func (p *process) name() string {
+	name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", p.pid))
+	return fmt.Sprintf("%q", bytes.TrimSpace(name))
+}
+
+func (t *Tree) addThread(p *process, tid int) *thread {
+	th := &thread{tree: t, process: p, tid: tid, state: arriving, deadline: Never, spin: newSpin(), work: newWork(t.Now())}
+	th.openStat()
+	t.threads = append(t.threads, th)
+	return th
+}
+
+func (th *thread) openStat() {
+	var err error
+	if th.stat, err = unix.Open(th.procPath("stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0); err == unix.EMFILE { //nolint:errorlint // it is a bare Errno
+		th.tree.fail(errOutOfFiles)
+	}
+}
+
+func (t *Tree) findThread(tid int) *thread {
+	for _, th := range t.threads {
+		if th.tid == tid {
+			return th
+		}
+	}
+	return nil
+}
+
+func (t *Tree) removeThread(th *thread) {
+	th.state = dying
+	th.leaveFutex()
+	th.work.close()
+	_ = unix.Close(th.stat)
+	t.threads = slices.DeleteFunc(t.threads, func(other *thread) bool { return other == th })
+}
+
+func (th *thread) procPath(name string) string {
+	return fmt.Sprintf("/proc/%d/task/%d/%s", th.process.pid, th.tid, name)
+}
+
+// kernelState returns the letter that ps shows: 'S' for an interruptible sleep, 'R' for
+// running, 'D' for a wait on a disk, and so on. It is 0 for a thread that no longer exists.
+func (th *thread) kernelState() byte {
+	var buffer [48]byte // enough for the id, the name in brackets and the state
+	line := buffer[:readAt(th.stat, buffer[:], 0)]
+	if end := bytes.LastIndexByte(line, ')'); end >= 0 && end+2 < len(line) {
+		return line[end+2]
+	}
+	return 0
+}
+
+// statusField returns one value from a status file of /proc.
+func statusField(path, name string) string {
+	status, _ := os.ReadFile(path)
+	_, rest, _ := bytes.Cut(status, []byte("\n"+name+":\t"))
+	value, _, _ := bytes.Cut(rest, []byte("\n"))
+	return string(value)
+}
+
+// fileID tells an open file, socket or pipe from all others.
+type fileID struct{ device, inode uint64 }
+
+func idOf(stat *unix.Stat_t) fileID { return fileID{stat.Dev, stat.Ino} }
+
+// file describes what one of the thread's descriptors refers to. kind is one of unix.S_IFMT, or 0.
+func (th *thread) file(fd uint64) (id fileID, kind uint32) {
+	var stat unix.Stat_t
+	if unix.Stat(fmt.Sprintf("/proc/%d/fd/%d", th.tid, int32(fd)), &stat) != nil {
+		return fileID{}, 0
+	}
+	return idOf(&stat), stat.Mode & unix.S_IFMT
+}

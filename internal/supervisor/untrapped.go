@@ -1,0 +1,147 @@
+//go:build linux && (amd64 || arm64)
+
+package supervisor
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Most reads and writes never block, so the filter lets them all pass. One that does block is
+// caught afterwards: its thread is interrupted, and makes the call again under watch.
+
+var (
+	readCalls  = []int{unix.SYS_READ, unix.SYS_READV, unix.SYS_RECVFROM, unix.SYS_RECVMSG, unix.SYS_RECVMMSG, unix.SYS_ACCEPT, unix.SYS_ACCEPT4}
+	writeCalls = []int{unix.SYS_WRITE, unix.SYS_WRITEV, unix.SYS_SENDTO, unix.SYS_SENDMSG, unix.SYS_SENDMMSG, unix.SYS_CONNECT, unix.SYS_SENDFILE}
+	// stirredCalls wait for a signal, a child or a futex.
+	stirredCalls = append([]int{unix.SYS_WAIT4, unix.SYS_WAITID, unix.SYS_RT_SIGSUSPEND, unix.SYS_RT_SIGTIMEDWAIT, unix.SYS_FUTEX}, olderStirredCalls...)
+	// otherWaits wait for another program too.
+	otherWaits = []int{
+		unix.SYS_FLOCK, unix.SYS_FCNTL, unix.SYS_SEMOP, unix.SYS_MSGRCV, unix.SYS_MSGSND, unix.SYS_SPLICE, unix.SYS_TEE,
+	}
+)
+
+func wakesOnlyWhenStirred(number int) bool { return slices.Contains(stirredCalls, number) }
+
+// blockedCall returns the call that a thread is asleep in. The number is -1 if it is in none.
+func (th *thread) blockedCall() (c call, ok bool) {
+	text, err := os.ReadFile(th.procPath("syscall"))
+	if err != nil {
+		return c, false
+	}
+	var stack uint64
+	if _, err := fmt.Fscan(strings.NewReader(string(text)), &c.number, &c.args[0], &c.args[1], &c.args[2], &c.args[3], &c.args[4], &c.args[5], &stack, &c.pc); err != nil {
+		c.number = -1
+	}
+	return c, true
+}
+
+// catchWait deals with a running thread that is asleep in a call which was not
+// trapped as a wait. It reports false if that call is work, such as a read of a network disk.
+func (th *thread) catchWait() bool {
+	if th.inCall {
+		w, isWait := th.untrappedWait(&th.call)
+		if isWait {
+			th.beginWait(w)
+			th.fallAsleep()
+			th.spin.stepsLeft = stepsAfterCatch
+		}
+		return isWait
+	}
+	if th.tree.servePipes() {
+		return true
+	}
+	c, ok := th.blockedCall()
+	if !ok && th.kernelState() == 'S' {
+		th.tree.fail(UnsupportedError{th.process.name() + " runs as another user, or forbids being traced"})
+	}
+	if _, isWait := th.untrappedWait(&c); !ok || !isWait {
+		return false
+	}
+	th.spin.stepsLeft = stepsAfterCatch
+	th.interrupt()
+	tid, status := nextStop(th.tid, 0)
+	if tid != 0 && eventOf(status) == unix.PTRACE_EVENT_STOP {
+		th.repeat(&c)
+	}
+	if tid != 0 {
+		th.handle(status)
+	}
+	return true
+}
+
+// untrappedWait reports whether a call in which a thread is asleep waits for another program.
+func (th *thread) untrappedWait(c *call) (w wait, isWait bool) {
+	t := th.tree
+	w.until = Never
+	timeouts := t.readTimeouts
+	switch {
+	case slices.Contains(stirredCalls, c.number), slices.Contains(otherWaits, c.number):
+		return w, true
+	case slices.Contains(writeCalls, c.number):
+		timeouts = t.sendTimeouts
+	case !slices.Contains(readCalls, c.number):
+		return w, th.opensFIFO(c)
+	}
+	id, kind := th.file(c.args[0])
+	if length := timeouts[id]; length > 0 {
+		w.until = t.clock.after(length)
+		if c.number == unix.SYS_CONNECT {
+			w.timeout.expiry = unix.EINPROGRESS
+		} else if kind == unix.S_IFSOCK {
+			w.timeout.expiry = unix.EAGAIN
+		}
+	}
+	return w, kind != unix.S_IFREG && kind != unix.S_IFBLK
+}
+
+func (th *thread) opensFIFO(c *call) bool {
+	arg, opens := pathArgs[c.number]
+	if !opens {
+		return false
+	}
+	path := th.process.readPath(c.args[arg], unix.PathMax)
+	if !strings.HasPrefix(path, "/") {
+		path = th.procPath("cwd/" + path)
+	}
+	info, err := os.Stat(path)
+	return err != nil || info.Mode().Type() == os.ModeNamedPipe
+}
+
+// partialTransfer is a blocking write or read that was interrupted half way, to be caught.
+type partialTransfer struct {
+	call call
+	done int64 // bytes; 0 if there is no such call
+}
+
+// repeat has the thread make again, or finish, the call that our interrupt has cut short.
+// The kernel does that by itself for most.
+func (th *thread) repeat(c *call) {
+	th.loadRegisters()
+	result, rest := int64(*th.registers.result()), *c
+	wantsAll := c.number == unix.SYS_WRITE || c.number == unix.SYS_SENDTO || c.number == unix.SYS_RECVFROM && c.args[3]&unix.MSG_WAITALL != 0
+	switch {
+	case th.registers.pc() != c.pc:
+		return
+	case wantsAll && 0 < result && uint64(result) < c.args[2]:
+		th.partial = partialTransfer{*c, result}
+		rest.args[1], rest.args[2] = c.args[1]+uint64(result), c.args[2]-uint64(result)
+	case result != failure(unix.EINTR):
+		return
+	}
+	th.registers.rewindTo(&rest)
+	th.changed = true
+}
+
+// finishPartial makes the two halves of a transfer look like one call.
+func (th *thread) finishPartial() {
+	if partial := th.partial; partial.done > 0 && partial.call.pc == th.call.pc {
+		th.setResult(partial.done + max(0, int64(*th.registers.result())))
+		th.restoreCall(&partial.call)
+		th.partial = partialTransfer{}
+	}
+}
