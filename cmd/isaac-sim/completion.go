@@ -23,6 +23,7 @@ func addCompletion(root *cobra.Command) {
 	values := map[string]cobra.CompletionFunc{
 		"body": fileOrBuiltIn(bodies.BuiltInNames), "world": fileOrBuiltIn(worlds.BuiltInNames), "scenario": fileOrBuiltIn(scenarios.BuiltInNames),
 		"firmware": choices(bodies.Firmwares), "format": choices(decode.Formats), "platform": choices(contract.Platforms),
+		"clock": choices(scenario.Clocks), "speed": choices([]string{"max"}), "host-date": choices([]string{"now"}),
 		"suite": choices(suites.Names), "as": choices(replaySides), "allow": choices(slices.Sorted(maps.Keys(scenario.Allowances))),
 	}
 	completeFlags(root, values)

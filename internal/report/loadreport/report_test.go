@@ -176,3 +176,30 @@ func TestTheSummarySaysIfNoHostEverAcknowledged(t *testing.T) {
 		t.Error(never, earlier)
 	}
 }
+
+func TestBurstsAreStoredOnlyByARunThatHasThem(t *testing.T) {
+	r := sample(1)
+	if text := string(transporttest.Must(r.JSON())(t)); strings.Contains(text, "cpu_burst_ms") {
+		t.Error(text)
+	}
+	r.Time(metrics.CPUBurst, 42*time.Millisecond)
+	text := transporttest.Must(r.JSON())(t)
+	if read := transporttest.Must(parse(text))(t); read.Timings[metrics.CPUBurst].Max != 42 {
+		t.Errorf("read %+v", read.Timings[metrics.CPUBurst])
+	}
+	text[strings.LastIndex(string(text), "cpu_burst_ms")] = 'x'
+	if _, err := parse(text); err == nil || !strings.Contains(err.Error(), "histogram of cpu_burst_ms") {
+		t.Errorf("a report that has lost the histogram gave %v", err)
+	}
+}
+
+func TestVirtualRunsThatDifferOnlyInTheirSeedsMerge(t *testing.T) {
+	var whole Report
+	for i, seed := range []uint64{1, 2, 1} {
+		part := sample(1)
+		part.Seeds, part.Settings = []uint64{seed}, Settings{"clock": "virtual"}
+		if err := whole.Merge(part); (err != nil) != (i == 2) {
+			t.Errorf("run %d: %v", i, err)
+		}
+	}
+}

@@ -74,7 +74,7 @@ func (w *safetyWatch) onEvent(event sim.Event) {
 		w.faults++
 	case sim.FaultEnded:
 		w.faults, w.faultEnded = w.faults-1, event.At
-	case boards.SafetyStop:
+	case boards.SafetyStop, sim.Booted:
 		if w.breach != nil && event.Board == w.robot.Body().Boards[w.suspected.board].ID {
 			w.breach = nil
 		}
@@ -96,6 +96,13 @@ func (w *safetyWatch) isDriving(board int) bool {
 		}
 	}
 	return false
+}
+
+// obeysHost reports whether a board is being kept going by its host, or has been
+// taken out of teleop. One that has lost its power, or has hung, is neither.
+func (w *safetyWatch) obeysHost(board int) bool {
+	firmware := w.robot.Board(board)
+	return w.safetyDue(board) != sim.Never || firmware != nil && firmware.Status().Mode != protocol.ModeTeleop
 }
 
 // riskAt returns the risk at an instant in which the host has not yet been heard.
@@ -131,8 +138,7 @@ func (s *Stepper) JudgeBurst(blocking time.Duration) *scenario.Breach {
 		if w.safetyDue(w.suspected.board) <= w.suspected.due+clockDrift {
 			return false
 		}
-		// One that has lost its power, hung or rebooted has stopped anyway.
-		if first == nil && (w.safetyDue(w.suspected.board) != sim.Never || w.heardAt == s.pool.Now()) {
+		if first == nil && w.obeysHost(w.suspected.board) {
 			first = w.breach
 		}
 		w.breach = nil

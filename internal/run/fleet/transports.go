@@ -180,7 +180,7 @@ func (f *Fleet) closeTransports() error {
 }
 
 // closeLinks closes links in parallel, since each may wait for its host. Those
-// on the virtual clock do not wait, and must be closed one at a time.
+// on the virtual clock do not wait, and a host sees them close in order.
 func (f *Fleet) closeLinks(links []transport.Link) error {
 	errs := make([]error, len(links))
 	var closing sync.WaitGroup

@@ -89,7 +89,7 @@ paths:
       responses: *faults
   /api/pause:
     post:
-      summary: Halt the clock. Boards still answer their hosts.
+      summary: Halt the clock. On the real clock, boards still answer their hosts. On the virtual clock, the host halts too.
       responses: *clock
   /api/resume:
     post:

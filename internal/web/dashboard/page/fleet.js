@@ -11,6 +11,7 @@ const PERIOD_MS = 1000;
 const SECONDS = 60;
 const TIMINGS = {
   hello_ack_ms: "HELLO to HELLO_ACK", ping_rtt_ms: "PING round trip", ping_gap_ms: "Between PINGs", recovery_ms: "Recovery", lag_ms: "Simulator lag",
+  cpu_burst_ms: "Host CPU burst",
 };
 const STATISTICS = /** @type {const} */ (["p50", "p95", "p99", "max"]);
 
@@ -19,7 +20,7 @@ const HEADLINES = [
   ["Robots", ({ figures }) => [whole(figures.robots), `${whole(figures.acknowledged)} acknowledged${figures.silent ? `, ${whole(figures.silent)} with a silent host` : ""}`]],
   ["Frames a second", ({ achieved }, rate) => [whole(rate), `${whole(achieved)} so far`]],
   ["Dropped", ({ figures, counters }) => [whole(figures.dropped), `${whole(counters.fault_drops)} withheld by faults`]],
-  ["Lag, p99", ({ timings }) => [`${fixed(timings.lag_ms?.p99 ?? NaN, 1)} ms`, "how late the simulator ran"]],
+  ["Lag, p99", ({ timings }) => (timings.cpu_burst_ms ? ["none", "the clock is virtual"] : [`${fixed(timings.lag_ms?.p99 ?? NaN, 1)} ms`, "how late the simulator ran"])],
   ["Host latency, p99", ({ timings }) => [`${fixed(timings.hello_ack_ms?.p99 ?? NaN, 1)} ms`, "HELLO to HELLO_ACK"]],
   ["Safety stops", ({ counters }) => [whole(counters.safety_stops), `${whole(counters.errs_sent)} ERR · ${whole(counters.nacks_sent)} NACK sent`]],
 ];
