@@ -15,8 +15,8 @@ import serial  # type: ignore[import]
 from host import CMD_ACTUATOR, PING, Host, hex_bytes, now_ms
 
 LEFT_MOTOR, RIGHT_MOTOR = 0, 1
-FRONT, GAUGE, LIGHT_LEFT, LIGHT_RIGHT = 1, 3, 10, 11
-EVENT, CHARGING = 0x22, 10
+FRONT, GAUGE, CHARGER, LIGHT_LEFT, LIGHT_RIGHT = 1, 3, 6, 10, 11
+EXTERNAL_POWER = 0b1  # a bit of the charger's reading
 LOW_PERCENT = 20
 AMBIENT_LIGHT = 205  # 5% of 4095
 PERIOD = 0.125
@@ -25,12 +25,7 @@ PERIOD = 0.125
 class Robot(Host):
     def __init__(self, port: serial.SerialBase, body_hash: bytes) -> None:
         super().__init__(port.write, body_hash)
-        self.port, self.periods, self.charging = port, 0, False
-
-    def handle(self, type_id: int, payload: bytes) -> None:
-        super().handle(type_id, payload)
-        if type_id == EVENT and payload[0] == CHARGING:
-            self.charging = True
+        self.port, self.periods = port, 0
 
     def read(self, sensor: int) -> float:
         while sensor not in self.readings:
@@ -61,7 +56,7 @@ def roam(robot: Robot) -> None:
 
 
 def return_to_dock(robot: Robot) -> None:
-    while not robot.charging:
+    while not int(robot.read(CHARGER)) & EXTERNAL_POWER:
         left, right = robot.read(LIGHT_LEFT) - AMBIENT_LIGHT, robot.read(LIGHT_RIGHT) - AMBIENT_LIGHT
         if left + right < 600:  # the beacon is behind
             robot.drive(-400, 400)
@@ -81,7 +76,7 @@ def main() -> None:
         roam(robot)
         print(f"the gauge reads {robot.read(GAUGE):.1f}%; returning to the dock")
         return_to_dock(robot)
-        print("charging")
+        print("docked")
         while True:
             robot.wait()
 
