@@ -10,6 +10,7 @@
 //	go run ./internal/dev/bench ptys        # a serial port each
 //	go run ./internal/dev/bench dashboard   # what an open dashboard costs
 //	go run ./internal/dev/bench features    # each command, route and link, on small and large inputs
+//	go run ./internal/dev/bench virtual     # real hosts on the virtual clock
 package main
 
 import (
@@ -20,7 +21,7 @@ import (
 
 func main() {
 	commands := map[string]func(args []string) error{
-		"pty": benchPTY, "fleet": benchFleet, "features": benchFeatures,
+		"pty": benchPTY, "fleet": benchFleet, "features": benchFeatures, "virtual": benchVirtual,
 		"mosquitto": withLoad(1000, benchMosquitto), "broker": withLoad(2000, benchBroker),
 		"ptys": withLoad(200, benchPTYs), "dashboard": withLoad(1000, benchDashboard),
 		// These are the baselines, which the others start.
@@ -28,7 +29,7 @@ func main() {
 		"paho": func(args []string) error { return runBaseline(args, connectPaho) },
 		"bare": func(args []string) error { return runBaseline(args, connectBare) },
 	}
-	err := errors.New("usage: bench pty|fleet|mosquitto|broker|ptys|dashboard|features [flags]")
+	err := errors.New("usage: bench pty|fleet|mosquitto|broker|ptys|dashboard|features|virtual [flags]")
 	if len(os.Args) > 1 && commands[os.Args[1]] != nil {
 		err = commands[os.Args[1]](os.Args[2:])
 	}
