@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -27,7 +28,8 @@ const (
 // Broker is a running broker. It accepts any client, whatever its credentials.
 type Broker struct {
 	mochi   *mochi.Server
-	server  *netaddr.Server
+	server  server
+	stepper *stepper // nil on the real clock
 	stopped chan struct{}
 	close   func() error
 
@@ -41,12 +43,32 @@ type Broker struct {
 	changed chan struct{}    // closed and replaced with each generation
 }
 
+// server accepts a broker's clients, on one of the two clocks.
+type server interface {
+	Addr() string
+	// Close disconnects them all.
+	Close()
+}
+
 // Start listens on addr, as netaddr.Listen reads it.
 func Start(addr string) (*Broker, error) {
 	listener, err := netaddr.Listen(addr)
 	if err != nil {
 		return nil, err
 	}
+	b, err := newBroker()
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	if err := b.mochi.Serve(); err != nil {
+		return nil, fmt.Errorf("cannot start the broker: %w", errors.Join(err, listener.Close(), b.mochi.Close()))
+	}
+	b.server = netaddr.Serve(listener, b.serve)
+	return b, nil
+}
+
+// newBroker returns a broker with no server, and with any further hooks.
+func newBroker(further ...mochi.Hook) (*Broker, error) {
 	capabilities := mochi.NewDefaultServerCapabilities()
 	capabilities.MaximumClientWritesPending = mochiQueue
 	b := &Broker{
@@ -62,11 +84,12 @@ func Start(addr string) (*Broker, error) {
 		changed: make(chan struct{}),
 	}
 	b.close = sync.OnceValue(b.stop)
-	err = errors.Join(b.mochi.AddHook(new(auth.AllowHook), nil), b.mochi.AddHook(&hooks{broker: b}, nil), b.mochi.Serve())
-	if err != nil {
-		return nil, fmt.Errorf("cannot start the broker: %w", errors.Join(err, listener.Close(), b.mochi.Close()))
+	// mochi asks no further hook once one has allowed something, so AllowHook comes last.
+	for _, hook := range slices.Concat([]mochi.Hook{&hooks{broker: b}}, further, []mochi.Hook{new(auth.AllowHook)}) {
+		if err := b.mochi.AddHook(hook, nil); err != nil {
+			return nil, fmt.Errorf("cannot start the broker: %w", errors.Join(err, b.mochi.Close()))
+		}
 	}
-	b.server = netaddr.Serve(listener, b.serve)
 	return b, nil
 }
 
@@ -77,6 +100,15 @@ func (b *Broker) URL() string { return "tcp://" + b.server.Addr() }
 // shared subscription had no member connected, once for each that missed one.
 func (b *Broker) Dropped() uint64 {
 	return b.dropped.Load() + uint64(atomic.LoadInt64(&b.mochi.Info.MessagesDropped))
+}
+
+func (b *Broker) isStopped() bool {
+	select {
+	case <-b.stopped:
+		return true
+	default:
+		return false
+	}
 }
 
 // Close ends every robot's session and disconnects every client. It waits at

@@ -23,7 +23,11 @@ func (*hooks) Provides(event byte) bool {
 }
 
 func (*hooks) OnConnect(client *mochi.Client, _ packets.Packet) error {
-	client.Net.Conn.(*peer).takeID(client.ID)
+	if p := client.Net.Conn.(*peer); p.stepped != nil {
+		p.stepped.admit(client)
+	} else {
+		p.takeID(client.ID)
+	}
 	return nil
 }
 
@@ -41,10 +45,12 @@ func (h *hooks) OnUnsubscribed(client *mochi.Client, _ packets.Packet) {
 	h.subscriptionsChanged(client)
 }
 
-// OnClientExpired ends the subscriptions of an expired session, which mochi would keep.
-func (h *hooks) OnClientExpired(client *mochi.Client) {
+func (h *hooks) OnClientExpired(client *mochi.Client) { h.broker.endSession(client) }
+
+// endSession ends the subscriptions of an expired session, which mochi would keep.
+func (b *Broker) endSession(client *mochi.Client) {
 	client.ClearInflights()
-	h.broker.mochi.UnsubscribeClient(client)
+	b.mochi.UnsubscribeClient(client)
 }
 
 // OnSelectSubscribers leaves mochi only the connected members of each shared
@@ -54,9 +60,12 @@ func (h *hooks) OnSelectSubscribers(subscribers *mochi.Subscribers, message pack
 	for _, members := range subscribers.Shared {
 		var lastID string
 		var last packets.Subscription
-		for lastID, last = range members {
-			if _, connected := h.broker.connectedClient(lastID); !connected {
-				delete(members, lastID)
+		for id, member := range members {
+			if id > lastID { // the same each time, unlike the order of the map
+				lastID, last = id, member
+			}
+			if _, connected := h.broker.connectedClient(id); !connected {
+				delete(members, id)
 			}
 		}
 		switch {

@@ -34,16 +34,19 @@ type link struct {
 
 // NewLink returns a closed, dialling link for one robot. Its Dropped is always
 // zero: messages are lost in a subscriber's queue, which Broker.Dropped counts.
-func (b *Broker) NewLink() transport.Link {
-	return &link{broker: b, id: int(b.linkCount.Add(1))}
-}
+func (b *Broker) NewLink() transport.Link { return b.newLink(false) }
 
 // NewWaitingLink is like NewLink, for a host that is still starting. Its first
 // session begins only once a client has subscribed to its up topic, so that no
 // HELLO is lost.
-func (b *Broker) NewWaitingLink() transport.Link {
-	l := b.NewLink().(*link)
-	l.awaitsSubscriber.Store(true)
+func (b *Broker) NewWaitingLink() transport.Link { return b.newLink(true) }
+
+func (b *Broker) newLink(awaitsSubscriber bool) transport.Link {
+	l := &link{broker: b, id: int(b.linkCount.Add(1))}
+	l.awaitsSubscriber.Store(awaitsSubscriber)
+	if b.stepper != nil {
+		return b.stepper.newLink(l)
+	}
 	return l
 }
 
@@ -83,28 +86,15 @@ func (l *link) Close() error {
 
 // attach runs one session, and returns the cause for its Down.
 func (l *link) attach(ctx context.Context, robotID string) error {
-	select {
-	case <-l.broker.stopped:
-		return errStopped
-	default:
-	}
-	if strings.ContainsAny(robotID, "+#") {
-		return fmt.Errorf("the robot id %q holds an MQTT wildcard", robotID)
-	}
-	server, downTopic := l.broker.mochi, protocol.DownTopic(robotID)
-	up := newRoute(l.broker, protocol.UpTopic(robotID))
-	err := server.Subscribe(downTopic, l.id, func(_ *mochi.Client, _ packets.Subscription, message packets.Packet) {
+	up, downTopic, err := l.subscribe(robotID, func(up *route, payload []byte) {
 		l.calls.Lock()
 		defer l.calls.Unlock()
-		l.deliver(up, message.Payload)
+		l.deliver(up, payload)
 	})
 	if err != nil {
-		return fmt.Errorf("cannot subscribe to %s: %w", downTopic, err)
+		return err
 	}
-	defer func() {
-		l.active.Store(nil)
-		_ = server.Unsubscribe(downTopic, l.id) // fails only where Subscribe does
-	}()
+	defer l.unsubscribe(downTopic)
 
 	if !l.awaitsSubscriber.Load() || up.awaitSubscriber(ctx) {
 		l.awaitsSubscriber.Store(false)
@@ -116,6 +106,29 @@ func (l *link) attach(ctx context.Context, robotID string) error {
 	case <-l.broker.stopped:
 		return errStopped
 	}
+}
+
+// subscribe has receive called for each message to the robot, until unsubscribe.
+func (l *link) subscribe(robotID string, receive func(up *route, payload []byte)) (*route, string, error) {
+	if l.broker.isStopped() {
+		return nil, "", errStopped
+	}
+	if strings.ContainsAny(robotID, "+#") {
+		return nil, "", fmt.Errorf("the robot id %q holds an MQTT wildcard", robotID)
+	}
+	up, downTopic := newRoute(l.broker, protocol.UpTopic(robotID)), protocol.DownTopic(robotID)
+	err := l.broker.mochi.Subscribe(downTopic, l.id, func(_ *mochi.Client, _ packets.Subscription, message packets.Packet) {
+		receive(up, message.Payload)
+	})
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot subscribe to %s: %w", downTopic, err)
+	}
+	return up, downTopic, nil
+}
+
+func (l *link) unsubscribe(downTopic string) {
+	l.active.Store(nil)
+	_ = l.broker.mochi.Unsubscribe(downTopic, l.id) // fails only where Subscribe does
 }
 
 // begin brings the session up, unless it was hung up meanwhile.

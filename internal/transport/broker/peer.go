@@ -2,6 +2,7 @@ package broker
 
 import (
 	"context"
+	"io"
 	"net"
 	"sync/atomic"
 	"time"
@@ -28,7 +29,9 @@ const (
 type peer struct {
 	net.Conn
 	broker   *Broker
+	input    io.Reader
 	out      *outbox.Conn
+	stepped  *steppedPeer // nil on the real clock
 	clientID string
 	client   atomic.Pointer[mochi.Client] // set once CONNACK is queued
 	ended    chan struct{}                // closed once mochi has cleared up
@@ -36,11 +39,18 @@ type peer struct {
 
 func (b *Broker) serve(ctx context.Context, socket net.Conn) {
 	p := &peer{Conn: socket, broker: b, out: outbox.NewGathering(socket, backlogBytes, gather), ended: make(chan struct{})}
+	p.input = p.out
 	defer p.out.Close()
 	defer context.AfterFunc(ctx, p.out.Interrupt)()
 
 	_ = socket.SetReadDeadline(time.Now().Add(connectTimeout)) // mochi replaces it with the keepalive
-	_ = b.mochi.EstablishConnection("tcp", p)                  // a client's reason for leaving is not our error
+	p.serve()
+}
+
+// serve returns once mochi has finished with the connection.
+func (p *peer) serve() {
+	b := p.broker
+	_ = b.mochi.EstablishConnection("tcp", p) // a client's reason for leaving is not our error
 	b.mu.Lock()
 	if b.peers[p.clientID] == p {
 		delete(b.peers, p.clientID)
@@ -60,7 +70,7 @@ func (b *Broker) connectedClient(id string) (client *mochi.Client, connected boo
 	return client, isSocket && p.client.Load() != nil
 }
 
-func (p *peer) Read(data []byte) (int, error) { return p.out.Read(data) }
+func (p *peer) Read(data []byte) (int, error) { return p.input.Read(data) }
 
 // Write takes exactly one packet.
 func (p *peer) Write(packet []byte) (int, error) {
@@ -80,7 +90,7 @@ func (p *peer) afterPublish(queued bool) {
 	p.out.Flush()
 }
 
-// Close ends mochi's reading; serve then closes the socket.
+// Close ends mochi's reading; the socket is closed after that.
 func (p *peer) Close() error {
 	p.out.Interrupt()
 	return nil
@@ -90,22 +100,32 @@ func (p *peer) Close() error {
 // id, so an old connection that left late would take the new one's subscriptions
 // with it.
 func (p *peer) takeID(clientID string) {
-	b := p.broker
-	p.clientID = clientID
-	b.mu.Lock()
-	previous := b.peers[clientID]
-	b.peers[clientID] = p
-	b.mu.Unlock()
+	previous := p.claimID(clientID)
 	if previous == nil {
 		return
 	}
 	select {
 	case <-previous.ended:
 	case <-time.After(leaveGrace):
-		if client := previous.client.Load(); client != nil {
-			_ = b.mochi.DisconnectClient(client, packets.ErrSessionTakenOver) // returns the reason that it is given
-		}
-		previous.out.Interrupt()
+		previous.cutOff()
 		<-previous.ended
 	}
+}
+
+// claimID makes p the latest connection under clientID, and returns the one before it, or nil.
+func (p *peer) claimID(clientID string) (previous *peer) {
+	b := p.broker
+	p.clientID = clientID
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	previous, b.peers[clientID] = b.peers[clientID], p
+	return previous
+}
+
+// cutOff disconnects a client whose id another has taken.
+func (p *peer) cutOff() {
+	if client := p.client.Load(); client != nil {
+		_ = p.broker.mochi.DisconnectClient(client, packets.ErrSessionTakenOver) // returns the reason that it is given
+	}
+	p.out.Interrupt()
 }

@@ -45,6 +45,9 @@ func (r *route) publish(payload []byte) {
 	server := r.broker.mochi
 	if r.inline {
 		_ = server.Publish(r.topic, payload, false, 0) // fails only for a wildcard, which Open refuses
+		if r.broker.stepper != nil {
+			r.broker.stepper.writeQueued()
+		}
 		return
 	}
 	for _, to := range r.deliveries {
@@ -62,8 +65,7 @@ func (r *route) awaitSubscriber(ctx context.Context) bool {
 		r.broker.mu.Lock()
 		changed := r.broker.changed
 		r.broker.mu.Unlock()
-		r.resolve()
-		if r.inline || len(r.deliveries) > 0 {
+		if r.hasSubscriber() {
 			return true
 		}
 		select {
@@ -74,6 +76,12 @@ func (r *route) awaitSubscriber(ctx context.Context) bool {
 			return false
 		}
 	}
+}
+
+// hasSubscriber reports whether some client would get what r publishes.
+func (r *route) hasSubscriber() bool {
+	r.resolve()
+	return r.inline || len(r.deliveries) > 0
 }
 
 func (r *route) resolve() {

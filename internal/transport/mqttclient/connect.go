@@ -37,10 +37,12 @@ func (l *Link) connect(ctx context.Context, robotID string) (*session, error) {
 	defer cancel()
 	s, err := l.establish(ctx, robotID)
 	if err != nil && !time.Now().Before(deadline) {
-		return nil, fmt.Errorf("no answer within %v", l.connectTimeout)
+		return nil, l.noAnswer()
 	}
 	return s, err
 }
+
+func (l *Link) noAnswer() error { return fmt.Errorf("no answer within %v", l.connectTimeout) }
 
 func (l *Link) establish(ctx context.Context, robotID string) (*session, error) {
 	socket, err := l.target.Dial(ctx)
@@ -69,16 +71,29 @@ func (t *Target) Dial(ctx context.Context) (net.Conn, error) {
 		return dialer.DialContext(ctx, "tcp", t.addr)
 	}
 	socket, err := (&tls.Dialer{NetDialer: dialer, Config: t.tls}).DialContext(ctx, "tcp", t.addr)
+	return socket, t.noteHandshake(err)
+}
+
+// noteHandshake records a TLS handshake that succeeded, or rewords the error of one that failed.
+func (t *Target) noteHandshake(err error) error {
 	if errors.As(err, new(tls.RecordHeaderError)) {
-		return nil, errors.New("the broker did not answer the TLS handshake; if this is its plain port, start the URL with tcp://")
+		return errors.New("the broker did not answer the TLS handshake; if this is its plain port, start the URL with tcp://")
 	} else if err != nil {
-		return nil, t.ExplainLogIn(err)
+		return t.ExplainLogIn(err)
 	}
 	t.hasAnswered.Store(true)
-	return socket, nil
+	return nil
 }
 
 func (l *Link) logIn(s *session) error {
+	answer, err := exchange[*packets.ConnackPacket](s, l.connectRequest())
+	if err != nil {
+		return l.target.ExplainLogIn(err)
+	}
+	return l.checkLogIn(answer)
+}
+
+func (l *Link) connectRequest() *packets.ConnectPacket {
 	request := packets.NewControlPacket(packets.Connect).(*packets.ConnectPacket)
 	request.ProtocolName, request.ProtocolVersion = "MQTT", protocolLevel
 	request.ClientIdentifier, request.CleanSession = l.clientID, true
@@ -86,43 +101,59 @@ func (l *Link) logIn(s *session) error {
 	request.Username, request.Password = l.target.Username, []byte(l.target.Password)
 	request.PasswordFlag = l.target.Password != ""
 	request.UsernameFlag = l.target.Username != "" || request.PasswordFlag
+	return request
+}
 
-	answer, err := exchange[*packets.ConnackPacket](s, request)
-	if err != nil {
-		return l.target.ExplainLogIn(err)
-	}
+func (l *Link) checkLogIn(answer *packets.ConnackPacket) error {
 	l.target.hasAnswered.Store(true)
-	return refusal(answer.ReturnCode, request)
+	return refusal(answer.ReturnCode, l.connectRequest())
 }
 
 func subscribe(s *session, topic string) error {
-	request := packets.NewControlPacket(packets.Subscribe).(*packets.SubscribePacket)
-	request.MessageID, request.Topics, request.Qoss = 1, []string{topic}, []byte{0}
-	answer, err := exchange[*packets.SubackPacket](s, request)
+	answer, err := exchange[*packets.SubackPacket](s, subscribeRequest(topic))
 	if err != nil {
 		return err
 	}
+	return checkSubscription(answer, topic)
+}
+
+func subscribeRequest(topic string) *packets.SubscribePacket {
+	request := packets.NewControlPacket(packets.Subscribe).(*packets.SubscribePacket)
+	request.MessageID, request.Topics, request.Qoss = 1, []string{topic}, []byte{0}
+	return request
+}
+
+func checkSubscription(answer *packets.SubackPacket, topic string) error {
 	if len(answer.ReturnCodes) != 1 || answer.ReturnCodes[0] > 2 {
 		return fmt.Errorf("the broker refused the subscription to %s; check its access rules", topic)
 	}
 	return nil
 }
 
-// exchange sends a request and reads its answer. Messages may overtake a SUBACK;
-// they come before Up, so they are discarded.
-func exchange[Answer packets.ControlPacket](s *session, request packets.ControlPacket) (answer Answer, err error) {
-	if err := mqttwire.SendControl(s.conn, request); err != nil {
-		return answer, err
+// reply is a packet that answers a request of the handshake.
+type reply interface {
+	*packets.ConnackPacket | *packets.SubackPacket
+}
+
+// exchange sends a request and reads its answer.
+func exchange[Answer reply](s *session, request packets.ControlPacket) (answer Answer, err error) {
+	err = mqttwire.SendControl(s.conn, request)
+	for answer == nil && err == nil {
+		answer, err = nextAnswer[Answer](s)
 	}
-	var packet packets.ControlPacket
-	for packet == nil {
-		if packet, _, err = s.input.Next(func([]byte) {}); err != nil {
-			return answer, err
-		}
+	return answer, err
+}
+
+// nextAnswer reads one packet, and returns nil for a message. Messages may overtake
+// a SUBACK; they come before Up, so they are discarded.
+func nextAnswer[Answer reply](s *session) (Answer, error) {
+	packet, _, err := s.input.Next(func([]byte) {})
+	if packet == nil {
+		return nil, err
 	}
 	answer, ok := packet.(Answer)
 	if !ok {
-		return answer, mqttwire.ErrMalformed
+		return nil, mqttwire.ErrMalformed
 	}
 	return answer, nil
 }

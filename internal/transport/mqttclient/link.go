@@ -79,7 +79,7 @@ func (l *Link) Close() error {
 func (l *Link) attempt(ctx context.Context, robotID string) {
 	s, err := l.connectInGoroutine(ctx, robotID)
 	if err != nil {
-		l.down(ctx, "cannot connect to", err)
+		l.down(ctx, cannotConnect, err)
 		return
 	}
 	// Hangup cancels before it looks for a session, so one of us sees the other.
@@ -90,7 +90,7 @@ func (l *Link) attempt(ctx context.Context, robotID string) {
 	}
 	l.active.Store(nil)
 	orderly := ctx.Err() != nil
-	l.down(ctx, "lost the connection to", err)
+	l.down(ctx, lostConnection, err)
 	s.close(orderly)
 	l.lastEnded = time.Now()
 }
@@ -108,10 +108,20 @@ func (l *Link) connectInGoroutine(ctx context.Context, robotID string) (s *sessi
 }
 
 // down ends an attempt. An error after Hangup is not reported to the robot.
-func (l *Link) down(ctx context.Context, failure string, err error) {
+func (l *Link) down(ctx context.Context, what string, err error) {
 	if ctx.Err() != nil {
 		l.robot.Down(nil)
 		return
 	}
-	l.robot.Down(fmt.Errorf("%s %s: %w", failure, l.target, Explain(err)))
+	l.robot.Down(l.failure(what, err))
+}
+
+// These begin the cause of a Down.
+const (
+	cannotConnect  = "cannot connect to"
+	lostConnection = "lost the connection to"
+)
+
+func (l *Link) failure(what string, err error) error {
+	return fmt.Errorf("%s %s: %w", what, l.target, Explain(err))
 }

@@ -25,7 +25,7 @@ const (
 
 // session is one connection to the broker.
 type session struct {
-	socket net.Conn
+	socket net.Conn // nil on virtual time
 	conn   *outbox.Conn
 	input  *mqttwire.Reader
 	up     mqttwire.Topic
@@ -53,21 +53,29 @@ func newSession(socket net.Conn, upTopic string, pingInterval time.Duration) *se
 func (s *session) receive(deliver func([]byte)) error {
 	s.schedulePing()
 	for {
-		packet, message, err := s.input.Next(deliver)
-		if err != nil {
+		if err := s.receiveOne(deliver); err != nil {
 			return err
 		}
-		// We subscribe at QoS 0, but not every broker lowers a message to match.
-		switch message.QoS {
-		case 1:
-			s.acknowledge(packets.Puback<<4, message.ID)
-		case 2:
-			s.acknowledge(packets.Pubrec<<4, message.ID)
-		}
-		if release, ok := packet.(*packets.PubrelPacket); ok {
-			s.acknowledge(packets.Pubcomp<<4, release.MessageID)
-		}
 	}
+}
+
+// receiveOne reads one packet, and acknowledges it if it asks for that.
+func (s *session) receiveOne(deliver func([]byte)) error {
+	packet, message, err := s.input.Next(deliver)
+	if err != nil {
+		return err
+	}
+	// We subscribe at QoS 0, but not every broker lowers a message to match.
+	switch message.QoS {
+	case 1:
+		s.acknowledge(packets.Puback<<4, message.ID)
+	case 2:
+		s.acknowledge(packets.Pubrec<<4, message.ID)
+	}
+	if release, ok := packet.(*packets.PubrelPacket); ok {
+		s.acknowledge(packets.Pubcomp<<4, release.MessageID)
+	}
+	return nil
 }
 
 func (s *session) acknowledge(header byte, id uint16) {
@@ -86,13 +94,21 @@ func (s *session) Read(p []byte) (int, error) {
 		if !errors.Is(err, os.ErrDeadlineExceeded) {
 			return 0, err
 		}
-		if s.unansweredPings == maxUnansweredPings {
-			return 0, fmt.Errorf("the broker has not answered pings for %v", maxUnansweredPings*s.pingInterval)
+		if err := s.ping(); err != nil {
+			return 0, err
 		}
-		s.unansweredPings++
-		s.conn.SendControl([]byte{packets.Pingreq << 4, 0})
 		s.schedulePing()
 	}
+}
+
+// ping sends a ping, or fails if too many have gone unanswered.
+func (s *session) ping() error {
+	if s.unansweredPings == maxUnansweredPings {
+		return fmt.Errorf("the broker has not answered pings for %v", maxUnansweredPings*s.pingInterval)
+	}
+	s.unansweredPings++
+	s.conn.SendControl([]byte{packets.Pingreq << 4, 0})
+	return nil
 }
 
 func (s *session) schedulePing() {

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// acceptPause keeps a listener that has run out of files from spinning.
-const acceptPause = 50 * time.Millisecond
+// AcceptPause keeps a listener that has run out of files from spinning.
+const AcceptPause = 50 * time.Millisecond
 
 // Server runs a handler for each connection to a listener.
 type Server struct {
@@ -33,7 +33,7 @@ func Serve(listener net.Listener, handle func(context.Context, net.Conn)) *Serve
 			case errors.Is(err, net.ErrClosed):
 				return
 			default:
-				time.Sleep(acceptPause)
+				time.Sleep(AcceptPause)
 			}
 		}
 	})

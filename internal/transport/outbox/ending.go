@@ -33,7 +33,11 @@ func (c *Conn) Read(p []byte) (int, error) {
 // Interrupt makes the current and every later Read fail, which tells the reader
 // to finish and call Close. It does not wait.
 func (c *Conn) Interrupt() {
-	if !c.interrupted.Swap(true) {
+	switch {
+	case c.interrupted.Swap(true):
+	case c.socket != nil:
+		c.socket.Wake()
+	default:
 		_ = c.conn.SetReadDeadline(time.Unix(1, 0)) // fails only when closed, which also ends a Read
 	}
 }
@@ -42,6 +46,10 @@ func (c *Conn) Interrupt() {
 // stalled peer after a second.
 func (c *Conn) Close() {
 	c.interrupted.Store(true) // a late Interrupt must not cut short the wait for the peer's close
+	if c.socket != nil {
+		c.closeStepped()
+		return
+	}
 	defer time.AfterFunc(closeTimeout, c.Abort).Stop()
 	defer c.Abort()
 
@@ -64,6 +72,11 @@ func (c *Conn) Close() {
 
 // Abort closes the socket at once, so that Close has nothing to wait for.
 func (c *Conn) Abort() {
+	if c.socket != nil {
+		c.queue, c.shut = nil, true
+		c.socket.Close()
+		return
+	}
 	socket := c.conn
 	if secure, ok := socket.(*tls.Conn); ok {
 		socket = secure.NetConn() // closing the TLS layer writes, so it can block

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/isaac-tools/isaac-sim/internal/transport/stepped"
 )
 
 const (
@@ -31,6 +33,9 @@ type Conn struct {
 	gather      time.Duration // pause after each busy write of the drain goroutine
 	direct      *directWriter // nil if only the drain goroutine writes
 	interrupted atomic.Bool
+
+	socket   *stepped.Socket // on virtual time, in place of conn
+	gathered *stepped.Task   // writes for NewSteppedGathering
 
 	mu       sync.Mutex
 	queue    []byte
@@ -108,6 +113,10 @@ func (c *Conn) enqueue(limit int, parts ...[]byte) bool {
 
 func (c *Conn) flush() {
 	if c.draining || len(c.queue) == 0 {
+		return
+	}
+	if c.socket != nil {
+		c.flushStepped()
 		return
 	}
 	if c.direct != nil {

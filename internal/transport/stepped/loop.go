@@ -7,9 +7,7 @@
 package stepped
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -33,7 +31,10 @@ type Loop struct {
 	woken     []*Task // run in the next round
 	running   []*Task // the present round, kept for its memory
 	timers    timers
-	gathered  []func()
+	last      []*Task // run in the next TakeSent
+
+	received     []byte // the buffer of every socket's Receive
+	destinations map[string]*destination
 }
 
 // New returns a loop at time 0. It works only on Linux.
@@ -42,7 +43,7 @@ func New() (*Loop, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Loop{now: epoch, poller: poller}, nil
+	return &Loop{now: epoch, poller: poller, destinations: map[string]*destination{}}, nil
 }
 
 // SetTime moves the clock, which Send, Flush, Open and Hangup read too.
@@ -50,6 +51,14 @@ func (l *Loop) SetTime(now time.Duration) { l.now = epoch.Add(now) }
 
 // Now returns the clock as a time.Time, whose date means nothing.
 func (l *Loop) Now() time.Time { return l.now }
+
+// Earliest returns the earlier of two times, where zero means never.
+func Earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
 
 // Poll makes every call to a robot that is due: for all that hosts have written, opened
 // or closed so far, for timers, and for Open and Hangup. It never waits for a host.
@@ -60,13 +69,7 @@ func (l *Loop) Poll() {
 	l.poller.wakeReady()
 	for l.wakeDue(); len(l.woken) > 0; l.wakeDue() {
 		l.running, l.woken = l.woken, l.running[:0]
-		slices.SortFunc(l.running, func(a, b *Task) int { return cmp.Compare(a.order, b.order) })
-		for _, task := range l.running {
-			task.isWoken = false
-			if task.run != nil {
-				task.run()
-			}
-		}
+		runInOrder(l.running)
 	}
 }
 
@@ -94,18 +97,13 @@ func (l *Loop) NextDue() time.Duration {
 // host could notice. The kernel has then already woken any host that waits for it.
 // It writes the output that links have gathered, so call it before each move of the clock.
 func (l *Loop) TakeSent() bool {
-	for _, write := range l.gathered {
-		write()
-	}
-	l.gathered = l.gathered[:0]
+	runInOrder(l.last)
+	l.last = l.last[:0]
 	return l.sent.Swap(false)
 }
 
 // NoteSent records that a link has done something that a host could notice.
 func (l *Loop) NoteSent() { l.sent.Store(true) }
-
-// Gather has the next TakeSent call write, which must not call Gather or a robot.
-func (l *Loop) Gather(write func()) { l.gathered = append(l.gathered, write) }
 
 // Closing runs the part of a link's Close that uses the loop. Links may be closed
 // in parallel, and this lets one in at a time.

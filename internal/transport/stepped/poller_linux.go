@@ -23,6 +23,43 @@ func newPoller() (*poller, error) {
 	return &poller{fd: fd, tasks: map[int]*Task{}}, nil
 }
 
+// add wakes task in each Poll that finds fd readable.
+func (p *poller) add(fd int, task *Task) error {
+	if err := unix.EpollCtl(p.fd, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(fd)}); err != nil {
+		return fmt.Errorf("cannot watch a socket: %w", err)
+	}
+	if p.tasks[fd] = task; len(p.tasks) > len(p.events) {
+		p.events = make([]unix.EpollEvent, 2*len(p.tasks))
+	}
+	return nil
+}
+
+// redirect changes the task of a descriptor, unless that has been removed.
+func (p *poller) redirect(fd int, task *Task) {
+	if p.tasks[fd] != nil {
+		p.tasks[fd] = task
+	}
+}
+
+// watchRoom says whether room to write wakes the task too.
+func (p *poller) watchRoom(fd int, wanted bool) {
+	event := unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(fd)}
+	if wanted {
+		event.Events |= unix.EPOLLOUT
+	}
+	_ = unix.EpollCtl(p.fd, unix.EPOLL_CTL_MOD, fd, &event) // fails only once removed
+}
+
+// remove reports whether fd was there to remove.
+func (p *poller) remove(fd int) bool {
+	if p.tasks[fd] == nil {
+		return false
+	}
+	delete(p.tasks, fd)
+	_ = unix.EpollCtl(p.fd, unix.EPOLL_CTL_DEL, fd, nil)
+	return true
+}
+
 func (p *poller) wakeReady() {
 	if len(p.tasks) == 0 {
 		return
@@ -43,7 +80,7 @@ func (p *poller) close() error {
 		return nil
 	}
 	for fd := range p.tasks {
-		_ = unix.Close(fd)
+		closeSocket(fd)
 	}
 	p.tasks = nil
 	return unix.Close(p.fd)

@@ -1,6 +1,7 @@
 package stepped
 
 import (
+	"cmp"
 	"container/heap"
 	"slices"
 	"time"
@@ -30,6 +31,24 @@ func (t *Task) Wake() {
 	if !t.isWoken && t.run != nil {
 		t.isWoken = true
 		t.loop.woken = append(t.loop.woken, t)
+	}
+}
+
+// RunLast makes the task run in the next TakeSent, to write output that it has gathered.
+// Such a task is never woken, and calls neither a robot nor RunLast.
+func (t *Task) RunLast() {
+	if !t.isWoken {
+		t.isWoken = true
+		t.loop.last = append(t.loop.last, t)
+	}
+}
+
+func runInOrder(tasks []*Task) {
+	slices.SortFunc(tasks, func(a, b *Task) int { return cmp.Compare(a.order, b.order) })
+	for _, task := range tasks {
+		if task.isWoken = false; task.run != nil {
+			task.run()
+		}
 	}
 }
 

@@ -22,8 +22,8 @@ var errReplaced = errors.New("the host went silent, and a new connection took th
 
 // session is one connection, from its arrival.
 type session struct {
-	socket net.Conn
 	conn   *outbox.Conn
+	socket net.Conn // nil on virtual time, as is input
 	input  *bufio.Reader
 
 	// Guarded by the port's mu.
@@ -88,13 +88,13 @@ func (p *Port) claim(s *session) bool {
 		return false
 	}
 	if p.owner != nil {
-		if time.Since(p.owner.heard) < p.timing.silence {
+		if p.now().Sub(p.owner.heard) < p.timing.silence {
 			return false
 		}
 		p.owner.replaced = true
 		p.evict()
 	}
-	p.owner, s.heard = s, time.Now()
+	p.owner, s.heard = s, p.now()
 	return true
 }
 
@@ -115,13 +115,17 @@ func (p *Port) relay(s *session) error {
 		if _, err := s.input.Peek(1); err != nil {
 			return err
 		}
-		p.mu.Lock()
-		s.heard = time.Now()
-		p.mu.Unlock()
 		data, _ := s.input.Peek(s.input.Buffered())
-		p.robot.Received(data)
+		p.deliver(s, data)
 		_, _ = s.input.Discard(len(data))
 	}
+}
+
+func (p *Port) deliver(s *session, data []byte) {
+	p.mu.Lock()
+	s.heard = p.now()
+	p.mu.Unlock()
+	p.robot.Received(data)
 }
 
 // release frees the port after s failed to read, and returns the cause for Down.

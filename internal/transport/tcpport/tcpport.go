@@ -27,13 +27,22 @@ type timing struct {
 	claimWait time.Duration
 }
 
+var defaultTiming = timing{settle: 50 * time.Millisecond, silence: time.Second, claimWait: 2 * time.Second}
+
+// driver serves a port's connections on one of the two clocks.
+type driver interface {
+	start()
+	close() error
+}
+
 // Port is a listening transport.Link.
 type Port struct {
-	listener net.Listener
-	server   *netaddr.Server // nil before Start
-	robot    transport.Robot
-	timing   timing
-	dropped  atomic.Uint64
+	addr    string
+	driver  driver
+	now     func() time.Time
+	robot   transport.Robot
+	timing  timing
+	dropped atomic.Uint64
 
 	sessionLock sync.Mutex              // held from a session's Up to its Down
 	active      atomic.Pointer[session] // where Send goes; changed under mu
@@ -49,19 +58,18 @@ func Listen(addr string) (*Port, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Port{
-		listener: listener,
-		timing:   timing{settle: 50 * time.Millisecond, silence: time.Second, claimWait: 2 * time.Second},
-	}, nil
+	p := &Port{addr: netaddr.Dialable(listener.Addr()), timing: defaultTiming, now: time.Now}
+	p.driver = &realDriver{port: p, listener: listener}
+	return p, nil
 }
 
 // Addr is the host:port that a host on this machine dials.
-func (p *Port) Addr() string { return netaddr.Dialable(p.listener.Addr()) }
+func (p *Port) Addr() string { return p.addr }
 
 // Start begins accepting hosts, including any that have already connected.
 func (p *Port) Start(robot transport.Robot) {
 	p.robot = robot
-	p.server = netaddr.Serve(p.listener, p.serve)
+	p.driver.start()
 }
 
 // Send queues a frame for the host, if there is one.
@@ -98,11 +106,22 @@ func (p *Port) Hangup() {
 func (p *Port) Dropped() uint64 { return p.dropped.Load() }
 
 // Close ends the session and frees the port.
-func (p *Port) Close() error {
-	if p.server == nil {
-		return p.listener.Close()
+func (p *Port) Close() error { return p.driver.close() }
+
+// realDriver serves each connection in a goroutine of its own.
+type realDriver struct {
+	port     *Port
+	listener net.Listener
+	server   *netaddr.Server // nil before start
+}
+
+func (d *realDriver) start() { d.server = netaddr.Serve(d.listener, d.port.serve) }
+
+func (d *realDriver) close() error {
+	if d.server == nil {
+		return d.listener.Close()
 	}
-	p.Hangup()
-	p.server.Close()
+	d.port.Hangup()
+	d.server.Close()
 	return nil
 }

@@ -153,7 +153,7 @@ func TestCloseBeforeStartClosesTheListener(t *testing.T) {
 	if err := port.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := port.listener.Accept(); !errors.Is(err, net.ErrClosed) {
+	if _, err := port.driver.(*realDriver).listener.Accept(); !errors.Is(err, net.ErrClosed) {
 		t.Errorf("Accept: %v", err)
 	}
 }

@@ -71,6 +71,16 @@ func (r *Run) Expect(want ...string) {
 	r.calls = nil
 }
 
+// Await is like Expect, for a peer on the real clock. It first steps until there are enough calls.
+func (r *Run) Await(want ...string) {
+	r.t.Helper()
+	transporttest.Await(r.t, "the calls", func() bool {
+		r.Step()
+		return len(r.calls) >= len(want)
+	})
+	r.Expect(want...)
+}
+
 // Robot logs its calls in a Run, and sends transporttest.Hello from inside Up.
 type Robot struct {
 	transport.Link
