@@ -217,7 +217,7 @@ func (r *Run) Play() (outcome report.Outcome, err error) {
 		r.closePrograms()
 	}
 	if err != nil {
-		return outcome, err
+		return report.Outcome{}, err
 	}
 	// A real board's skip comes from what it is, and not from when it answered.
 	if r.isLive() || outcome.Status != scenario.Skipped {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -27,7 +28,7 @@ import (
 )
 
 // supervised returns the options of a run of isaac.yaml on the virtual clock, against beHost.
-func supervised(t *testing.T, text string, openEnded bool, quirks ...string) (run.Options, testrun.Loaded) {
+func supervised(t testing.TB, text string, openEnded bool, quirks ...string) (run.Options, testrun.Loaded) {
 	t.Helper()
 	if err := run.CheckVirtual(fleet.Transports{}, peripherals.Options{}); err != nil {
 		t.Skip(err)
@@ -39,7 +40,7 @@ func supervised(t *testing.T, text string, openEnded bool, quirks ...string) (ru
 	return run.Options{Scenario: loaded.Scenario, Plan: loaded.Plan(1), Commands: run.Commands{Host: command}, Transports: loaded.Transports}, loaded
 }
 
-func start(t *testing.T, options run.Options) *run.Run {
+func start(t testing.TB, options run.Options) *run.Run {
 	t.Helper()
 	r := transporttest.Must(run.New(options))(t)
 	t.Cleanup(func() { _ = r.Close() })
@@ -68,7 +69,7 @@ func TestHostStepsAndProgramsKeepToTheVirtualClock(t *testing.T) {
 		"exec":  {"", `[{exec: [sleep, "20"]}, {expect: time >= 20 and time < 20.1}]`, "ok "},
 		"limit": {"", `[{exec: [sleep, "600"], within: 5s}]`, "still running after 5s"},
 		"exit":  {"exit", `[{wait: 1min}]`, "at         2.000 s"},
-		"eager": {"eager", `[{wait: 400ms}, {expect: {frame: PONG, count: ">= 100", for: 100ms}}]`, "ok "},
+		"eager": {"eager", `[{wait: 260ms}, {expect: {frame: PONG, count: ">= 20", for: 20ms}}]`, "ok "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, shown := playBatch(t, "steps: "+c.steps, c.quirk); !strings.Contains(shown, c.want) {
@@ -89,11 +90,11 @@ func TestALongBurstFailsARunUnlessAThresholdJudgesIt(t *testing.T) {
 }
 
 func TestAFailureIsPlayedAgainAndCompared(t *testing.T) {
-	const script = "steps: [{wait: 1s}, {expect: left.command == %s}]"
-	if outcome, shown := playBatch(t, strings.Replace(script, "%s", "1", 1)); outcome.Status != scenario.Failed || !outcome.Rerun.Repeatable {
+	expecting := func(power string) string { return "steps: [{wait: 1s}, {expect: left.command == " + power + "}]" }
+	if outcome, shown := playBatch(t, expecting("1")); outcome.Status != scenario.Failed || !outcome.Rerun.Repeatable {
 		t.Error(shown)
 	}
-	outcome, shown := playBatch(t, strings.Replace(script, "%s", "500", 1), "weak-once", filepath.Join(t.TempDir(), "mark"))
+	outcome, shown := playBatch(t, expecting("500"), "weak-once", filepath.Join(t.TempDir(), "mark"))
 	if d := outcome.Rerun.Difference; outcome.Status != scenario.Flaky || d == nil || !strings.Contains(d.First, "400") || !strings.Contains(d.Second, "500") {
 		t.Error(shown)
 	}
@@ -219,5 +220,16 @@ func TestWhatCannotBeTrueOnTheVirtualClockIsRefused(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), cause) || !strings.HasSuffix(err.Error(), "use --clock real") {
 			t.Errorf("%s: %v", cause, err)
 		}
+	}
+}
+
+// BenchmarkSupervisedCycle is one 20 ms cycle of a robot and its host, while a step watches closely.
+func BenchmarkSupervisedCycle(b *testing.B) {
+	options, _ := supervised(b, fmt.Sprintf("steps: [{expect: {that: usb.acknowledged, for: %v}}]", time.Duration(b.N)*20*time.Millisecond), false)
+	r := start(b, options)
+	b.ReportAllocs()
+	b.ResetTimer()
+	if outcome := transporttest.Must(r.Play())(b); outcome.Status != scenario.Passed {
+		b.Error(outcome.Failure)
 	}
 }

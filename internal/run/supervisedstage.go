@@ -22,10 +22,9 @@ const (
 	// going. Time must move, or a loop of such steps would never end.
 	reactionTime = time.Millisecond
 	// A host that answers every answer would hold the clock still for ever. After
-	// maxRounds exchanges at one instant, it gets backlogRounds in each backlogTime until it rests.
-	maxRounds     = 200
-	backlogRounds = 4
-	backlogTime   = time.Millisecond
+	// maxRounds exchanges at one instant, it gets one in each backlogTime until it rests.
+	maxRounds   = 200
+	backlogTime = time.Millisecond
 	// writeStride is the most that recordings and speaker files keep unwritten.
 	writeStride = 10 * time.Second
 )
@@ -189,7 +188,7 @@ func (s *supervisedStage) settle() (stirred bool) {
 	runs := stirred || s.tree.NextDue() <= s.now || s.tree.IsPaced() || s.steered && s.isTimeToLook()
 	rounds := maxRounds
 	if s.isBacklogged {
-		rounds, s.due, s.isBacklogged = backlogRounds, s.now, false
+		rounds, s.due, s.isBacklogged = 1, s.now, false
 	}
 	for ; s.err == nil && (runs || s.due <= s.now); rounds-- {
 		if runs && !s.runPrograms() {
