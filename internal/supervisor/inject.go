@@ -37,7 +37,7 @@ func (th *thread) injectAfterCall(number int, args ...uint64) int64 {
 // runOneCall runs the thread to the end of its next call. It reports false if the thread is killed first.
 func (th *thread) runOneCall() bool {
 	for callStops := 0; callStops < 2; {
-		_ = ptrace(unix.PTRACE_SYSCALL, th.tid, 0, 0)
+		_ = ptrace(unix.PTRACE_SYSCALL, th.tid, 0)
 		tid, status := nextStop(th.tid, 0)
 		switch {
 		case tid == 0:

@@ -104,7 +104,7 @@ func seize(pid int) error {
 	const signalSetBytes = 8
 	nextStop(pid, 0)
 	ptraceWith(unix.PTRACE_SETSIGMASK, pid, signalSetBytes, new(uint64))
-	if err := ptrace(unix.PTRACE_DETACH, pid, 0, uintptr(unix.SIGSTOP)); err != nil {
+	if err := ptrace(unix.PTRACE_DETACH, pid, uintptr(unix.SIGSTOP)); err != nil {
 		return err
 	}
 	for {
@@ -112,7 +112,7 @@ func seize(pid int) error {
 			break
 		}
 	}
-	if err := cmp.Or(ptrace(unix.PTRACE_SEIZE, pid, 0, traceOptions), unix.Kill(pid, unix.SIGCONT)); err != nil {
+	if err := cmp.Or(ptrace(unix.PTRACE_SEIZE, pid, traceOptions), unix.Kill(pid, unix.SIGCONT)); err != nil {
 		return err
 	}
 	for {
@@ -122,7 +122,7 @@ func seize(pid int) error {
 		case eventOf(status) == 0 && status.StopSignal() == unix.SIGCONT:
 			return nil
 		}
-		_ = ptrace(unix.PTRACE_CONT, pid, 0, 0)
+		_ = ptrace(unix.PTRACE_CONT, pid, 0)
 	}
 }
 

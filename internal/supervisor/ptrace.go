@@ -21,8 +21,8 @@ const callStop = unix.SIGTRAP | 0x80
 
 // ptrace makes a request. One to a thread at a stop fails only if the thread has
 // been killed, which its next stop shows, so most callers ignore the error.
-func ptrace(request, tid int, address, data uintptr) error {
-	if _, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(request), uintptr(tid), address, data, 0, 0); errno != 0 {
+func ptrace(request, tid int, data uintptr) error {
+	if _, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(request), uintptr(tid), 0, data, 0, 0); errno != 0 {
 		return errno
 	}
 	return nil

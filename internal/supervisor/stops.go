@@ -3,6 +3,7 @@
 package supervisor
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -46,7 +47,7 @@ func (th *thread) handle(status unix.WaitStatus) {
 		th.receive(signal)
 	case event == unix.PTRACE_EVENT_STOP && signal != unix.SIGTRAP:
 		th.state, th.tree.stirred = suspended, true // its parent may be waiting for this
-		_ = ptrace(unix.PTRACE_LISTEN, th.tid, 0, 0)
+		_ = ptrace(unix.PTRACE_LISTEN, th.tid, 0)
 	case event == unix.PTRACE_EVENT_STOP: // it is new, continued or interrupted
 		th.goOn()
 	case event == unix.PTRACE_EVENT_EXIT:
@@ -79,12 +80,12 @@ func (th *thread) resume() {
 	if !th.wait.watched && th.atExit == nil && !th.isStepping() {
 		request, th.inCall = unix.PTRACE_CONT, false
 	}
-	_ = ptrace(request, th.tid, 0, uintptr(th.signal))
+	_ = ptrace(request, th.tid, uintptr(th.signal))
 	th.changed, th.signal = false, 0
 }
 
 // interrupt makes a thread that is not at a stop come to one.
-func (th *thread) interrupt() { _ = ptrace(unix.PTRACE_INTERRUPT, th.tid, 0, 0) }
+func (th *thread) interrupt() { _ = ptrace(unix.PTRACE_INTERRUPT, th.tid, 0) }
 
 func (th *thread) loadRegisters() (size uintptr) {
 	return transferRegisters(unix.PTRACE_GETREGSET, th.tid, generalRegisters, &th.registers)
@@ -197,7 +198,7 @@ func (th *thread) spawn(isVfork bool) {
 	if tid == 0 { // the thread has been killed meanwhile
 		return
 	}
-	if unix.Tgkill(p.pid, tid, 0) == unix.ESRCH { //nolint:errorlint // it is a bare Errno
+	if errors.Is(unix.Tgkill(p.pid, tid, 0), unix.ESRCH) {
 		p = t.newProcess(tid, p.program)
 	}
 	child := t.addThread(p, tid)
@@ -246,7 +247,7 @@ func (th *thread) exit() {
 	th.state, th.deadline, th.wait, th.atExit, th.changed = dying, Never, wait{}, nil, false
 	th.tree.stir()
 	th.process.releaseParent()
-	_ = ptrace(unix.PTRACE_CONT, th.tid, 0, 0)
+	_ = ptrace(unix.PTRACE_CONT, th.tid, 0)
 }
 
 // reaped forgets a thread that has ended. A process's first thread is always its last to be reaped.

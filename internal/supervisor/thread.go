@@ -4,6 +4,7 @@ package supervisor
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -88,7 +89,7 @@ func (t *Tree) openMemory(p *process) {
 	var err error
 	if p.memory, err = unix.Open(fmt.Sprintf("/proc/%d/mem", p.pid), unix.O_RDWR|unix.O_CLOEXEC, 0); os.IsPermission(err) {
 		t.fail(UnsupportedError{p.name() + " runs as another user, or forbids being traced"})
-	} else if err == unix.EMFILE { //nolint:errorlint // it is a bare Errno
+	} else if errors.Is(err, unix.EMFILE) {
 		t.fail(errOutOfFiles)
 	}
 }
@@ -110,7 +111,7 @@ func (t *Tree) addThread(p *process, tid int) *thread {
 
 func (th *thread) openStat() {
 	var err error
-	if th.stat, err = unix.Open(th.procPath("stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0); err == unix.EMFILE { //nolint:errorlint // it is a bare Errno
+	if th.stat, err = unix.Open(th.procPath("stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0); errors.Is(err, unix.EMFILE) {
 		th.tree.fail(errOutOfFiles)
 	}
 }

@@ -102,11 +102,11 @@ func (t *Tree) Close() {
 	t.kill(func(*process) bool { return true })
 	for tid := range t.early { // their parents died as they made them
 		_ = unix.Kill(tid, unix.SIGKILL)
-		_ = ptrace(unix.PTRACE_CONT, tid, 0, 0)
+		_ = ptrace(unix.PTRACE_CONT, tid, 0)
 	}
 	for tid, _ := nextStop(-1, 0); tid != 0; tid, _ = nextStop(-1, 0) {
 		_ = unix.Kill(tid, unix.SIGKILL)
-		_ = ptrace(unix.PTRACE_CONT, tid, 0, 0)
+		_ = ptrace(unix.PTRACE_CONT, tid, 0)
 	}
 	for _, program := range t.programs {
 		program.closeOutput()
