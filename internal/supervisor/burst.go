@@ -4,6 +4,7 @@ package supervisor
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,14 +14,19 @@ import (
 const (
 	// meterResolution is how much real time a thread's turns may add up to before its CPU time is read.
 	meterResolution = time.Millisecond
-	// senderInterval is the longest that a thread which sends on a timer goes between two sends.
+	// A thread counts as sending on a timer if its timeouts are at most senderInterval
+	// apart, and one has led to output within senderMemory.
 	senderInterval = 450 * time.Millisecond
+	senderMemory   = 2 * time.Second
 
 	longAgo = -time.Hour
 )
 
-// meter holds the burst so far.
-type meter struct{ burst Burst }
+// meter holds the burst so far, and what has set the programs going at this instant.
+type meter struct {
+	burst  Burst
+	causes int // timeouts, timers and threads that were woken from outside
+}
 
 // work is a thread's use of the processor.
 type work struct {
@@ -31,8 +37,8 @@ type work struct {
 	// These are on virtual time.
 	ranAt      time.Duration
 	timedOutAt time.Duration
-	sentAt     time.Duration // when its own timeout last led to output
-	neededAt   time.Duration // when it last ran before output
+	sentAt     time.Duration // when its timeout, and nothing else, last led to output
+	neededAt   time.Duration // when it last ran between any such timeout and its output
 }
 
 func newWork(now time.Duration) work {
@@ -48,11 +54,24 @@ func (w *work) close() {
 
 // Heard says that the output which matters to the caller has come at the present time.
 func (t *Tree) Heard() {
+	timedOut := func(th *thread) bool { return th.work.timedOutAt == t.Now() }
+	if t.meter.causes != 1 || !slices.ContainsFunc(t.threads, timedOut) {
+		return
+	}
 	for _, th := range t.threads {
 		if w := &th.work; w.ranAt == t.Now() {
-			if w.neededAt = t.Now(); w.timedOutAt == t.Now() {
+			if w.neededAt = t.Now(); timedOut(th) {
 				w.sentAt = t.Now()
 			}
+		}
+	}
+}
+
+// countWoken counts as causes the threads that are ready as Settle begins, other than by a timeout.
+func (t *Tree) countWoken() {
+	for _, th := range t.threads {
+		if th.state == ready && th.work.timedOutAt != t.Now() {
+			t.meter.causes++
 		}
 	}
 }
@@ -87,14 +106,12 @@ func (th *thread) measureWork() {
 // worksAside reports whether output would go on while this thread computes. That is so if another
 // thread has lately sent some at its own timeout, without this one, and is due to do so again.
 func (th *thread) worksAside() bool {
-	for _, other := range th.tree.threads {
-		sentAt := other.work.sentAt
-		isDue := other.deadline <= sentAt+senderInterval || other.state == ready && other.work.timedOutAt == th.tree.Now()
-		if other != th && isDue && th.tree.Now() <= sentAt+senderInterval && th.work.neededAt < sentAt {
-			return true
-		}
-	}
-	return false
+	now := th.tree.Now()
+	return slices.ContainsFunc(th.tree.threads, func(sender *thread) bool {
+		w := &sender.work
+		isDue := sender.deadline <= w.timedOutAt+senderInterval || sender.state == ready && w.timedOutAt == now
+		return sender != th && isDue && now <= w.sentAt+senderMemory && th.work.neededAt < w.sentAt
+	})
 }
 
 // cpuTime returns all the CPU time that the thread has used, or 0 if it has ended.

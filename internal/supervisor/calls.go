@@ -28,8 +28,8 @@ func init() {
 		th.resume()
 	})
 	traps = map[int]trap{
-		unix.SYS_CLOCK_GETTIME: always((*thread).clockGettime),
-		unix.SYS_GETTIMEOFDAY:  always((*thread).gettimeofday),
+		unix.SYS_CLOCK_GETTIME: charged((*thread).clockGettime),
+		unix.SYS_GETTIMEOFDAY:  charged((*thread).gettimeofday),
 
 		unix.SYS_NANOSLEEP:       always((*thread).nanosleep),
 		unix.SYS_CLOCK_NANOSLEEP: always((*thread).clockNanosleep),
@@ -62,8 +62,8 @@ func init() {
 		unix.SYS_RT_TGSIGQUEUEINFO: signals,
 		unix.SYS_PIDFD_SEND_SIGNAL: signals,
 
-		unix.SYS_GETRANDOM: always((*thread).getrandom),
-		unix.SYS_OPENAT:    always(func(th *thread) { th.open(1) }),
+		unix.SYS_GETRANDOM: charged((*thread).getrandom),
+		unix.SYS_OPENAT:    charged((*thread).open),
 
 		unix.SYS_IOCTL:      {(*thread).setTerminal, argIn(1, terminalSetters...)},
 		unix.SYS_SETSOCKOPT: always((*thread).setsockopt),
@@ -98,7 +98,7 @@ func (th *thread) enterTrapped() {
 		th.state, th.deferred = ready, true
 	case known:
 		trap.handle(th)
-	default: // the program has a filter of its own
-		th.resume()
+	default: // it is a habit
+		th.then(ignoreResult)
 	}
 }

@@ -16,7 +16,8 @@ import (
 // kernel, and which sanitizers leave free. Each part is a multiple of any page size.
 const (
 	dataAddress    = 0x7000_0000
-	scratchAddress = dataAddress + 4096
+	pathAddress    = dataAddress + 2048 // for the arguments of a replaced call
+	scratchAddress = dataAddress + 4096 // for those of injected calls
 	partBytes      = 64 << 10
 	codeAddress    = dataAddress + partBytes
 )
@@ -128,14 +129,12 @@ func (th *thread) clockGettime() {
 	}
 	if id >= clockCount {
 		th.answer(failure(unix.EINVAL))
-	} else if th.mayReadClock() {
+	} else {
 		th.answerIf(th.call.args[1] != 0 && store(th.process, th.call.args[1], th.tree.clock.data.readings[id]))
 	}
 }
 
 func (th *thread) gettimeofday() {
-	if th.mayReadClock() {
-		const utc = uint64(0) // as a struct timezone
-		th.answerIf(store(th.process, th.call.args[0], th.tree.clock.data.timeOfDay) && store(th.process, th.call.args[1], utc))
-	}
+	const utc = uint64(0) // as a struct timezone
+	th.answerIf(store(th.process, th.call.args[0], th.tree.clock.data.timeOfDay) && store(th.process, th.call.args[1], utc))
 }

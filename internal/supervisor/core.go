@@ -15,6 +15,9 @@ import (
 type core struct {
 	number  int
 	allowed unix.CPUSet // to this thread, before it was pinned
+
+	suspicion int // that another program keeps the core busy
+	napsLeft  int
 }
 
 // treesOn counts the trees of this process on each core.
@@ -41,27 +44,43 @@ func claimCore() core {
 	var only unix.CPUSet
 	only.Set(c.number)
 	_ = unix.SchedSetaffinity(0, &only)
+	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, 1, 0, 0, 0)
 	return c
 }
 
 func (c *core) release() {
 	_ = unix.SchedSetaffinity(0, &c.allowed)
+	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, 0, 0, 0, 0)
 	treesOn.Lock()
 	defer treesOn.Unlock()
 	treesOn.count[c.number]--
 }
 
-// yield lets the tree's threads have the core.
+// yield lets the tree's threads have the core. The kernel answers a yield by giving any busy
+// neighbour a whole time slice. While that keeps happening, short sleeps are faster.
 func (c *core) yield() {
+	const (
+		slowYield = 400 * time.Microsecond
+		// Each slow yield adds this to the suspicion, and each quick one takes 1 away.
+		suspicionOfSlowYield = 30
+		certainty            = 100
+		napsBeforeRetry      = 4000
+	)
+	if c.napsLeft > 0 {
+		c.napsLeft--
+		nap(napTime)
+		return
+	}
+	began := time.Now()
 	_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
-}
-
-// idleAfter sleeps for a moment if a wait has already been long, as for a disk.
-func (c *core) idleAfter(waited time.Duration) {
-	if waited > time.Millisecond {
-		nap(min(waited/16, time.Millisecond))
+	if time.Since(began) < slowYield {
+		c.suspicion = max(0, c.suspicion-1)
+	} else if c.suspicion += suspicionOfSlowYield; c.suspicion >= certainty {
+		c.suspicion, c.napsLeft = certainty-2*suspicionOfSlowYield, napsBeforeRetry
 	}
 }
+
+const napTime = 15 * time.Microsecond
 
 // nap sleeps without giving up the thread, which time.Sleep would hand to another and back.
 func nap(length time.Duration) {

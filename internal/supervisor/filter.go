@@ -26,8 +26,11 @@ const (
 	argsOffset   = 16
 )
 
-// filter returns the seccomp program that traps the calls in traps, and lets all others pass.
-var filter = sync.OnceValue(func() (code []byte) {
+// firstFilter is the one that every program gets.
+var firstFilter = sync.OnceValue(func() []byte { return compileFilter(traps) })
+
+// compileFilter returns the seccomp program that traps some calls, and lets all others pass.
+func compileFilter(traps map[int]trap) (code []byte) {
 	emit := func(opcode uint16, operand uint32, skipIfTrue, skipIfFalse int) {
 		code = append(code, bytesOf(&unix.SockFilter{Code: opcode, K: operand, Jt: uint8(skipIfTrue), Jf: uint8(skipIfFalse)})...)
 	}
@@ -58,16 +61,21 @@ var filter = sync.OnceValue(func() (code []byte) {
 	}
 	emit(finish, unix.SECCOMP_RET_ALLOW, 0, 0)
 	return code
-})
+}
 
-// installFilter gives the filter to a new program, from which all that it starts inherit it.
-func (th *thread) installFilter(instruction uint64) error {
+// addFilter gives the thread one more filter, which all that it starts inherit.
+func (th *thread) addFilter(instruction uint64, code []byte) (result int64) {
 	const headerBytes = 16
-	header := [2]uint64{uint64(len(filter()) / unix.SizeofSockFilter), scratchAddress + headerBytes} // a struct sock_fprog
-	th.inject(instruction, unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
-	address := th.scratch(append(bytesOf(&header), filter()...))
+	header := [2]uint64{uint64(len(code) / unix.SizeofSockFilter), scratchAddress + headerBytes} // a struct sock_fprog
+	address := th.scratch(append(bytesOf(&header), code...))
 	// Without the flag, older kernels take a filter as a request to run more slowly and safely.
-	if result := th.inject(instruction, unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, address); result != 0 {
+	return th.inject(instruction, unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, address)
+}
+
+// addFirstFilter is for a program that Start has loaded.
+func (th *thread) addFirstFilter(instruction uint64) error {
+	th.inject(instruction, unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
+	if result := th.addFilter(instruction, firstFilter()); result != 0 {
 		return UnsupportedError{"this machine does not allow seccomp filters (" + unix.Errno(-result).Error() + ")"}
 	}
 	return nil

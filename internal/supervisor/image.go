@@ -4,7 +4,6 @@ package supervisor
 
 import (
 	"fmt"
-	"os"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -79,16 +78,4 @@ func (th *thread) mapClock(instruction uint64) uint64 {
 		th.tree.fail(UnsupportedError{fmt.Sprintf("%s needs the address %#x, where the virtual clock goes", th.process.name(), dataAddress)})
 	}
 	return 0
-}
-
-// currentFolder is AT_FDCWD as an argument.
-const currentFolder = ^uint64(-unix.AT_FDCWD - 1)
-
-// ownFile returns the path by which a program opens one of our descriptors.
-func ownFile(fd int) string { return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), fd) }
-
-// openInstead has the thread open one of our descriptors in place of its own call.
-func (th *thread) openInstead(fd int, flags uint64) {
-	th.replaceCall(unix.SYS_OPENAT, currentFolder, th.scratch(cString(ownFile(fd))), flags&(unix.O_NONBLOCK|unix.O_CLOEXEC))
-	th.atExit = func(int64) { th.restoreCall(&th.call) }
 }

@@ -38,12 +38,8 @@ func (th *thread) injectAfterCall(number int, args ...uint64) int64 {
 func (th *thread) runOneCall() bool {
 	for callStops := 0; callStops < 2; {
 		_ = ptrace(unix.PTRACE_SYSCALL, th.tid, 0)
-		tid, status := nextStop(th.tid, 0)
-		switch {
-		case tid == 0:
-			return false
-		case !status.Stopped() || eventOf(status) == unix.PTRACE_EVENT_EXIT:
-			th.handle(status)
+		switch status, stopped := th.awaitStop(); {
+		case !stopped:
 			return false
 		case status.StopSignal() == callStop:
 			callStops++
@@ -57,7 +53,7 @@ func (th *thread) runOneCall() bool {
 	return true
 }
 
-// scratch copies data to where injected and replaced calls can point, and returns its address.
+// scratch copies data to where injected calls can point, and returns its address.
 func (th *thread) scratch(data []byte) uint64 {
 	th.process.write(scratchAddress, data)
 	return scratchAddress

@@ -32,7 +32,9 @@ const (
 type network struct {
 	ports   []uint16 // served on this machine, by the tree or by its caller
 	paths   []string
-	outside map[fileID]outsideSocket
+	outside map[fileID]outsideFile
+	// fifoEnds has, for each FIFO, a bit for each end that a program has opened.
+	fifoEnds map[fileID]uint8
 	// callerPeer is what the caller waits on, if it is valid.
 	callerPeer netip.AddrPort
 
@@ -45,7 +47,7 @@ type network struct {
 	overslept time.Duration
 }
 
-type outsideSocket struct {
+type outsideFile struct {
 	peer address
 	// holder had it as the descriptor fd when it was last seen.
 	holder *thread
@@ -95,13 +97,6 @@ var ownAddresses = sync.OnceValue(func() (all []netip.Addr) {
 	return all
 })
 
-func (n *network) addOutside(id fileID, socket outsideSocket) {
-	if n.outside == nil {
-		n.outside = map[fileID]outsideSocket{}
-	}
-	n.outside[id] = socket
-}
-
 // review forgets the sockets that have been closed, and finds out whether any other is waited on.
 func (n *network) review(t *Tree) {
 	n.waitingOn = ""
@@ -129,7 +124,7 @@ func (n *network) review(t *Tree) {
 }
 
 // relocate finds a descriptor for the socket, and reports false if no program has one.
-func (s *outsideSocket) relocate(t *Tree, id fileID) bool {
+func (s *outsideFile) relocate(t *Tree, id fileID) bool {
 	if found, _ := s.holder.file(s.fd); found == id {
 		return true
 	}

@@ -3,6 +3,7 @@
 package supervisor
 
 import (
+	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -30,3 +31,13 @@ func (p pipe) read(buffer []byte) (data []byte, ended bool) {
 func (p pipe) close() {
 	_, _ = unix.Close(p.reader), unix.Close(p.writer)
 }
+
+// pipeDevice returns the device number that all pipes without a name have.
+var pipeDevice = sync.OnceValue(func() uint64 {
+	var stat unix.Stat_t
+	if p, err := newPipe(); err == nil {
+		_ = unix.Fstat(p.reader, &stat)
+		p.close()
+	}
+	return stat.Dev
+})

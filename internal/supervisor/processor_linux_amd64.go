@@ -83,9 +83,9 @@ func olderTraps() map[int]trap {
 		unix.SYS_POLL:       timedWait(timeout{arg: 2, form: milliseconds}),
 		unix.SYS_EPOLL_WAIT: timedWait(timeout{arg: 3, form: milliseconds}),
 		unix.SYS_SELECT:     timedWait(timeout{arg: 4, form: timeval, countsDown: true, clearsSets: true}),
-		unix.SYS_OPEN:       {handle: func(th *thread) { th.open(0) }},
+		unix.SYS_OPEN:       charged((*thread).open),
 		unix.SYS_ALARM:      {handle: (*thread).alarm},
-		unix.SYS_TIME:       {handle: (*thread).time},
+		unix.SYS_TIME:       charged((*thread).time),
 	}
 }
 
@@ -100,8 +100,7 @@ func (th *thread) alarm() {
 }
 
 func (th *thread) time() {
-	if seconds := th.tree.clock.data.timeOfDay.Sec; th.mayReadClock() {
-		store(th.process, th.call.args[0], seconds)
-		th.answer(seconds)
-	}
+	seconds := th.tree.clock.data.timeOfDay.Sec
+	store(th.process, th.call.args[0], seconds)
+	th.answer(seconds)
 }

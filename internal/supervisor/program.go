@@ -50,7 +50,7 @@ func (t *Tree) Start(command Command) (*Program, error) {
 	th.state = ready
 	if instruction := th.prepareImage(); t.err == nil {
 		th.trapCounter(instruction)
-		t.fail(th.installFilter(instruction))
+		t.fail(th.addFirstFilter(instruction))
 	}
 	return program, t.err
 }

@@ -3,7 +3,6 @@
 package supervisor
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/rand/v2"
 
@@ -45,24 +44,6 @@ func (th *thread) getrandom() {
 	} else {
 		th.answer(failure(unix.EFAULT))
 	}
-}
-
-// open leads a program that opens the random device to ours. pathArg is followed by the flags.
-func (th *thread) open(pathArg int) {
-	const longest = len("/dev/urandom") + 1
-	r, flags := &th.tree.random, th.call.args[pathArg+1]
-	path := th.process.readPath(th.call.args[pathArg], longest)
-	if (path == "/dev/urandom" || path == "/dev/random") && flags&unix.O_ACCMODE == unix.O_RDONLY && r.openDevice() {
-		th.openInstead(r.device.reader, flags)
-	}
-	th.resume()
-}
-
-// readPath reads a C string, cut to limit bytes.
-func (p *process) readPath(address uint64, limit int) string {
-	buffer := make([]byte, limit)
-	path, _, _ := bytes.Cut(buffer[:readAt(p.memory, buffer, address)], []byte{0})
-	return string(path)
 }
 
 func (r *random) openDevice() bool {

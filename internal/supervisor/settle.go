@@ -21,16 +21,21 @@ func (t *Tree) Settle() error {
 		t.stirredAt = began
 		t.stir()
 	}
-	var seenBlocked *thread
+	// A wait is usually over by now, and then its thread need not be looked at first.
+	if !t.fireNext() {
+		t.collect(unix.WNOHANG)
+	}
+	t.awaitRest(nil)
+	t.countWoken()
 	for firstTurn := t.turns; t.err == nil; {
-		t.awaitRest(seenBlocked)
-		seenBlocked = nil
+		var seenBlocked *thread
 		if th := t.nextReady(); th != nil {
 			seenBlocked = t.giveTurn(th)
 			t.checkStopped()
 		} else if !t.fireNext() && (t.turns == firstTurn || !t.servePipes()) {
 			break
 		}
+		t.awaitRest(seenBlocked)
 	}
 	t.network.review(t)
 	return t.err
@@ -75,12 +80,12 @@ func (t *Tree) fireNext() bool {
 			t.nextDue, firstThread = th.deadline, th
 		}
 	}
-	switch {
-	case t.nextDue > t.Now():
+	if t.nextDue > t.Now() {
 		return false
-	case firstThread != nil:
+	}
+	if t.meter.causes++; firstThread != nil {
 		firstThread.expire()
-	default:
+	} else {
 		firstTimer.expire(t.Now())
 	}
 	return true
@@ -126,18 +131,18 @@ func (t *Tree) giveTurn(th *thread) *thread {
 
 // lookAtRunner finds out why the running thread has not stopped yet.
 func (t *Tree) lookAtRunner(th *thread, watch *watchdog) {
-	switch asleep := th.kernelState() == 'S'; {
-	case asleep && th.wait.watched:
+	switch state := th.kernelState(); {
+	case state == 'S' && th.wait.watched:
 		th.fallAsleep()
-	case !asleep || !th.catchWait():
-		watch.check(th)
+	case state != 'S' || !th.catchWait():
+		watch.check(th, state)
 	}
 }
 
 // awaitRest returns once no thread is on its way anywhere: each is at a stop of ours, or
 // asleep in a wait. seenBlocked, if not nil, need not be looked at again.
 func (t *Tree) awaitRest(seenBlocked *thread) {
-	for began := (time.Time{}); t.err == nil; seenBlocked = nil {
+	for stalled := (stall{}); t.err == nil; seenBlocked = nil {
 		restless := t.findRestless(seenBlocked)
 		switch {
 		case restless == nil:
@@ -150,7 +155,7 @@ func (t *Tree) awaitRest(seenBlocked *thread) {
 			t.collect(0)
 		case !t.collect(unix.WNOHANG):
 			if t.core.yield(); !t.collect(unix.WNOHANG) {
-				began = restless.checkStall(began)
+				stalled.note(restless)
 			}
 		}
 	}

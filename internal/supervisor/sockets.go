@@ -104,7 +104,7 @@ func (th *thread) notePeer(addressArg int) {
 	args := &th.call.args
 	if a, ok := th.loadAddress(args[addressArg], args[addressArg+1]); ok && !th.tree.network.serves(a) {
 		id, _ := th.file(args[0])
-		th.tree.network.addOutside(id, outsideSocket{a, th, args[0]})
+		th.tree.network.outside[id] = outsideFile{a, th, args[0]}
 	}
 	th.resume()
 }

@@ -3,7 +3,6 @@
 package supervisor
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -20,25 +19,16 @@ const (
 	leastAllowance = 32
 
 	turnCost        = 1
-	trappedReadCost = 5   // a reading of the clock through a system call
+	trappedCallCost = 3   // opening a file, or asking the kernel for the time or for random bytes
 	emptyCallCost   = 25  // a yield, or a poll that found nothing
 	spawnCost       = 250 // a new thread or process
 
-	// stepsAfterCatch is for how many calls a thread is stepped after it has blocked in an
-	// untrapped one. It is likely to do so again, and a step costs less than a catch.
-	stepsAfterCatch = 2
 	// A thread that runs for probeInterval without reading the clock is stepped for probeSteps
 	// calls. If idleStepsOfPoller in a row find nothing, it is taken to be polling.
 	probeInterval     = 20 * time.Millisecond
 	probeSteps        = 64
 	idleStepsOfPoller = 32
-
-	// longestStall is the real time for which a thread may stay in the kernel without waiting.
-	longestStall = time.Minute
 )
-
-// longestTurn is the CPU time after which a thread is taken to be in an endless loop. Tests shorten it.
-var longestTurn = 10 * time.Second
 
 // spin is what is known about a thread that may never block.
 type spin struct {
@@ -94,15 +84,17 @@ func (th *thread) spendThenGoOn(cost int64) {
 	}
 }
 
-// mayReadClock charges for a trapped reading. If the allowance is spent, it
-// holds the thread and reports false; the call is then handled afresh.
-func (th *thread) mayReadClock() bool {
-	if th.spend(trappedReadCost) {
-		return true
-	}
-	th.deferred = true
-	th.endTurn()
-	return false
+// charged returns the trap for a call that never ends a turn by itself. If the
+// allowance is spent, the thread is held first.
+func charged(handle func(*thread)) trap {
+	return trap{handle: func(th *thread) {
+		if th.spend(trappedCallCost) {
+			handle(th)
+		} else {
+			th.deferred = true
+			th.endTurn()
+		}
+	}}
 }
 
 func (th *thread) yield() {
@@ -116,19 +108,23 @@ func (th *thread) isStepping() bool {
 	return th.spin.stepsLeft > 0 || th.spin.polls || len(th.tree.network.outside) > 0
 }
 
+// probe has a running thread stop at its next calls, to see whether it is polling.
+func (th *thread) probe() {
+	if !th.inCall {
+		th.spin.stepsLeft = probeSteps
+		th.interrupt()
+	}
+}
+
 func (th *thread) enterStepped() {
 	th.spin.stepsLeft = max(th.spin.stepsLeft-1, 0)
-	th.then(func(int64) {})
+	th.then(ignoreResult)
 }
 
 // noteStep looks at the call that has just ended, and reports whether the thread must be held.
 func (th *thread) noteStep() bool {
 	s := &th.spin
-	if th.state != running || !th.isStepping() {
-		s.idleSteps = 0
-		return false
-	}
-	if !foundNothing(th.call.number, int64(*th.registers.result())) {
+	if th.state != running || !th.isStepping() || !foundNothing(&th.call, int64(*th.registers.result())) {
 		s.idleSteps = 0
 		return false
 	}
@@ -144,64 +140,11 @@ func (th *thread) noteStep() bool {
 }
 
 // foundNothing reports whether a call looked for input, and may have come back without any.
-func foundNothing(number int, result int64) bool {
+func foundNothing(c *call, result int64) bool {
 	if result == failure(unix.EAGAIN) {
 		return true
 	}
-	_, polls := pollCalls[number]
-	return result == 0 && (polls || number == unix.SYS_IOCTL || number == unix.SYS_WAIT4 || number == unix.SYS_WAITID || slices.Contains(readCalls, number))
-}
-
-// watchdog follows one turn on real time.
-type watchdog struct {
-	began, checked time.Time
-	readingsLeft   int64         // when it last checked
-	cpu            time.Duration // the thread's, when it first checked; 0 before that
-}
-
-func newWatchdog(th *thread) watchdog {
-	now := time.Now()
-	return watchdog{began: now, checked: now, readingsLeft: th.tree.clock.data.readingsLeft}
-}
-
-// check is called while the running thread neither stops nor waits.
-func (w *watchdog) check(th *thread) {
-	t, now := th.tree, time.Now()
-	t.core.idleAfter(now.Sub(w.began))
-	if now.Sub(w.checked) < probeInterval {
-		return
-	}
-	t.askIfStopped()
-	cpu, readingsLeft := th.cpuTime(), t.clock.data.readingsLeft
-	if w.cpu == 0 {
-		w.cpu = cpu
-	}
-	switch {
-	case cpu-w.cpu > longestTurn:
-		t.fail(UnsupportedError{fmt.Sprintf("%s has computed for %v without waiting for anything or reading the clock, as in an endless loop", th.process.name(), longestTurn)})
-	case now.Sub(w.began)-(cpu-w.cpu) > longestStall:
-		th.failStalled()
-	case readingsLeft == w.readingsLeft && !th.inCall && th.kernelState() == 'R':
-		th.spin.stepsLeft = probeSteps
-		th.interrupt()
-	}
-	w.checked, w.readingsLeft = now, readingsLeft
-}
-
-// checkStall is called while a thread between turns stays busy in the kernel. It is
-// given what it last returned, which is zero at first.
-func (th *thread) checkStall(since time.Time) time.Time {
-	if since.IsZero() {
-		return time.Now()
-	}
-	th.tree.core.idleAfter(time.Since(since))
-	if th.tree.askIfStopped(); time.Since(since) > longestStall {
-		th.failStalled()
-	}
-	return since
-}
-
-func (th *thread) failStalled() {
-	c, _ := th.blockedCall()
-	th.tree.fail(UnsupportedError{fmt.Sprintf("%s has been stuck for %v in system call %d, which is not one that waits on virtual time", th.process.name(), longestStall, c.number)})
+	_, polls := pollCalls[c.number]
+	countsInput := c.number == unix.SYS_IOCTL && c.args[1] == unix.TIOCINQ
+	return result == 0 && (polls || countsInput || c.number == unix.SYS_WAIT4 || c.number == unix.SYS_WAITID || slices.Contains(readCalls, c.number))
 }

@@ -5,6 +5,7 @@ package supervisor
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -13,12 +14,48 @@ import (
 // generalRegisters names the set of registers that holds a call's arguments.
 const generalRegisters = 1 // NT_PRSTATUS
 
+// stop is a stop of a thread, or its end.
+type stop struct {
+	tid    int
+	status unix.WaitStatus
+}
+
+func isEnding(status unix.WaitStatus) bool {
+	return !status.Stopped() || eventOf(status) == unix.PTRACE_EVENT_EXIT
+}
+
 // collect handles the next stop of any thread, and reports whether there was one.
 func (t *Tree) collect(flags int) bool {
-	tid, status := nextStop(-1, flags)
-	if tid == 0 {
+	var next stop
+	if len(t.postponed) > 0 {
+		next, t.postponed = t.postponed[0], t.postponed[1:]
+	} else if next.tid, next.status = nextStop(-1, flags); next.tid == 0 {
 		return false
 	}
+	t.dispatch(next.tid, next.status)
+	return true
+}
+
+// awaitStop returns the thread's next stop. It reports false if the thread is ending instead.
+// Others that end are seen to meanwhile, since a process's first thread ends only after them.
+func (th *thread) awaitStop() (unix.WaitStatus, bool) {
+	for t := th.tree; th.state != dying; {
+		switch tid, status := nextStop(-1, 0); {
+		case tid == 0:
+			th.state = dying
+		case isEnding(status):
+			t.postponed = slices.DeleteFunc(t.postponed, func(s stop) bool { return s.tid == tid })
+			t.dispatch(tid, status)
+		case tid == th.tid:
+			return status, true
+		default:
+			t.postponed = append(t.postponed, stop{tid, status})
+		}
+	}
+	return 0, false
+}
+
+func (t *Tree) dispatch(tid int, status unix.WaitStatus) {
 	if th := t.findThread(tid); th != nil {
 		th.handle(status)
 	} else if status.Stopped() {
@@ -26,7 +63,6 @@ func (t *Tree) collect(flags int) bool {
 	} else {
 		delete(t.early, tid)
 	}
-	return true
 }
 
 func (th *thread) handle(status unix.WaitStatus) {
@@ -149,16 +185,19 @@ func (th *thread) then(atExit func(result int64)) {
 	th.resume()
 }
 
+func ignoreResult(int64) {}
+
 func (th *thread) endCall() {
 	th.inCall = false
 	th.loadRegisters()
 	if atExit := th.atExit; atExit != nil {
 		th.atExit = nil
-		if atExit(int64(*th.registers.result())); th.state == dying {
-			return
-		}
+		atExit(int64(*th.registers.result()))
 	}
 	th.finishPartial()
+	if th.trapHabit(); th.state == dying {
+		return
+	}
 	yields := th.wait.watched && th.finishWait()
 	if th.noteStep() || yields || th.state != running {
 		th.endTurn()

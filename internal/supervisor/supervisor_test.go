@@ -118,10 +118,11 @@ func TestEachWaitEndsAtItsExactTime(t *testing.T) {
 		"poll_loop":          "501 poll 0",
 		"read_loop":          "501 read 0",
 		"ioctl_loop":         "501 ioctl 0",
+		"file_loop":          "501 file 0",
 		"ask_own_server":     "3600000 silent 0",
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := begin(t, Options{}, cases, name)
+			s := begin(t, Options{}, cases, name, filepath.Join(t.TempDir(), "file"))
 			s.runUntil(week)
 			s.expect(want)
 			if exited, err := s.program.Exited(); !exited || err != nil {
@@ -143,6 +144,9 @@ func TestShellScriptsRun(t *testing.T) {
 	s.expect("through")
 	if _, err := s.program.Exited(); s.Now() != 2*time.Minute || fmt.Sprint(err) != "exit status 3" {
 		t.Errorf("it ended at %v, with %v", s.Now(), err)
+	}
+	if paced, peer := s.Paced(); paced > 0 {
+		t.Errorf("it was paced for %s", peer)
 	}
 }
 
@@ -282,5 +286,22 @@ func TestTimeIsPacedWhileAnOutsideServerIsAwaited(t *testing.T) {
 			t.Errorf("%s: %v of %v were paced, for %s", name, paced, s.Now(), peer)
 		}
 		s.Close()
+	}
+}
+
+func TestTimeIsPacedWhileAFIFOFromOutsideIsAwaited(t *testing.T) {
+	fifo := filepath.Join(t.TempDir(), "fifo")
+	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := begin(t, Options{}, cases, "read_fifo", fifo)
+	s.runUntil(20 * time.Millisecond)
+	if err := os.WriteFile(fifo, []byte("!"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s.runUntil(week)
+	s.expect("answered 1")
+	if paced, peer := s.Paced(); paced != 20*time.Millisecond || peer != fifo {
+		t.Errorf("%v were paced, for %s", paced, peer)
 	}
 }

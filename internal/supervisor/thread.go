@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -66,6 +67,7 @@ type thread struct {
 	atExit  func(result int64) // runs when the call returns
 	carried carriedDeadline
 	partial partialTransfer
+	habit   habit
 
 	spin spin
 	work work
@@ -164,7 +166,7 @@ func idOf(stat *unix.Stat_t) fileID { return fileID{stat.Dev, stat.Ino} }
 // file describes what one of the thread's descriptors refers to. kind is one of unix.S_IFMT, or 0.
 func (th *thread) file(fd uint64) (id fileID, kind uint32) {
 	var stat unix.Stat_t
-	if unix.Stat(fmt.Sprintf("/proc/%d/fd/%d", th.tid, int32(fd)), &stat) != nil {
+	if unix.Stat("/proc/"+strconv.Itoa(th.tid)+"/fd/"+strconv.Itoa(int(int32(fd))), &stat) != nil {
 		return fileID{}, 0
 	}
 	return idOf(&stat), stat.Mode & unix.S_IFMT

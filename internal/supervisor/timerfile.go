@@ -17,6 +17,10 @@ type timerFile struct {
 
 func (th *thread) timerfdCreate() {
 	t := th.tree
+	if !th.canOpenOurFiles() {
+		t.fail(UnsupportedError{th.process.name() + " runs as another user, and uses a timerfd"})
+		return
+	}
 	t.forgetClosedTimerFiles()
 	ends, err := newPipe()
 	var stat unix.Stat_t

@@ -25,9 +25,11 @@ type Tree struct {
 	programs []*Program
 	threads  []*thread // oldest first
 	// early holds the first stop of each thread that got there before its parent announced it.
-	early  map[int]unix.WaitStatus
-	runner *thread // whose turn it is; nil between turns
-	turns  int     // so far
+	early map[int]unix.WaitStatus
+	// postponed holds the stops that came while one thread's was awaited.
+	postponed []stop
+	runner    *thread // whose turn it is; nil between turns
+	turns     int     // so far
 	// stirred is set once a signal or an exit may have woken threads that are otherwise not looked at.
 	stirred   bool
 	stirredAt time.Time // when stir was last called for signals from outside
@@ -71,7 +73,8 @@ func New(options Options) (*Tree, error) {
 	silenceChildSignals()
 	return &Tree{
 		options: options, core: claimCore(), clock: clock, random: random{seed: options.Seed}, nextDue: Never, stirredAt: time.Now(),
-		early: map[int]unix.WaitStatus{}, timerFiles: map[fileID]*timerFile{},
+		network: network{outside: map[fileID]outsideFile{}, fifoEnds: map[fileID]uint8{}},
+		early:   map[int]unix.WaitStatus{}, timerFiles: map[fileID]*timerFile{},
 		readTimeouts: map[fileID]time.Duration{}, sendTimeouts: map[fileID]time.Duration{},
 	}, nil
 }
@@ -87,6 +90,7 @@ func (t *Tree) NextDue() time.Duration { return t.nextDue }
 func (t *Tree) Advance(to time.Duration) time.Duration {
 	if to = min(to, t.nextDue); to > t.Now() {
 		t.clock.set(t.Now() + t.network.pace(to-t.Now()))
+		t.meter.causes = 0
 	}
 	return t.Now()
 }

@@ -48,7 +48,6 @@ func (th *thread) catchWait() bool {
 		if isWait {
 			th.beginWait(w)
 			th.fallAsleep()
-			th.spin.stepsLeft = stepsAfterCatch
 		}
 		return isWait
 	}
@@ -62,13 +61,13 @@ func (th *thread) catchWait() bool {
 	if _, isWait := th.untrappedWait(&c); !ok || !isWait {
 		return false
 	}
-	th.spin.stepsLeft = stepsAfterCatch
+	th.habit.note(&c)
+	th.spin.stepsLeft = max(th.spin.stepsLeft, 1)
 	th.interrupt()
-	tid, status := nextStop(th.tid, 0)
-	if tid != 0 && eventOf(status) == unix.PTRACE_EVENT_STOP {
-		th.repeat(&c)
-	}
-	if tid != 0 {
+	if status, stopped := th.awaitStop(); stopped {
+		if eventOf(status) == unix.PTRACE_EVENT_STOP {
+			th.repeat(&c)
+		}
 		th.handle(status)
 	}
 	return true
@@ -85,7 +84,11 @@ func (th *thread) untrappedWait(c *call) (w wait, isWait bool) {
 	case slices.Contains(writeCalls, c.number):
 		timeouts = t.sendTimeouts
 	case !slices.Contains(readCalls, c.number):
-		return w, th.opensFIFO(c)
+		arg, opens := pathArgs[c.number]
+		return w, opens && th.statPath(th.process.readPath(c.args[arg])).Mode&unix.S_IFMT == unix.S_IFIFO
+	}
+	if len(timeouts) == 0 && th.habit.isTrapped && th.habit.matches(c) {
+		return w, true
 	}
 	id, kind := th.file(c.args[0])
 	if length := timeouts[id]; length > 0 {
@@ -99,17 +102,35 @@ func (th *thread) untrappedWait(c *call) (w wait, isWait bool) {
 	return w, kind != unix.S_IFREG && kind != unix.S_IFBLK
 }
 
-func (th *thread) opensFIFO(c *call) bool {
-	arg, opens := pathArgs[c.number]
-	if !opens {
-		return false
+// habit is the read that a thread was last caught in. A catch costs several stops,
+// so a thread that keeps blocking in one gets a filter that traps it.
+type habit struct {
+	number    int
+	fd        uint64
+	catches   int
+	isTrapped bool
+}
+
+func (h *habit) matches(c *call) bool { return h.number == c.number && h.fd == c.args[0] }
+
+func (h *habit) note(c *call) {
+	if !slices.Contains(readCalls, c.number) {
+		return
 	}
-	path := th.process.readPath(c.args[arg], unix.PathMax)
-	if !strings.HasPrefix(path, "/") {
-		path = th.procPath("cwd/" + path)
+	if !h.matches(c) {
+		*h = habit{number: c.number, fd: c.args[0]}
 	}
-	info, err := os.Stat(path)
-	return err != nil || info.Mode().Type() == os.ModeNamedPipe
+	h.catches++
+}
+
+// trapHabit is called at the end of each call. A call that a signal has
+// interrupted would not be made again after an injected one.
+func (th *thread) trapHabit() {
+	const catchesOfHabit = 8
+	if h := &th.habit; h.catches >= catchesOfHabit && !h.isTrapped && h.matches(&th.call) && int64(*th.registers.result()) > 0 {
+		h.isTrapped = true
+		th.addFilter(th.call.pc-callInstructionSize, compileFilter(map[int]trap{h.number: {when: argIn(0, uint32(h.fd))}}))
+	}
 }
 
 // partialTransfer is a blocking write or read that was interrupted half way, to be caught.

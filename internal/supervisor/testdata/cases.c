@@ -258,6 +258,15 @@ static void poll_loop(void) {
 	while (ppoll(&(struct pollfd){ends[0], POLLIN}, 1, SPAN(0), NULL) == 0) {}
 	say("poll", 0);
 }
+static void *create_after(void *path) {
+	usleep(500000), creat(path, 0600);
+	return NULL;
+}
+static void file_loop(void) {
+	start(create_after, (long)arguments[2]);
+	while (open(arguments[2], O_RDONLY) < 0) {}
+	say("file", 0);
+}
 static void endless_loop(void) {
 	for (volatile int i;; i++) {}
 }
@@ -290,7 +299,12 @@ static void *compute(void *delay_ms) {
 	return NULL;
 }
 static void compute_beside(void) { start(compute, 550), ticks(); }
+static void *idle(void *unused) {
+	for (;;) usleep(50000); // its timeouts coincide with the ticks, but send nothing
+	return unused;
+}
 static void compute_between(void) {
+	start(idle, 0);
 	for (int tick = 0; tick < 5; tick++) usleep(100000), say("tick", 0);
 	pthread_join(start(compute, 0), NULL), ticks();
 }
@@ -312,6 +326,11 @@ static void ask_and_nap(void) {
 	for (; elapsed() < 10000 && !answered; usleep(10000)) answered = recv(server, &byte, 1, MSG_DONTWAIT) == 1;
 	dprintf(1, "answered %d\n", answered), close(server), sleep(3600);
 }
+// It reads the FIFO in its second argument.
+static void read_fifo(void) {
+	dprintf(1, "answered %d\n", poll(&(struct pollfd){open(arguments[2], O_RDWR), POLLIN}, 1, 10000));
+	sleep(3600);
+}
 static void ask_own_server(void) {
 	int listener = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
 	struct sockaddr_in address = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
@@ -330,6 +349,7 @@ int main(int count, char **words) {
 	CASE(clocks) CASE(sleeps) CASE(polls) CASE(other_waits) CASE(futexes) CASE(timers) CASE(timer_files) CASE(read_timeouts)
 	CASE(signals) CASE(main_thread_signal) CASE(ticks) CASE(exec_from_thread) CASE(main_exits_first) CASE(long_write) CASE(much_output)
 	CASE(clock_loop) CASE(yield_loop) CASE(read_loop) CASE(ioctl_loop) CASE(poll_loop) CASE(endless_loop) CASE(everything_random)
-	CASE(compute_beside) CASE(compute_between) CASE(ask_and_poll) CASE(ask_and_nap) CASE(ask_own_server) CASE(debugger) CASE(crash)
+	CASE(compute_beside) CASE(compute_between) CASE(ask_and_poll) CASE(ask_and_nap) CASE(ask_own_server) CASE(read_fifo) CASE(file_loop)
+	CASE(debugger) CASE(crash)
 	return count;
 }
