@@ -32,7 +32,7 @@ func NewSteppedHub(loop *stepped.Loop) (*Hub, error) {
 		},
 		stopWatching: func() error {
 			loop.Closing(watching.Stop)
-			go unix.Close(watcher.fd) //nolint:errcheck // the kernel takes 10 ms or more, and nothing depends on it
+			go unix.Close(watcher.fd) // the kernel takes 10 ms or more, and nothing depends on it
 			return nil
 		},
 	}, nil

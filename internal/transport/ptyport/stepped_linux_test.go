@@ -98,6 +98,41 @@ func TestSteppedBytesHaveArrivedWhenCallsReturn(t *testing.T) {
 	}
 }
 
+func TestSteppedBlockedReadTakesOnlyTheWriteThatWokeIt(t *testing.T) {
+	run, port, robot := startStepped(t)
+	host := openPlain(t, port)
+	defer host.close()
+	host.say("a")
+	run.Expect("0s up", "0s got a")
+	host.expect(t, "hello")
+	check(t, unix.SetNonblock(int(host), false))
+	for size := range 50 {
+		taken := make(chan int)
+		go func() {
+			n, _ := unix.Read(int(host), make([]byte, 1+size%2*99))
+			taken <- n
+		}()
+		transporttest.Await(t, "the read", port.term.(*steppedTerminal).isBeingRead)
+		robot.Say("12")
+		robot.Say("34")
+		n := <-taken
+		if n < 1 || n > 2 {
+			t.Fatalf("the read took %d bytes", n)
+		}
+		host.expect(t, "1234"[n:])
+	}
+}
+
+// BenchmarkSteppedSetUp makes and frees what one short run needs.
+func BenchmarkSteppedSetUp(b *testing.B) {
+	run := steptest.New(b)
+	for b.Loop() {
+		hub := transporttest.Must(NewSteppedHub(run.Loop))(b)
+		transporttest.Must(hub.NewPort("robot", ""))(b)
+		_ = hub.Close()
+	}
+}
+
 func TestSteppedHangupLingersAndOpenPlugsBackIn(t *testing.T) {
 	run, port, robot := startStepped(t)
 	host := openPlain(t, port)

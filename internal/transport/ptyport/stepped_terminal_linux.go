@@ -17,7 +17,7 @@ const (
 	blockingBytes = 1 << 10
 	// kernelPatience bounds a wait, in real time, for something that the kernel is sure to do.
 	kernelPatience = time.Second
-	// kernelPause lets the kernel's worker run.
+	// kernelPause lets the kernel's worker, or a woken read, run.
 	kernelPause = 20 * time.Microsecond
 )
 
@@ -50,7 +50,7 @@ func openSteppedTerminal(watcher *watcher, loop *stepped.Loop, task *stepped.Tas
 
 func (t *steppedTerminal) keepSlave(slave int) (err error) {
 	t.master = os.NewFile(uintptr(t.fd), masterName) // while it blocks, it stays out of the runtime's poller
-	if err = unix.SetNonblock(t.fd, true); err == nil {
+	if err = errors.Join(unix.SetNonblock(t.fd, true), unix.SetNonblock(slave, true)); err == nil {
 		t.slave, err = unix.FcntlInt(uintptr(slave), unix.F_DUPFD_CLOEXEC, 0)
 	}
 	return err
@@ -144,7 +144,7 @@ func (t *steppedTerminal) reset() resetResult {
 
 // write returns once the host can read the bytes, and has been woken.
 func (t *steppedTerminal) write(bytes []byte) int {
-	before := unreadNow(t.slave)
+	before := t.settledUnread()
 	n, _ := transferNow(unix.SYS_WRITE, t.fd, bytes)
 	if n > 0 {
 		t.awaitDelivery(before, min(before+n, readyLimit))
@@ -164,13 +164,36 @@ func (t *steppedTerminal) awaitDelivery(before, want int) {
 			return
 		case giveUp.IsZero():
 			giveUp = time.Now().Add(kernelPatience)
-		case unread == last && (before == 0 || unread < before || !t.passesEveryByte()), time.Now().After(giveUp):
+		case unread == last && (before == 0 || !t.passesEveryByte()), time.Now().After(giveUp):
 			return // the rest went to a blocked read, or the host's settings removed it
 		}
 		last = unread
-		pause := unix.NsecToTimespec(kernelPause.Nanoseconds())
-		_ = unix.Nanosleep(&pause, nil)
+		pauseForKernel()
 	}
+}
+
+// settledUnread counts the host's unread bytes, once a blocked read that an earlier
+// write has woken has taken its share.
+func (t *steppedTerminal) settledUnread() int {
+	if unreadNow(t.slave) == 0 {
+		return 0
+	}
+	for giveUp := time.Now().Add(kernelPatience); t.isBeingRead() && unreadNow(t.slave) > 0 && time.Now().Before(giveUp); {
+		pauseForKernel()
+	}
+	return unreadNow(t.slave)
+}
+
+// isBeingRead reports whether a host is inside a read. Another that may not wait is
+// then refused, even if it asks for no bytes.
+func (t *steppedTerminal) isBeingRead() bool {
+	_, err := transferNow(unix.SYS_READ, t.slave, t.packet[:0])
+	return errors.Is(err, unix.EAGAIN)
+}
+
+func pauseForKernel() {
+	pause := unix.NsecToTimespec(kernelPause.Nanoseconds())
+	_ = unix.Nanosleep(&pause, nil)
 }
 
 // passesEveryByte reports whether the host's settings leave the count of its input alone.
