@@ -77,13 +77,14 @@ func refuseArguments(cmd *cobra.Command, args []string) error {
 	}
 	fix := "see `isaac-sim --help`"
 	_, builtIn := bodies.BuiltIn(args[0])
-	if closest, ok := suggest.Closest(args[0], commandNames(cmd)); ok {
+	switch closest, isClose := suggest.Closest(args[0], commandNames(cmd)); {
+	case isClose:
 		fix = fmt.Sprintf("did you mean `isaac-sim %s`?", closest)
-	} else if !builtIn && isProgram(args[0]) {
+	case !builtIn && isProgram(args[0]):
 		fix = "a host command goes after --, like `isaac-sim run --body isaac.yaml -- ./agent {pty}`"
-	} else if builtIn || filepath.Ext(args[0]) != "" {
+	case builtIn || filepath.Ext(args[0]) != "":
 		fix = "a body goes after --body"
-	} else if cmd.Flags().Changed("pty") {
+	case cmd.Flags().Changed("pty"):
 		fix = "a serial port's path goes after --pty-link"
 	}
 	return fmt.Errorf("unexpected %q; %s", args[0], fix)

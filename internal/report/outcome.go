@@ -12,7 +12,9 @@ import (
 // Outcome is a run's result, with the details that come from outside the simulation.
 type Outcome struct {
 	*scenario.Result
-	Took       time.Duration
+	Took time.Duration
+	// JudgedAt is when a live run had its verdict. That is after Simulated if it waited for the host to come back.
+	JudgedAt   time.Duration
 	Reproduce  string   // the command
 	HostOutput []string // its last lines, on a failure
 	Schedule   []string // the faults that chaos drew

@@ -40,7 +40,7 @@ type Options struct {
 	Log   *logbook.Logger
 	Trace bool
 
-	// Observe, if set, is called with each robot's config, to add observers.
+	// Observe, if set, is called with the config of each robot that the run begins with, to add observers.
 	Observe func(*sim.Config)
 
 	// The remaining fields do not apply to the built-in host.
@@ -201,7 +201,7 @@ func (r *Run) Play() (outcome report.Outcome, err error) {
 	switch {
 	case r.isLive():
 		outcome.Result = r.script.Play(r.stage, r.programs)
-		outcome.Paced, err = r.supervised.paced(), r.supervised.whyBroken()
+		outcome.JudgedAt, outcome.Paced, err = r.stage.Now(), r.supervised.paced(), r.supervised.whyBroken()
 	case r.isSimulated():
 		if r.options.Scenario.Clock() == scenario.RealClock {
 			throttle := &pace.Throttle{Speed: 1}

@@ -223,6 +223,18 @@ func TestWhatCannotBeTrueOnTheVirtualClockIsRefused(t *testing.T) {
 	}
 }
 
+func TestRulesAloneHoldUntilAnOpenEndedRunIsStopped(t *testing.T) {
+	options, _ := supervised(t, "always: [cell.soc > 1%]", true)
+	r := start(t, options)
+	go func() {
+		r.Fleet.Clock().Step(context.Background(), time.Second)
+		r.Stop()
+	}()
+	if outcome := transporttest.Must(r.Play())(t); outcome.Status != scenario.Passed {
+		t.Error(report.Text([]report.Outcome{outcome}))
+	}
+}
+
 // BenchmarkSupervisedCycle is one 20 ms cycle of a robot and its host, while a step watches closely.
 func BenchmarkSupervisedCycle(b *testing.B) {
 	options, _ := supervised(b, fmt.Sprintf("steps: [{expect: {that: usb.acknowledged, for: %v}}]", time.Duration(b.N)*20*time.Millisecond), false)

@@ -39,6 +39,9 @@ const (
 	shortestSleep = 500 * time.Microsecond
 )
 
+// burstResolution keeps the histogram of bursts small. They are not measured more finely.
+const burstResolution = 100 * time.Microsecond
+
 // hostState says whether the host's CPU time counts in bursts.
 type hostState int
 
@@ -135,6 +138,7 @@ func (s *supervisedStage) Totals() *metrics.Totals {
 func (s *supervisedStage) Advance(to time.Duration, closely bool) error {
 	// One robot is followed through each change, and a fleet in strides.
 	follows := closely && len(s.First()) == 1
+	moves := to > s.now
 	to = min(to, s.now+scenario.Stride(closely))
 	if stirred := s.settle(); stirred && follows {
 		to = min(to, s.now+reactionTime)
@@ -142,10 +146,10 @@ func (s *supervisedStage) Advance(to time.Duration, closely bool) error {
 	if follows {
 		to = min(to, s.stepper.NextChange())
 	}
-	if s.heard = false; to <= s.now { // no move will, and this may be the run's last instant
-		s.takeBurst()
-	}
-	for {
+	for s.heard = false; ; {
+		if !moves || s.isStopped() { // this may be the run's last instant
+			s.takeBurst()
+		}
 		if err := s.check(); err != nil {
 			return err
 		}
@@ -298,7 +302,7 @@ func (s *supervisedStage) takeBurst() {
 	if s.host == hostHeard {
 		s.host = hostRunning
 	} else if s.host == hostRunning && !s.ended {
-		s.Clock().Time(metrics.CPUBurst, burst.CPU)
+		s.Clock().Time(metrics.CPUBurst, burst.CPU.Round(burstResolution))
 		if s.judgesBursts {
 			s.breach = cmp.Or(s.breach, s.stepper.JudgeBurst(burst.Blocking))
 		}

@@ -212,12 +212,15 @@ func (b *Batch) rerun(ctx context.Context, loaded Loaded, plan scenario.Plan, ou
 	if first != nil {
 		second, played = newTranscript(), "seed"
 	}
+	if b.Log != nil {
+		b.Log.Printf("%s failed with seed %d, and is played again", loaded.File, plan.Seed)
+	}
 	again, err := b.play(ctx, loaded, plan, "", second)
 	if err != nil || again.Status == scenario.Interrupted {
 		return
 	}
 	if first != nil {
-		difference := first.compare(second, min(outcome.Simulated, again.Simulated))
+		difference := first.compare(second, min(outcome.JudgedAt, again.JudgedAt))
 		sameFailure := again.Failure != nil && again.Failure.Line == outcome.Failure.Line && again.Failure.At == outcome.Failure.At
 		outcome.Rerun = &report.Rerun{Repeatable: difference == nil && sameFailure, Difference: difference}
 	}

@@ -122,7 +122,8 @@ func (r *Run) play() error {
 	if err := r.runOut(); err != nil {
 		return err
 	}
-	if r.options.Host == HostCommand { // the host may have exited since the last look
+	// The host may have exited since the last look. An open-ended run will find that out later.
+	if r.options.Host == HostCommand && !r.options.OpenEnded {
 		if err := r.stage.Advance(r.stage.Now(), true); err != nil {
 			return err
 		}
