@@ -4,13 +4,16 @@ package e2e
 
 import (
 	"flag"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
 	"github.com/isaac-tools/isaac-sim/internal/report"
+	"github.com/isaac-tools/isaac-sim/internal/supervisor"
 	"github.com/isaac-tools/isaac-sim/internal/testrun/suites"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 )
@@ -23,6 +26,31 @@ const (
 
 // A surprise in a run that this much lag would have voided is run again.
 const voidLagMs, retries = 100, 4
+
+// needVirtualClock skips a test where hosts cannot be supervised, except in CI on Linux.
+func needVirtualClock(t *testing.T) {
+	t.Helper()
+	err := supervisor.Check()
+	if err != nil && runtime.GOOS == "linux" && os.Getenv("CI") != "" {
+		t.Fatalf("CI must allow the virtual clock: %v", err)
+	} else if err != nil {
+		t.Skipf("this test needs the virtual clock: %v", err)
+	}
+}
+
+// onBothClocks runs a test once for each clock. The test puts clock before the rest of its command.
+func onBothClocks(t *testing.T, name string, test func(t *testing.T, clock string)) {
+	t.Helper()
+	for _, clock := range []string{"real", "virtual"} {
+		t.Run(name+"/"+clock, func(t *testing.T) {
+			t.Parallel()
+			if clock == "virtual" {
+				needVirtualClock(t)
+			}
+			test(t, "--clock "+clock+" ")
+		})
+	}
+}
 
 func checkName(run report.Run) string {
 	return strings.TrimSuffix(run.File[len("host/00-"):], ".yaml")
@@ -73,9 +101,8 @@ func TestCorrectHostsPassTheWholeSuite(t *testing.T) {
 		commands = append(commands, "-- testhost --fussy"+link, "-- isaac-sim host --body {body} --drive left=300"+link)
 	}
 	for _, command := range commands {
-		t.Run(command, func(t *testing.T) {
-			t.Parallel()
-			if skipped := grade(t, "", command)[scenario.Skipped]; skipped != nil {
+		onBothClocks(t, command, func(t *testing.T, clock string) {
+			if skipped := grade(t, "", clock+command)[scenario.Skipped]; skipped != nil {
 				t.Errorf("skipped %v", skipped)
 			}
 		})
@@ -86,10 +113,9 @@ func TestAHostWithItsOwnBrokerPassesTheWholeSuite(t *testing.T) {
 	t.Parallel()
 	// Runs cannot share a broker's address, so each check has its own.
 	for _, check := range suites.Checks(suites.Host) {
-		t.Run(check, func(t *testing.T) {
-			t.Parallel()
+		onBothClocks(t, check, func(t *testing.T, clock string) {
 			addr := freeAddress(t)
-			wantVerdict(t, scenario.Passed, check, "--jobs 1 --mqtt tcp://"+addr+" -- testhost --serve "+addr)
+			wantVerdict(t, scenario.Passed, check, clock+"--jobs 1 --mqtt tcp://"+addr+" -- testhost --serve "+addr)
 		})
 	}
 }
@@ -118,9 +144,8 @@ func wantVerdicts(t *testing.T, want scenario.Status, checksOf map[defect]string
 	t.Helper()
 	for defect, checks := range checksOf {
 		for check := range strings.FieldsSeq(checks) {
-			t.Run(string(defect)+"/"+check, func(t *testing.T) {
-				t.Parallel()
-				wantVerdict(t, want, "host/"+check, "--host-timeout 4s -- testhost --defect "+string(defect)+onPTY)
+			onBothClocks(t, string(defect)+"/"+check, func(t *testing.T, clock string) {
+				wantVerdict(t, want, "host/"+check, clock+"--host-timeout 4s -- testhost --defect "+string(defect)+onPTY)
 			})
 		}
 	}
@@ -151,9 +176,11 @@ func TestTheExampleHostPassesTheWholeSuite(t *testing.T) {
 	t.Parallel()
 	script := transporttest.Must(filepath.Abs("../examples/host.py"))(t)
 	command := "--teleop-cmd= -- " + python(t, "python3-serial", "serial") + " " + script + " {pty} {body_hash}"
-	if skipped := grade(t, "", command)[scenario.Skipped]; skipped != nil {
-		t.Errorf("skipped %v", skipped)
-	}
+	onBothClocks(t, "host.py", func(t *testing.T, clock string) {
+		if skipped := grade(t, "", clock+command)[scenario.Skipped]; skipped != nil {
+			t.Errorf("skipped %v", skipped)
+		}
+	})
 }
 
 var wholeMatrix = flag.Bool("whole-matrix", false, "give each defective host the whole suite, to see that it fails no other check")
@@ -199,9 +226,8 @@ func TestEachDefectFailsItsOwnCheck(t *testing.T) {
 		{refusesNewerOnce, onPTY, "newer", nil},
 		{neverComesBack, onPTY, "unplug", nil},
 	} {
-		t.Run(string(test.defect), func(t *testing.T) {
-			t.Parallel()
-			command, own := "-- testhost --defect "+string(test.defect)+test.link, checkCalled(t, test.check)
+		onBothClocks(t, string(test.defect), func(t *testing.T, clock string) {
+			command, own := clock+"-- testhost --defect "+string(test.defect)+test.link, checkCalled(t, test.check)
 			// Only the whole suite shows what a gate leaves out.
 			if !*wholeMatrix && !suites.IsGate(own) {
 				wantVerdict(t, scenario.Failed, own, command)
