@@ -16,8 +16,8 @@ type core struct {
 	number  int
 	allowed unix.CPUSet // to this thread, before it was pinned
 
-	suspicion int // that another program keeps the core busy
-	napsLeft  int
+	suspicion  int // that another program keeps the core busy
+	sleepsLeft int
 }
 
 // treesOn counts the trees of this process on each core.
@@ -57,18 +57,19 @@ func (c *core) release() {
 }
 
 // yield lets the tree's threads have the core. The kernel answers a yield by giving any busy
-// neighbour a whole time slice. While that keeps happening, short sleeps are faster.
-func (c *core) yield() {
+// neighbour a whole time slice. While that keeps happening, it sleeps instead, until a thread
+// stops. No event shows that one has blocked, so the sleep ends after patience at the latest.
+func (c *core) yield(patience time.Duration) {
 	const (
 		slowYield = 400 * time.Microsecond
 		// Each slow yield adds this to the suspicion, and each quick one takes 1 away.
 		suspicionOfSlowYield = 30
 		certainty            = 100
-		napsBeforeRetry      = 4000
+		sleepsBeforeRetry    = 4000
 	)
-	if c.napsLeft > 0 {
-		c.napsLeft--
-		nap(napTime)
+	if c.sleepsLeft > 0 {
+		c.sleepsLeft--
+		awaitChildSignal(patience)
 		return
 	}
 	began := time.Now()
@@ -76,11 +77,26 @@ func (c *core) yield() {
 	if time.Since(began) < slowYield {
 		c.suspicion = max(0, c.suspicion-1)
 	} else if c.suspicion += suspicionOfSlowYield; c.suspicion >= certainty {
-		c.suspicion, c.napsLeft = certainty-2*suspicionOfSlowYield, napsBeforeRetry
+		c.suspicion, c.sleepsLeft = certainty-suspicionOfSlowYield/2, sleepsBeforeRetry
 	}
 }
 
-const napTime = 15 * time.Microsecond
+// These are values of patience: for a thread that is likely to block, and for any other.
+const (
+	shortPatience = 15 * time.Microsecond
+	longPatience  = 150 * time.Microsecond
+)
+
+// morePatience follows a yield that was in vain.
+func morePatience(patience time.Duration) time.Duration { return min(2*patience, 2*time.Millisecond) }
+
+// awaitChildSignal sleeps until a traced thread stops, or for limit. The kernel drops SIGCHLD unless it is blocked.
+func awaitChildSignal(limit time.Duration) {
+	set, timeout := uint64(1)<<(unix.SIGCHLD-1), unix.NsecToTimespec(int64(limit))
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGPROCMASK, unix.SIG_BLOCK, uintptr(unsafe.Pointer(&set)), 0, signalSetBytes, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGTIMEDWAIT, uintptr(unsafe.Pointer(&set)), 0, uintptr(unsafe.Pointer(&timeout)), signalSetBytes, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGPROCMASK, unix.SIG_UNBLOCK, uintptr(unsafe.Pointer(&set)), 0, signalSetBytes, 0, 0)
+}
 
 // nap sleeps without giving up the thread, which time.Sleep would hand to another and back.
 func nap(length time.Duration) {

@@ -11,7 +11,6 @@ func (th *thread) inject(instruction uint64, number int, args ...uint64) int64 {
 	if th.state == dying {
 		return failure(unix.ESRCH)
 	}
-	const signalSetBytes = 8
 	saved, mask, all := th.registers, uint64(0), ^uint64(0)
 	ptraceWith(unix.PTRACE_GETSIGMASK, th.tid, signalSetBytes, &mask)
 	ptraceWith(unix.PTRACE_SETSIGMASK, th.tid, signalSetBytes, &all)

@@ -101,7 +101,6 @@ func fixAddresses() (restore func()) {
 // seize attaches afresh to a process that asked to be traced, since only PTRACE_SEIZE allows
 // interrupts. SIGSTOP holds the process meanwhile. It is left at a stop.
 func seize(pid int) error {
-	const signalSetBytes = 8
 	nextStop(pid, 0)
 	ptraceWith(unix.PTRACE_SETSIGMASK, pid, signalSetBytes, new(uint64))
 	if err := ptrace(unix.PTRACE_DETACH, pid, uintptr(unix.SIGSTOP)); err != nil {

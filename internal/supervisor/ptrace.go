@@ -16,6 +16,9 @@ const traceOptions = unix.PTRACE_O_TRACESECCOMP | unix.PTRACE_O_TRACESYSGOOD | u
 	unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACEVFORKDONE |
 	unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_TRACEEXIT
 
+// signalSetBytes is the size of the kernel's sigset_t.
+const signalSetBytes = 8
+
 // callStop is the stop signal at the start and the end of a system call.
 const callStop = unix.SIGTRAP | 0x80
 
@@ -100,6 +103,5 @@ func store[T any](p *process, address uint64, value T) bool {
 // one for each stop, and has no use for them.
 var silenceChildSignals = sync.OnceFunc(func() {
 	var defaultAction [4]uint64
-	const signalSetBytes = 8
 	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), uintptr(unsafe.Pointer(&defaultAction)), 0, signalSetBytes, 0, 0)
 })

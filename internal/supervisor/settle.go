@@ -114,9 +114,15 @@ func (t *Tree) giveTurn(th *thread) *thread {
 	} else {
 		th.resume()
 	}
-	for th.state == running && t.err == nil {
-		t.core.yield()
-		if !t.collect(unix.WNOHANG) {
+	for patience := time.Duration(0); th.state == running && t.err == nil; {
+		if patience = morePatience(patience); patience == 0 && th.inCall {
+			patience = shortPatience
+		} else if patience == 0 {
+			patience = longPatience
+		}
+		if t.core.yield(patience); t.collect(unix.WNOHANG) {
+			patience = 0
+		} else {
 			t.lookAtRunner(th, &watch)
 		}
 	}
@@ -154,7 +160,7 @@ func (t *Tree) awaitRest(seenBlocked *thread) {
 		case restless.state == arriving:
 			t.collect(0)
 		case !t.collect(unix.WNOHANG):
-			if t.core.yield(); !t.collect(unix.WNOHANG) {
+			if t.core.yield(longPatience); !t.collect(unix.WNOHANG) {
 				stalled.note(restless)
 			}
 		}
