@@ -17,9 +17,10 @@ jobs:
       # Check 14, on the body hash, is skipped unless the host enters teleop after each HELLO. If yours waits
       # to be asked, say how before the --, such as --teleop-cmd './hostctl teleop {robot_id}'. The host must
       # also know the right hash: pass it '{body_hash}' or '{body}'.
-      - run: isaac-sim test --suite host --junit results/suite.xml -- ./host --port '{pty}'
+      # --clock virtual puts the host on the robots' clock, so that runs are quick and a failure repeats.
+      - run: isaac-sim test --suite host --clock virtual --junit results/suite.xml -- ./host --port '{pty}'
       - run: >-
-          isaac-sim test scenarios/ --junit results/scenarios.xml --record results/recordings
+          isaac-sim test scenarios/ --clock virtual --junit results/scenarios.xml --record results/recordings
           --failures results/failures -- ./host --port '{pty}'
       - uses: actions/upload-artifact@v4
         if: failure()
