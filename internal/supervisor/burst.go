@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 const (
@@ -30,7 +28,6 @@ type meter struct {
 
 // work is a thread's use of the processor.
 type work struct {
-	schedstat  int           // /proc/PID/task/TID/schedstat; 0 until it is first read
 	cpu        time.Duration // when it was last read
 	unmeasured time.Duration // the real time of its turns since then
 
@@ -43,13 +40,6 @@ type work struct {
 
 func newWork(now time.Duration) work {
 	return work{ranAt: now, timedOutAt: longAgo, sentAt: longAgo, neededAt: longAgo}
-}
-
-func (w *work) close() {
-	if w.schedstat > 0 {
-		_ = unix.Close(w.schedstat)
-	}
-	w.schedstat = 0
 }
 
 // Heard says that the output which matters to the caller has come at the present time.
@@ -116,11 +106,8 @@ func (th *thread) worksAside() bool {
 
 // cpuTime returns all the CPU time that the thread has used, or 0 if it has ended.
 func (th *thread) cpuTime() time.Duration {
-	if th.work.schedstat <= 0 {
-		th.work.schedstat, _ = unix.Open(th.procPath("schedstat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	}
 	var buffer [24]byte
-	first, _, _ := bytes.Cut(buffer[:readAt(th.work.schedstat, buffer[:], 0)], []byte(" "))
+	first, _, _ := bytes.Cut(th.readProc(schedstatFile, buffer[:]), []byte(" "))
 	nanoseconds, _ := strconv.ParseInt(string(first), 10, 64)
 	return time.Duration(nanoseconds)
 }

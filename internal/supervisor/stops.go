@@ -267,10 +267,8 @@ func (th *thread) exec() {
 	// Whichever thread made the call has taken over the id of the first.
 	if caller := t.findThread(int(th.eventMessage())); caller != nil && caller != th {
 		t.removeThread(th)
-		_ = unix.Close(caller.stat)
-		caller.work.close()
+		caller.closeProcFiles()
 		th, caller.tid = caller, p.pid
-		th.openStat()
 	}
 	p.releaseParent()
 	t.openMemory(p)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -45,10 +44,10 @@ type process struct {
 
 // thread is one traced thread.
 type thread struct {
-	tree    *Tree
-	process *process
-	tid     int
-	stat    int // /proc/PID/task/TID/stat
+	tree      *Tree
+	process   *process
+	tid       int
+	procFiles [procFileCount]int // descriptors; 0 until they are first read
 
 	state    state
 	lastTurn int
@@ -106,16 +105,8 @@ func (p *process) name() string {
 
 func (t *Tree) addThread(p *process, tid int) *thread {
 	th := &thread{tree: t, process: p, tid: tid, state: arriving, deadline: Never, spin: newSpin(), work: newWork(t.Now())}
-	th.openStat()
 	t.threads = append(t.threads, th)
 	return th
-}
-
-func (th *thread) openStat() {
-	var err error
-	if th.stat, err = unix.Open(th.procPath("stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0); errors.Is(err, unix.EMFILE) {
-		th.tree.fail(errOutOfFiles)
-	}
 }
 
 func (t *Tree) findThread(tid int) *thread {
@@ -130,44 +121,6 @@ func (t *Tree) findThread(tid int) *thread {
 func (t *Tree) removeThread(th *thread) {
 	th.state = dying
 	th.leaveFutex()
-	th.work.close()
-	_ = unix.Close(th.stat)
+	th.closeProcFiles()
 	t.threads = slices.DeleteFunc(t.threads, func(other *thread) bool { return other == th })
-}
-
-func (th *thread) procPath(name string) string {
-	return fmt.Sprintf("/proc/%d/task/%d/%s", th.process.pid, th.tid, name)
-}
-
-// kernelState returns the letter that ps shows: 'S' for an interruptible sleep, 'R' for
-// running, 'D' for a wait on a disk, and so on. It is 0 for a thread that no longer exists.
-func (th *thread) kernelState() byte {
-	var buffer [48]byte // enough for the id, the name in brackets and the state
-	line := buffer[:readAt(th.stat, buffer[:], 0)]
-	if end := bytes.LastIndexByte(line, ')'); end >= 0 && end+2 < len(line) {
-		return line[end+2]
-	}
-	return 0
-}
-
-// statusField returns one value from a status file of /proc.
-func statusField(path, name string) string {
-	status, _ := os.ReadFile(path)
-	_, rest, _ := bytes.Cut(status, []byte("\n"+name+":\t"))
-	value, _, _ := bytes.Cut(rest, []byte("\n"))
-	return string(value)
-}
-
-// fileID tells an open file, socket or pipe from all others.
-type fileID struct{ device, inode uint64 }
-
-func idOf(stat *unix.Stat_t) fileID { return fileID{stat.Dev, stat.Ino} }
-
-// file describes what one of the thread's descriptors refers to. kind is one of unix.S_IFMT, or 0.
-func (th *thread) file(fd uint64) (id fileID, kind uint32) {
-	var stat unix.Stat_t
-	if unix.Stat("/proc/"+strconv.Itoa(th.tid)+"/fd/"+strconv.Itoa(int(int32(fd))), &stat) != nil {
-		return fileID{}, 0
-	}
-	return idOf(&stat), stat.Mode & unix.S_IFMT
 }

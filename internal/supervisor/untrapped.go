@@ -3,10 +3,9 @@
 package supervisor
 
 import (
+	"bytes"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -29,12 +28,12 @@ func wakesOnlyWhenStirred(number int) bool { return slices.Contains(stirredCalls
 
 // blockedCall returns the call that a thread is asleep in. The number is -1 if it is in none.
 func (th *thread) blockedCall() (c call, ok bool) {
-	text, err := os.ReadFile(th.procPath("syscall"))
-	if err != nil {
+	text := th.readProc(syscallFile, make([]byte, 256))
+	if len(text) == 0 {
 		return c, false
 	}
 	var stack uint64
-	if _, err := fmt.Fscan(strings.NewReader(string(text)), &c.number, &c.args[0], &c.args[1], &c.args[2], &c.args[3], &c.args[4], &c.args[5], &stack, &c.pc); err != nil {
+	if _, err := fmt.Fscan(bytes.NewReader(text), &c.number, &c.args[0], &c.args[1], &c.args[2], &c.args[3], &c.args[4], &c.args[5], &stack, &c.pc); err != nil {
 		c.number = -1
 	}
 	return c, true
