@@ -26,15 +26,15 @@ type Outcome struct {
 }
 
 // Paced is the part of a run on the virtual clock that passed at the real pace,
-// since the host was waiting on something outside it.
+// since the host or a robot was waiting on something outside it.
 type Paced struct {
 	Seconds float64 `json:"seconds"`
-	// WaitingOn is the first address that the host waited on.
+	// WaitingOn is the first address that was waited on.
 	WaitingOn string `json:"waiting_on"`
 }
 
 func (p *Paced) String() string {
-	return fmt.Sprintf("%.3f s passed at the real pace, while the host waited on %s, which is outside the virtual clock", p.Seconds, p.WaitingOn)
+	return fmt.Sprintf("%.3f s passed at the real pace, while the run waited on %s, which is outside the virtual clock", p.Seconds, p.WaitingOn)
 }
 
 // Rerun says how a second playing of a failed run compared with the first.

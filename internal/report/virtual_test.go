@@ -25,7 +25,7 @@ func TestAPassSaysItsLongestBurstAndHowLongItWasPaced(t *testing.T) {
 		outcome.Metrics.Time(metrics.CPUBurst, time.Duration(42-i)*time.Millisecond)
 		outcomes[i].Paced = &Paced{Seconds: 0.25, WaitingOn: "127.0.0.1:5432"}
 	}
-	wantAll(t, Text(outcomes), "0 failed; longest CPU burst 42 ms)", "0.500 s passed at the real pace, while the host waited on 127.0.0.1:5432")
+	wantAll(t, Text(outcomes), "0 failed; longest CPU burst 42 ms)", "0.500 s passed at the real pace, while the run waited on 127.0.0.1:5432")
 	wantAll(t, string(transporttest.Must(JSON(outcomes))(t)), `"cpu_burst_ms"`, `"seconds": 0.25`, `"waiting_on": "127.0.0.1:5432"`)
 }
 

@@ -21,6 +21,8 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/run/peripherals"
 	"github.com/isaac-tools/isaac-sim/internal/run/voice"
 	"github.com/isaac-tools/isaac-sim/internal/testrun"
+	"github.com/isaac-tools/isaac-sim/internal/transport/broker"
+	"github.com/isaac-tools/isaac-sim/internal/transport/mqttclient"
 	"github.com/isaac-tools/isaac-sim/internal/transport/transporttest"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -30,13 +32,18 @@ import (
 // supervised returns the options of a run of isaac.yaml on the virtual clock, against beHost.
 func supervised(t testing.TB, text string, openEnded bool, quirks ...string) (run.Options, testrun.Loaded) {
 	t.Helper()
+	return supervisedOn(t, fleet.Transports{}, text, openEnded, quirks...)
+}
+
+func supervisedOn(t testing.TB, flags fleet.Transports, text string, openEnded bool, quirks ...string) (run.Options, testrun.Loaded) {
+	t.Helper()
 	if err := run.CheckVirtual(fleet.Transports{}, peripherals.Options{}); err != nil {
 		t.Skip(err)
 	}
 	command := append([]string{transporttest.Must(os.Executable())(t), hostFlag, "{pty}"}, quirks...)
 	source := testrun.Source{Path: "test.yaml", Text: []byte("body: isaac.yaml\n" + text)}
 	wanted := scenario.Options{Host: scenario.HostCommand, Clock: scenario.VirtualClock, OpenEnded: openEnded}
-	loaded := transporttest.Must(testrun.Load(source, wanted, fleet.Transports{}, command))(t)
+	loaded := transporttest.Must(testrun.Load(source, wanted, flags, command))(t)
 	return run.Options{Scenario: loaded.Scenario, Plan: loaded.Plan(1), Commands: run.Commands{Host: command}, Transports: loaded.Transports}, loaded
 }
 
@@ -123,6 +130,17 @@ func TestAWaitOnAnOutsideServerIsReported(t *testing.T) {
 	r := start(t, options)
 	if outcome := transporttest.Must(r.Play())(t); outcome.Paced == nil || outcome.Paced.Seconds < 0.04 || outcome.Paced.WaitingOn != server.Addr().String() {
 		t.Errorf("paced: %v", outcome.Paced)
+	}
+}
+
+func TestABrokerOutsideTheHostPacesTheRun(t *testing.T) {
+	outside := transporttest.Must(broker.Start("127.0.0.1:0"))(t)
+	defer outside.Close()
+	flags := fleet.Transports{MQTT: transporttest.Must(mqttclient.ParseTarget(outside.URL(), ""))(t)}
+	options, _ := supervisedOn(t, flags, "start: boot\nsteps: [{expect: {that: mqtt.connected, within: 1min}}, {wait: 50ms}]", false)
+	outcome := transporttest.Must(start(t, options).Play())(t)
+	if outcome.Status != scenario.Passed || outcome.Paced == nil || outcome.Paced.Seconds < 0.05 || !strings.HasSuffix(outside.URL(), outcome.Paced.WaitingOn) {
+		t.Error(report.Text([]report.Outcome{outcome}))
 	}
 }
 

@@ -62,9 +62,8 @@ type supervisedStage struct {
 	tree    *supervisor.Tree
 	loop    *stepped.Loop
 	stepper *fleet.Stepper
-	// finishSaves and addPort are method values, kept so that Flush allocates nothing.
+	// finishSaves is a method value, kept so that Flush allocates nothing.
 	finishSaves func()
-	addPort     func(int)
 
 	now time.Duration
 	due time.Duration // of the robots and links, as of the last settle
@@ -104,7 +103,6 @@ func newSupervisedStage(r *Run) (s *supervisedStage, err error) {
 		s.tree.Close()
 		return nil, err
 	}
-	s.addPort = s.tree.AddPort
 	return s, nil
 }
 
@@ -187,7 +185,7 @@ func (s *supervisedStage) isStopped() bool {
 // settle lets the robots and the programs answer each other until all are waiting. It
 // reports whether either had been given something to do, since the last call.
 func (s *supervisedStage) settle() (stirred bool) {
-	stirred, s.due = s.stepper.Flush(s.finishSaves, s.addPort)
+	stirred, s.due = s.stepper.Flush(s.finishSaves, s.tree)
 	stirred, s.woken = stirred || s.woken, false
 	runs := stirred || s.tree.NextDue() <= s.now || s.tree.IsPaced() || s.steered && s.isTimeToLook()
 	rounds := maxRounds
@@ -205,7 +203,7 @@ func (s *supervisedStage) settle() (stirred bool) {
 		if s.stepper.Poll() {
 			s.noteHeard()
 		}
-		runs, s.due = s.stepper.Flush(s.finishSaves, s.addPort)
+		runs, s.due = s.stepper.Flush(s.finishSaves, s.tree)
 	}
 	return stirred
 }

@@ -22,7 +22,6 @@ func mqttDriver(t *Transports) driver {
 	d := driver{link: sim.MQTT, enabled: t.MQTT != nil, descriptors: 1, helloHint: mqttHint, start: startMQTT, describe: describeMQTT}
 	if d.enabled {
 		d.exclusive = "--mqtt" // two runs' robots would share their topics
-		d.checkVirtual = t.MQTT.CheckStepped
 	}
 	return d
 }

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"net/netip"
 	"sync"
 	"time"
 
@@ -15,7 +16,10 @@ type Stepper struct {
 	mutex sync.Mutex
 	pool  *pace.Pool
 	loop  *stepped.Loop
-	ports []int // those that links have begun to listen on, since the last Flush
+	// ports are those that links have begun to listen on since the last Flush, and
+	// peer is any server that one has reached.
+	ports []int
+	peer  netip.AddrPort
 
 	heard bool // a robot has had bytes from its host, since the last Poll
 	// watches has one for each robot in the fleet, and suspects those that a burst has put at risk.
@@ -25,7 +29,14 @@ type Stepper struct {
 func newStepper(pool *pace.Pool, loop *stepped.Loop) *Stepper {
 	s := &Stepper{pool: pool, loop: loop}
 	loop.OnListen = func(port int) { s.ports = append(s.ports, port) }
+	loop.OnConnect = func(peer netip.AddrPort) { s.peer = peer }
 	return s
+}
+
+// Network is told of the TCP addresses that a fleet uses, as a supervisor.Tree is.
+type Network interface {
+	AddPort(port int)
+	AddPeer(server netip.AddrPort)
 }
 
 // Stepper returns what moves the fleet's virtual clock, or nil on the real clock.
@@ -45,9 +56,9 @@ func (s *Stepper) unlock() {
 }
 
 // Flush finishes the robots' work at the present instant. It calls answer, which may
-// give them inputs, and then listening for each new TCP port. It reports whether a host
+// give them inputs, and tells network of new addresses. It reports whether a host
 // could notice anything since the last call, and when the robots or links are next due.
-func (s *Stepper) Flush(answer func(), listening func(port int)) (sent bool, due time.Duration) {
+func (s *Stepper) Flush(answer func(), network Network) (sent bool, due time.Duration) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	now := s.pool.Now()
@@ -55,9 +66,13 @@ func (s *Stepper) Flush(answer func(), listening func(port int)) (sent bool, due
 		s.pool.MoveTo(now)
 	}
 	for _, port := range s.ports {
-		listening(port)
+		network.AddPort(port)
 	}
-	s.ports = nil
+	if s.peer.IsValid() {
+		network.AddPeer(s.peer)
+		s.loop.NoteSent() // the peer counts only from the next time that hosts run
+	}
+	s.ports, s.peer = nil, netip.AddrPort{}
 	return s.loop.TakeSent(), min(s.pool.NextDue(), s.loop.NextDue())
 }
 

@@ -228,6 +228,3 @@ func (l *steppedLink) handle(a *steppedAttempt) error {
 		return a.session.receiveOne(l.robot.Received)
 	}
 }
-
-// CheckStepped returns an error if links to t cannot run on virtual time. Every scheme can.
-func (*Target) CheckStepped() error { return nil }

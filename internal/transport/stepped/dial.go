@@ -69,7 +69,11 @@ func (d *Dial) Connect() (socket *Socket, retryAt time.Time, err error) {
 		return nil, time.Time{}, err
 	}
 	for ; d.tried < len(d.to.resolved); d.tried++ {
-		state, err := d.try(d.to.resolved[d.tried])
+		server := d.to.resolved[d.tried]
+		state, err := d.try(server)
+		if err == nil && state != dropped && d.loop.OnConnect != nil {
+			d.loop.OnConnect(server)
+		}
 		switch {
 		case err != nil:
 			d.firstErr = cmp.Or(d.firstErr, err)

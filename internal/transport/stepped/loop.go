@@ -8,6 +8,7 @@ package stepped
 
 import (
 	"math"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,6 +21,9 @@ var epoch = time.Unix(1<<30, 0)
 type Loop struct {
 	// OnListen, if set, is told each TCP port that a link starts to listen on.
 	OnListen func(port int)
+	// OnConnect, if set, is told each server that a link has connected to, and each
+	// on another machine that it is waiting for.
+	OnConnect func(server netip.AddrPort)
 
 	now     time.Time
 	sent    atomic.Bool
