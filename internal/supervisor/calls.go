@@ -36,7 +36,7 @@ func init() {
 		unix.SYS_SCHED_YIELD:     always((*thread).yield),
 		unix.SYS_FUTEX:           always((*thread).futex),
 
-		unix.SYS_PSELECT6:        timedWait(timeout{arg: 4, form: timespec, countsDown: true, clearsSets: true}),
+		unix.SYS_PSELECT6:        timedWait(timeout{arg: 4, form: timespec, countsDown: true}),
 		unix.SYS_PPOLL:           timedWait(timeout{arg: 2, form: timespec, countsDown: true}),
 		unix.SYS_EPOLL_PWAIT:     timedWait(timeout{arg: 3, form: milliseconds}),
 		unix.SYS_EPOLL_PWAIT2:    timedWait(timeout{arg: 3, form: timespec}),
@@ -61,6 +61,7 @@ func init() {
 		unix.SYS_RT_SIGQUEUEINFO:   signals,
 		unix.SYS_RT_TGSIGQUEUEINFO: signals,
 		unix.SYS_PIDFD_SEND_SIGNAL: signals,
+		unix.SYS_SIGNALFD4:         always((*thread).signalfd),
 
 		unix.SYS_GETRANDOM: charged((*thread).getrandom),
 		unix.SYS_OPENAT:    charged((*thread).open),
@@ -96,9 +97,11 @@ func (th *thread) enterTrapped() {
 	switch trap, known := traps[th.call.number]; {
 	case th.state != running:
 		th.state, th.deferred = ready, true
+	case th.loan.isOpen:
+		th.resumeBorrower()
 	case known:
 		trap.handle(th)
 	default: // it is a habit
-		th.then(ignoreResult)
+		th.readsOrParks()
 	}
 }

@@ -24,7 +24,7 @@ func (th *thread) setTerminal() {
 	const localFlags, tick = 3, 100 * time.Millisecond
 	id, _ := th.file(th.call.args[0])
 	delete(th.tree.readTimeouts, id)
-	if settings.flags[localFlags]&unix.ICANON == 0 && settings.characters[unix.VMIN] == 0 && settings.characters[unix.VTIME] > 0 {
+	if settings.flags[localFlags]&unix.ICANON == 0 && settings.characters[unix.VMIN] == 0 {
 		th.tree.readTimeouts[id] = time.Duration(settings.characters[unix.VTIME]) * tick
 	}
 	th.resume()

@@ -79,7 +79,7 @@ func (th *thread) waitOnFutex(t timeout, bits uint32) {
 		th.answer(failure(unix.EAGAIN))
 	default:
 		th.tree.futexWaiters = append(th.tree.futexWaiters, th)
-		th.park(wait{timeout: t, until: until, futex: futexWait{address, bits}})
+		th.park(wait{timeout: t, until: until, futex: futexWait{address, bits}, restarts: until == Never})
 	}
 }
 

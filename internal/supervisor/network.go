@@ -4,18 +4,13 @@ package supervisor
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"net"
 	"net/netip"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // A server outside the tree answers on real time. A program that waits for one looks idle,
@@ -117,7 +112,7 @@ func (n *network) review(t *Tree) {
 		n.waitingOn = cmp.Or(n.waitingOn, n.polled)
 	}
 	for _, th := range t.threads {
-		if th.state == blocked && !th.wait.quiet && n.waitingOn == "" {
+		if (th.loan.isOpen || th.state == blocked && !th.wait.quiet) && n.waitingOn == "" {
 			n.waitingOn = n.peerInCall(th)
 		}
 	}
@@ -158,67 +153,13 @@ func (n *network) peerInCall(th *thread) string {
 	if len(n.outside) == 0 {
 		return ""
 	}
-	fds := th.call.args[:1]
-	if list, polls := pollCalls[th.call.number]; polls {
-		fds = list(th)
-	}
-	for _, fd := range fds {
+	for _, fd := range th.descriptorsInCall() {
 		id, _ := th.file(fd)
 		if socket, found := n.outside[id]; found {
 			return socket.peer.String()
 		}
 	}
 	return ""
-}
-
-// pollCalls gives, for each call that waits on several descriptors, the function that lists them.
-var pollCalls = func() map[int]func(*thread) []uint64 {
-	calls := olderPollCalls()
-	maps.Copy(calls, map[int]func(*thread) []uint64{
-		unix.SYS_PPOLL: (*thread).polledFiles, unix.SYS_PSELECT6: (*thread).selectedFiles,
-		unix.SYS_EPOLL_PWAIT: (*thread).epolledFiles, unix.SYS_EPOLL_PWAIT2: (*thread).epolledFiles,
-	})
-	return calls
-}()
-
-func (th *thread) polledFiles() (fds []uint64) {
-	const entryBytes = 8
-	for i := range uint64(uint32(th.call.args[1])) {
-		fd, readable := load[int32](th.process, th.call.args[0]+i*entryBytes)
-		if !readable {
-			break
-		}
-		fds = append(fds, uint64(fd))
-	}
-	return fds
-}
-
-// selectedFiles lists every descriptor below the call's limit if the call has
-// ended, since the kernel has emptied its sets by then.
-func (th *thread) selectedFiles() (fds []uint64) {
-	set := make([]byte, max(0, setBytes(th.call.args[0])))
-	for _, address := range th.call.args[1:4] {
-		if address == 0 || !th.process.read(address, set) {
-			continue
-		}
-		for fd := range min(uint64(len(set)*8), uint64(uint32(th.call.args[0]))) {
-			if set[fd/8]>>(fd%8)&1 != 0 || th.state == running {
-				fds = append(fds, fd)
-			}
-		}
-	}
-	return fds
-}
-
-var epollEntry = regexp.MustCompile(`tfd: +(\d+)`)
-
-func (th *thread) epolledFiles() (fds []uint64) {
-	info, _ := os.ReadFile(th.procPath(fmt.Sprint("fdinfo/", int32(th.call.args[0]))))
-	for _, entry := range epollEntry.FindAllSubmatch(info, -1) {
-		fd, _ := strconv.ParseUint(string(entry[1]), 10, 32)
-		fds = append(fds, fd)
-	}
-	return fds
 }
 
 // pace returns how much of a length of time may pass at once, after sleeping for it if need be.

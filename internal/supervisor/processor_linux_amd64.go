@@ -68,22 +68,18 @@ func (th *thread) answerCounter() bool {
 
 var (
 	olderStirredCalls = []int{unix.SYS_PAUSE}
+	olderPollCalls    = map[int]pollCall{unix.SYS_POLL: {form: pollArray}, unix.SYS_SELECT: {form: selectSets}, unix.SYS_EPOLL_WAIT: {form: epollInstance}}
 	// pathArgs gives, for each call that opens a file, which argument is the path.
 	pathArgs = map[int]int{unix.SYS_OPENAT: 1, unix.SYS_OPEN: 0}
 )
-
-func olderPollCalls() map[int]func(*thread) []uint64 {
-	return map[int]func(*thread) []uint64{
-		unix.SYS_POLL: (*thread).polledFiles, unix.SYS_SELECT: (*thread).selectedFiles, unix.SYS_EPOLL_WAIT: (*thread).epolledFiles,
-	}
-}
 
 func olderTraps() map[int]trap {
 	return map[int]trap{
 		unix.SYS_POLL:       timedWait(timeout{arg: 2, form: milliseconds}),
 		unix.SYS_EPOLL_WAIT: timedWait(timeout{arg: 3, form: milliseconds}),
-		unix.SYS_SELECT:     timedWait(timeout{arg: 4, form: timeval, countsDown: true, clearsSets: true}),
+		unix.SYS_SELECT:     timedWait(timeout{arg: 4, form: timeval, countsDown: true}),
 		unix.SYS_OPEN:       charged((*thread).open),
+		unix.SYS_SIGNALFD:   {handle: (*thread).signalfd},
 		unix.SYS_ALARM:      {handle: (*thread).alarm},
 		unix.SYS_TIME:       charged((*thread).time),
 	}

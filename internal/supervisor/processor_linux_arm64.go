@@ -48,9 +48,9 @@ func (*thread) answerCounter() bool { return false }
 
 var (
 	olderStirredCalls []int
+	olderPollCalls    map[int]pollCall
 	// pathArgs gives, for each call that opens a file, which argument is the path.
 	pathArgs = map[int]int{unix.SYS_OPENAT: 1}
 )
 
-func olderPollCalls() map[int]func(*thread) []uint64 { return map[int]func(*thread) []uint64{} }
-func olderTraps() map[int]trap                       { return nil }
+func olderTraps() map[int]trap { return nil }

@@ -31,7 +31,9 @@ type Program struct {
 // Start loads a program. It first runs in the next Settle.
 func (t *Tree) Start(command Command) (*Program, error) {
 	program := &Program{tree: t, metered: command.Metered, output: cmp.Or[io.Writer](command.Output, io.Discard), buffer: make([]byte, 16<<10)}
+	forking.Lock()
 	err := program.fork(command)
+	forking.Unlock()
 	if errors.Is(err, unix.EPERM) || errors.Is(err, unix.ENOSYS) {
 		return nil, whyNotTraced()
 	} else if err != nil {
@@ -60,7 +62,7 @@ func ownNice() int32 {
 	return int32(20 - priority) // the system call counts down from 20
 }
 
-// fork starts the program's first process, which stops before its first instruction.
+// fork starts the program's first process, and waits until it has stopped before its first instruction.
 func (p *Program) fork(command Command) error {
 	path, err := exec.LookPath(command.Words[0])
 	if err != nil {
@@ -85,8 +87,10 @@ func (p *Program) fork(command Command) error {
 	})
 	if err != nil {
 		p.closeOutput()
+		return err
 	}
-	return err
+	nextStop(p.pid, 0)
+	return nil
 }
 
 // fixAddresses turns off address randomisation for what this thread starts, until restore is
@@ -101,7 +105,6 @@ func fixAddresses() (restore func()) {
 // seize attaches afresh to a process that asked to be traced, since only PTRACE_SEIZE allows
 // interrupts. SIGSTOP holds the process meanwhile. It is left at a stop.
 func seize(pid int) error {
-	nextStop(pid, 0)
 	ptraceWith(unix.PTRACE_SETSIGMASK, pid, signalSetBytes, new(uint64))
 	if err := ptrace(unix.PTRACE_DETACH, pid, uintptr(unix.SIGSTOP)); err != nil {
 		return err

@@ -3,6 +3,7 @@
 package supervisor
 
 import (
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -21,10 +22,7 @@ func (t *Tree) Settle() error {
 		t.stirredAt = began
 		t.stir()
 	}
-	// A wait is usually over by now, and then its thread need not be looked at first.
-	if !t.fireNext() {
-		t.collect(unix.WNOHANG)
-	}
+	t.fireNext() // its thread then need not be looked at first
 	t.awaitRest(nil)
 	t.countWoken()
 	for firstTurn := t.turns; t.err == nil; {
@@ -148,13 +146,15 @@ func (t *Tree) lookAtRunner(th *thread, watch *watchdog) {
 // awaitRest returns once no thread is on its way anywhere: each is at a stop of ours, or
 // asleep in a wait. seenBlocked, if not nil, need not be looked at again.
 func (t *Tree) awaitRest(seenBlocked *thread) {
+	awaitForks()
 	for stalled := (stall{}); t.err == nil; seenBlocked = nil {
 		restless := t.findRestless(seenBlocked)
 		switch {
-		case restless == nil:
+		case restless == nil && t.stirred:
 			// A thread that was killed or continued at a stop looks the same at its next one.
-			if !t.stirred || !t.collect(unix.WNOHANG) {
-				t.stirred = false
+			t.stirred = t.collect(unix.WNOHANG)
+		case restless == nil:
+			if t.wakeBorrowers(); !slices.ContainsFunc(t.threads, isArriving) {
 				return
 			}
 		case restless.state == arriving:
@@ -167,11 +167,11 @@ func (t *Tree) awaitRest(seenBlocked *thread) {
 	}
 }
 
+func isArriving(th *thread) bool { return th.state == arriving }
+
 func (t *Tree) findRestless(seenBlocked *thread) *thread {
-	for _, th := range t.threads {
-		if th.state == arriving {
-			return th
-		}
+	if i := slices.IndexFunc(t.threads, isArriving); i >= 0 {
+		return t.threads[i]
 	}
 	for _, th := range t.threads {
 		switch {

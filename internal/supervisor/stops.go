@@ -212,7 +212,10 @@ func (th *thread) receive(signal unix.Signal) {
 		th.spendThenGoOn(emptyCallCost)
 		return
 	}
-	if th.carried.pc != 0 && th.catches(signal) {
+	if th.loan.isOpen { // it was about to make its call again, and now does so after any handler
+		th.loan.close()
+		th.wait, th.carried = wait{}, carriedDeadline{th.call.pc, th.wait.until}
+	} else if th.carried.pc != 0 && th.catches(signal) {
 		th.carried = carriedDeadline{} // the call fails with EINTR, and is not made again
 	}
 	th.tree.stir() // the signal may stop or end the whole process
@@ -239,6 +242,7 @@ func (th *thread) spawn(isVfork bool) {
 	}
 	if errors.Is(unix.Tgkill(p.pid, tid, 0), unix.ESRCH) {
 		p = t.newProcess(tid, p.program)
+		p.usesSignalfd = th.process.usesSignalfd
 	}
 	child := t.addThread(p, tid)
 	if status, stopped := t.early[tid]; stopped {
@@ -281,6 +285,7 @@ func (th *thread) exec() {
 func (th *thread) exit() {
 	th.measureWork()
 	th.leaveFutex()
+	th.loan.close()
 	th.state, th.deadline, th.wait, th.atExit, th.changed = dying, Never, wait{}, nil, false
 	th.tree.stir()
 	th.process.releaseParent()
@@ -297,7 +302,7 @@ func (th *thread) reaped(status unix.WaitStatus) {
 	}
 	p.releaseParent()
 	t.deleteTimers(p, true)
-	_ = unix.Close(p.memory)
+	_, _ = unix.Close(p.memory), unix.Close(p.pidfd)
 	if program := p.program; program.pid == p.pid && !program.exited {
 		program.exited, program.exitErr = true, exitError(status)
 	}

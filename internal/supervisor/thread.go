@@ -34,9 +34,12 @@ type process struct {
 	program *Program
 	// memory is /proc/PID/mem, which stays usable if the process changes its user.
 	memory int
-	random *stream
-	alarm  *timer
-	timers map[int32]*timer // from timer_create, by id
+	// pidfd is for borrowing descriptors; -1 if the kernel has no such thing.
+	pidfd        int
+	usesSignalfd bool
+	random       *stream
+	alarm        *timer
+	timers       map[int32]*timer // from timer_create, by id
 	// vforkParent is the thread that waits for this process to load a program or end.
 	vforkParent *thread
 	killed      bool
@@ -63,6 +66,7 @@ type thread struct {
 	inCall  bool
 	call    call
 	wait    wait
+	loan    loan
 	atExit  func(result int64) // runs when the call returns
 	carried carriedDeadline
 	partial partialTransfer
@@ -81,6 +85,7 @@ type call struct {
 
 func (t *Tree) newProcess(pid int, program *Program) *process {
 	p := &process{pid: pid, program: program, memory: -1, random: t.random.newStream()}
+	p.pidfd, _ = unix.PidfdOpen(pid, 0)
 	t.openMemory(p)
 	return p
 }
@@ -121,6 +126,7 @@ func (t *Tree) findThread(tid int) *thread {
 func (t *Tree) removeThread(th *thread) {
 	th.state = dying
 	th.leaveFutex()
+	th.loan.close()
 	th.closeProcFiles()
 	t.threads = slices.DeleteFunc(t.threads, func(other *thread) bool { return other == th })
 }

@@ -34,6 +34,8 @@ type wait struct {
 	// timeLeft is where an interrupted sleep tells the program what remains, or 0.
 	timeLeft uint64
 	futex    futexWait
+	// restarts is set if the call is made again after a handler that was set with SA_RESTART.
+	restarts bool
 	// ended is set once the supervisor has decided on the result.
 	ended  bool
 	result int64
@@ -47,8 +49,6 @@ type timeout struct {
 	expiry unix.Errno
 	// countsDown is set if the call writes back the time that is left.
 	countsDown bool
-	// clearsSets is set if, as for select, arguments 1 to 3 are sets that must come back empty.
-	clearsSets bool
 }
 
 type timeoutForm uint8
@@ -121,6 +121,10 @@ func (th *thread) waitInKernel(t timeout) {
 	until, valid := th.deadlineOf(t)
 	if !valid {
 		th.resume() // the kernel refuses it
+		return
+	}
+	if _, polls := pollCalls[th.call.number]; polls && until > th.tree.Now() && th.borrow() {
+		th.park(wait{timeout: t, until: until})
 		return
 	}
 	onlyPolls := until == th.tree.Now() && t.form < wallTime
@@ -197,6 +201,11 @@ func (th *thread) endWait(result int64) {
 		th.interrupt()
 		return
 	}
+	if th.loan.isOpen {
+		th.deferred = true
+		th.endTurn()
+		return
+	}
 	if th.wait.isEmpty {
 		th.spend(emptyCallCost)
 	}
@@ -215,11 +224,17 @@ func (th *thread) finishWait() bool {
 	}
 	left := max(0, w.until-th.tree.Now())
 	switch interrupted := result == failure(unix.EINTR) || restartFromBlock <= result && result <= restartUsually; {
+	case w.ended && th.loan.isOpen: // it makes the call again, and resumeBorrower finishes that
+		th.registers.rewindTo(&th.call)
+		th.wait = w
+		th.wait.ended, th.wait.watched = false, false
+		return true
 	case interrupted && w.ended:
 		th.setResult(w.result)
-		th.clearSets(&w.timeout)
+		th.clearSets()
 	case interrupted:
-		if w.futex.address != 0 && w.until == Never {
+		th.loan.close()
+		if w.restarts {
 			th.setResult(restartUsually)
 		} else if result == failure(unix.EINTR) || w.until != Never && th.call.number != unix.SYS_FUTEX {
 			th.setResult(restartIfNoHandler)
@@ -233,27 +248,20 @@ func (th *thread) finishWait() bool {
 	if w.isEmpty && (result == 0 || result == failure(w.timeout.expiry) || w.ended) {
 		th.spend(emptyCallCost)
 	}
-	if w.timeout.countsDown && w.until != Never && !w.isEmpty {
-		storeDuration(p, th.call.args[w.timeout.arg], left, w.timeout.form.unit())
-	}
+	th.storeTimeLeft(&w)
 	return w.trapped
 }
 
-// clearSets empties the sets of a select whose time is up.
-func (th *thread) clearSets(t *timeout) {
-	if !t.clearsSets {
-		return
-	}
-	empty := make([]byte, setBytes(th.call.args[0]))
-	for _, set := range th.call.args[1:4] {
-		if set != 0 {
-			th.process.write(set, empty)
-		}
+func (th *thread) storeTimeLeft(w *wait) {
+	if w.timeout.countsDown && w.until != Never && !w.isEmpty {
+		storeDuration(th.process, th.call.args[w.timeout.arg], max(0, w.until-th.tree.Now()), w.timeout.form.unit())
 	}
 }
 
-// setBytes is the size of a select's set for a number of descriptors.
-func setBytes(count uint64) int {
-	const mostDescriptors = 1 << 20
-	return (min(int(int32(count)), mostDescriptors) + 63) / 64 * 8
+// clearSets empties the sets of a select whose time is up.
+func (th *thread) clearSets() {
+	if pollCalls[th.call.number].form == selectSets {
+		list, _ := th.appendAwaited(nil, mostDescriptors)
+		th.report(list)
+	}
 }
