@@ -22,8 +22,9 @@ type loan struct {
 	isOpen bool
 	// awaited has the program's numbers, and copies has ours.
 	awaited, copies []unix.PollFd
-	// polledAt is how many turns there had been when some were last found ready.
+	// polledAt is how many turns there had been when they were last polled, and isReady is what that found.
 	polledAt int
+	isReady  bool
 }
 
 // forking is held from each fork until the child has closed what it inherited. That includes the
@@ -62,52 +63,77 @@ func (l *loan) close() {
 			_, _, _ = unix.RawSyscall(unix.SYS_CLOSE, uintptr(entry.Fd), 0, 0)
 		}
 	}
-	l.isOpen, l.copies = false, l.copies[:0]
+	l.isOpen, l.copies, l.polledAt = false, l.copies[:0], -1
 	awaitForks()
 }
 
-// pollLoan reports whether the thread's call would now return.
-func (th *thread) pollLoan() bool {
-	l := &th.loan
-	for {
+// pollNow sets the results in a list, without waiting.
+func pollNow(list []unix.PollFd) {
+	for errno := unix.EINTR; errno == unix.EINTR; {
 		var noWait unix.Timespec
-		_, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(unsafe.SliceData(l.copies))), uintptr(len(l.copies)), uintptr(unsafe.Pointer(&noWait)), 0, 0, 0)
-		if errno != unix.EINTR {
-			break
-		}
+		_, _, errno = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(unsafe.SliceData(list))), uintptr(len(list)), uintptr(unsafe.Pointer(&noWait)), 0, 0, 0)
 	}
+}
+
+// takeResults notes the results of a poll of the loan's copies, and whether they would end the thread's call.
+func (th *thread) takeResults(polled []unix.PollFd) {
 	isSelect, isReady := pollCalls[th.call.number].form == selectSets, false
-	for i, entry := range l.copies {
-		l.awaited[i].Revents = entry.Revents
+	for i, entry := range polled {
+		th.loan.awaited[i].Revents = entry.Revents
 		isReady = isReady || entry.Revents != 0 && (!isSelect || slices.ContainsFunc(selectEvents[:], func(events selectEvent) bool {
 			return events.asked == entry.Events && events.ready&entry.Revents != 0
 		}))
 	}
-	return isReady
+	th.loan.polledAt, th.loan.isReady = th.tree.turns, isReady
 }
 
-// wakeBorrowers makes ready the threads whose descriptors are. Each call is finished at the
-// thread's turn, so that its result does not depend on how far other threads had come.
-func (t *Tree) wakeBorrowers() {
+// pollAll makes ready the threads whose descriptors are, and passes on the programs' output. It reports
+// whether that may have woken a thread. Each call is finished at its thread's turn, so that its
+// result does not depend on how far other threads had come.
+func (t *Tree) pollAll() (woke bool) {
+	list := t.pollList[:0]
 	for _, th := range t.threads {
-		if th.loan.isOpen && (th.state == parked || th.state == blocked) && th.pollLoan() {
-			th.loan.polledAt = t.turns
-			th.endWait(0)
+		list = append(list, th.loan.copies...)
+	}
+	for _, program := range t.programs {
+		if program.pipe.reader >= 0 {
+			list = append(list, unix.PollFd{Fd: int32(program.pipe.reader), Events: unix.POLLIN})
 		}
 	}
+	pollNow(list)
+	t.pollList = list
+	for _, th := range t.threads {
+		count := len(th.loan.copies)
+		if th.loan.isOpen {
+			th.takeResults(list[:count])
+		}
+		if th.loan.isOpen && th.loan.isReady && (th.state == parked || th.state == blocked) {
+			th.endWait(0)
+			woke = true
+		}
+		list = list[count:]
+	}
+	if slices.ContainsFunc(list, func(output unix.PollFd) bool { return output.Revents != 0 }) {
+		woke = t.drainOutput() || woke
+	}
+	return t.random.refill() || woke
 }
 
 // resumeBorrower begins the turn of a thread at the start of a call, whose descriptors
 // were found ready or whose deadline has come.
 func (th *thread) resumeBorrower() {
 	t, l, w := th.tree, &th.loan, &th.wait
-	isReady := l.polledAt == t.turns-1 || th.pollLoan()
-	if !isReady && w.until > t.Now() { // another thread has taken what was there
+	if l.polledAt != t.turns-1 {
+		pollNow(l.copies)
+		th.takeResults(l.copies)
+	}
+	l.polledAt = -1
+	if !l.isReady && w.until > t.Now() { // another thread has taken what was there
 		th.state, th.deadline, w.watched = parked, w.until, true
 		return
 	}
 	l.close()
-	if form := pollCalls[th.call.number].form; !isReady || form == pollArray || form == selectSets {
+	if form := pollCalls[th.call.number].form; !l.isReady || form == pollArray || form == selectSets {
 		th.skipCall(th.report(l.awaited))
 		th.storeTimeLeft(w)
 	}
@@ -119,12 +145,7 @@ func (th *thread) resumeBorrower() {
 func (th *thread) readsOrParks() {
 	if th.call.number == unix.SYS_READ && th.call.args[2] > 0 && len(th.tree.readTimeouts) == 0 && th.borrow() {
 		if flags, err := unix.FcntlInt(uintptr(th.loan.copies[0].Fd), unix.F_GETFL, 0); err == nil && flags&unix.O_NONBLOCK == 0 {
-			if !th.pollLoan() {
-				th.park(wait{until: Never, restarts: true})
-				return
-			}
-			th.loan.close()
-			th.resume()
+			th.park(wait{until: Never, restarts: true})
 			return
 		}
 		th.loan.close()

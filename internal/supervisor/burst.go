@@ -28,8 +28,9 @@ type meter struct {
 
 // work is a thread's use of the processor.
 type work struct {
-	cpu        time.Duration // when it was last read
-	unmeasured time.Duration // the real time of its turns since then
+	cpu        time.Duration // that has been added to bursts
+	lastRead   time.Duration // what cpuTime last returned
+	unmeasured time.Duration // the real time of its turns since it was measured
 
 	// These are on virtual time.
 	ranAt      time.Duration
@@ -82,12 +83,12 @@ func (th *thread) addWork(took time.Duration) {
 
 // measureWork adds to the burst what the thread has used since it was last measured.
 func (th *thread) measureWork() {
-	if !th.process.program.metered {
-		return
-	}
 	cpu, burst := th.cpuTime(), &th.tree.meter.burst
 	used := max(0, cpu-th.work.cpu)
 	th.work.cpu, th.work.unmeasured = max(cpu, th.work.cpu), 0
+	if !th.process.program.metered {
+		return
+	}
 	if burst.CPU += used; !th.worksAside() {
 		burst.Blocking += used
 	}
@@ -109,5 +110,12 @@ func (th *thread) cpuTime() time.Duration {
 	var buffer [24]byte
 	first, _, _ := bytes.Cut(th.readProc(schedstatFile, buffer[:]), []byte(" "))
 	nanoseconds, _ := strconv.ParseInt(string(first), 10, 64)
+	th.work.lastRead = max(th.work.lastRead, time.Duration(nanoseconds))
 	return time.Duration(nanoseconds)
+}
+
+// cpuSinceLastRead returns the CPU time that the thread has used since cpuTime was last called.
+func (th *thread) cpuSinceLastRead() time.Duration {
+	before := th.work.lastRead
+	return th.cpuTime() - before
 }

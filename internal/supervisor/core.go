@@ -56,14 +56,14 @@ func (c *core) release() {
 	treesOn.count[c.number]--
 }
 
-// yield lets the tree's threads have the core. The kernel answers a yield by giving any busy
+// yield lets a thread have the core. The kernel answers a yield by giving any busy
 // neighbour a whole time slice. While that keeps happening, it sleeps instead, until a thread
 // stops. No event shows that one has blocked, so the sleep ends after patience at the latest.
-func (c *core) yield(patience time.Duration) {
+func (c *core) yield(to *thread, patience time.Duration) {
 	const (
 		slowYield = 400 * time.Microsecond
 		// Each slow yield adds this to the suspicion, and each quick one takes 1 away.
-		suspicionOfSlowYield = 30
+		suspicionOfSlowYield = 20
 		certainty            = 100
 		sleepsBeforeRetry    = 4000
 	)
@@ -74,7 +74,7 @@ func (c *core) yield(patience time.Duration) {
 	}
 	began := time.Now()
 	_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
-	if time.Since(began) < slowYield {
+	if took := time.Since(began); took < slowYield || took-to.cpuSinceLastRead() < slowYield {
 		c.suspicion = max(0, c.suspicion-1)
 	} else if c.suspicion += suspicionOfSlowYield; c.suspicion >= certainty {
 		c.suspicion, c.sleepsLeft = certainty-suspicionOfSlowYield/2, sleepsBeforeRetry

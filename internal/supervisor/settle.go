@@ -23,14 +23,16 @@ func (t *Tree) Settle() error {
 		t.stir()
 	}
 	t.fireNext() // its thread then need not be looked at first
-	t.awaitRest(nil)
+	if t.awaitRest(nil); t.pollAll() {
+		t.awaitRest(nil)
+	}
 	t.countWoken()
-	for firstTurn := t.turns; t.err == nil; {
+	for t.err == nil {
 		var seenBlocked *thread
 		if th := t.nextReady(); th != nil {
 			seenBlocked = t.giveTurn(th)
 			t.checkStopped()
-		} else if !t.fireNext() && (t.turns == firstTurn || !t.servePipes()) {
+		} else if !t.pollAll() && !t.fireNext() {
 			break
 		}
 		t.awaitRest(seenBlocked)
@@ -89,10 +91,8 @@ func (t *Tree) fireNext() bool {
 	return true
 }
 
-// servePipes empties the programs' output and refills their source of random bytes.
-// It reports whether that may have woken a thread.
-func (t *Tree) servePipes() bool {
-	woke := t.random.refill()
+// drainOutput passes on what the programs have printed, and reports whether that may have woken a thread.
+func (t *Tree) drainOutput() (woke bool) {
 	for _, program := range t.programs {
 		woke = program.drain() || woke
 	}
@@ -118,7 +118,7 @@ func (t *Tree) giveTurn(th *thread) *thread {
 		} else if patience == 0 {
 			patience = longPatience
 		}
-		if t.core.yield(patience); t.collect(unix.WNOHANG) {
+		if t.core.yield(th, patience); t.collect(unix.WNOHANG) {
 			patience = 0
 		} else {
 			t.lookAtRunner(th, &watch)
@@ -154,13 +154,11 @@ func (t *Tree) awaitRest(seenBlocked *thread) {
 			// A thread that was killed or continued at a stop looks the same at its next one.
 			t.stirred = t.collect(unix.WNOHANG)
 		case restless == nil:
-			if t.wakeBorrowers(); !slices.ContainsFunc(t.threads, isArriving) {
-				return
-			}
+			return
 		case restless.state == arriving:
 			t.collect(0)
 		case !t.collect(unix.WNOHANG):
-			if t.core.yield(longPatience); !t.collect(unix.WNOHANG) {
+			if t.core.yield(restless, longPatience); !t.collect(unix.WNOHANG) {
 				stalled.note(restless)
 			}
 		}

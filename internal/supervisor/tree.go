@@ -34,7 +34,8 @@ type Tree struct {
 	stirred   bool
 	stirredAt time.Time // when stir was last called for signals from outside
 
-	futexWaiters []*thread // longest waiting first
+	pollList     []unix.PollFd // kept for its memory
+	futexWaiters []*thread     // longest waiting first
 	timers       []*timer
 	timerFiles   map[fileID]*timerFile
 	readTimeouts map[fileID]time.Duration

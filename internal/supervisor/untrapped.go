@@ -50,7 +50,7 @@ func (th *thread) catchWait() bool {
 		}
 		return isWait
 	}
-	if th.tree.servePipes() {
+	if t := th.tree; t.drainOutput() || t.random.refill() {
 		return true
 	}
 	c, ok := th.blockedCall()
