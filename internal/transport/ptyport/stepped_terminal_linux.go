@@ -156,6 +156,14 @@ func (t *steppedTerminal) write(bytes []byte) int {
 // awaitDelivery waits until the host's unread bytes have grown from before to want.
 // Counting them also waits for a worker that is about to wake the host.
 func (t *steppedTerminal) awaitDelivery(before, want int) {
+	// The worker usually runs at once, on another core. To sleep meanwhile and be
+	// woken again takes an eighth of the speed of `bench virtual` on host.py.
+	const quickLooks = 24
+	for range quickLooks {
+		if unreadNow(t.slave) >= want {
+			return
+		}
+	}
 	var giveUp time.Time
 	for last := -1; readableNow(t.slave); {
 		unread := unreadNow(t.slave)
