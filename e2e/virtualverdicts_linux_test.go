@@ -32,6 +32,15 @@ func TestABurstThatWouldCauseASafetyStopFailsTheRun(t *testing.T) {
 	}
 }
 
+func TestABurstIsHarmlessOnlyBeforeTeleop(t *testing.T) {
+	t.Parallel()
+	startVirtual(t, driveFor3s, argumentsOf(t, hosts.Awkward("ComputesAtFirst"), "before")).runs(0)
+	run := startVirtual(t, driveFor3s, argumentsOf(t, hosts.Awkward("ComputesAtFirst"), "after")).runs(1)[0]
+	if run.Status != scenario.Failed || !strings.Contains(run.Failure.Expected, "no burst of CPU") {
+		t.Errorf("%s: %+v", run.Status, run.Failure)
+	}
+}
+
 func TestASlowStartIsNoFailure(t *testing.T) {
 	t.Parallel()
 	startVirtual(t, driveFor3s, argumentsOf(t, hosts.Awkward("StartsSlowly"), "1")).runs(0)

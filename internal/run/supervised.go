@@ -51,7 +51,7 @@ func (s *supervisedStage) launch(words, env []string, output io.Writer, isHost b
 	}
 	s.woken = true
 	if isHost {
-		s.host = hostStarting
+		s.bursts.host = hostStarting
 	}
 	return &supervisedProcess{program, s, isHost}, nil
 }
@@ -111,6 +111,6 @@ func (p *supervisedProcess) Kill() {
 func (p *supervisedProcess) noteEnding() {
 	if p.isHost {
 		p.stage.takeBurst()
-		p.stage.host = hostAbsent
+		p.stage.bursts.host = hostAbsent
 	}
 }

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -39,19 +38,6 @@ const (
 	shortestSleep = 500 * time.Microsecond
 )
 
-// burstResolution keeps the histogram of bursts small. They are not measured more finely.
-const burstResolution = 100 * time.Microsecond
-
-// hostState says whether the host's CPU time counts in bursts.
-type hostState int
-
-const (
-	hostAbsent   hostState = iota // not started, or told to end
-	hostStarting                  // no robot has heard from it
-	hostHeard                     // one first did at the present instant
-	hostRunning
-)
-
 // supervisedStage plays a scenario on live robots and a supervised host, which share
 // a virtual clock. It is a scenario.Stage and a launcher. Only the goroutine that
 // made it may use it.
@@ -75,8 +61,7 @@ type supervisedStage struct {
 	// err is the supervisor's, and is final.
 	err error
 
-	host         hostState
-	hasRun       bool // programs have run since the last burst was taken
+	bursts       burstMeter
 	judgesBursts bool
 	breach       *scenario.Breach // one that Advance has yet to return
 
@@ -96,7 +81,7 @@ func newSupervisedStage(r *Run) (s *supervisedStage, err error) {
 		run: r, finishSaves: r.peripherals.FinishSaves, steered: o.Scenario.IsOpenEnded(), throttle: pace.Throttle{Speed: o.Speed},
 		judgesBursts: !o.JudgesBursts && !o.Scenario.JudgesBursts(),
 	}
-	if s.tree, err = supervisor.New(supervisor.Options{Seed: o.Plan.Seed, Date: o.Commands.Date, Stopped: s.hasOverstayed}); err != nil {
+	if s.tree, err = supervisor.New(supervisor.Options{Seed: o.Plan.Seed, Date: o.Commands.Date, Stopped: s.hasOverstayed, Computing: s.sampleUnread}); err != nil {
 		return nil, explainUnsupported(err)
 	}
 	if s.loop, err = stepped.New(); err != nil {
@@ -200,8 +185,10 @@ func (s *supervisedStage) settle() (stirred bool) {
 			s.due = s.now + backlogTime
 			break
 		}
-		if s.stepper.Poll() {
-			s.noteHeard()
+		if polled := s.stepper.Poll(); polled.Heard {
+			s.heard = true
+			s.tree.Heard()
+			s.bursts.noteHeard(polled)
 		}
 		runs, s.due = s.stepper.Flush(s.finishSaves, s.tree)
 	}
@@ -210,8 +197,8 @@ func (s *supervisedStage) settle() (stirred bool) {
 
 // runPrograms runs them until they are all waiting, and reports whether that worked.
 func (s *supervisedStage) runPrograms() bool {
-	s.hasRun = true
-	switch err := s.tree.Settle(); {
+	err := s.tree.Settle()
+	switch s.bursts.addRound(s.tree.TakeBurst(), s.stepper); {
 	case err == nil:
 		return true
 	case errors.Is(err, supervisor.ErrStopped):
@@ -220,14 +207,6 @@ func (s *supervisedStage) runPrograms() bool {
 		s.err = explainUnsupported(err)
 	}
 	return false
-}
-
-func (s *supervisedStage) noteHeard() {
-	s.heard = true
-	s.tree.Heard()
-	if s.host == hostStarting {
-		s.host = hostHeard
-	}
 }
 
 // move takes the clock to the next instant at which anything is due, or to the time
@@ -287,23 +266,6 @@ func (s *supervisedStage) isTimeToLook() bool {
 func (s *supervisedStage) writeFiles() {
 	if s.writtenTo = s.now; !s.run.peripherals.Write() {
 		s.run.end()
-	}
-}
-
-// takeBurst measures and judges the CPU time that the host has used at the present instant.
-func (s *supervisedStage) takeBurst() {
-	if !s.hasRun {
-		return
-	}
-	s.hasRun = false
-	burst := s.tree.TakeBurst()
-	if s.host == hostHeard {
-		s.host = hostRunning
-	} else if s.host == hostRunning && !s.ended {
-		s.Clock().Time(metrics.CPUBurst, burst.CPU.Round(burstResolution))
-		if s.judgesBursts {
-			s.breach = cmp.Or(s.breach, s.stepper.JudgeBurst(burst.Blocking))
-		}
 	}
 }
 

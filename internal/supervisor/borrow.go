@@ -39,7 +39,7 @@ func awaitForks() {
 // borrow copies the descriptors that the thread's call waits on, and reports whether it could.
 func (th *thread) borrow() bool {
 	p, l := th.process, &th.loan
-	if arg := pollCalls[th.call.number].maskArg; p.pidfd < 0 || p.usesSignalfd || arg != 0 && th.call.args[arg] != 0 {
+	if arg := pollCalls[th.call.number].maskArg; p.pidfd < 0 || th.tree.neverBorrows || p.usesSignalfd || arg != 0 && th.call.args[arg] != 0 {
 		return false
 	}
 	l.awaited, l.isOpen = th.appendAwaited(l.awaited[:0], mostBorrowed)
@@ -47,7 +47,11 @@ func (th *thread) borrow() bool {
 		entry := l.awaited[i]
 		if entry.Fd >= 0 { // poll passes over the others
 			fd, _, errno := unix.RawSyscall(unix.SYS_PIDFD_GETFD, uintptr(p.pidfd), uintptr(entry.Fd), 0)
-			entry.Fd, l.isOpen = int32(fd), errno == 0 // Docker refuses it
+			entry.Fd, l.isOpen = int32(fd), errno == 0
+			if errno == unix.EPERM || errno == unix.ENOSYS { // as under Docker
+				_ = unix.Close(p.pidfd)
+				p.pidfd = -1
+			}
 		}
 		l.copies = append(l.copies, entry)
 	}

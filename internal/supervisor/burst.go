@@ -30,6 +30,7 @@ type meter struct {
 type work struct {
 	cpu        time.Duration // that has been added to bursts
 	lastRead   time.Duration // what cpuTime last returned
+	whileHeld  time.Duration // CPU time in turns that ended in a hold, which is not yet in a burst
 	unmeasured time.Duration // the real time of its turns since it was measured
 
 	// These are on virtual time.
@@ -76,7 +77,7 @@ func (t *Tree) TakeBurst() (burst Burst) {
 // addWork notes a turn that took some real time.
 func (th *thread) addWork(took time.Duration) {
 	th.work.ranAt = th.tree.Now()
-	if th.work.unmeasured += took; th.work.unmeasured >= meterResolution && th.state != dying {
+	if th.work.unmeasured += took; (th.work.unmeasured >= meterResolution || th.work.whileHeld > 0) && th.state != dying {
 		th.measureWork()
 	}
 }
@@ -87,6 +88,15 @@ func (th *thread) measureWork() {
 	used := max(0, cpu-th.work.cpu)
 	th.work.cpu, th.work.unmeasured = max(cpu, th.work.cpu), 0
 	if !th.process.program.metered {
+		return
+	}
+	// A thread that is held again and again is waiting for the clock, and its time passes as it
+	// does. One that ends its work before that is clear only read the clock on the way.
+	used, th.work.whileHeld = used+th.work.whileHeld, 0
+	if th.state == held {
+		if th.spin.allowance > leastAllowance {
+			th.work.whileHeld = used
+		}
 		return
 	}
 	if burst.CPU += used; !th.worksAside() {

@@ -37,6 +37,8 @@ type Options struct {
 	// Stopped, if set, is asked now and then while programs run. If it reports
 	// true, Settle returns ErrStopped.
 	Stopped func() bool
+	// Computing, if set, is called every 20 ms or so while a thread computes without a pause.
+	Computing func()
 }
 
 // Command is a program to start. Its stdin is empty.

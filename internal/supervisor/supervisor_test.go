@@ -45,6 +45,7 @@ type session struct {
 	program *Program
 	output  strings.Builder
 	bursts  Burst // added up
+	stirs   bool  // before each Settle
 }
 
 func begin(t *testing.T, options Options, words ...string) *session {
@@ -65,6 +66,9 @@ func begin(t *testing.T, options Options, words ...string) *session {
 func (s *session) runUntil(end time.Duration) {
 	s.t.Helper()
 	for {
+		if s.stirs {
+			s.stir()
+		}
 		printed := s.output.Len()
 		if err := s.Settle(); err != nil {
 			s.t.Fatal(err)
@@ -112,6 +116,8 @@ func TestEachWaitEndsAtItsExactTime(t *testing.T) {
 		"main_thread_signal": "100 signal 10, 100 wait EINTR",
 		"exec_from_thread":   sleeps,
 		"main_exits_first":   "100 alone 0",
+		"readers":            "1200 read 12, 1300 first 1, 1800 second 0",
+		"signal_files":       "100 poll 1, 100 signal 10",
 		"long_write":         "wrote 1048576",
 		"clock_loop":         "500 clock 0",
 		"yield_loop":         "501 yield 0", // it is held once more before the byte is written
@@ -121,14 +127,18 @@ func TestEachWaitEndsAtItsExactTime(t *testing.T) {
 		"file_loop":          "501 file 0",
 		"ask_own_server":     "3600000 silent 0",
 	} {
-		t.Run(name, func(t *testing.T) {
-			s := begin(t, Options{}, cases, name, filepath.Join(t.TempDir(), "file"))
-			s.runUntil(week)
-			s.expect(want)
-			if exited, err := s.program.Exited(); !exited || err != nil {
-				t.Errorf("exited is %v, with %v", exited, err)
-			}
-		})
+		// The way of waiting must not show. A stir sends parked threads into the kernel.
+		for _, way := range []string{"borrowing", "in the kernel", "stirred"} {
+			t.Run(name+" "+way, func(t *testing.T) {
+				s := begin(t, Options{}, cases, name, filepath.Join(t.TempDir(), "file"))
+				s.neverBorrows, s.stirs = way == "in the kernel", way == "stirred"
+				s.runUntil(week)
+				s.expect(want)
+				if exited, err := s.program.Exited(); !exited || err != nil {
+					t.Errorf("exited is %v, with %v", exited, err)
+				}
+			})
+		}
 	}
 }
 
@@ -234,9 +244,9 @@ func TestACrashIsAnExit(t *testing.T) {
 }
 
 func TestProgramsThatCannotRunAreRefused(t *testing.T) {
-	defer func(usual time.Duration) { longestTurn = usual }(longestTurn)
-	longestTurn = 100 * time.Millisecond
-	for name, want := range map[string]string{"endless_loop": "as in an endless loop", "debugger": "is a debugger"} {
+	defer func(idle, busy time.Duration) { longestTurn, longestBusyTurn = idle, busy }(longestTurn, longestBusyTurn)
+	longestTurn, longestBusyTurn = 200*time.Millisecond, 600*time.Millisecond
+	for name, want := range map[string]string{"endless_loop": "as in an endless loop", "slow_clock_loop": "never will", "debugger": "is a debugger"} {
 		s := begin(t, Options{}, cases, name)
 		if err, refused := errors.AsType[UnsupportedError](s.Settle()); !refused || !strings.Contains(err.Cause, want) {
 			t.Errorf("%s gave %q", name, err)
@@ -261,6 +271,19 @@ func TestOnlyWorkThatHoldsUpOutputIsBlocking(t *testing.T) {
 			t.Errorf("%s: the bursts were %+v", name, s.bursts)
 		}
 		s.Close()
+	}
+}
+
+func TestWaitingForTheClockIsNoBurst(t *testing.T) {
+	bursts := func(name string) time.Duration {
+		s := begin(t, Options{}, cases, name)
+		defer s.Close()
+		s.runUntil(time.Second)
+		return s.bursts.CPU
+	}
+	// The first does more work than the second.
+	if waiting, working := bursts("work_until_a_time"), bursts("work_reading_the_clock"); waiting > working/4 {
+		t.Errorf("waiting counted for %v, and working for %v", waiting, working)
 	}
 }
 

@@ -34,6 +34,8 @@ type Tree struct {
 	stirred   bool
 	stirredAt time.Time // when stir was last called for signals from outside
 
+	// neverBorrows lets tests see what happens where descriptors cannot be copied.
+	neverBorrows bool
 	pollList     []unix.PollFd // kept for its memory
 	futexWaiters []*thread     // longest waiting first
 	timers       []*timer

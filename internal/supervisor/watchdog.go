@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// longestTurn is the CPU time after which a thread that has spent nothing of its
-// allowance is taken to be in an endless loop. Tests shorten it.
-var longestTurn = 10 * time.Second
+// A thread is taken to be in an endless loop after longestTurn of CPU time in which it has spent
+// nothing of its allowance, and in any case after longestBusyTurn. Tests shorten them.
+var longestTurn, longestBusyTurn = 10 * time.Second, 30 * time.Second
 
 // longestStall is the real time for which a thread may sleep in the kernel, other than in a wait.
 const longestStall = time.Minute
@@ -39,7 +39,13 @@ func (w *watchdog) check(th *thread, state byte) {
 	}
 	t.askIfStopped()
 	cpu, readingsLeft := th.cpuTime(), t.clock.data.readingsLeft
+	inTurn := cpu - th.work.cpu
+	if t.options.Computing != nil && inTurn > probeInterval/2 {
+		t.options.Computing()
+	}
 	switch {
+	case inTurn > longestBusyTurn:
+		t.fail(UnsupportedError{fmt.Sprintf("%s has computed for %v without waiting for anything, and if it works until a time has come, that time never will", th.process.name(), longestBusyTurn)})
 	case readingsLeft != w.readingsLeft:
 		w.cpu = 0
 	case w.cpu > 0 && cpu-w.cpu > longestTurn:

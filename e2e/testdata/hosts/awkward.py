@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import serial  # type: ignore[import]
-from spinner import CMD_STOP, PING, PING_INTERVAL, Spinner
+from spinner import CMD_MODE, CMD_STOP, PING, PING_INTERVAL, Spinner
 
 
 def burn(seconds: float) -> None:
@@ -78,6 +78,20 @@ class Computes(Plain):
 
     def after_a_second(self) -> None:
         burn(float(self.argument))
+
+
+class ComputesAtFirst(Plain):
+    """It computes for a second as it asks for teleop. ARGUMENT is `before` or `after`."""
+
+    def send(self, type_id: int, payload: bytes) -> None:
+        is_first_mode = type_id == CMD_MODE and self.argument
+        if is_first_mode and self.argument == "before":
+            burn(1)
+        super().send(type_id, payload)
+        if is_first_mode and self.argument == "after":
+            burn(1)
+        if is_first_mode:
+            self.argument = ""
 
 
 class StartsSlowly(Plain):

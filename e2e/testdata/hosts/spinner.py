@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable
 
 sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), "../../../examples"))
-from host import CMD_ACTUATOR, CMD_STOP, HELLO, PING, Host, hex_bytes  # noqa: E402
+from host import CMD_ACTUATOR, CMD_MODE, CMD_STOP, HELLO, PING, Host, hex_bytes  # noqa: E402
 
-__all__ = ["CMD_STOP", "PING", "PING_INTERVAL", "Spinner"]
+__all__ = ["CMD_MODE", "CMD_STOP", "PING", "PING_INTERVAL", "Spinner"]
 
 PING_INTERVAL = 0.25
 

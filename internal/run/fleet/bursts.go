@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -35,10 +36,10 @@ type safetyWatch struct {
 	suspected risk
 }
 
-// risk is the driving board that is closest to a safety stop.
+// risk is the board that is closest to a safety stop.
 type risk struct {
 	board int
-	due   time.Duration // of its safety stop; sim.Never if no board is driving
+	due   time.Duration // of its safety stop; sim.Never if no board is in teleop
 	// allowed is how long the host could stand still without being to blame.
 	allowed time.Duration
 }
@@ -46,12 +47,21 @@ type risk struct {
 // watch adds an observer to a robot that is about to be built.
 func (s *Stepper) watch(config *sim.Config) *safetyWatch {
 	w := &safetyWatch{heardAt: -protocol.SafetyTimeout, faultEnded: -protocol.SafetyTimeout}
+	profile, hostLinks := cmp.Or(config.Profile, protocol.DefaultProfile()), len(config.Links)
 	config.Observe(sim.Observer{Event: w.onEvent, HostBytes: func(at time.Duration, _ int, direction protocol.Direction, _ []byte) {
 		if direction != protocol.ToBoard {
 			return
 		}
-		if s.heard = true; at != w.heardAt {
+		if s.polled.Heard = true; at != w.heardAt {
 			w.risk, w.heardAt = w.riskAt(at), at
+		}
+	}})
+	config.Observe(sim.Observer{Frame: func(t sim.Traffic) {
+		switch isFromHost := t.Direction == protocol.ToBoard && t.LinkIndex < hostLinks; {
+		case isFromHost && profile.Is(t.Frame, protocol.TypeCmdMode):
+			s.polled.HasMode, s.polled.BytesAfterMode = true, 0
+		case isFromHost:
+			s.polled.BytesAfterMode += len(t.Frame)
 		}
 	}})
 	return w
@@ -89,15 +99,6 @@ func (w *safetyWatch) safetyDue(board int) time.Duration {
 	return sim.Never
 }
 
-func (w *safetyWatch) isDriving(board int) bool {
-	for local := range w.robot.Body().Boards[board].Actuators {
-		if w.robot.Board(board).Command(local) != 0 {
-			return true
-		}
-	}
-	return false
-}
-
 // obeysHost reports whether a board is being kept going by its host, or has been
 // taken out of teleop. One that has lost its power, or has hung, is neither.
 func (w *safetyWatch) obeysHost(board int) bool {
@@ -109,7 +110,7 @@ func (w *safetyWatch) obeysHost(board int) bool {
 func (w *safetyWatch) riskAt(now time.Duration) risk {
 	r := risk{due: sim.Never, allowed: sim.Never}
 	for board := range w.robot.Body().Boards {
-		if due := w.safetyDue(board); due < r.due && w.isDriving(board) {
+		if due := w.safetyDue(board); due < r.due {
 			r = risk{board, due, due - now}
 		}
 	}
@@ -120,15 +121,18 @@ func (w *safetyWatch) riskAt(now time.Duration) risk {
 	return r
 }
 
-// JudgeBurst is called at the end of each instant, with the CPU time that held up the
-// host in it. It returns a breach once it is clear that a burst would by itself have
+// JudgeBurst is called at the end of each instant, with the CPU time that held up the host in it,
+// and the part of that which is known to have come after it put a board in teleop. It returns a breach once it is clear that a burst would by itself have
 // caused a safety stop. That is when the host has kept the board going, so it may be
 // at a later instant. It returns nil otherwise.
-func (s *Stepper) JudgeBurst(blocking time.Duration) *scenario.Breach {
+func (s *Stepper) JudgeBurst(blocking, afterMode time.Duration) *scenario.Breach {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if blocking > harmlessBurst {
-		s.findSuspects(blocking)
+		s.findSuspects(blocking, true)
+	}
+	if afterMode > harmlessBurst { // that started a safety timer
+		s.findSuspects(afterMode, false)
 	}
 	var first *scenario.Breach
 	s.suspects = slices.DeleteFunc(s.suspects, func(w *safetyWatch) bool {
@@ -147,11 +151,11 @@ func (s *Stepper) JudgeBurst(blocking time.Duration) *scenario.Breach {
 	return first
 }
 
-func (s *Stepper) findSuspects(blocking time.Duration) {
+func (s *Stepper) findSuspects(blocking time.Duration, beforeSending bool) {
 	now := s.pool.Now()
 	for _, w := range s.watches {
 		r := w.risk
-		if w.heardAt != now {
+		if w.heardAt != now || !beforeSending {
 			r = w.riskAt(now)
 		}
 		if blocking <= r.allowed || w.breach != nil {
@@ -161,8 +165,8 @@ func (s *Stepper) findSuspects(blocking time.Duration) {
 		w.breach = &scenario.Breach{
 			Rule: "the host's bursts of CPU", Robot: w.robot.Name(), At: now,
 			Expected: "no burst of CPU long enough to cause a safety stop; a threshold on cpu_burst_ms.max takes the place of this rule",
-			Actual: fmt.Sprintf("the host computed for %d ms without a pause, while %s was driving and %d ms from a safety stop; "+
-				"that takes no time on the virtual clock, but in real time the robot would have stopped",
+			Actual: fmt.Sprintf("the host computed for %d ms without a pause, while %s was %d ms from a safety stop; "+
+				"that takes no time on the virtual clock, but in real time the stop would have come",
 				blocking.Milliseconds(), w.robot.Name(), (r.due - now).Milliseconds()),
 		}
 	}

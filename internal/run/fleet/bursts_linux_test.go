@@ -55,7 +55,7 @@ func (s story) play(t *testing.T) *scenario.Breach {
 		if now == s.burstAt {
 			blocking = s.burst
 		}
-		if breach := f.Stepper().JudgeBurst(blocking); breach != nil {
+		if breach := f.Stepper().JudgeBurst(blocking, 0); breach != nil {
 			return breach
 		}
 	}
@@ -68,10 +68,10 @@ func TestABurstIsBlamedOnlyIfItWouldByItselfHaveStoppedTheRobot(t *testing.T) {
 		story
 		want string
 	}{
-		"before a PING":                     {story{power: 500, pingEvery: 250 * ms, burstAt: 2000 * ms, burst: 260 * ms}, "260 ms without a pause, while isaac-0 was driving and 250 ms from"},
-		"between PINGs":                     {story{power: 500, pingEvery: 250 * ms, burstAt: 2100 * ms, burst: 410 * ms}, "410 ms without a pause, while isaac-0 was driving and 400 ms from"},
+		"before a PING":                     {story{power: 500, pingEvery: 250 * ms, burstAt: 2000 * ms, burst: 260 * ms}, "260 ms without a pause, while isaac-0 was 250 ms from"},
+		"between PINGs":                     {story{power: 500, pingEvery: 250 * ms, burstAt: 2100 * ms, burst: 410 * ms}, "410 ms without a pause, while isaac-0 was 400 ms from"},
 		"short enough":                      {story{power: 500, pingEvery: 250 * ms, burstAt: 2100 * ms, burst: 390 * ms}, ""},
-		"standing still":                    {story{pingEvery: 250 * ms, burstAt: 2100 * ms, burst: 5000 * ms}, ""},
+		"standing still in teleop":          {story{pingEvery: 250 * ms, burstAt: 2100 * ms, burst: 5000 * ms}, "5000 ms"},
 		"noise, for a host that pings late": {story{power: 500, pingEvery: 490 * ms, burstAt: 1980 * ms, burst: 30 * ms}, ""},
 		"a host that falls silent anyway":   {story{power: 500, pingEvery: 250 * ms, lastPing: 2000 * ms, burstAt: 2100 * ms, burst: 900 * ms}, ""},
 		"a fault that stops it anyway":      {story{power: 500, pingEvery: 250 * ms, burstAt: 2100 * ms, burst: 900 * ms, fault: drop("1s"), faultAt: 2050 * ms}, ""},

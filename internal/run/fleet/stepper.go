@@ -21,7 +21,7 @@ type Stepper struct {
 	ports []int
 	peer  netip.AddrPort
 
-	heard bool // a robot has had bytes from its host, since the last Poll
+	polled Polled // so far in the present Poll
 	// watches has one for each robot in the fleet, and suspects those that a burst has put at risk.
 	watches, suspects []*safetyWatch
 }
@@ -76,13 +76,21 @@ func (s *Stepper) Flush(answer func(), network Network) (sent bool, due time.Dur
 	return s.loop.TakeSent(), min(s.pool.NextDue(), s.loop.NextDue())
 }
 
-// Poll gives the robots all that hosts have done, and reports whether any received bytes.
-func (s *Stepper) Poll() (heard bool) {
+// Polled says what robots received from their hosts in one Poll.
+type Polled struct {
+	Heard bool // any bytes
+	// HasMode is set if there was a CMD_MODE, and BytesAfterMode then counts the frames after the last.
+	HasMode        bool
+	BytesAfterMode int
+}
+
+// Poll gives the robots all that hosts have done.
+func (s *Stepper) Poll() Polled {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.heard = false
+	s.polled = Polled{}
 	s.loop.Poll()
-	return s.heard
+	return s.polled
 }
 
 // MoveTo moves the clock, to no later than the due time that Flush gave.
@@ -99,4 +107,11 @@ func (s *Stepper) NextChange() time.Duration {
 	defer s.mutex.Unlock()
 	robot := s.watches[0].robot
 	return min(robot.NextDue(), robot.NextStep())
+}
+
+// Unread counts the bytes that hosts have written since the last Poll.
+func (s *Stepper) Unread() int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.loop.Unread()
 }

@@ -21,6 +21,7 @@
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/sem.h>
+#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -229,6 +230,33 @@ static void long_write(void) {
 	dprintf(1, "wrote %zd\n", write(ends[1], calloc(1, 1 << 20), 1 << 20));
 }
 
+static void *write_often(void *count) {
+	for (long i = 0; i < (long)count; i++) write_after((void *)100);
+	return NULL;
+}
+static void *poll_and_read(void *name) {
+	int got = 0;
+	while (!got && poll(&(struct pollfd){ends[0], POLLIN}, 1, 1800 - elapsed())) got = read(ends[0], &byte, 1) == 1;
+	say(name, got);
+	return NULL;
+}
+static void readers(void) {
+	int count = 0;
+	for (start(write_often, 13); count < 12;) count += read(ends[0], &byte, 1);
+	say("read", count), fcntl(ends[0], F_SETFL, O_NONBLOCK);
+	start(poll_and_read, (long)"first");
+	pthread_join(start(poll_and_read, (long)"second"), NULL);
+}
+
+static void signal_files(void) {
+	sigset_t set = {};
+	struct signalfd_siginfo info;
+	sigaddset(&set, SIGUSR1), sigprocmask(SIG_BLOCK, &set, NULL);
+	int file = signalfd(-1, &set, 0);
+	start(signal_process, 0), say("poll", poll(&(struct pollfd){file, POLLIN}, 1, 500));
+	read(file, &info, sizeof info), say("signal", info.ssi_signo);
+}
+
 static void much_output(void) {
 	for (int i = 0; i < 100000; i++) puts("a line");
 	fflush(stdout), say("done", 0);
@@ -298,6 +326,20 @@ static void *compute(void *delay_ms) {
 	for (struct rusage used = {}; used.ru_utime.tv_usec + used.ru_stime.tv_usec < 100000; getrusage(RUSAGE_THREAD, &used)) {}
 	return NULL;
 }
+// Each works for a few microseconds between two readings of the clock.
+static void work_and_read_clock(long readings, long ms) {
+	while (readings-- > 0 && elapsed() < ms) {
+		for (volatile int i = 0; i < 4000; i++) {}
+	}
+	ticks();
+}
+static void work_until_a_time(void) { work_and_read_clock(1000000, 100); }
+static void work_reading_the_clock(void) { work_and_read_clock(80000, 100000); }
+static void slow_clock_loop(void) {
+	while (elapsed() < 100) {
+		for (volatile int i = 0; i < 1000000; i++) {}
+	}
+}
 static void compute_beside(void) { start(compute, 550), ticks(); }
 static void *idle(void *unused) {
 	for (;;) usleep(50000); // its timeouts coincide with the ticks, but send nothing
@@ -349,7 +391,8 @@ int main(int count, char **words) {
 	CASE(clocks) CASE(sleeps) CASE(polls) CASE(other_waits) CASE(futexes) CASE(timers) CASE(timer_files) CASE(read_timeouts)
 	CASE(signals) CASE(main_thread_signal) CASE(ticks) CASE(exec_from_thread) CASE(main_exits_first) CASE(long_write) CASE(much_output)
 	CASE(clock_loop) CASE(yield_loop) CASE(read_loop) CASE(ioctl_loop) CASE(poll_loop) CASE(endless_loop) CASE(everything_random)
-	CASE(compute_beside) CASE(compute_between) CASE(ask_and_poll) CASE(ask_and_nap) CASE(ask_own_server) CASE(read_fifo) CASE(file_loop)
+	CASE(compute_beside) CASE(compute_between) CASE(ask_and_poll) CASE(ask_and_nap) CASE(ask_own_server) CASE(work_until_a_time) CASE(work_reading_the_clock) CASE(slow_clock_loop) CASE(readers) CASE(signal_files)
+	CASE(read_fifo) CASE(file_loop)
 	CASE(debugger) CASE(crash)
 	return count;
 }

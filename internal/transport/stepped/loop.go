@@ -37,7 +37,8 @@ type Loop struct {
 	timers    timers
 	last      []*Task // run in the next TakeSent
 
-	received     []byte // the buffer of every socket's Receive
+	terminals    map[int]bool // descriptors other than sockets, from which links read
+	received     []byte       // the buffer of every socket's Receive
 	destinations map[string]*destination
 }
 
@@ -47,7 +48,7 @@ func New() (*Loop, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Loop{now: epoch, poller: poller, destinations: map[string]*destination{}}, nil
+	return &Loop{now: epoch, poller: poller, terminals: map[int]bool{}, destinations: map[string]*destination{}}, nil
 }
 
 // SetTime moves the clock, which Send, Flush, Open and Hangup read too.
@@ -104,6 +105,16 @@ func (l *Loop) TakeSent() bool {
 	runInOrder(l.last)
 	l.last = l.last[:0]
 	return l.sent.Swap(false)
+}
+
+// Unread counts the bytes that hosts have written and no Poll has read yet. It may be called
+// while they run. What one writes to a terminal takes a moment to be counted.
+func (l *Loop) Unread() int { return l.poller.unread(l.terminals) }
+
+// CountUnread has Unread count what waits in a terminal, until stop is called.
+func (l *Loop) CountUnread(fd int) (stop func()) {
+	l.terminals[fd] = true
+	return func() { l.Closing(func() { delete(l.terminals, fd) }) }
 }
 
 // NoteSent records that a link has done something that a host could notice.

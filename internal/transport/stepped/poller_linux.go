@@ -2,6 +2,8 @@ package stepped
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -84,4 +86,13 @@ func (p *poller) close() error {
 	}
 	p.tasks = nil
 	return unix.Close(p.fd)
+}
+
+// unread counts the bytes that wait in the sockets and in some other descriptors.
+func (p *poller) unread(others map[int]bool) (total int) {
+	for _, fd := range slices.AppendSeq(slices.Collect(maps.Keys(p.tasks)), maps.Keys(others)) {
+		count, _ := unix.IoctlGetUint32(fd, unix.TIOCINQ) // a listener has none
+		total += int(count)
+	}
+	return total
 }

@@ -30,3 +30,4 @@ func writeSocket(int, []byte) (int, error)                   { return 0, errUnsu
 func setWriteBuffer(_, _ int)                                {}
 func closeSocketWrite(int)                                   {}
 func closeSocket(int)                                        {}
+func (*poller) unread(map[int]bool) int                      { return 0 }
