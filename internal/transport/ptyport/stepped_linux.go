@@ -22,7 +22,7 @@ func NewSteppedHub(loop *stepped.Loop) (*Hub, error) {
 	sweepOnce()
 	// This task is older than the ports' tasks, so it runs before them in each Poll.
 	watching := loop.NewTask(watcher.drain)
-	watching.SetPolled(true)
+	watching.Watch(watcher.fd, false)
 	return &Hub{
 		watcher: watcher, timing: defaultTiming, ports: map[string]*Port{}, now: loop.Now,
 		newDriver: func(port *Port) driver {
@@ -72,14 +72,13 @@ func (d *steppedDriver) step() {
 			d.loop.NoteSent() // the symlink has gone
 		}
 		if !done {
-			// Only a read shows a host's bytes for certain, as a kernel thread brings them.
-			d.task.SetPolled(d.server.phase != vacant)
+			d.task.Watch(d.port.term.(*steppedTerminal).fd, d.port.out.blocked())
 			d.task.WakeAt(due)
 			return
 		}
+		d.task.Watch(-1, false)
 		d.server.finish(nil)
 		d.server = nil
-		d.task.SetPolled(false)
 	}
 	d.task.WakeAt(time.Time{})
 	if d.failed = d.port.replug(d.robot, d.failed); d.failed {

@@ -29,11 +29,10 @@ const (
 // No host runs during its methods, and the hub drains the watcher before each step.
 type steppedTerminal struct {
 	*terminal
-	loop         *stepped.Loop
-	task         *stepped.Task
-	slave        int
-	stopCounting func()
-	received     []byte
+	loop     *stepped.Loop
+	task     *stepped.Task
+	slave    int
+	received []byte
 }
 
 func openSteppedTerminal(watcher *watcher, loop *stepped.Loop, task *stepped.Task) (device, error) {
@@ -46,7 +45,6 @@ func openSteppedTerminal(watcher *watcher, loop *stepped.Loop, task *stepped.Tas
 	if t.watch, err = watcher.add(t.slavePath, t.wake); err != nil {
 		return nil, errors.Join(err, t.master.Close(), unix.Close(t.slave))
 	}
-	t.stopCounting = loop.CountUnread(t.fd)
 	return t, nil
 }
 
@@ -65,7 +63,6 @@ func (t *steppedTerminal) wake() {
 
 // close waits for the hang-up, which another run's child can delay between fork and exec.
 func (t *steppedTerminal) close() error {
-	t.stopCounting()
 	err := t.terminal.close()
 	fds := []unix.PollFd{{Fd: int32(t.slave)}}
 	for {

@@ -31,14 +31,12 @@ type Loop struct {
 	poller  *poller
 
 	taskCount int
-	polled    []*Task // run in every Poll
 	woken     []*Task // run in the next round
 	running   []*Task // the present round, kept for its memory
 	timers    timers
 	last      []*Task // run in the next TakeSent
 
-	terminals    map[int]bool // descriptors other than sockets, from which links read
-	received     []byte       // the buffer of every socket's Receive
+	received     []byte // the buffer of every socket's Receive
 	destinations map[string]*destination
 }
 
@@ -48,7 +46,7 @@ func New() (*Loop, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Loop{now: epoch, poller: poller, terminals: map[int]bool{}, destinations: map[string]*destination{}}, nil
+	return &Loop{now: epoch, poller: poller, destinations: map[string]*destination{}}, nil
 }
 
 // SetTime moves the clock, which Send, Flush, Open and Hangup read too.
@@ -68,9 +66,7 @@ func Earliest(a, b time.Time) time.Time {
 // Poll makes every call to a robot that is due: for all that hosts have written, opened
 // or closed so far, for timers, and for Open and Hangup. It never waits for a host.
 func (l *Loop) Poll() {
-	for _, task := range l.polled {
-		task.Wake()
-	}
+	l.poller.wakeWatchers()
 	l.poller.wakeReady()
 	for l.wakeDue(); len(l.woken) > 0; l.wakeDue() {
 		l.running, l.woken = l.woken, l.running[:0]
@@ -109,13 +105,7 @@ func (l *Loop) TakeSent() bool {
 
 // Unread counts the bytes that hosts have written and no Poll has read yet. It may be called
 // while they run. What one writes to a terminal takes a moment to be counted.
-func (l *Loop) Unread() int { return l.poller.unread(l.terminals) }
-
-// CountUnread has Unread count what waits in a terminal, until stop is called.
-func (l *Loop) CountUnread(fd int) (stop func()) {
-	l.terminals[fd] = true
-	return func() { l.Closing(func() { delete(l.terminals, fd) }) }
-}
+func (l *Loop) Unread() int { return l.poller.unread() }
 
 // NoteSent records that a link has done something that a host could notice.
 func (l *Loop) NoteSent() { l.sent.Store(true) }

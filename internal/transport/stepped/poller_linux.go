@@ -15,6 +15,9 @@ type poller struct {
 	fd     int
 	tasks  map[int]*Task     // by descriptor
 	events []unix.EpollEvent // has room for every descriptor
+
+	watchers []*Task
+	watched  []unix.PollFd // for each of watchers
 }
 
 func newPoller() (*poller, error) {
@@ -88,9 +91,39 @@ func (p *poller) close() error {
 	return unix.Close(p.fd)
 }
 
-// unread counts the bytes that wait in the sockets and in some other descriptors.
-func (p *poller) unread(others map[int]bool) (total int) {
-	for _, fd := range slices.AppendSeq(slices.Collect(maps.Keys(p.tasks)), maps.Keys(others)) {
+// watch brings the list of watched descriptors up to date for a task.
+func (p *poller) watch(task *Task) {
+	if i := slices.Index(p.watchers, task); i >= 0 {
+		p.watchers, p.watched = slices.Delete(p.watchers, i, i+1), slices.Delete(p.watched, i, i+1)
+	}
+	entry := unix.PollFd{Fd: int32(task.watched.fd), Events: unix.POLLIN}
+	if task.watched.forRoom {
+		entry.Events |= unix.POLLOUT
+	}
+	if entry.Fd >= 0 {
+		p.watchers, p.watched = append(p.watchers, task), append(p.watched, entry)
+	}
+}
+
+func (p *poller) wakeWatchers() {
+	for errno := unix.EINTR; errno == unix.EINTR && len(p.watched) > 0; {
+		var noWait unix.Timespec
+		_, _, errno = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&p.watched[0])), uintptr(len(p.watched)), uintptr(unsafe.Pointer(&noWait)), 0, 0, 0)
+	}
+	for i, entry := range p.watched {
+		if entry.Revents != 0 {
+			p.watchers[i].Wake()
+		}
+	}
+}
+
+// unread counts the bytes that wait in the sockets and the watched descriptors.
+func (p *poller) unread() (total int) {
+	fds := slices.Collect(maps.Keys(p.tasks))
+	for _, task := range p.watchers {
+		fds = append(fds, task.watched.fd)
+	}
+	for _, fd := range fds {
 		count, _ := unix.IoctlGetUint32(fd, unix.TIOCINQ) // a listener has none
 		total += int(count)
 	}

@@ -14,16 +14,22 @@ type Task struct {
 	run   func() // nil once stopped
 	order int
 
-	isWoken  bool
-	isPolled bool
-	due      time.Time // zero unless the task is in the loop's timers
-	index    int       // in the loop's timers
+	isWoken bool
+	watched watched
+	due     time.Time // zero unless the task is in the loop's timers
+	index   int       // in the loop's timers
+}
+
+// watched is the arguments of Watch.
+type watched struct {
+	fd      int
+	forRoom bool
 }
 
 // NewTask returns a task that sleeps until it is woken.
 func (l *Loop) NewTask(run func()) *Task {
 	l.taskCount++
-	return &Task{loop: l, run: run, order: l.taskCount}
+	return &Task{loop: l, run: run, order: l.taskCount, watched: watched{fd: -1}}
 }
 
 // Wake makes the task run in the present Poll, or else in the next.
@@ -65,22 +71,19 @@ func (t *Task) WakeAt(due time.Time) {
 	}
 }
 
-// SetPolled says whether every Poll runs the task, for input that nothing announces.
-func (t *Task) SetPolled(polled bool) {
-	switch l := t.loop; {
-	case polled == t.isPolled:
-	case polled:
-		l.polled = append(l.polled, t)
-	default:
-		l.polled = slices.DeleteFunc(l.polled, func(other *Task) bool { return other == t })
+// Watch has each Poll run the task if a descriptor has input or, with forRoom, can be written. Unlike a
+// socket, it is asked each time, which makes a terminal wait for bytes on their way. -1 is for none.
+func (t *Task) Watch(fd int, forRoom bool) {
+	if t.watched.fd != fd || t.watched.forRoom != forRoom {
+		t.watched = watched{fd, forRoom}
+		t.loop.poller.watch(t)
 	}
-	t.isPolled = polled
 }
 
 // Stop ends the task for good.
 func (t *Task) Stop() {
 	t.WakeAt(time.Time{})
-	t.SetPolled(false)
+	t.Watch(-1, false)
 	t.run = nil
 }
 

@@ -30,4 +30,6 @@ func writeSocket(int, []byte) (int, error)                   { return 0, errUnsu
 func setWriteBuffer(_, _ int)                                {}
 func closeSocketWrite(int)                                   {}
 func closeSocket(int)                                        {}
-func (*poller) unread(map[int]bool) int                      { return 0 }
+func (*poller) unread() int                                  { return 0 }
+func (*poller) watch(*Task)                                  {}
+func (*poller) wakeWatchers()                                {}
