@@ -1,17 +1,6 @@
-// The control API's answers, as far as the page reads them. See ../control/openapi.yaml.
+// The control API's answers about one robot, as far as the page reads them. See ../../control/openapi.yaml.
 
 type Point = [number, number];
-interface Clock { time: number; paused: boolean }
-interface Timing { count: number; p50: number; p95: number; p99: number; max: number }
-interface Status extends Clock {
-  intended: number;
-  achieved: number;
-  figures: Record<string, number>;
-  counters: Record<string, number>;
-  timings: Record<string, Timing | undefined>;
-}
-interface Brief { name: string; connected: boolean; acknowledged: boolean; mode: string; soc: number; speed: number; faults: number }
-interface Fault { fault: string; on: string; do: string; name?: string; hits: number }
 interface State extends Clock {
   name: string;
   pty?: string;
@@ -22,13 +11,10 @@ interface State extends Clock {
   boards: { id: string; mode: string; safety_ms: number | null }[];
   faults: Fault[];
 }
-interface Entry { time: number; kind: string; text: string; board?: string; link?: string; dir?: string; type?: string; hex?: string; why?: string }
 interface Part { id: string; key: string }
 interface Board extends Part { firmware: string; roles: string[]; bus: Part | null }
 interface Actuator extends Part { kind: string; max: number; full_rpm: number; rad_per_us: number }
 interface Sensor extends Part { class: string; x: number; y: number; yaw: number; ray: boolean }
-interface Setting { name: string; doc: string; default: string; choices?: string[] }
-interface FaultKind { do: string; doc: string; on: string[]; instant: boolean; settings: Setting[] }
 interface World {
   walls: Point[][];
   table: Point[];
