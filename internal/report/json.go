@@ -31,6 +31,7 @@ type Run struct {
 	Schedule   []string                   `json:"chaos,omitempty"`
 	Shrunk     *Shrunk                    `json:"shrunk,omitempty"`
 	Paced      *Paced                     `json:"paced,omitempty"`
+	Held       float64                    `json:"held_s,omitempty"`
 	Rerun      *Rerun                     `json:"rerun,omitempty"`
 }
 
@@ -52,7 +53,7 @@ func (o Outcome) AsRun() Run {
 	run := Run{
 		Name: o.Name, File: o.File, Seed: o.Seed, Robots: o.Robots, Clock: o.Clock, Status: o.Status, Reason: o.Reason,
 		Simulated: o.Simulated.Seconds(), Took: o.Took.Seconds(), Thresholds: o.Thresholds, Schedule: o.Schedule, Shrunk: o.Shrunk,
-		Counters: o.Metrics.CountersByName(), Timings: o.Metrics.SummariesByName(), Paced: o.Paced, Rerun: o.Rerun,
+		Counters: o.Metrics.CountersByName(), Timings: o.Metrics.SummariesByName(), Paced: o.Paced, Held: o.Held.Seconds(), Rerun: o.Rerun,
 	}
 	if f := o.Failure; f != nil {
 		run.Failure = &jsonFailure{f.Line, f.Check, f.Robot, f.At.Seconds(), f.Expected, f.Actual, f.Faults, f.Frames, o.HostOutput, o.Reproduce}

@@ -21,6 +21,8 @@ type Outcome struct {
 	Shrunk     *Shrunk
 	// Paced is nil unless the virtual clock had to keep the real pace.
 	Paced *Paced
+	// Held is the virtual time that passed while a thread of the host spun, and did not wait.
+	Held time.Duration
 	// Rerun is set if a host on the virtual clock failed, and was played again.
 	Rerun *Rerun
 }

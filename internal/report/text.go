@@ -37,9 +37,11 @@ func Text(outcomes []Outcome) string {
 	var simulated time.Duration
 	var bursts metrics.Histogram
 	var paced Paced
+	var held time.Duration
 	for _, outcome := range outcomes {
 		simulated += outcome.Simulated
 		bursts.Merge(&outcome.Metrics.Timings[metrics.CPUBurst])
+		held += outcome.Held
 		if p := outcome.Paced; p != nil {
 			paced = Paced{paced.Seconds + p.Seconds, cmp.Or(paced.WaitingOn, p.WaitingOn)}
 		}
@@ -57,6 +59,9 @@ func Text(outcomes []Outcome) string {
 		extent += fmt.Sprintf("; longest CPU burst %.0f ms", bursts.Max)
 	}
 	text := plaintext.Line(fmt.Sprintf("%s  %s: %s (%s)", label, first.File, first.Name, extent)) + "\n"
+	if held > 0 {
+		text += "      " + labelled("held", scenario.Seconds(held)+" passed while the host read the clock, polled or opened files without ever waiting; such work may take another time in reality") + "\n"
+	}
 	if paced.Seconds > 0 {
 		text += "      " + labelled("paced", paced.String()) + "\n"
 	}

@@ -202,6 +202,7 @@ func (r *Run) Play() (outcome report.Outcome, err error) {
 	case r.isLive():
 		outcome.Result = r.script.Play(r.stage, r.programs)
 		outcome.JudgedAt, outcome.Paced, err = r.stage.Now(), r.supervised.paced(), r.supervised.whyBroken()
+		outcome.Held = r.supervised.held()
 	case r.isSimulated():
 		if r.options.Scenario.Clock() == scenario.RealClock {
 			throttle := &pace.Throttle{Speed: 1}

@@ -290,6 +290,14 @@ func (s *supervisedStage) paced() *report.Paced {
 	return nil
 }
 
+// held returns the time that has passed while a thread of the host was held.
+func (s *supervisedStage) held() time.Duration {
+	if s == nil {
+		return 0
+	}
+	return s.tree.Held()
+}
+
 // whyBroken returns the error that has kept the supervisor from going on, unless
 // the run was only stopped. Such a run has no verdict.
 func (s *supervisedStage) whyBroken() error {

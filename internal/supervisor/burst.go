@@ -24,6 +24,8 @@ const (
 type meter struct {
 	burst  Burst
 	causes int // timeouts, timers and threads that were woken from outside
+
+	held, heldUntil time.Duration // see Tree.Held
 }
 
 // work is a thread's use of the processor.
@@ -58,6 +60,9 @@ func (t *Tree) Heard() {
 		}
 	}
 }
+
+// Held returns for how much virtual time some thread of a metered program has been held, for never waiting.
+func (t *Tree) Held() time.Duration { return t.meter.held }
 
 // countWoken counts as causes the threads that are ready as Settle begins, other than by a timeout.
 func (t *Tree) countWoken() {

@@ -63,7 +63,7 @@ func init() {
 		unix.SYS_PIDFD_SEND_SIGNAL: signals,
 		unix.SYS_SIGNALFD4:         always((*thread).signalfd),
 
-		unix.SYS_GETRANDOM: charged((*thread).getrandom),
+		unix.SYS_GETRANDOM: always((*thread).getrandom),
 		unix.SYS_OPENAT:    charged((*thread).open),
 
 		unix.SYS_IOCTL:      {(*thread).setTerminal, argIn(1, terminalSetters...)},

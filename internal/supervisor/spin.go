@@ -19,7 +19,7 @@ const (
 	leastAllowance = 32
 
 	turnCost        = 1
-	trappedCallCost = 3   // opening a file, or asking the kernel for the time or for random bytes
+	trappedCallCost = 1   // opening a file, or asking the kernel for the time
 	emptyCallCost   = 25  // a yield, or a poll that found nothing
 	spawnCost       = 250 // a new thread or process
 
@@ -73,6 +73,9 @@ func (th *thread) endTurn() {
 	th.state = ready
 	if now := th.tree.Now(); th.spin.instant == now && !th.spend(0) {
 		th.state, th.deadline, th.spin.wasHeld = held, now+holdTime, true
+		if m := &th.tree.meter; th.process.program.metered {
+			m.held, m.heldUntil = m.held+th.deadline-max(now, m.heldUntil), th.deadline
+		}
 	}
 }
 

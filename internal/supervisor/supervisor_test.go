@@ -111,8 +111,8 @@ func TestEachWaitEndsAtItsExactTime(t *testing.T) {
 		"timers":        "0 alarm had 5, 1000 signal 14, 1000 pause EINTR, 1100 signal 14, 1300 signal 14, 1300 had 200, 1400 signal 10, 1700 thread 42, 2400 sleep 0",
 		"timer_files":   "200 read 1, 550 missed 3, 550 left 50, 1150 poll 1, 1150 unset EAGAIN",
 		"read_timeouts": "0 option 30, 30000 recv EAGAIN, 30100 early 1, 30200 vtime 0, 30300 again 0",
-		"signals": "500 ignored 0, 1000 epoll 0, 1100 signal 17, 1100 handled EINTR, 1100 left 400, 1600 next 0, " +
-			"1700 signal 17, 1700 poll EINTR, 1800 signal 17, 1900 restarted 1",
+		"signals": "500 ignored 0, 1000 epoll 0, 1200 untimed 1, 1300 signal 17, 1300 handled EINTR, 1300 left 400, 1800 next 0, " +
+			"1900 signal 17, 1900 poll EINTR, 2000 signal 17, 2100 restarted 1",
 		"main_thread_signal": "100 signal 10, 100 wait EINTR",
 		"exec_from_thread":   sleeps,
 		"main_exits_first":   "100 alone 0",
@@ -281,6 +281,11 @@ func TestWaitingForTheClockIsNoBurst(t *testing.T) {
 		s.runUntil(time.Second)
 		return s.bursts.CPU
 	}
+	s := begin(t, Options{}, cases, "clock_loop")
+	if s.runUntil(week); s.Held() != 500*time.Millisecond {
+		t.Errorf("a loop of 500 ms was held for %v", s.Held())
+	}
+	s.Close()
 	// The first does more work than the second.
 	if waiting, working := bursts("work_until_a_time"), bursts("work_reading_the_clock"); waiting > working/4 {
 		t.Errorf("waiting counted for %v, and working for %v", waiting, working)

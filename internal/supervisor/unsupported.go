@@ -58,6 +58,9 @@ func (*Tree) AddPeer(netip.AddrPort) {}
 // Heard says that the output which matters to the caller has come at the present time.
 func (*Tree) Heard() {}
 
+// Held returns for how much virtual time some thread has been held, for never waiting.
+func (*Tree) Held() time.Duration { return 0 }
+
 // TakeBurst returns the CPU time used since the last call, to within a millisecond or so.
 func (*Tree) TakeBurst() Burst { return Burst{} }
 

@@ -236,7 +236,7 @@ func (th *thread) finishWait() bool {
 		th.loan.close()
 		if w.restarts {
 			th.setResult(restartUsually)
-		} else if result == failure(unix.EINTR) || w.until != Never && th.call.number != unix.SYS_FUTEX {
+		} else if result == failure(unix.EINTR) || result == restartFromBlock || w.until != Never && th.call.number != unix.SYS_FUTEX {
 			th.setResult(restartIfNoHandler)
 		}
 		th.carried = carriedDeadline{th.call.pc, w.until}

@@ -187,6 +187,7 @@ static void signals(void) {
 	struct timespec left;
 	exit_after(100), say("ignored", nanosleep(SPAN(500), &left));
 	exit_after(100), say("epoll", epoll_wait(epoll_create1(0), &(struct epoll_event){}, 1, 500));
+	exit_after(100), start(write_after, 200), say("untimed", poll(&(struct pollfd){ends[0], POLLIN}, 1, -1)), read(ends[0], &byte, 1);
 	handle(SIGCHLD, SA_RESTART);
 	exit_after(100), say("handled", nanosleep(SPAN(500), &left)), say("left", left.tv_nsec / 1000000);
 	say("next", nanosleep(SPAN(500), &left));
