@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -85,14 +86,21 @@ func (r *Robot) excuseSilence(since, length time.Duration) {
 
 // HostSilence reports whether a host that was pinging the robot has stopped
 // sending, with no fault or HostDisturbed input to explain it, and for how long.
+// If there is none, length is that of any silence which has an excuse, or of a
+// host that acknowledged the robot and never pinged. It is 0 while hosts are heard.
 func (r *Robot) HostSilence() (length time.Duration, silent bool) {
+	var excused time.Duration
 	for i := range r.config.Links {
 		l := &r.links[i]
-		if quiet := r.now - l.presence.heardAt; l.expectsHost() && quiet > l.presence.limit() && l.excusedUntil() == 0 {
+		switch quiet := r.now - l.presence.heardAt; {
+		case quiet <= l.presence.limit():
+		case l.expectsHost() && l.excusedUntil() == 0:
 			length, silent = max(length, quiet), true
+		case l.expectsHost() || l.acknowledged && !l.kind.ForSetup:
+			excused = max(excused, quiet)
 		}
 	}
-	return length, silent
+	return cmp.Or(length, excused), silent
 }
 
 // HostExcusedUntil is the time by which a host that a fault or a HostDisturbed

@@ -64,12 +64,25 @@ func (h *Histogram) Merge(other *Histogram) {
 	h.Count += other.Count
 }
 
-// Without returns the values other than those of part, which h must hold. Min
-// and Max stay, as bounds.
+// Without returns the values other than those of part. It passes over any of
+// part's that h lacks. Once Min or Max has gone, the new one is as precise as a percentile.
 func (h *Histogram) Without(part *Histogram) *Histogram {
-	rest := &Histogram{Count: h.Count - part.Count, Min: h.Min, Max: h.Max, Buckets: maps.Clone(h.Buckets)}
-	for bucket, count := range part.Buckets {
-		rest.Buckets[bucket] -= count
+	rest := new(Histogram)
+	for bucket, count := range h.Buckets {
+		taken := part.Buckets[bucket]
+		if count <= taken {
+			continue
+		}
+		low, high := valueOf(bucket), valueOf(bucket)
+		if bucket == bucketOf(h.Min) {
+			low, high = h.Min, max(high, h.Min)
+		}
+		if bucket == bucketOf(h.Max) {
+			low, high = min(low, h.Max), h.Max
+		}
+		rest.widen(low, high)
+		rest.Buckets[bucket] = count - taken
+		rest.Count += count - taken
 	}
 	return rest
 }

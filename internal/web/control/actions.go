@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"strconv"
+	"strings"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/faults"
 	"github.com/isaac-tools/isaac-sim/internal/core/scenario"
@@ -13,6 +15,8 @@ import (
 
 // Fault is a fault in force on a robot.
 type Fault struct {
+	// ID is a name that no other fault of the run has, such as "isaac-0#3".
+	ID    string `json:"id"`
 	Robot string `json:"robot"`
 	// Text is the whole fault, as a scenario would write it.
 	Text  string  `json:"fault"`
@@ -23,9 +27,13 @@ type Fault struct {
 	Hits  int     `json:"hits"`
 }
 
+func faultID(robot *sim.Robot, fault *sim.Injection) string {
+	return robot.Name() + "#" + strconv.Itoa(fault.Serial)
+}
+
 func appendFaults(list []Fault, robot *sim.Robot) []Fault {
 	for _, f := range robot.Faults() {
-		list = append(list, Fault{robot.Name(), f.String(), f.On, f.Do, f.Name, f.Began.Seconds(), f.Hits})
+		list = append(list, Fault{faultID(robot, f), robot.Name(), f.String(), f.On, f.Do, f.Name, f.Began.Seconds(), f.Hits})
 	}
 	return list
 }
@@ -67,8 +75,29 @@ func (s *Server) addFault(r request) ([]Fault, error) {
 }
 
 func (s *Server) clearFaults(r request) ([]Fault, error) {
-	if err := apply(s, r, scenario.Clear, cmp.Or(r.query.Get("name"), faults.AnyName)); err != nil {
-		return nil, err
+	if name := cmp.Or(r.query.Get("name"), faults.AnyName); !s.endFaultWithID(r, name) {
+		if err := apply(s, r, scenario.Clear, name); err != nil {
+			return nil, err
+		}
 	}
 	return s.listFaults(r)
+}
+
+// endFaultWithID reports whether one of the chosen robots had such a fault.
+func (s *Server) endFaultWithID(r request, id string) (ended bool) {
+	members, _ := s.chosen(r) // after an error there are none
+	for _, member := range members {
+		if !strings.HasPrefix(id, member.Name+"#") {
+			continue
+		}
+		member.Do(func(robot *sim.Robot) {
+			for _, fault := range robot.Faults() {
+				if faultID(robot, fault) == id {
+					robot.End(fault, robot.Now())
+					ended = true
+				}
+			}
+		})
+	}
+	return ended
 }

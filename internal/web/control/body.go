@@ -63,23 +63,6 @@ type Sensor struct {
 	Ray   bool    `json:"ray"`
 }
 
-// FaultKind is a fault that this robot can have, on any of Targets.
-type FaultKind struct {
-	Name     string    `json:"do"`
-	Doc      string    `json:"doc"`
-	Targets  []string  `json:"on"`
-	Instant  bool      `json:"instant"`
-	Settings []Setting `json:"settings"`
-}
-
-// Setting is a key of a fault.
-type Setting struct {
-	Name    string   `json:"name"`
-	Doc     string   `json:"doc"`
-	Default string   `json:"default"`
-	Choices []string `json:"choices,omitempty"`
-}
-
 type point = [2]float64
 
 // World is the ground plan.
@@ -127,21 +110,6 @@ func worldOf(w *physics.World) World {
 		world.Dock = &Dock{pointOf(w.Dock.Position()), w.Dock.Heading, w.Dock.Reach}
 	}
 	return world
-}
-
-func faultKindsOf(config *sim.Config) (kinds []FaultKind) {
-	scope := faults.Scope{Body: config.Body, Profile: config.Profile, HostLinks: config.Transports()}
-	for _, kind := range faults.Kinds {
-		params := kind.Params
-		if kind.PerFrame {
-			params = slices.Concat(params, faults.FilterParams)
-		}
-		kinds = append(kinds, FaultKind{
-			kind.Name, kind.Doc, each(scope.Targets(kind.On), func(t faults.Target) string { return t.On }), kind.Instant,
-			each(params, func(p faults.Param) Setting { return Setting{p.Name, p.Doc, p.Default, p.Choices} }),
-		})
-	}
-	return kinds
 }
 
 func fullRPM(actuator bodies.Actuator, spec *physics.ActuatorSpec) float64 {

@@ -11,6 +11,7 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
 	"github.com/isaac-tools/isaac-sim/internal/core/yamlfile"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
@@ -25,20 +26,43 @@ type Brief struct {
 	Charge       float64 `json:"soc"`
 	Speed        float64 `json:"speed"`
 	Faults       int     `json:"faults"`
+
+	// The rest are left out for a robot that is well.
+
+	// Quiet is the whole seconds for which its host has sent nothing, once that is
+	// too long. Silent says that nothing excuses it.
+	Quiet  int  `json:"quiet,omitempty"`
+	Silent bool `json:"silent,omitempty"`
+	// Unplugged says that a link has the fault disconnect.
+	Unplugged bool `json:"unplugged,omitempty"`
+	// SafetyStop says that a board has made a safety stop, and has had no command or PING since.
+	SafetyStop bool `json:"safety_stop,omitempty"`
+}
+
+func briefOf(name string, robot *sim.Robot) Brief {
+	hundredths := func(x float64) float64 { return math.Round(x*100) / 100 }
+	truth, inForce := robot.Physics(), robot.Faults()
+	quiet, silent := robot.HostSilence()
+	brief := Brief{
+		Name: name, Connected: robot.Connected(), Acknowledged: robot.Acknowledged(), Mode: modeOf(robot, 0),
+		Charge: hundredths(truth.Cell().SoC), Speed: hundredths(truth.Speed()), Faults: len(inForce),
+		Quiet: int(quiet.Seconds()), Silent: silent,
+		Unplugged: slices.ContainsFunc(inForce, func(f *sim.Injection) bool { return f.Do == "disconnect" }),
+	}
+	for i := range robot.Body().Boards {
+		// In teleop, only a safety stop halts the timer.
+		if b := robot.Board(i); b != nil && b.SafetyDue() == sim.Never && b.Status().Mode == protocol.ModeTeleop {
+			brief.SafetyStop = true
+		}
+	}
+	return brief
 }
 
 func (s *Server) listRobots(r request) ([]Brief, error) {
 	members, err := s.chosen(r)
 	list := make([]Brief, 0, len(members))
-	hundredths := func(x float64) float64 { return math.Round(x*100) / 100 }
 	for _, member := range members {
-		member.Do(func(robot *sim.Robot) {
-			truth := robot.Physics()
-			list = append(list, Brief{
-				member.Name, robot.Connected(), robot.Acknowledged(), modeOf(robot, 0),
-				hundredths(truth.Cell().SoC), hundredths(truth.Speed()), len(robot.Faults()),
-			})
-		})
+		member.Do(func(robot *sim.Robot) { list = append(list, briefOf(member.Name, robot)) })
 	}
 	return list, err
 }
