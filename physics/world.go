@@ -5,6 +5,7 @@ import "math"
 // Layout describes a world. Lengths are in m.
 type Layout struct {
 	Walls  []Segment // they stop robots, rays and light from both sides
+	Solids []Path    // outlines to be drawn filled; they stop nothing unless Walls has their sides
 	Table  Table
 	Lines  []FloorLine // the first closed one is the track that laps are counted on
 	Lamps  []Lamp

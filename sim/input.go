@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/boards"
+	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
 // Input is one thing that happens to a robot from outside, as plain data. Only
@@ -27,6 +28,8 @@ type Input struct {
 	Number  float64
 	Time    time.Duration
 	Fault   Fault
+	// Commands are as in CMD_ACTUATOR.
+	Commands []protocol.Entry
 
 	value *Value // from Value.SetTo, so that the robot need not list its values
 }
@@ -61,6 +64,10 @@ const (
 	Hold InputKind = "hold"
 	// Tap knocks on the chassis.
 	Tap InputKind = "tap"
+	// Drive puts the boards in teleop and repeats Commands, in place of a host. It is
+	// refused while one is attached, and counts in no metric of hosts. A Drive with no
+	// Commands leaves the boards idle, and so does the arrival of a host.
+	Drive InputKind = "drive"
 	// SetValue sets the value that Text names to Number.
 	SetValue InputKind = "set"
 	// BeginFault begins Fault at Time, or at once if that has come.
@@ -144,6 +151,8 @@ func (r *Robot) carryOut(in *Input) error {
 		}
 	case Tap:
 		r.physics.Tap()
+	case Drive:
+		return r.driveManually(in.Commands)
 	case SetValue:
 		return r.set(in)
 	case BeginFault:
@@ -169,6 +178,9 @@ func (r *Robot) carryOut(in *Input) error {
 }
 
 func (l *link) carryOut(in *Input) {
+	if l.robot.manual != nil && (in.Kind == HostBytes && l.up || in.Kind == LinkUp && !l.dials() && !l.blocked) {
+		l.robot.endManualDrive()
+	}
 	switch primary := &l.robot.nodes[0]; {
 	case in.Kind == HostBytes:
 		l.receive(in.Bytes)

@@ -54,6 +54,9 @@ func (l *link) measureSent(frame protocol.Frame) {
 }
 
 func (l *link) measureReceived(frame protocol.Frame) {
+	if l.robot.manual != nil {
+		return // The frame is not a host's.
+	}
 	l.robot.metrics.Counters[metrics.Received]++
 	switch t, _ := l.robot.config.Profile.Type(frame.ID()); {
 	case t == protocol.TypePing && frame.Intact():

@@ -175,6 +175,9 @@ func (n *node) linkAt(port int) (*link, protocol.Direction) {
 // Write implements boards.Outputs.
 func (n *node) Write(port int, frame protocol.Frame) {
 	l, direction := n.linkAt(port)
+	if n.robot.manual != nil && l.keptFromHost(frame) {
+		return
+	}
 	if !l.isUART() {
 		l.measureSent(frame)
 		l.showFrame(direction, frame)
@@ -206,11 +209,14 @@ func (n *node) Received(port int, frame protocol.Frame) {
 func (n *node) Note(note boards.Note) {
 	r := n.robot
 	event := Event{Kind: note.Kind, Board: r.config.Body.Boards[n.index].ID, Text: note.Text}
-	if counter, counted := counterOf[note.Kind]; counted {
+	if counter, counted := counterOf[note.Kind]; counted && r.manual == nil {
 		r.metrics.Counters[counter]++
 	}
 	if note.Port != boards.NoPort {
 		l, _ := n.linkAt(note.Port)
+		if note.Kind == boards.HelloUnanswered && l.boardSession == lentSession {
+			return // No host is there to answer.
+		}
 		event.Link = l.Name
 		if note.Kind == boards.Acknowledged && !l.isUART() {
 			l.measureAcknowledged()

@@ -52,10 +52,11 @@ type Robot struct {
 	entropy []Input        // not yet used
 	sound   []int16        // not yet heard
 	outage  outage
-	played  int        // samples
-	presses []int      // how often each sensor has been pressed or released
-	shaking float64    // as last set
-	tilt    [2]float64 // likewise
+	played  int          // samples
+	presses []int        // how often each sensor has been pressed or released
+	shaking float64      // as last set
+	tilt    [2]float64   // likewise
+	manual  *manualDrive // nil unless a Drive input is in force
 
 	timers timers
 	injector

@@ -53,6 +53,7 @@ func (c *Config) Values() []*Value {
 	l.addPose()
 	l.addChassis(c.World)
 	l.addFirmware()
+	l.addManualDrive()
 	for _, target := range c.faultScope().Targets(faults.Link) {
 		if target.On == faults.AllHostLinks {
 			l.prefix, l.form = "", ""

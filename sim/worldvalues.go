@@ -51,6 +51,16 @@ func (l *valueList) addChassis(world *physics.World) {
 	} else {
 		docked.WhyFixed = "this world has no dock; use one that has, such as desk.yaml, or plug the charger"
 	}
+	l.flag("at_start", "It has the pose that it began with. Setting this to true puts it down there.", func(r *Robot) bool {
+		const near = 1e-3 // m, and rad
+		pose := r.physics.Pose()
+		return math.Hypot(pose.X-r.start.X, pose.Y-r.start.Y) < near && math.Abs(math.Remainder(pose.Heading-r.start.Heading, 2*math.Pi)) < near
+	}).settable(0, 1, func(r *Robot, atStart float64) {
+		if atStart != 0 {
+			r.physics.SetPose(r.start)
+			r.physics.SetLifted(false)
+		}
+	})
 	l.physicalFlag("lifted", "It is held in the air.", (*physics.Robot).Lifted).
 		settable(0, 1, func(r *Robot, lifted float64) { r.physics.SetLifted(lifted != 0) })
 	l.add("shaking", acceleration, "The peak of a shaking, which lasts until it is set to 0.", func(r *Robot) float64 { return r.shaking }).

@@ -122,6 +122,7 @@ func (l *loader) readBarriers(root *yamlfile.Node) {
 	for _, entry := range root.Get("obstacles").OneOrList() {
 		outline := l.readShape(entry, true)
 		l.layout.Walls = append(l.layout.Walls, outline.Segments(true)...)
+		l.layout.Solids = append(l.layout.Solids, outline)
 		l.solids = append(l.solids, solid{outline, entry.Line})
 	}
 }

@@ -142,6 +142,7 @@ func (r *Run) Start(ctx context.Context) (err error) {
 		return nil
 	}
 	options := fleet.Options{Robots: r.robots, Transports: o.Transports, AwaitHost: o.AwaitHost, Serve: r.peripherals.Serve, Log: o.Log, Trace: o.Trace}
+	options.Witnessed = r.server != nil
 	if r.script != nil {
 		options.Prepare = r.script.Prepare
 	}

@@ -22,6 +22,8 @@ type Options struct {
 	// AwaitHost keeps each robot off the built-in broker until a client has
 	// subscribed to it, as if the host ran the broker.
 	AwaitHost bool
+	// Witnessed gives each Member a Witness.
+	Witnessed bool
 	// Prepare, if set, is called with each robot before its clock starts.
 	Prepare func(index int, robot *sim.Robot)
 	// Serve is needed by robots that persist or call a voice service.

@@ -8,16 +8,19 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/run/pace"
 	"github.com/isaac-tools/isaac-sim/internal/transport"
+	"github.com/isaac-tools/isaac-sim/physics"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
 
 // Member is one robot of a fleet. Its fields do not change.
 type Member struct {
 	ReadyRobot
-	Config sim.Config
+	Config  sim.Config
+	Witness *Witness // nil without Options.Witnessed
 
-	runner *pace.Runner
-	links  []transport.Link
+	physics *physics.Robot
+	runner  *pace.Runner
+	links   []transport.Link
 	// stepper and safety are nil on the real clock.
 	stepper *Stepper
 	safety  *safetyWatch
@@ -56,6 +59,10 @@ func (f *Fleet) join(config sim.Config, index int, entry *ReadyRobot) (*Member, 
 	if f.options.Log != nil {
 		Watch(&config, f.options.Log, f.options.Trace)
 	}
+	var witness *Witness
+	if f.options.Witnessed {
+		witness = newWitness(&config)
+	}
 	var safety *safetyWatch
 	if f.stepper != nil {
 		safety = f.stepper.watch(&config)
@@ -74,7 +81,10 @@ func (f *Fleet) join(config sim.Config, index int, entry *ReadyRobot) (*Member, 
 	if f.options.Prepare != nil && index < len(f.options.Robots) {
 		f.options.Prepare(index, robot)
 	}
-	member := &Member{ReadyRobot: *entry, Config: config, runner: f.pool.Add(robot, links), links: links, stepper: f.stepper, safety: safety}
+	member := &Member{
+		ReadyRobot: *entry, Config: config, Witness: witness, physics: robot.Physics(),
+		runner: f.pool.Add(robot, links), links: links, stepper: f.stepper, safety: safety,
+	}
 	f.links, f.joined = append(f.links, links...), index+1
 	f.setMembers(append(f.Members(), member))
 	return member, nil

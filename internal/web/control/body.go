@@ -51,6 +51,12 @@ type Actuator struct {
 	FullRPM float64 `json:"full_rpm"`
 	// RadPerUs is how far a servo turns for each µs of pulse; 0 for any other kind.
 	RadPerUs float64 `json:"rad_per_us"`
+	Board    string  `json:"board"`
+	// Simulated is false for an unknown kind, which holds its command and does nothing.
+	Simulated bool `json:"simulated"`
+	// Wheel is "left" or "right" if it drives the chassis.
+	Wheel      string     `json:"wheel,omitempty"`
+	Quantities []Quantity `json:"quantities"`
 }
 
 // Sensor is a part and its mount. Ray marks a range finder that looks level.
@@ -61,17 +67,29 @@ type Sensor struct {
 	Y     float64 `json:"y"`
 	Yaw   float64 `json:"yaw"`
 	Ray   bool    `json:"ray"`
+	Role  string  `json:"role"`
+	Board string  `json:"board"`
+	Range *Range  `json:"range,omitempty"`
+	// Quantities is empty for a role that is not simulated.
+	Quantities []Quantity `json:"quantities"`
+}
+
+// Range is how far a range finder sees, and what it reads when nothing is that near.
+type Range struct {
+	Max      float64 `json:"max"`
+	NoTarget float64 `json:"no_target"`
 }
 
 type point = [2]float64
 
 // World is the ground plan.
 type World struct {
-	Walls [][2]point `json:"walls"`
-	Table []point    `json:"table"`
-	Lines []Tape     `json:"lines"`
-	Lamps []point    `json:"lamps"`
-	Dock  *Dock      `json:"dock"`
+	Walls  [][2]point `json:"walls"`
+	Solids [][]point  `json:"solids"`
+	Table  []point    `json:"table"`
+	Lines  []Tape     `json:"lines"`
+	Lamps  []point    `json:"lamps"`
+	Dock   *Dock      `json:"dock"`
 }
 
 // Tape is a line on the floor.
@@ -101,16 +119,19 @@ func pointOf(v physics.Vector) point { return point{v.X, v.Y} }
 
 func worldOf(w *physics.World) World {
 	world := World{
-		Walls: each(w.Walls, func(s physics.Segment) [2]point { return [2]point{pointOf(s.From), pointOf(s.To)} }),
-		Table: each(w.Table.Outline, pointOf),
-		Lines: each(w.Lines, func(l physics.FloorLine) Tape { return Tape{each(l.Path, pointOf), l.Closed, l.Width} }),
-		Lamps: each(w.Lamps, func(l physics.Lamp) point { return pointOf(l.At) }),
+		Walls:  each(w.Walls, func(s physics.Segment) [2]point { return [2]point{pointOf(s.From), pointOf(s.To)} }),
+		Solids: each(w.Solids, func(p physics.Path) []point { return each(p, pointOf) }),
+		Table:  each(w.Table.Outline, pointOf),
+		Lines:  each(w.Lines, func(l physics.FloorLine) Tape { return Tape{each(l.Path, pointOf), l.Closed, l.Width} }),
+		Lamps:  each(w.Lamps, func(l physics.Lamp) point { return pointOf(l.At) }),
 	}
 	if w.Dock.Reach > 0 {
 		world.Dock = &Dock{pointOf(w.Dock.Position()), w.Dock.Heading, w.Dock.Reach}
 	}
 	return world
 }
+
+var wheelNames = map[physics.Wheel]string{physics.LeftWheel: "left", physics.RightWheel: "right"}
 
 func fullRPM(actuator bodies.Actuator, spec *physics.ActuatorSpec) float64 {
 	switch actuator.Kind {
@@ -154,18 +175,28 @@ func (s *Server) robotBody(r request) (Body, error) {
 		}
 		body.Boards = append(body.Boards, board)
 	}
+	units := unitsOf(config.Values())
 	for i, a := range config.Body.Actuators {
 		body.Wheeled = body.Wheeled || spec.Actuators[i].Wheel != physics.NoWheel
-		body.Actuators = append(body.Actuators, Actuator{Part{a.ID, a.Key}, string(a.Kind), a.Min, a.Max, fullRPM(a, &spec.Actuators[i]), radPerUs(a, &spec.Actuators[i])})
+		body.Actuators = append(body.Actuators, Actuator{
+			Part: Part{a.ID, a.Key}, Kind: string(a.Kind), Min: a.Min, Max: a.Max, FullRPM: fullRPM(a, &spec.Actuators[i]), RadPerUs: radPerUs(a, &spec.Actuators[i]),
+			Simulated: actuatorValues[a.Kind] != nil, Board: body.Boards[a.Board].ID, Wheel: wheelNames[spec.Actuators[i].Wheel], Quantities: units.ofActuator(&a),
+		})
 	}
 	for i, sensor := range config.Body.Sensors {
 		mount := &spec.Sensors[i]
-		isRay := sensor.Class == bodies.Distance && mount.Distance.Gaze == physics.Level
-		body.Sensors = append(body.Sensors, Sensor{Part{sensor.ID, sensor.Key}, string(sensor.Class), mount.X, mount.Y, mount.Yaw, isRay})
+		described := Sensor{
+			Part: Part{sensor.ID, sensor.Key}, Class: string(sensor.Class), X: mount.X, Y: mount.Y, Yaw: mount.Yaw,
+			Role: sensor.Role, Board: body.Boards[sensor.Board].ID, Quantities: units.ofSensor(&sensor, config.Profile),
+		}
+		if sensor.Class == bodies.Distance {
+			described.Ray, described.Range = mount.Distance.Gaze == physics.Level, &Range{mount.Distance.MaxRange, mount.Distance.NoTarget}
+		}
+		body.Sensors = append(body.Sensors, described)
 	}
-	for _, value := range config.Values() {
-		if value.Unit.Symbol != "" {
-			body.Units[value.Name] = value.Unit.Symbol
+	for name, unit := range units {
+		if unit.Symbol != "" {
+			body.Units[name] = unit.Symbol
 		}
 	}
 	return body, nil

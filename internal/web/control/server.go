@@ -35,6 +35,8 @@ type Server struct {
 	token    string
 	http     *http.Server
 	feed     feed
+	leases   leases
+	recent   recentTimings
 
 	Run
 
@@ -95,6 +97,7 @@ func (s *Server) Close() {
 		_ = s.http.Close()
 	}
 	_ = s.listener.Close()
+	s.leases.forget()
 }
 
 // newMux serves the routes and the dashboard, and refuses all else in JSON.
@@ -122,21 +125,25 @@ func (s *Server) newMux() *http.ServeMux {
 
 func (s *Server) routes() map[string]http.Handler {
 	return map[string]http.Handler{
-		"GET /api/status":             answer(s.status),
-		"GET /api/robots":             answer(s.listRobots, "robot"),
-		"POST /api/robots":            answer(s.addRobots),
-		"GET /api/robots/{name}":      answer(s.robotState),
-		"DELETE /api/robots/{name}":   answer(s.removeRobot),
-		"GET /api/robots/{name}/body": answer(s.robotBody),
-		"POST /api/actions":           answer(s.act, "robot"),
-		"GET /api/faults":             answer(s.listFaults, "robot"),
-		"POST /api/faults":            answer(s.addFault, "robot"),
-		"DELETE /api/faults":          answer(s.clearFaults, "robot", "name"),
-		"POST /api/pause":             answer(s.pause),
-		"POST /api/resume":            answer(s.resume),
-		"POST /api/step":              answer(s.step),
-		"GET /api/events":             http.HandlerFunc(s.streamEvents),
-		"GET /metrics":                s.metricsHandler(),
+		"GET /api/status":                 answer(s.status),
+		"GET /api/robots":                 answer(s.listRobots, "robot"),
+		"POST /api/robots":                answer(s.addRobots),
+		"GET /api/robots/{name}":          answer(s.robotState),
+		"DELETE /api/robots/{name}":       answer(s.removeRobot),
+		"GET /api/robots/{name}/body":     answer(s.robotBody),
+		"POST /api/robots/{name}/drive":   answer(s.drive),
+		"DELETE /api/robots/{name}/drive": answer(s.drive),
+		"POST /api/robots/{name}/hold":    answer(s.hold, "button"),
+		"DELETE /api/robots/{name}/hold":  answer(s.hold, "button"),
+		"POST /api/actions":               answer(s.act, "robot"),
+		"GET /api/faults":                 answer(s.listFaults, "robot"),
+		"POST /api/faults":                answer(s.addFault, "robot"),
+		"DELETE /api/faults":              answer(s.clearFaults, "robot", "name"),
+		"POST /api/pause":                 answer(s.pause),
+		"POST /api/resume":                answer(s.resume),
+		"POST /api/step":                  answer(s.step),
+		"GET /api/events":                 http.HandlerFunc(s.streamEvents),
+		"GET /metrics":                    s.metricsHandler(),
 		"GET /api/openapi.yaml": http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/yaml")
 			_, _ = w.Write(openAPI)

@@ -3,10 +3,15 @@ package control
 import (
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
+	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
+
+// maxNeighbours bounds the size of a State in a crowded world.
+const maxNeighbours = 100
 
 // State is the truth about one robot at one instant.
 type State struct {
@@ -17,6 +22,27 @@ type State struct {
 	DisplayText string           `json:"display_text"`
 	Boards      []BoardState     `json:"boards"`
 	Faults      []Fault          `json:"faults"`
+	// HostRead has the readings that have reached a host since the time HostReadSince, named as in Values.
+	HostRead      map[string]HostReading `json:"host_read"`
+	HostReadSince float64                `json:"host_read_since"`
+	// DisplayOffset is the calibration's offset_px.
+	DisplayOffset point       `json:"display_offset"`
+	Pairing       *Pairing    `json:"pairing"`
+	Neighbours    []Neighbour `json:"neighbours"`
+}
+
+// Pairing is the last challenge. Its Status is "WAITING", or that of its PAIR_RESULT.
+type Pairing struct {
+	Status string   `json:"status"`
+	Ended  *float64 `json:"ended"`
+}
+
+// Neighbour is another robot of a shared world.
+type Neighbour struct {
+	Name    string  `json:"name"`
+	At      point   `json:"at"`
+	Heading float64 `json:"heading"`
+	Radius  float64 `json:"radius"`
 }
 
 // BoardState is what Values lacks about a board.
@@ -25,6 +51,10 @@ type BoardState struct {
 	Mode string `json:"mode"`
 	// SafetyMs is the time left before a safety stop, if that timer is running.
 	SafetyMs *int64 `json:"safety_ms"`
+	// Stopped is true from a safety stop until the next command, PING or change of mode.
+	Stopped        bool     `json:"stopped"`
+	SafetyStops    int      `json:"safety_stops"`
+	LastSafetyStop *float64 `json:"last_safety_stop"`
 }
 
 // Value is a number, a flag, a name or null, as its unit says.
@@ -59,7 +89,7 @@ func (s *Server) robotState(r request) (state State, err error) {
 		return state, err
 	}
 	values := member.Config.Values()
-	state = State{ReadyRobot: member.ReadyRobot, Clock: s.clock(), Values: make(map[string]Value, len(values))}
+	state = State{ReadyRobot: member.ReadyRobot, Clock: s.clock(), Values: make(map[string]Value, len(values)), HostRead: map[string]HostReading{}}
 	member.Do(func(robot *sim.Robot) {
 		state.Time, state.Faults = robot.Now().Seconds(), appendFaults([]Fault{}, robot)
 		state.Move(robot.ID())
@@ -68,16 +98,48 @@ func (s *Server) robotState(r request) (state State, err error) {
 				state.Values[value.Name] = Value{value.Get(robot), value.Unit}
 			}
 		}
-		for i, spec := range robot.Body().Boards {
-			board := BoardState{ID: spec.ID, Mode: modeOf(robot, i)}
-			if left, running := robot.SafetyLeft(i); running {
-				board.SafetyMs = new(left.Milliseconds())
-			}
+		for i := range robot.Body().Boards {
 			if b := robot.Board(i); b != nil && b.Display().Text != "" {
 				state.DisplayText = b.Display().Text
 			}
-			state.Boards = append(state.Boards, board)
+			state.Boards = append(state.Boards, boardState(robot, i))
 		}
+		if member.Witness != nil {
+			state.addWitnessed(member, unitsOf(values), robot.Now())
+		}
+		if primary := robot.Board(0); primary != nil {
+			state.DisplayOffset = primary.Display().Offset
+			if primary.Status().AwaitsConsent {
+				state.Pairing = &Pairing{Status: "WAITING"}
+			}
+		}
+		state.Neighbours = each(s.Fleet.Neighbours(member, maxNeighbours), func(n fleet.Neighbour) Neighbour {
+			return Neighbour{n.Name, pointOf(n.Pose.Position()), n.Pose.Heading, n.Config.Body.Physics.Chassis.Radius}
+		})
 	})
 	return state, nil
+}
+
+func boardState(robot *sim.Robot, index int) BoardState {
+	state := BoardState{ID: robot.Body().Boards[index].ID, Mode: modeOf(robot, index)}
+	if left, running := robot.SafetyLeft(index); running {
+		state.SafetyMs = new(left.Milliseconds())
+	}
+	if board := robot.Board(index); board != nil {
+		state.Stopped = board.Status().Mode == protocol.ModeTeleop && board.SafetyDue() == sim.Never
+	}
+	return state
+}
+
+func (state *State) addWitnessed(member *fleet.Member, units valueUnits, now time.Duration) {
+	readings := member.Witness.Readings(now)
+	state.HostRead, state.HostReadSince = units.hostRead(&member.Config, readings, now), readings.Since.Seconds()
+	for i := range state.Boards {
+		if stops, has := member.Witness.SafetyStops[state.Boards[i].ID]; has {
+			state.Boards[i].SafetyStops, state.Boards[i].LastSafetyStop = stops.Value, new(stops.At.Seconds())
+		}
+	}
+	if ended := member.Witness.Pairing; ended.Value != "" {
+		state.Pairing = &Pairing{ended.Value, new(ended.At.Seconds())}
+	}
 }

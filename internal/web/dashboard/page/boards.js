@@ -1,6 +1,6 @@
 // Each board with its links: mode, handshake and safety timer.
 import { button, card, element, setOn, setPill, setText, toggle } from "./dom.js";
-import { flag } from "./values.js";
+import { fixed, flag } from "./values.js";
 
 /** @typedef {import("./api.js").RobotAPI} RobotAPI */
 
@@ -27,6 +27,14 @@ function linkRow({ id, key }, robotAPI) {
   };
 }
 
+/** @param {State["boards"][number]} board */
+function stopsText({ stopped, safety_stops: count, last_safety_stop: last }) {
+  const when = last === null ? "" : ` at ${fixed(last, 1)} s`;
+  if (stopped) return `Safety stop${when}: no CMD_ACTUATOR or PING for ${SAFETY_MS} ms`;
+  if (count === 0) return "";
+  return count === 1 ? `1 safety stop,${when}` : `${count} safety stops, the last${when}`;
+}
+
 /** @param {Board} board @param {number} index @param {Part[]} links @param {RobotAPI} robotAPI @returns {Panel} */
 function boardBlock(board, index, links, robotAPI) {
   const mode = element("span", { class: "pill", "data-mode": board.id });
@@ -34,16 +42,20 @@ function boardBlock(board, index, links, robotAPI) {
   const left = element("small", { class: "timer" });
   const rows = links.map((link) => linkRow(link, robotAPI));
   const reboot = button("Reboot", () => robotAPI.addFault({ on: board.id, do: "reboot" }), { "aria-label": `Reboot ${board.id}` });
+  const stops = element("p", { class: "stops" });
+  const root = element("div", { class: "board", "data-board": board.id },
+    element("div", { class: "row link" }, element("h3", {}, board.id), mode, element("small", { class: "address" }, board.firmware), reboot),
+    ...rows.map((row) => row.root),
+    element("div", { class: "row link" }, element("span", {}, "safety"), timer, left), stops);
   return {
-    root: element("div", { class: "board" },
-      element("div", { class: "row" }, element("h3", {}, board.id), mode, element("small", { class: "address" }, board.firmware), reboot),
-      ...rows.map((row) => row.root),
-      element("div", { class: "row link" }, element("span", {}, "safety"), timer, left)),
+    root,
     update(state) {
       const now = state.boards[index];
       setPill(mode, now.mode, now.mode === "off" ? "bad" : now.mode === "idle" ? "" : "busy");
       timer.value = now.safety_ms ?? 0;
       setText(left, now.safety_ms === null ? "not running" : `${now.safety_ms} ms left`);
+      root.classList.toggle("stopped", now.stopped);
+      setText(stops, stopsText(now));
       for (const row of rows) row.update(state);
     },
   };
@@ -57,7 +69,7 @@ export function boardsPanel(body, robotAPI) {
   return {
     root: card("boards", "Boards", [summary], ...blocks.map((block) => block.root)),
     update(state) {
-      setText(summary, `body ${body.name} · safety stops ${state.values.safety_stops}`);
+      setText(summary, `body ${body.name} · safety stops ${state.boards.reduce((sum, board) => sum + board.safety_stops, 0)}`);
       for (const block of blocks) block.update(state);
     },
   };

@@ -1,8 +1,9 @@
 // The display. Each expression is round-ended strokes on a 200 by 120 screen, animated by robot.css.
 import { card, element, setText } from "./dom.js";
-import { flag, number } from "./values.js";
+import { DEGREES_PER_RADIAN, flag, number } from "./values.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+const WIDTH = 200;
 const OPEN_EYES = "M68 44v18M132 44v18";
 const SMILING_EYES = "M54 58q14-26 28 0M118 58q14-26 28 0";
 const SMILE = "M82 82q18 18 36 0";
@@ -42,15 +43,30 @@ function pathsOf(name) {
   });
 }
 
+/**
+ * Turns and moves the content as the calibration says. The screen grows and the content shrinks, so that only an offset can hide any of it.
+ * @param {HTMLElement} screen @param {HTMLElement} content @param {number} degrees @param {Point} offset In the 200 pixels of the screen's width.
+ */
+function place(screen, content, degrees, offset) {
+  const [cos, sin] = [Math.cos, Math.sin].map((ratio) => Math.abs(ratio(degrees / DEGREES_PER_RADIAN)));
+  const { offsetWidth: width, offsetHeight: height } = content;
+  const scale = Math.min(1, screen.clientWidth / (width * cos + height * sin));
+  screen.style.height = `${Math.ceil(scale * (width * sin + height * cos))}px`;
+  content.style.translate = offset.map((pixels) => `${(pixels * scale * width) / WIDTH}px`).join(" ");
+  content.style.rotate = `${degrees}deg`;
+  content.style.scale = String(scale);
+}
+
 /** @returns {Panel} */
 export function facePanel() {
   const picture = document.createElementNS(SVG, "svg");
-  picture.setAttribute("viewBox", "0 0 200 120");
+  picture.setAttribute("viewBox", `0 0 ${WIDTH} 120`);
   picture.ariaHidden = "true";
   const expression = element("small", { id: "expression" });
   const text = element("p", { id: "display-text" });
   const prompt = element("p", { id: "prompt", role: "status" });
-  const screen = element("div", { class: "screen" }, picture, text, prompt);
+  const content = element("div", { class: "content" }, picture, text);
+  const screen = element("div", { class: "screen" }, content, prompt);
   return {
     root: card("face", "Face", [expression], screen),
     update(state) {
@@ -63,10 +79,10 @@ export function facePanel() {
       const prompting = flag(state, "display.prompt");
       screen.classList.toggle("prompting", prompting);
       screen.classList.toggle("paused", state.paused);
-      picture.style.opacity = String(0.15 + (0.85 * number(state, "display.brightness")) / 255);
-      picture.style.rotate = `${number(state, "display.rotation")}deg`;
+      content.style.opacity = String(0.15 + (0.85 * (number(state, "display.brightness") || 0)) / 255);
       setText(text, state.display_text);
-      setText(prompt, prompting ? "Pair? Press talk to sign" : "");
+      place(screen, content, number(state, "display.rotation") || 0, state.display_offset);
+      setText(prompt, prompting ? "Pair? Press talk to sign, a or b to reject" : "");
     },
   };
 }

@@ -4,9 +4,12 @@ import { boardsPanel } from "./boards.js";
 import { showClock } from "./clock.js";
 import { controlsPanel } from "./controls.js";
 import { element } from "./dom.js";
+import { drivePanel } from "./drive.js";
 import { facePanel } from "./face.js";
 import { faultsPanel } from "./faults.js";
 import { inspector } from "./inspector.js";
+import { Lease } from "./lease.js";
+import { partsPanel } from "./parts.js";
 import { poll } from "./poll.js";
 import { signalsPanel } from "./signals.js";
 import { worldPanel } from "./world.js";
@@ -24,12 +27,17 @@ export async function runRobotView(name, mount, signal) {
   const body = await getBody(name, signal);
   const described = JSON.stringify(body);
   const robotAPI = new RobotAPI(name);
-  const [world, signals, frames] = [worldPanel(body), signalsPanel(body), inspector(name, signal)];
-  const [controls, boards, faults] = [controlsPanel(body, robotAPI), boardsPanel(body, robotAPI), faultsPanel(body, robotAPI)];
-  let [middle, right] = [[faults], [boards, controls]];
-  if (body.boards.some((board) => board.roles.includes("display"))) [middle, right] = [[facePanel(), controls], [boards, faults]];
-  else if (body.boards.length > 1) [middle, right] = [[controls, faults], [boards]];
-  mount(name, element("div", { class: "robot" }, world.root, column(middle), column(right), signals.root, frames.root));
+  const path = `robots/${encodeURIComponent(name)}`;
+  const frames = inspector(name, signal);
+  const controls = controlsPanel(body, robotAPI, (id) => new Lease(`${path}/hold?button=${encodeURIComponent(id)}`), signal);
+  const [boards, faults] = [boardsPanel(body, robotAPI), faultsPanel(body, robotAPI)];
+  const hasDisplay = body.boards.some((board) => board.roles.includes("display"));
+  const columns = [
+    [worldPanel(body, robotAPI), drivePanel(body, new Lease(`${path}/drive`), signal)],
+    ...(hasDisplay ? [[facePanel(), controls], [boards, faults]] : [[controls, faults], [boards]]),
+  ];
+  const wide = [partsPanel(body), signalsPanel(body)];
+  mount(name, element("div", { class: "robot" }, ...columns.map(column), ...wide.map((panel) => panel.root), frames.root));
   // A hidden tab does not see one simulator give way to another.
   let wasHidden = document.hidden;
   let time = 0;
@@ -42,6 +50,6 @@ export async function runRobotView(name, mount, signal) {
     if (otherBody || state.time < time) throw new Error("another simulator has taken this address");
     time = state.time;
     showClock(state);
-    for (const panel of [world, ...middle, ...right, signals]) panel.update(state);
+    for (const panel of [...columns.flat(), ...wide]) panel.update(state);
   })]);
 }

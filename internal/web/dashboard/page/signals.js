@@ -1,7 +1,7 @@
 // Chooses the plots for a body.
 import { card, element } from "./dom.js";
 import { Plot } from "./plot.js";
-import { DEGREES_PER_RADIAN, number } from "./values.js";
+import { decimalsOf, DEGREES_PER_RADIAN, isNoTarget, number, scaleOf, symbolOf } from "./values.js";
 
 const SECONDS = 10;
 
@@ -36,6 +36,16 @@ function motionSignals({ id, key }) {
   ];
 }
 
+/** Only a sensor that reads one number has such a plot. @param {Sensor} sensor @returns {Signal[]} */
+function scalarSignals(sensor) {
+  const series = [{ name: "host read", colour: "orange" }, { name: "true", colour: "accent" }];
+  return sensor.quantities.filter(({ name }) => name.endsWith(".value")).map(({ name, unit }) => ({
+    title: sensor.id, unit: symbolOf(unit), decimals: decimalsOf(unit), minRange: 50 / 10 ** decimalsOf(unit), series,
+    read: (state) => [state.host_read[name]?.value, state.values[name]]
+      .map((value) => (typeof value === "number" && !isNoTarget(sensor, value) ? value * scaleOf(unit) : NaN)),
+  }));
+}
+
 /** @type {Signal[]} */
 const CELL_SIGNALS = [
   {
@@ -51,10 +61,11 @@ const CELL_SIGNALS = [
 /** @param {RobotBody} body @returns {Panel} */
 export function signalsPanel(body) {
   const imus = body.sensors.filter((sensor) => sensor.class === "motion");
-  const signals = [...body.actuators.map(actuatorSignal), ...imus.flatMap(motionSignals), ...CELL_SIGNALS];
+  const actuators = body.actuators.filter((actuator) => actuator.simulated);
+  const signals = [...actuators.map(actuatorSignal), ...imus.flatMap(motionSignals), ...body.sensors.flatMap(scalarSignals), ...CELL_SIGNALS];
   const plots = signals.map((signal) => new Plot(signal, SECONDS));
   return {
-    root: card("signals", "Signals", [element("small", {}, `True values, last ${SECONDS} s`)],
+    root: card("signals", "Signals", [element("small", {}, `Last ${SECONDS} s; true values unless marked`)],
       element("div", { class: "plots" }, ...plots.map((plot) => plot.root))),
     update: (state) => plots.forEach((plot, i) => plot.add(state.time, signals[i].read(state))),
   };
