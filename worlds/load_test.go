@@ -71,6 +71,7 @@ spacing: 1m`).Layout
 	v := func(x, y float64) physics.Vector { return physics.Vector{X: x, Y: y} }
 	want := physics.Layout{
 		Walls:  append(physics.Path{v(2, 0), v(2, 1)}.Segments(false), physics.Path{v(1, 1), v(2, 1), v(1, 2)}.Segments(true)...),
+		Solids: []physics.Path{{{X: 1, Y: 1}, {X: 2, Y: 1}, {X: 1, Y: 2}}},
 		Table:  physics.Table{Outline: physics.Path{v(-4, -3), v(4, -3), v(4, 3), v(-4, 3)}, Height: 0.4},
 		Lines:  []physics.FloorLine{{Path: physics.Path{v(0, 0), v(1, 0), v(0, 1), v(0, 0)}, Closed: true, Width: 0.05, Shade: 0.7}},
 		Lamps:  []physics.Lamp{{At: v(1, 0), Brightness: 0.2, Reach: 2}},
