@@ -29,6 +29,7 @@ func init() {
 	})
 	traps = map[int]trap{
 		unix.SYS_CLOCK_GETTIME: charged((*thread).clockGettime),
+		unix.SYS_TIMES:         charged((*thread).times),
 		unix.SYS_GETTIMEOFDAY:  charged((*thread).gettimeofday),
 
 		unix.SYS_NANOSLEEP:       always((*thread).nanosleep),
@@ -72,8 +73,10 @@ func init() {
 		unix.SYS_SOCKET:     {(*thread).socket, argIn(0, unix.AF_INET, unix.AF_INET6)},
 		unix.SYS_BIND:       always((*thread).noteAddress),
 		unix.SYS_LISTEN:     always((*thread).noteAddress),
-		unix.SYS_CONNECT:    always(func(th *thread) { th.notePeer(1) }),
-		unix.SYS_SENDTO:     {func(th *thread) { th.notePeer(4) }, argNot(4, 0)},
+		unix.SYS_CONNECT:    always(func(th *thread) { th.notePeer(th.call.args[1], th.call.args[2]) }),
+		unix.SYS_SENDTO:     {func(th *thread) { th.notePeer(th.call.args[4], th.call.args[5]) }, argNot(4, 0)},
+		unix.SYS_SENDMSG:    always((*thread).sendMessage),
+		unix.SYS_SENDMMSG:   always((*thread).sendMessage),
 
 		// Threads stay on the supervisor's core.
 		unix.SYS_SCHED_SETAFFINITY: always(func(th *thread) { th.answer(0) }),

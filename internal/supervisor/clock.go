@@ -15,11 +15,12 @@ import (
 // Every program has these at the same addresses, which are low enough for any
 // kernel, and which sanitizers leave free. Each part is a multiple of any page size.
 const (
-	dataAddress    = 0x7000_0000
-	pathAddress    = dataAddress + 2048 // for the arguments of a replaced call
-	scratchAddress = dataAddress + 4096 // for those of injected calls
-	partBytes      = 64 << 10
-	codeAddress    = dataAddress + partBytes
+	dataAddress      = 0x7000_0000
+	pathAddress      = dataAddress + 2048   // for the arguments of a replaced call
+	scratchAddress   = dataAddress + 4096   // for those of injected calls
+	remainderAddress = dataAddress + 32<<10 // for those of a call that is finished for a program
+	partBytes        = 64 << 10
+	codeAddress      = dataAddress + partBytes
 )
 
 // uptimeAtStart is what the monotonic clock shows at time 0. Programs take 0 for "never".
@@ -137,4 +138,14 @@ func (th *thread) clockGettime() {
 func (th *thread) gettimeofday() {
 	const utc = uint64(0) // as a struct timezone
 	th.answerIf(store(th.process, th.call.args[0], th.tree.clock.data.timeOfDay) && store(th.process, th.call.args[1], utc))
+}
+
+// times leaves the CPU times to the kernel, and gives the uptime in ticks.
+func (th *thread) times() {
+	const tick = 10 * time.Millisecond
+	th.then(func(result int64) {
+		if result != failure(unix.EFAULT) {
+			th.setResult(int64((uptimeAtStart + th.tree.Now()) / tick))
+		}
+	})
 }

@@ -13,7 +13,7 @@ import (
 // terminalSetters are the requests of ioctl that set a terminal's VMIN and VTIME.
 var terminalSetters = []uint32{unix.TCSETS, unix.TCSETSW, unix.TCSETSF, unix.TCSETS2, unix.TCSETSW2, unix.TCSETSF2}
 
-// setTerminal notes a terminal's VTIME. The kernel gets it too, since programs read it back.
+// setTerminal notes a terminal's VMIN and VTIME. The kernel gets them too, since programs read them back.
 func (th *thread) setTerminal() {
 	// Every version of struct termios begins like this.
 	settings, _ := load[struct {
@@ -24,7 +24,9 @@ func (th *thread) setTerminal() {
 	const localFlags, tick = 3, 100 * time.Millisecond
 	id, _ := th.file(th.call.args[0])
 	delete(th.tree.readTimeouts, id)
-	if settings.flags[localFlags]&unix.ICANON == 0 && settings.characters[unix.VMIN] == 0 {
+	delete(th.tree.readMinimums, id)
+	if minimum := settings.characters[unix.VMIN]; settings.flags[localFlags]&unix.ICANON == 0 && minimum != 1 {
+		th.tree.readMinimums[id] = uint64(minimum)
 		th.tree.readTimeouts[id] = time.Duration(settings.characters[unix.VTIME]) * tick
 	}
 	th.resume()
@@ -32,7 +34,7 @@ func (th *thread) setTerminal() {
 
 // isTimedTerminalRead reports whether a wait is a read that VTIME limits.
 func (th *thread) isTimedTerminalRead(w *wait) bool {
-	if w.trapped || w.until == Never || w.timeout.expiry != 0 {
+	if w.trapped || w.until == Never || w.timeout.expiry != 0 || w.awaitsFirstByte {
 		return false
 	}
 	id, _ := th.file(th.call.args[0]) // a terminal that has been hung up is no longer there

@@ -19,21 +19,21 @@ import (
 const (
 	// paceStep is how far the clock moves at a time while it is paced.
 	paceStep = time.Millisecond
-	// pollMemory is for how long a program that has polled a socket in vain counts as waiting on it.
+	// pollMemory is for how long a program that has sent on a socket, or polled it in vain, counts as waiting on it.
 	pollMemory = time.Second
 )
 
 // network knows which of the programs' sockets lead out of the tree.
 type network struct {
-	ports   []uint16 // served on this machine, by the tree or by its caller
-	paths   []string
-	outside map[fileID]outsideFile
+	served    []address       // by the tree or by its caller
+	datagrams map[fileID]bool // the sockets of the Internet that are not streams
+	outside   map[fileID]outsideFile
 	// fifoEnds has, for each FIFO, a bit for each end that a program has opened.
 	fifoEnds map[fileID]uint8
 	// callerPeer is what the caller waits on, if it is valid.
 	callerPeer netip.AddrPort
 
-	polled      string // the address that was last polled in vain
+	polled      string // the address that was last sent to, or polled in vain
 	polledUntil time.Duration
 	waitingOn   string // "" unless the clock is paced
 
@@ -52,7 +52,7 @@ type outsideFile struct {
 // AddPort says that the caller serves a TCP port of this machine in step with the
 // clock, so that a connection to it does not lead out of the tree.
 func (t *Tree) AddPort(port int) {
-	t.network.serve(address{port: netip.AddrPortFrom(netip.Addr{}, uint16(port))})
+	t.network.serve(address{port: netip.AddrPortFrom(netip.IPv4Unspecified(), uint16(port))})
 }
 
 // AddPeer says that the caller has itself reached a server. Unless a program
@@ -66,20 +66,21 @@ func (t *Tree) IsPaced() bool { return t.network.waitingOn != "" }
 func (t *Tree) Paced() (time.Duration, string) { return t.network.paced, t.network.firstPeer }
 
 func (n *network) serve(a address) {
-	switch {
-	case a.path != "" && !slices.Contains(n.paths, a.path):
-		n.paths = append(n.paths, a.path)
-	case a.path == "" && !slices.Contains(n.ports, a.port.Port()):
-		n.ports = append(n.ports, a.port.Port())
+	if !slices.Contains(n.served, a) {
+		n.served = append(n.served, a)
 	}
 }
 
-func (n *network) serves(a address) bool {
-	if a.path != "" {
-		return slices.Contains(n.paths, a.path)
-	}
-	host := a.port.Addr().Unmap()
-	return slices.Contains(n.ports, a.port.Port()) && (host.IsLoopback() || host.IsUnspecified() || slices.Contains(ownAddresses(), host))
+func (n *network) serves(peer address) bool {
+	host := peer.port.Addr().Unmap()
+	return slices.ContainsFunc(n.served, func(a address) bool {
+		if a.path != "" || peer.path != "" {
+			return a.path == peer.path
+		}
+		bound := a.port.Addr()
+		return a.port.Port() == peer.port.Port() && a.isDatagram == peer.isDatagram &&
+			(host == bound || host.IsUnspecified() || bound.IsUnspecified() && (host.IsLoopback() || slices.Contains(ownAddresses(), host)))
+	})
 }
 
 var ownAddresses = sync.OnceValue(func() (all []netip.Addr) {
@@ -141,10 +142,19 @@ func (s *outsideFile) relocate(t *Tree, id fileID) bool {
 	return false
 }
 
-// noteLook is told of each call that found nothing, while any socket leads out of the tree.
-func (n *network) noteLook(th *thread) {
-	if peer := n.peerInCall(th); peer != "" {
+// noteCall is told of the end of each call. An answer is awaited after a send, and after a look that found nothing.
+func (n *network) noteCall(th *thread, result int64) {
+	if len(n.outside) == 0 {
+		return
+	}
+	awaits := foundNothing(&th.call, result) || slices.Contains(writeCalls, th.call.number)
+	if !awaits && (result <= 0 || !slices.Contains(readCalls, th.call.number)) {
+		return
+	}
+	if peer := n.peerInCall(th); peer != "" && awaits {
 		n.polled, n.polledUntil = peer, th.tree.Now()+pollMemory
+	} else if peer != "" && peer == n.polled {
+		n.polledUntil = 0
 	}
 }
 

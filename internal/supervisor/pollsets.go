@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"unsafe"
 
@@ -121,12 +122,6 @@ var epollEntry = regexp.MustCompile(`tfd: +(\d+)`)
 // a select has ended its sets are empty, so then all that it could have named are listed.
 func (th *thread) descriptorsInCall() (fds []uint64) {
 	switch form := pollCalls[th.call.number].form; {
-	case form == epollInstance:
-		info, _ := os.ReadFile(th.procPath(fmt.Sprint("fdinfo/", int32(th.call.args[0]))))
-		for _, entry := range epollEntry.FindAllSubmatch(info, -1) {
-			fd, _ := strconv.ParseUint(string(entry[1]), 10, 32)
-			fds = append(fds, fd)
-		}
 	case form == selectSets && !th.wait.watched:
 		for fd := range min(uint32(th.call.args[0]), mostDescriptors) {
 			fds = append(fds, uint64(fd))
@@ -135,6 +130,14 @@ func (th *thread) descriptorsInCall() (fds []uint64) {
 		list, _ := th.appendAwaited(nil, mostDescriptors)
 		for _, entry := range list {
 			fds = append(fds, uint64(entry.Fd))
+		}
+	}
+	for i := 0; i < len(fds); i++ { // one instance may be inside another
+		info, _ := os.ReadFile(th.procPath(fmt.Sprint("fdinfo/", int32(fds[i]))))
+		for _, entry := range epollEntry.FindAllSubmatch(info, -1) {
+			if fd, _ := strconv.ParseUint(string(entry[1]), 10, 32); !slices.Contains(fds, fd) {
+				fds = append(fds, fd)
+			}
 		}
 	}
 	return fds

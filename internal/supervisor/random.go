@@ -52,6 +52,8 @@ func (r *random) openDevice() bool {
 		if err != nil {
 			return false
 		}
+		const capacity = 1 << 20                                                  // the most that a user may ask for
+		_, _ = unix.FcntlInt(uintptr(device.writer), unix.F_SETPIPE_SZ, capacity) // a smaller one only gives short reads sooner
 		r.device, r.deviceStream = &device, r.newStream()
 	}
 	r.refill()

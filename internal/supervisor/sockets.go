@@ -18,7 +18,10 @@ import (
 func (th *thread) socket() {
 	const typeMask = 0xf
 	if th.call.args[1]&typeMask != unix.SOCK_STREAM {
-		th.resume()
+		th.then(func(fd int64) {
+			id, _ := th.file(uint64(fd))
+			th.tree.network.datagrams[id] = true
+		})
 		return
 	}
 	th.then(func(fd int64) {
@@ -34,8 +37,9 @@ func (th *thread) socket() {
 
 // address is where a socket leads: a port, with its host, or the path of a Unix socket.
 type address struct {
-	port netip.AddrPort
-	path string // begins with @ if it is abstract
+	port       netip.AddrPort
+	isDatagram bool
+	path       string // begins with @ if it is abstract
 }
 
 func (a address) String() string {
@@ -48,7 +52,7 @@ func (a address) String() string {
 // sockaddrBytes is the size of the largest address.
 const sockaddrBytes = unix.SizeofSockaddrAny
 
-// loadAddress reads a struct sockaddr. It reports false for a family that leads to no other program.
+// loadAddress reads a struct sockaddr for the socket of the thread's call. It reports false for a family that leads to no other program.
 func (th *thread) loadAddress(pointer, size uint64) (a address, ok bool) {
 	var raw [sockaddrBytes]byte
 	size = min(uint64(uint32(size)), sockaddrBytes)
@@ -65,6 +69,8 @@ func (th *thread) loadAddress(pointer, size uint64) (a address, ok bool) {
 	default:
 		return a, false
 	}
+	id, _ := th.file(th.call.args[0])
+	a.isDatagram = th.tree.network.datagrams[id]
 	return a, true
 }
 
@@ -99,10 +105,16 @@ func (th *thread) noteAddress() {
 	})
 }
 
-// notePeer notes where a socket leads, from the address in an argument and its size in the next.
-func (th *thread) notePeer(addressArg int) {
+// sendMessage looks only at the first of several messages.
+func (th *thread) sendMessage() {
+	header, _ := load[messageHeader](th.process, th.call.args[1])
+	th.notePeer(header.name, header.nameLength)
+}
+
+// notePeer notes that the socket of the thread's call leads to an address, unless pointer is 0.
+func (th *thread) notePeer(pointer, size uint64) {
 	args := &th.call.args
-	if a, ok := th.loadAddress(args[addressArg], args[addressArg+1]); ok && !th.tree.network.serves(a) {
+	if a, ok := th.loadAddress(pointer, size); ok && !th.tree.network.serves(a) {
 		id, _ := th.file(args[0])
 		th.tree.network.outside[id] = outsideFile{a, th, args[0]}
 	}

@@ -131,7 +131,6 @@ func (th *thread) noteStep() bool {
 		s.idleSteps = 0
 		return false
 	}
-	th.tree.network.noteLook(th)
 	if s.polls {
 		return !th.spend(emptyCallCost)
 	}

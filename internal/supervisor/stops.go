@@ -199,6 +199,7 @@ func (th *thread) endCall() {
 		return
 	}
 	yields := th.wait.watched && th.finishWait()
+	th.tree.network.noteCall(th, int64(*th.registers.result()))
 	if th.noteStep() || yields || th.state != running {
 		th.endTurn()
 	} else {

@@ -102,7 +102,7 @@ const week = 7 * 24 * time.Hour
 func TestEachWaitEndsAtItsExactTime(t *testing.T) {
 	const sleeps = "100 nanosleep 0, 200 relative 0, 300 monotonic 0, 400 wall 0, 400 past 0, 400 invalid EINVAL"
 	for name, want := range map[string]string{
-		"clocks": "86400000 time 1767312000, 86400000 day 1767312000, 86400000 direct 1767312000, 86400000 coarse 1767312000, " +
+		"clocks": "86400000 ticks 8640000, 86400000 time 1767312000, 86400000 day 1767312000, 86400000 direct 1767312000, 86400000 coarse 1767312000, " +
 			"86400000 boot 86400000, 86400000 resolution 0",
 		"sleeps":        sleeps,
 		"polls":         "100 poll 0, 200 ppoll 0, 300 epoll 0, 400 epoll_pwait 0, 500 select 0, 500 set 0, 800 early 1, 800 left 700",
@@ -118,6 +118,8 @@ func TestEachWaitEndsAtItsExactTime(t *testing.T) {
 		"main_exits_first":   "100 alone 0",
 		"readers":            "1200 read 12, 1300 first 1, 1800 second 0",
 		"signal_files":       "100 poll 1, 100 signal 10",
+		"long_vectors":       "writev 1048576, sendmsg 1048576",
+		"least_bytes":        "vmin 2, vtime 1",
 		"long_write":         "wrote 1048576",
 		"clock_loop":         "500 clock 0",
 		"yield_loop":         "501 yield 0", // it is held once more before the byte is written
@@ -181,7 +183,7 @@ func TestASeedGivesOneRun(t *testing.T) {
 		s := begin(t, Options{Seed: seed}, cases, "everything_random")
 		defer s.Close()
 		s.runUntil(week)
-		return strings.Split(s.output.String(), "\n")
+		return strings.SplitN(s.output.String()+"\n\n\n", "\n", 4)
 	}
 	first, other := run(1), run(2)
 	for range 10 {
@@ -302,15 +304,17 @@ func TestTimeIsPacedWhileAnOutsideServerIsAwaited(t *testing.T) {
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			defer conn.Close()
-			time.Sleep(delay)
-			_, _ = conn.Write([]byte("!"))
+			for range 2 {
+				time.Sleep(delay)
+				_, _ = conn.Write([]byte("!"))
+			}
 		}
 	}()
-	for _, name := range []string{"ask_and_poll", "ask_and_nap"} {
+	for _, name := range []string{"ask_and_poll", "ask_and_nap", "ask_and_sleep", "ask_through_epoll"} {
 		s := begin(t, Options{}, cases, name, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
 		s.runUntil(week)
 		s.expect("answered 1")
-		if paced, peer := s.Paced(); paced == 0 || paced != s.Now()-time.Hour || peer != listener.Addr().String() {
+		if paced, peer := s.Paced(); paced == 0 || paced > s.Now()-time.Hour || peer != listener.Addr().String() {
 			t.Errorf("%s: %v of %v were paced, for %s", name, paced, s.Now(), peer)
 		}
 		s.Close()

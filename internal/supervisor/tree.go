@@ -41,6 +41,7 @@ type Tree struct {
 	timers       []*timer
 	timerFiles   map[fileID]*timerFile
 	readTimeouts map[fileID]time.Duration
+	readMinimums map[fileID]uint64 // of terminals, in bytes
 	sendTimeouts map[fileID]time.Duration
 
 	nextDue time.Duration
@@ -76,9 +77,9 @@ func New(options Options) (*Tree, error) {
 	silenceChildSignals()
 	return &Tree{
 		options: options, core: claimCore(), clock: clock, random: random{seed: options.Seed}, nextDue: Never, stirredAt: time.Now(),
-		network: network{outside: map[fileID]outsideFile{}, fifoEnds: map[fileID]uint8{}},
+		network: network{datagrams: map[fileID]bool{}, outside: map[fileID]outsideFile{}, fifoEnds: map[fileID]uint8{}},
 		early:   map[int]unix.WaitStatus{}, timerFiles: map[fileID]*timerFile{},
-		readTimeouts: map[fileID]time.Duration{}, sendTimeouts: map[fileID]time.Duration{},
+		readMinimums: map[fileID]uint64{}, readTimeouts: map[fileID]time.Duration{}, sendTimeouts: map[fileID]time.Duration{},
 	}, nil
 }
 

@@ -91,7 +91,7 @@ func (th *thread) untrappedWait(c *call) (w wait, isWait bool) {
 	}
 	id, kind := th.file(c.args[0])
 	if length := timeouts[id]; length > 0 {
-		w.until = t.clock.after(length)
+		w.until, w.awaitsFirstByte = t.clock.after(length), t.readMinimums[id] > 0
 		if c.number == unix.SYS_CONNECT {
 			w.timeout.expiry = unix.EINPROGRESS
 		} else if kind == unix.S_IFSOCK {
@@ -129,39 +129,5 @@ func (th *thread) trapHabit() {
 	if h := &th.habit; h.catches >= catchesOfHabit && !h.isTrapped && h.matches(&th.call) && int64(*th.registers.result()) > 0 {
 		h.isTrapped = true
 		th.addFilter(th.call.pc-callInstructionSize, compileFilter(map[int]trap{h.number: {when: argIn(0, uint32(h.fd))}}))
-	}
-}
-
-// partialTransfer is a blocking write or read that was interrupted half way, to be caught.
-type partialTransfer struct {
-	call call
-	done int64 // bytes; 0 if there is no such call
-}
-
-// repeat has the thread make again, or finish, the call that our interrupt has cut short.
-// The kernel does that by itself for most.
-func (th *thread) repeat(c *call) {
-	th.loadRegisters()
-	result, rest := int64(*th.registers.result()), *c
-	wantsAll := c.number == unix.SYS_WRITE || c.number == unix.SYS_SENDTO || c.number == unix.SYS_RECVFROM && c.args[3]&unix.MSG_WAITALL != 0
-	switch {
-	case th.registers.pc() != c.pc:
-		return
-	case wantsAll && 0 < result && uint64(result) < c.args[2]:
-		th.partial = partialTransfer{*c, result}
-		rest.args[1], rest.args[2] = c.args[1]+uint64(result), c.args[2]-uint64(result)
-	case result != failure(unix.EINTR):
-		return
-	}
-	th.registers.rewindTo(&rest)
-	th.changed = true
-}
-
-// finishPartial makes the two halves of a transfer look like one call.
-func (th *thread) finishPartial() {
-	if partial := th.partial; partial.done > 0 && partial.call.pc == th.call.pc {
-		th.setResult(partial.done + max(0, int64(*th.registers.result())))
-		th.restoreCall(&partial.call)
-		th.partial = partialTransfer{}
 	}
 }

@@ -36,6 +36,8 @@ type wait struct {
 	futex    futexWait
 	// restarts is set if the call is made again after a handler that was set with SA_RESTART.
 	restarts bool
+	// awaitsFirstByte is set for a read whose timeout applies only once it has some bytes.
+	awaitsFirstByte bool
 	// ended is set once the supervisor has decided on the result.
 	ended  bool
 	result int64
@@ -156,7 +158,8 @@ func (th *thread) park(w wait) {
 
 // sleepInKernel moves a parked thread into a call that only a signal ends.
 func (th *thread) sleepInKernel() {
-	th.replaceCall(unix.SYS_PPOLL, 0, 0, 0, 0, 0)
+	// With no descriptors, the first argument is unused. It stays, as arm64 cannot put it back for a restart.
+	th.replaceCall(unix.SYS_PPOLL, th.call.args[0], 0, 0, 0, 0)
 	th.state = blocked
 	th.resume()
 }
@@ -229,6 +232,7 @@ func (th *thread) finishWait() bool {
 		th.wait = w
 		th.wait.ended, th.wait.watched = false, false
 		return true
+	case interrupted && w.ended && w.awaitsFirstByte: // the kernel makes the call again
 	case interrupted && w.ended:
 		th.setResult(w.result)
 		th.clearSets()

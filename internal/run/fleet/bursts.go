@@ -166,7 +166,7 @@ func (s *Stepper) findSuspects(blocking time.Duration, beforeSending bool) {
 			Rule: "the host's bursts of CPU", Robot: w.robot.Name(), At: now,
 			Expected: "no burst of CPU long enough to cause a safety stop; a threshold on cpu_burst_ms.max takes the place of this rule",
 			Actual: fmt.Sprintf("the host computed for %d ms without a pause, while %s was %d ms from a safety stop; "+
-				"that takes no time on the virtual clock, but in real time the stop would have come",
+				"that takes no time on the virtual clock, but in real time the stop would have come, unless another thread or goroutine went on sending",
 				blocking.Milliseconds(), w.robot.Name(), (r.due - now).Milliseconds()),
 		}
 	}

@@ -26,6 +26,8 @@
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/timerfd.h>
+#include <sys/times.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <time.h>
@@ -64,7 +66,8 @@ static void *write_after(void *ms) {
 static long futex(int *word, int op, int value, void *fourth, int *second, int last) { return syscall(SYS_futex, word, op, value, fourth, second, last); }
 
 static void clocks(void) {
-	sleep(86400);
+	clock_t ticks = times(&(struct tms){});
+	sleep(86400), say("ticks", times(&(struct tms){}) - ticks);
 	struct timeval day;
 	struct timespec direct;
 	gettimeofday(&day, NULL);
@@ -258,6 +261,29 @@ static void signal_files(void) {
 	read(file, &info, sizeof info), say("signal", info.ssi_signo);
 }
 
+static void long_vectors(void) {
+	static char half[1 << 19];
+	struct iovec parts[] = {{half, sizeof half}, {half, sizeof half}};
+	pthread_t reader = start(read_slowly, 0);
+	dprintf(1, "writev %zd\n", writev(ends[1], parts, 2));
+	pthread_join(reader, NULL), socketpair(AF_UNIX, SOCK_STREAM, 0, ends), start(read_slowly, 0);
+	dprintf(1, "sendmsg %zd\n", sendmsg(ends[1], &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, 0));
+}
+
+static void least_bytes(void) {
+	char bytes[16];
+	struct termios settings;
+	unlockpt(ends[1] = posix_openpt(O_RDWR | O_NOCTTY));
+	int terminal = open(ptsname(ends[1]), O_RDWR | O_NOCTTY);
+	tcgetattr(terminal, &settings), cfmakeraw(&settings), settings.c_cc[VMIN] = 2;
+	tcsetattr(terminal, TCSANOW, &settings);
+	write(ends[1], "x", 1), start(write_after, 100);
+	dprintf(1, "vmin %zd\n", read(terminal, bytes, sizeof bytes));
+	settings.c_cc[VMIN] = 9, settings.c_cc[VTIME] = 2;
+	tcsetattr(terminal, TCSANOW, &settings), start(write_after, 500);
+	dprintf(1, "vtime %zd\n", read(terminal, bytes, sizeof bytes));
+}
+
 static void much_output(void) {
 	for (int i = 0; i < 100000; i++) puts("a line");
 	fflush(stdout), say("done", 0);
@@ -311,6 +337,9 @@ static void everything_random(void) {
 	uint64_t drawn, device;
 	getrandom(&drawn, 8, 0);
 	static char much[200000];
+	for (int file = open("/dev/urandom", O_RDONLY), i = 0; i < 2; i++) {
+		if (read(file, much, sizeof much) != sizeof much) abort();
+	}
 	FILE *file = fopen("/dev/urandom", "r");
 	fread(much, 1, sizeof much, file), fread(&device, 8, 1, file);
 	dprintf(1, "%lx\n%lx\n%lx\n", drawn, device, *(uint64_t *)getauxval(AT_RANDOM));
@@ -369,6 +398,18 @@ static void ask_and_nap(void) {
 	for (; elapsed() < 10000 && !answered; usleep(10000)) answered = recv(server, &byte, 1, MSG_DONTWAIT) == 1;
 	dprintf(1, "answered %d\n", answered), close(server), sleep(3600);
 }
+static void ask_and_sleep(void) {
+	// The same number, bound for UDP, does not make the server its own.
+	bind(socket(AF_INET, SOCK_DGRAM, 0), (void *)&(struct sockaddr_in){AF_INET, htons(atoi(arguments[2])), {htonl(INADDR_LOOPBACK)}}, sizeof(struct sockaddr_in));
+	int server = ask();
+	usleep(900000), dprintf(1, "answered %zd\n", recv(server, &byte, 1, MSG_DONTWAIT)), sleep(3600);
+}
+static void ask_through_epoll(void) {
+	int server = ask(), epoll = epoll_create1(0);
+	recv(server, &byte, 1, 0); // the first of two answers
+	epoll_ctl(epoll, EPOLL_CTL_ADD, server, &(struct epoll_event){EPOLLIN});
+	dprintf(1, "answered %d\n", poll(&(struct pollfd){epoll, POLLIN}, 1, 10000)), sleep(3600);
+}
 // It reads the FIFO in its second argument.
 static void read_fifo(void) {
 	dprintf(1, "answered %d\n", poll(&(struct pollfd){open(arguments[2], O_RDWR), POLLIN}, 1, 10000));
@@ -393,7 +434,7 @@ int main(int count, char **words) {
 	CASE(signals) CASE(main_thread_signal) CASE(ticks) CASE(exec_from_thread) CASE(main_exits_first) CASE(long_write) CASE(much_output)
 	CASE(clock_loop) CASE(yield_loop) CASE(read_loop) CASE(ioctl_loop) CASE(poll_loop) CASE(endless_loop) CASE(everything_random)
 	CASE(compute_beside) CASE(compute_between) CASE(ask_and_poll) CASE(ask_and_nap) CASE(ask_own_server) CASE(work_until_a_time) CASE(work_reading_the_clock) CASE(slow_clock_loop) CASE(readers) CASE(signal_files)
-	CASE(read_fifo) CASE(file_loop)
+	CASE(long_vectors) CASE(least_bytes) CASE(ask_and_sleep) CASE(ask_through_epoll) CASE(read_fifo) CASE(file_loop)
 	CASE(debugger) CASE(crash)
 	return count;
 }
