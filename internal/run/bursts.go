@@ -2,7 +2,6 @@ package run
 
 import (
 	"cmp"
-	"math"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
@@ -32,9 +31,10 @@ type burstMeter struct {
 	// afterMode is the blocking time that is known to have come after a CMD_MODE, if hasMode.
 	afterMode time.Duration
 	hasMode   bool
-	// lastRound is the blocking time of the last round, and sentLate how many bytes it sent after that.
-	lastRound time.Duration
-	sentLate  int
+	// lastRound is the blocking time of the last round. If that was long, the links held sentEarly
+	// bytes in the middle of it, and sentAtEnd at its end, when more may have been on their way.
+	lastRound            time.Duration
+	sentEarly, sentAtEnd int
 	// unread has the bytes that waited for the robots, at times when this round was computing.
 	unread []int
 }
@@ -44,21 +44,21 @@ func (s *supervisedStage) sampleUnread() {
 }
 
 func (m *burstMeter) addRound(round supervisor.Burst, links *fleet.Stepper) {
-	m.hasRun, m.lastRound, m.sentLate = true, round.Blocking, math.MaxInt
+	m.hasRun, m.lastRound, m.sentEarly = true, round.Blocking, 0
 	m.burst.CPU += round.CPU
 	if m.burst.Blocking += round.Blocking; m.hasMode {
 		m.afterMode += round.Blocking
 	}
 	if samples := len(m.unread); samples > 0 {
-		time.Sleep(time.Millisecond) // for the last bytes to be counted
-		m.sentLate, m.unread = links.Unread()-m.unread[samples/2], m.unread[:0]
+		m.sentEarly, m.sentAtEnd, m.unread = m.unread[samples/2], links.Unread(), m.unread[:0]
 	}
 }
 
 // noteHeard says what the robots have had from the last round.
 func (m *burstMeter) noteHeard(polled fleet.Polled) {
 	if polled.HasMode && !m.hasMode {
-		if m.hasMode = true; m.sentLate <= polled.BytesAfterMode {
+		sentLate := max(m.sentAtEnd, polled.Bytes) - m.sentEarly
+		if m.hasMode = true; m.sentEarly > 0 && sentLate <= polled.BytesAfterMode {
 			m.afterMode = m.lastRound
 		}
 	}

@@ -185,7 +185,7 @@ func (s *supervisedStage) settle() (stirred bool) {
 			s.due = s.now + backlogTime
 			break
 		}
-		if polled := s.stepper.Poll(); polled.Heard {
+		if polled := s.stepper.Poll(); polled.Bytes > 0 {
 			s.heard = true
 			s.tree.Heard()
 			s.bursts.noteHeard(polled)

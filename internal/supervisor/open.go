@@ -23,7 +23,7 @@ func (th *thread) open() {
 		if flags&unix.O_ACCMODE == unix.O_RDONLY && th.canOpenOurFiles() && r.openDevice() {
 			th.openInstead(r.device.reader, flags)
 		}
-	} else if stat := th.statPath(path); isNamedPipe(&stat) || isHardware(&stat) {
+	} else if stat := th.statPath(&th.call, path); isNamedPipe(&stat) || isHardware(&stat) {
 		th.atExit = func(fd int64) { th.noteOpened(&stat, path, fd, flags) }
 	}
 	th.resume()
@@ -69,9 +69,13 @@ func (p *process) readPath(address uint64) string {
 	return ""
 }
 
-// statPath describes a file that the thread has named. The result is zero if there is none.
-func (th *thread) statPath(path string) (stat unix.Stat_t) {
-	if !strings.HasPrefix(path, "/") {
+// statPath describes the file at a path that a call opens. The result is zero if there is none.
+func (th *thread) statPath(c *call, path string) (stat unix.Stat_t) {
+	switch folder := int32(c.args[0]); {
+	case strings.HasPrefix(path, "/"):
+	case c.number == unix.SYS_OPENAT && folder != unix.AT_FDCWD:
+		path = th.procPath(fmt.Sprintf("fd/%d/%s", folder, path))
+	default:
 		path = th.procPath("cwd/" + path)
 	}
 	_ = unix.Stat(path, &stat)

@@ -15,10 +15,9 @@ type vector struct{ base, length uint64 }
 
 // messageHeader is a struct msghdr.
 type messageHeader struct {
-	name, nameLength       uint64
-	vectors, vectorCount   uint64
-	control, controlLength uint64
-	flags                  uint64
+	name, nameLength     uint64
+	vectors, vectorCount uint64
+	_                    [3]uint64 // the control data and the flags
 }
 
 // repeat has the thread make again, or finish, the call that our interrupt has cut short.

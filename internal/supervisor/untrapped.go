@@ -84,7 +84,7 @@ func (th *thread) untrappedWait(c *call) (w wait, isWait bool) {
 		timeouts = t.sendTimeouts
 	case !slices.Contains(readCalls, c.number):
 		arg, opens := pathArgs[c.number]
-		return w, opens && th.statPath(th.process.readPath(c.args[arg])).Mode&unix.S_IFMT == unix.S_IFIFO
+		return w, opens && th.statPath(c, th.process.readPath(c.args[arg])).Mode&unix.S_IFMT == unix.S_IFIFO
 	}
 	if len(timeouts) == 0 && th.habit.isTrapped && th.habit.matches(c) {
 		return w, true

@@ -130,7 +130,7 @@ func (b *Batch) complete(index int, outcomes []report.Outcome) []report.Outcome 
 	loaded := b.Scenarios[index]
 	if left := b.runsOf(loaded) - len(outcomes); left > 0 {
 		result := loaded.NewResult(b.firstSeed(loaded) + uint64(len(outcomes)))
-		result.Status, result.Reason = scenario.Interrupted, fmt.Sprintf("the test was stopped with %d run(s) of this file still to make", left)
+		result.Status, result.Reason = scenario.Interrupted, fmt.Sprintf("the test ended early, with %d run(s) of this file still to make", left)
 		return append(outcomes, report.Outcome{Result: result})
 	}
 	if !slices.ContainsFunc(outcomes, func(o report.Outcome) bool { return o.Reason != scenario.NoChaosFired }) {

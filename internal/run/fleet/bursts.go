@@ -48,11 +48,11 @@ type risk struct {
 func (s *Stepper) watch(config *sim.Config) *safetyWatch {
 	w := &safetyWatch{heardAt: -protocol.SafetyTimeout, faultEnded: -protocol.SafetyTimeout}
 	profile, hostLinks := cmp.Or(config.Profile, protocol.DefaultProfile()), len(config.Links)
-	config.Observe(sim.Observer{Event: w.onEvent, HostBytes: func(at time.Duration, _ int, direction protocol.Direction, _ []byte) {
+	config.Observe(sim.Observer{Event: w.onEvent, HostBytes: func(at time.Duration, _ int, direction protocol.Direction, data []byte) {
 		if direction != protocol.ToBoard {
 			return
 		}
-		if s.polled.Heard = true; at != w.heardAt {
+		if s.polled.Bytes += len(data); at != w.heardAt {
 			w.risk, w.heardAt = w.riskAt(at), at
 		}
 	}})

@@ -78,7 +78,7 @@ func (s *Stepper) Flush(answer func(), network Network) (sent bool, due time.Dur
 
 // Polled says what robots received from their hosts in one Poll.
 type Polled struct {
-	Heard bool // any bytes
+	Bytes int
 	// HasMode is set if there was a CMD_MODE, and BytesAfterMode then counts the frames after the last.
 	HasMode        bool
 	BytesAfterMode int

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 )
 
 // poller finds the sockets that need attention, in one system call. The runtime's
@@ -117,11 +118,13 @@ func (p *poller) wakeWatchers() {
 	}
 }
 
-// unread counts the bytes that wait in the sockets and the watched descriptors.
+// unread counts the bytes that wait in the sockets and the watched terminals.
 func (p *poller) unread() (total int) {
 	fds := slices.Collect(maps.Keys(p.tasks))
 	for _, task := range p.watchers {
-		fds = append(fds, task.watched.fd)
+		if term.IsTerminal(task.watched.fd) {
+			fds = append(fds, task.watched.fd)
+		}
 	}
 	for _, fd := range fds {
 		count, _ := unix.IoctlGetUint32(fd, unix.TIOCINQ) // a listener has none
