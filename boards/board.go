@@ -6,6 +6,7 @@
 package boards
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"time"
@@ -77,6 +78,9 @@ type Config struct {
 	Hardware Hardware
 	Outputs  Outputs
 	Quirks   *Quirks
+	// OnSkip, if it is not nil, sees the bytes that a port's decoder throws away: those
+	// between frames, or an unfinished frame. It must not keep them.
+	OnSkip func(port int, data []byte, unfinished bool)
 }
 
 // Quirks are ways in which a board is made to misbehave. The board reads them
@@ -97,7 +101,8 @@ type Board struct {
 	spec     *bodies.Board
 	features firmware.Features
 	parser   *protocol.Parser
-	frame    []byte // the frame being sent
+	frame    []byte       // the frame being sent
+	skipped  bytes.Buffer // not yet given to OnSkip
 
 	now     time.Duration
 	nextDue time.Duration

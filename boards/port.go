@@ -34,6 +34,9 @@ func (b *Board) initPorts() {
 	for i := range b.ports {
 		b.ports[i] = port{index: i, up: i >= upstream, helloDue: Never}
 		b.ports[i].setupOnly = b.features.LimitsSetupLinks && i < upstream && b.HostLinks[i].Kind().ForSetup
+		if b.OnSkip != nil {
+			b.ports[i].decoder.Skipped = &b.skipped
+		}
 	}
 	for i := range b.secondaries {
 		spec := &b.Body.Boards[i+1]
@@ -51,9 +54,11 @@ func (b *Board) Input(now time.Duration, port int, data []byte) {
 		return
 	}
 	if discarded := p.decoder.Arrived(now); discarded > 0 {
+		b.showSkipped(port, true)
 		b.note(PartialFrame, port, "discarded %d bytes of a frame that stayed unfinished for %v", discarded, protocol.PartialFrameTimeout)
 	}
 	for frame, rest := p.decoder.Next(data); frame != nil; frame, rest = p.decoder.Next(rest) {
+		b.showSkipped(port, false)
 		b.Outputs.Received(port, frame)
 		if port < len(b.upstream) {
 			b.fromHost(p, frame)
@@ -61,7 +66,15 @@ func (b *Board) Input(now time.Duration, port int, data []byte) {
 			b.fromSecondary(&b.secondaries[port-len(b.upstream)], frame)
 		}
 	}
+	b.showSkipped(port, false)
 	b.schedule()
+}
+
+func (b *Board) showSkipped(port int, unfinished bool) {
+	if b.skipped.Len() > 0 {
+		b.OnSkip(port, b.skipped.Bytes(), unfinished)
+		b.skipped.Reset()
+	}
 }
 
 // send writes a message on one port, if it is up.

@@ -69,7 +69,7 @@ func TestCtlSteersARun(t *testing.T) {
 	host.await("talk_start")
 	sim.interrupt(0)
 	frames.wantExit(1)
-	frames.await("the simulator has gone")
+	frames.await("the simulator has exited or cannot be reached")
 }
 
 func TestAnOpenAddressWithNoTokenIsRefusedBeforeAnythingListens(t *testing.T) {

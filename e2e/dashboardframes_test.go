@@ -18,6 +18,104 @@ import (
 	"github.com/isaac-tools/isaac-sim/internal/web/dashboard"
 )
 
+// setHidden is a script that makes the page believe that its tab is hidden, or is not.
+const setHidden = `Object.defineProperty(document, "hidden", {value: %t, configurable: true}), document.dispatchEvent(new Event("visibilitychange"))`
+
+// awaitRow waits for a row of the list of frames that has all of some texts.
+func (p *page) awaitRow(texts ...string) {
+	p.t.Helper()
+	p.await(fmt.Sprintf(`[...document.querySelectorAll("#frame-list li")].some((row) => %q.split("|").every((text) => row.innerText.includes(text)))`,
+		strings.Join(texts, "|")))
+}
+
+// filterFrames returns the text of each row that a filter leaves.
+func (p *page) filterFrames(words string) []string {
+	p.t.Helper()
+	return evaluate[[]string](p, fmt.Sprintf(`%[1]s.value = %[2]q, %[1]s.dispatchEvent(new Event("input")),
+		[...document.querySelectorAll("#frame-list li")].map((row) => row.innerText)`, node("#frame-filter"), words))
+}
+
+func TestDashboardKeepsRefusedFramesAndMarksEachFate(t *testing.T) {
+	p, ready := openWithHost(t, "isaac")
+	actBehindThePage(t, ready, `[send: {type: CMD_ACTUATOR, left: 600, crc: bad, frame_seq: 7},
+		send: {type: CMD_ACTUATOR, payload: "01 63 00 00", frame_seq: 8},
+		fault: {on: usb, do: drop, type: ENC, nth: 1}, fault: {on: usb, do: corrupt, type: SENSE, in: crc, nth: 1},
+		fault: {on: usb, do: inject, dir: to_board, bytes: "a5 5a ff ff 10 01"},
+		fault: {on: usb, do: inject, frame: {type: PING, t_ms: 5}}]`)
+	p.awaitRow("CMD_ACTUATOR #7", "header=a55a04001007", "CRC received 0x", "expected 0x", "refused with NACK")
+	p.awaitRow("CMD_ACTUATOR #8", "refused with ERR", "BAD_INDEX")
+	p.awaitRow("ENC", "dropped by a fault")
+	p.awaitRow("SENSE", "bad CRC", "corrupted by a fault", "Sent as SENSE")
+	p.awaitRow("length of 65535 is over the limit", "skipped by the board")
+	p.awaitRow("PING", "injected by a fault")
+
+	for words, want := range map[string]int{"→ board #7 nack": 1, "to_board header=": 0, "ff 10 01 skipped": 0, "skipped -injected": 0} {
+		if rows := p.filterFrames(words); len(rows) != want {
+			t.Errorf("%q leaves %q; want %d rows", words, rows, want)
+		}
+	}
+	p.click("#frame-hex")
+	if rows := p.filterFrames("5a 07 58 02 crc"); len(rows) == 0 {
+		t.Error("the filter does not match the hex on show")
+	}
+
+	// A hidden tab misses more than the simulator keeps, and more periodic frames than the page does.
+	p.filterFrames("")
+	evaluate[bool](p, fmt.Sprintf(setHidden, true))
+	p.awaitText("#frame-status", "Not listening")
+	actBehindThePage(t, ready, strings.Repeat("- send: {type: PONG}\n", 3000))
+	evaluate[bool](p, fmt.Sprintf(setHidden, false))
+	p.awaitRow("gap", "This tab was hidden")
+	p.awaitRow("CMD_ACTUATOR #7", "refused with NACK")
+}
+
+func TestDashboardsFramesCanBeReadOnceTheSimulatorHasExited(t *testing.T) {
+	p, sim, ready := openDashboard(t, "--body", "isaac", "--pty")
+	p.awaitText("#frame-status", "Listening")
+	actBehindThePage(t, ready, `[fault: {on: left, do: stall}, fault: {on: right, do: stall}]`)
+	p.awaitRow("on: right")
+	sim.interrupt(0)
+	p.awaitText("#notice", "has exited")
+	p.write("#frame-filter", "left")
+	p.await(node("#frame-list") + ".children.length === 1")
+	evaluate[bool](p, `navigator.clipboard.writeText = async (text) => (window.copied = text), true`)
+	p.click("#frame-copy")
+	p.await(`window.copied?.includes("on: left") && !copied.includes("on: right")`)
+}
+
+func TestDashboardLeavesARobotThatTheNextRunLacks(t *testing.T) {
+	address := freeAddress(t)
+	sim, ready := simulator(t, "--body", "isaac", "--broker", ":0", "--http", address)
+	p := openPage(t, ready.HTTP+"/#robot=isaac-0")
+	p.awaitText("#pace", "Running")
+	sim.interrupt(0)
+	simulator(t, "--body", "rover", "--broker", ":0", "--http", address)
+	p.awaitText("#title", "rover-0")
+	p.awaitText("#refusal", "no robot isaac-0")
+	p.click("#refusal-close")
+	p.await(node("#refusal") + ".hidden && location.hash === ''")
+}
+
+func TestDashboardWorksInMoreWindowsThanABrowserHasConnections(t *testing.T) {
+	first, _, ready := openDashboard(t, "--body", "rover", "--pty")
+	pages := []*page{first}
+	for range 7 {
+		tab, closeTab := chromedp.NewContext(first.browser)
+		t.Cleanup(closeTab)
+		p := &page{t, tab}
+		p.do(chromedp.Navigate(ready.HTTP))
+		pages = append(pages, p)
+	}
+	for _, p := range pages {
+		evaluate[bool](p, fmt.Sprintf(setHidden, false))
+		p.awaitText("#frame-status", "Listening")
+	}
+	actBehindThePage(t, ready, `fault: {on: left, do: stall}`)
+	for _, p := range pages {
+		p.awaitRow("do: stall")
+	}
+}
+
 func TestDashboardExplainsFiltersAndPausesFrames(t *testing.T) {
 	p, ready := openWithHost(t, "isaac")
 	p.write("#frame-filter", "err")
@@ -38,15 +136,15 @@ func TestDashboardExplainsFiltersAndPausesFrames(t *testing.T) {
 	p.awaitText("#frame-list", "expression 98")
 }
 
-func TestDashboardSaysThatTheSimulatorHasGoneAndFindsTheNext(t *testing.T) {
+func TestDashboardSaysThatTheSimulatorHasExitedAndFindsTheNext(t *testing.T) {
 	address := freeAddress(t)
 	sim, ready := simulator(t, "--body", "isaac", "--broker", ":0", "--http", address)
 	p := openPage(t, ready.HTTP)
 	p.awaitText("#pace", "Running")
 	sim.signal(os.Kill)
 	sim.wantExit(-1)
-	p.awaitText("#notice", "The simulator has gone")
-	p.await(node("#view") + ".inert")
+	p.awaitText("#notice", "The simulator has exited or cannot be reached")
+	p.await(node("#world") + ".closest('[inert]')")
 	simulator(t, "--body", "rover", "--broker", ":0", "--http", address)
 	p.awaitText("#title", "rover-0")
 	p.await(node("#notice") + ".hidden")
@@ -70,7 +168,7 @@ func TestDashboardTellsAProxysRefusalFromAnAnswerThatStalls(t *testing.T) {
 	p := openPage(t, proxy.URL)
 	p.awaitText("#notice", "The server answered 403 Forbidden")
 	stall.Store(true)
-	p.awaitText("#notice", "The simulator has gone")
+	p.awaitText("#notice", "The simulator has exited or cannot be reached")
 }
 
 func TestDashboardFindsASimulatorThatCameWhileItWasHidden(t *testing.T) {
@@ -78,7 +176,6 @@ func TestDashboardFindsASimulatorThatCameWhileItWasHidden(t *testing.T) {
 	sim, ready := simulator(t, "--body", "isaac", "--broker", ":0", "--http", address)
 	p := openPage(t, ready.HTTP)
 	p.awaitText("#frame-status", "Listening")
-	const setHidden = `Object.defineProperty(document, "hidden", {value: %t, configurable: true}), document.dispatchEvent(new Event("visibilitychange"))`
 	evaluate[bool](p, "window.firstWorld = "+node("#world")+", "+fmt.Sprintf(setHidden, true))
 	p.awaitText("#frame-status", "Not listening")
 	sim.signal(os.Kill)

@@ -13,6 +13,9 @@ import (
 //		if !frame.Intact() { … }
 //	}
 type Decoder struct {
+	// Skipped, if it is not nil, is given the bytes that Next passes over and that Arrived discards.
+	Skipped *bytes.Buffer
+
 	partial []byte // the start of a frame that ended with the last input
 	arrived time.Duration
 }
@@ -28,9 +31,11 @@ func (d *Decoder) Next(data []byte) (frame Frame, rest []byte) {
 			}
 			start := bytes.IndexByte(data, Magic[0])
 			if start < 0 {
+				d.skip(data)
 				break
 			}
 			if start > 0 {
+				d.skip(data[:start])
 				data = data[start:]
 				continue
 			}
@@ -55,7 +60,14 @@ func (d *Decoder) Next(data []byte) (frame Frame, rest []byte) {
 // oversized length thus loses only its magic.
 func (d *Decoder) resynchronise() {
 	for len(d.partial) > 0 && !CouldBeginFrame(d.partial) {
+		d.skip(d.partial[:1])
 		d.partial = append(d.partial[:0], d.partial[1:]...)
+	}
+}
+
+func (d *Decoder) skip(data []byte) {
+	if d.Skipped != nil {
+		d.Skipped.Write(data)
 	}
 }
 
@@ -75,6 +87,7 @@ func CouldBeginFrame(data []byte) bool {
 func (d *Decoder) Arrived(at time.Duration) (discarded int) {
 	if at-d.arrived >= PartialFrameTimeout {
 		discarded = len(d.partial)
+		d.skip(d.partial)
 		d.Reset()
 	}
 	d.arrived = at

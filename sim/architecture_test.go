@@ -21,7 +21,7 @@ var core = map[string][]string{
 	"bodies":    {"physics"},
 	"worlds":    {"physics"},
 	"boards":    {"protocol", "bodies", "internal/core/firmware", "internal/core/rules"},
-	"sim":       {"protocol", "physics", "bodies", "boards", "internal/core/faults"},
+	"sim":       {"protocol", "physics", "bodies", "boards", "internal/core/faults", "internal/core/frametext"},
 	"scenarios": {"protocol", "sim", "internal/core/scenario"},
 
 	"internal/core/scenario": {"protocol", "physics", "bodies", "worlds", "boards", "sim", "internal/core/faults", "internal/core/framespec", "internal/core/frametext", "internal/core/formula", "internal/core/firmware", "internal/core/rules"},

@@ -14,11 +14,18 @@ type framer struct {
 	arrived time.Duration
 }
 
-func (f *framer) cut(now time.Duration, data []byte, yield func([]byte)) {
+// expire notes that bytes have come, and gives up an unfinished frame that has
+// waited too long for them, as the board would have done.
+func (f *framer) expire(now time.Duration) (discarded []byte) {
 	if now-f.arrived >= protocol.PartialFrameTimeout {
-		f.partial = nil // as the board would have done with it
+		discarded = f.take()
 	}
-	f.arrived, data = now, append(f.take(), data...)
+	f.arrived = now
+	return discarded
+}
+
+func (f *framer) cut(data []byte, yield func([]byte)) {
+	data = append(f.take(), data...)
 	for len(data) > 0 {
 		size, ok := protocol.FrameSize(data)
 		if protocol.CouldBeginFrame(data) && (!ok || size > len(data)) {

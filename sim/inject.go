@@ -189,7 +189,7 @@ func (r *Robot) injectWaiting() {
 		r.eachWire(injection.fault, func(w *wire) {
 			if w.link.up || w.link.isUART() {
 				injection.Hits++
-				w.transmit(faults.Parcel{Data: data, Buffer: w.queued + len(data)})
+				w.transmit(faults.Parcel{Data: data, Injected: true, Buffer: w.queued + len(data)})
 			}
 		})
 		if injection.Hits > 0 {

@@ -18,19 +18,19 @@ type Link struct {
 
 // These are the usual links, one for each transport.
 var (
-	USB  = LinkOn(bodies.USBSerial)
-	MQTT = LinkOn(bodies.WiFiMQTT)
-	BLE  = LinkOn(bodies.BLE)
+	USB  = linkOn(bodies.USBSerial)
+	MQTT = linkOn(bodies.WiFiMQTT)
+	BLE  = linkOn(bodies.BLE)
 )
 
-// LinkOn returns the usual link on a transport.
-func LinkOn(transport bodies.Transport) Link { return Link{transport.Kind().Name, transport} }
+// linkOn returns the usual link on a transport.
+func linkOn(transport bodies.Transport) Link { return Link{transport.Kind().Name, transport} }
 
 // DefaultLink returns the link on the first of bodies.Transports that the
 // body's primary board has, or USB if it has none.
 func DefaultLink(body *bodies.Body) Link {
 	if i := slices.IndexFunc(bodies.Transports, body.Boards[0].Has); i >= 0 {
-		return LinkOn(bodies.Transports[i])
+		return linkOn(bodies.Transports[i])
 	}
 	return USB
 }
@@ -100,19 +100,11 @@ func (l *link) runDue() {
 	}
 }
 
-// deliver hands bytes to whatever is at the end of one direction.
-func (l *link) deliver(direction protocol.Direction, data []byte) {
-	switch r := l.robot; {
-	case direction == protocol.ToBoard && l.isUART():
-		r.nodes[l.far].input(0, data)
-	case direction == protocol.ToBoard || l.isUART():
-		r.nodes[0].input(l.index, data)
-	case l.up:
-		r.metrics.Counters[metrics.Written]++
-		l.showHostBytes(direction, data)
-		l.countNotifications(len(data))
-		l.emit(Write, data)
-	}
+func (l *link) writeToHost(data []byte) {
+	l.robot.metrics.Counters[metrics.Written]++
+	l.showHostBytes(protocol.ToHost, data)
+	l.countNotifications(len(data))
+	l.emit(Write, data)
 }
 
 func (l *link) record(kind EventKind, format string, args ...any) {

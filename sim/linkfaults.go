@@ -65,11 +65,19 @@ func (w *wire) pass(i int, p faults.Parcel) {
 			return
 		case f.hits():
 			f.injection.Hits++
+			w.keepOrigin(&p)
 			f.injection.fault.Hit(f, p)
 			return
 		}
 	}
 	w.transmit(p)
+}
+
+// keepOrigin remembers a parcel as it is before any fault changes it.
+func (w *wire) keepOrigin(p *faults.Parcel) {
+	if r := w.link.robot; r.showsPassages && p.Origin == nil {
+		p.Origin = &faults.Origin{Data: bytes.Clone(p.Data), At: r.now}
+	}
 }
 
 // spares reports whether the fault lets a parcel by without counting it.
@@ -99,16 +107,16 @@ func (f *wireFault) hits() bool {
 }
 
 func (f *wireFault) Pass(p faults.Parcel) { f.wire.pass(f.index+1, p) }
-func (f *wireFault) Drop()                { f.wire.link.robot.metrics.Counters[metrics.FaultDrops]++ }
+func (f *wireFault) Drop(p faults.Parcel) { f.wire.lose(&p, metrics.FaultDrops, Dropped) }
 func (f *wireFault) Random() *rand.Rand   { return f.random }
 
 func (f *wireFault) Hold(p faults.Parcel, length time.Duration) {
 	if f.heldBytes+len(p.Data) > faultBuffer {
-		f.Drop()
+		f.wire.lose(&p, metrics.FaultDrops, Overflowed)
 		return
 	}
 	now := f.wire.link.robot.now
-	p.Data = bytes.Clone(p.Data)
+	p.Data, p.Late = bytes.Clone(p.Data), p.Late || length > 0
 	f.held, f.heldBytes = append(f.held, heldParcel{p, now + min(length, Never-now)}), f.heldBytes+len(p.Data)
 }
 

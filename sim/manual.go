@@ -150,6 +150,7 @@ func (l *link) keptFromHost(frame protocol.Frame) bool {
 		r.nodes[0].Missed(l.index) // as it would be with the port closed
 	}
 	l.showFrame(protocol.ToHost, frame)
+	l.toHost.showEnd(transit{data: frame}, 0)
 	return true
 }
 

@@ -99,10 +99,14 @@ func (n *node) boot() {
 	if n.index == 0 {
 		stored = r.memory
 	}
-	n.board = boards.New(boards.Config{
+	config := boards.Config{
 		Body: r.config.Body, Index: n.index, Profile: r.config.Profile, HostLinks: r.config.Transports(),
 		Hardware: (*hardware)(r), Outputs: n, Quirks: &n.quirks, Stored: stored, Voice: r.config.Voice,
-	})
+	}
+	if r.showsPassages {
+		config.OnSkip = n.showSkipped
+	}
+	n.board = boards.New(config)
 	n.firmware = n.board
 }
 
@@ -175,6 +179,9 @@ func (n *node) linkAt(port int) (*link, protocol.Direction) {
 // Write implements boards.Outputs.
 func (n *node) Write(port int, frame protocol.Frame) {
 	l, direction := n.linkAt(port)
+	if n.robot.showsPassages {
+		l.noteAnswer(frame)
+	}
 	if n.robot.manual != nil && l.keptFromHost(frame) {
 		return
 	}
@@ -203,6 +210,9 @@ func (n *node) Received(port int, frame protocol.Frame) {
 		l.measureReceived(frame)
 	}
 	l.showFrame(protocol.Both&^outward, frame)
+	if n.robot.showsPassages {
+		l.wire(protocol.Both &^ outward).beginHandling(frame)
+	}
 }
 
 // Note implements boards.Outputs.

@@ -17,6 +17,9 @@ type Observer struct {
 	Event func(Event)
 	// Frame sees each frame as a board sent or received it.
 	Frame func(Traffic)
+	// Passage sees each frame once, when it is known what became of it, and also the
+	// bytes that are no frame. A board makes no frame for a link that it knows is down.
+	Passage func(Passage)
 	// HostBytes sees a host link as its host does: what the host sent, before any
 	// fault, and what reaches it, after them.
 	HostBytes func(at time.Duration, link int, direction protocol.Direction, data []byte)
@@ -76,6 +79,7 @@ func (r *Robot) showInput(in *Input) {
 }
 
 func (r *Robot) record(event Event) {
+	r.showHandled() // a frame comes before the events that it causes
 	event.At = r.now
 	for i := range r.observers {
 		if observe := r.observers[i].Event; observe != nil {
@@ -88,6 +92,14 @@ func (l *link) showFrame(direction protocol.Direction, frame protocol.Frame) {
 	for i := range l.robot.observers {
 		if observe := l.robot.observers[i].Frame; observe != nil {
 			observe(Traffic{l.robot.now, l.index, l.Name, direction, frame, l.far})
+		}
+	}
+}
+
+func (r *Robot) showPassage(p Passage) {
+	for i := range r.observers {
+		if observe := r.observers[i].Passage; observe != nil {
+			observe(p)
 		}
 	}
 }

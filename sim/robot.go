@@ -31,6 +31,8 @@ type Robot struct {
 	config    Config
 	observers []Observer
 	streams   seeded.Streams
+	// showsPassages is true if an observer wants them. Otherwise no fate is worked out.
+	showsPassages bool
 
 	now      time.Duration
 	nextDue  time.Duration
@@ -57,6 +59,8 @@ type Robot struct {
 	shaking float64      // as last set
 	tilt    [2]float64   // likewise
 	manual  *manualDrive // nil unless a Drive input is in force
+
+	reception reception
 
 	timers timers
 	injector
@@ -91,6 +95,7 @@ func New(config Config) (*Robot, error) {
 		config.Observe(Observer{Event: config.OnEvent, Frame: config.OnFrame})
 	}
 	r.observers = slices.Clone(config.Observers)
+	r.showsPassages = slices.ContainsFunc(r.observers, func(o Observer) bool { return o.Passage != nil })
 	r.presses, r.repeats = make([]int, len(body.Sensors)), map[string]int{}
 	r.memory, r.physics = config.Memory, physics.NewAt(body.Physics, config.World, config.Number, r.streams)
 	r.setBatterySpeed(cmp.Or(config.BatterySpeed, 1))

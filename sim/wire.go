@@ -1,10 +1,12 @@
 package sim
 
 import (
+	"bytes"
 	"slices"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/faults"
+	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
@@ -39,21 +41,37 @@ type packet struct {
 	due      time.Duration
 	data     []byte
 	thenDown time.Duration // as in faults.Parcel
+	// marked is what faults did to the parcel, if they did anything and anyone is watching. Only
+	// the last piece of a parcel has its bytes.
+	marked *transit
+}
+
+func (p *packet) transit() transit {
+	if p.marked != nil {
+		return *p.marked
+	}
+	return transit{data: p.data}
+}
+
+// lose counts and reports a parcel that goes no further.
+func (w *wire) lose(p *faults.Parcel, counter metrics.Counter, end Fate) {
+	w.link.robot.metrics.Counters[counter]++
+	w.showEnd(transitOf(p), end)
 }
 
 // send takes one whole frame.
 func (w *wire) send(frame []byte) {
 	switch {
 	case w.link.muted:
-		w.link.robot.metrics.Counters[metrics.FaultDrops]++
+		w.lose(&faults.Parcel{Data: frame}, metrics.FaultDrops, LinkLost)
 	case len(w.faults) > 0:
 		p := faults.Parcel{Data: frame}
-		if size, ok := protocol.FrameSize(frame); ok && size == len(frame) {
-			p.Type, p.Typed = w.link.robot.config.Profile.Type(protocol.Frame(frame).ID())
+		if whole, ok := frametext.WholeFrame(frame); ok {
+			p.Type, p.Typed = w.link.robot.config.Profile.Type(whole.ID())
 		}
 		w.pass(0, p)
 	case w.baud == 0 && len(w.queue) == 0:
-		w.link.deliver(w.direction, frame)
+		w.deliver(&packet{data: frame})
 	default:
 		w.transmit(faults.Parcel{Data: frame})
 	}
@@ -63,9 +81,10 @@ func (w *wire) send(frame []byte) {
 func (w *wire) sendStream(data []byte) {
 	if len(w.faults) == 0 {
 		w.send(data)
-	} else {
-		w.framer.cut(w.link.robot.now, data, w.send)
+		return
 	}
+	w.showEnd(transit{data: w.framer.expire(w.link.robot.now)}, Unfinished)
+	w.framer.cut(data, w.send)
 }
 
 // transmit puts a parcel on the line.
@@ -78,7 +97,7 @@ func (w *wire) transmit(p faults.Parcel) {
 		limit = faultBuffer
 	}
 	if w.queued+len(p.Data) > limit {
-		r.metrics.Counters[counter]++
+		w.lose(&p, counter, Overflowed)
 		if counter == metrics.Overruns && !w.overran {
 			w.overran = true
 			w.link.record(Overrun, "the UART cannot carry this much at %d baud, and is dropping frames", w.baud)
@@ -89,6 +108,7 @@ func (w *wire) transmit(p faults.Parcel) {
 	if p.PieceSize == 0 {
 		p.PieceSize = len(p.Data)
 	}
+	first := len(w.queue)
 	for piece := range slices.Chunk(p.Data, p.PieceSize) {
 		took := max(w.lineTime(len(piece)), p.PieceGap)
 		if p.BytesPerSecond > 0 {
@@ -100,6 +120,20 @@ func (w *wire) transmit(p faults.Parcel) {
 	if p.ThenDown > 0 {
 		w.queue[len(w.queue)-1].thenDown = p.ThenDown
 	}
+	if r.showsPassages && (p.Origin != nil || p.Injected) {
+		markPieces(w.queue[first:], &p)
+	}
+}
+
+// markPieces notes on the pieces of a parcel what faults did to it.
+func markPieces(pieces []packet, p *faults.Parcel) {
+	p.Late = p.Origin != nil && (p.Late || p.BytesPerSecond > 0 || p.PieceGap > 0)
+	early, last := new(transit), transitOf(p)
+	last.data = bytes.Clone(p.Data)
+	for i := range pieces {
+		pieces[i].marked = early
+	}
+	pieces[len(pieces)-1].marked = &last
 }
 
 func (w *wire) lineTime(bytes int) time.Duration {
@@ -156,22 +190,47 @@ func (w *wire) deliverDue() {
 		f.release(now)
 	}
 	for len(w.queue) > 0 && w.queue[0].due <= now {
-		data, thenDown := w.queue[0].data, w.queue[0].thenDown
+		next := w.queue[0]
 		if len(w.queue) > shortQueue {
 			w.queue = w.queue[1:]
 		} else {
 			w.queue = slices.Delete(w.queue, 0, 1)
 		}
-		w.queued -= len(data)
-		w.link.deliver(w.direction, data)
-		w.spare = append(w.spare, data[:0])
-		if thenDown > 0 {
-			w.link.closeFor(thenDown)
+		w.queued -= len(next.data)
+		w.deliver(&next)
+		w.spare = append(w.spare, next.data[:0])
+		if next.thenDown > 0 {
+			w.link.closeFor(next.thenDown)
 		}
 	}
 	// Only a fault makes a host link queue, and a fleet cannot afford to keep what a burst took.
 	if w.baud == 0 && len(w.faults) == 0 && len(w.queue) == 0 && w.spare != nil {
 		w.queue, w.spare, w.link.robot.releaseBuffers = nil, nil, true
+	}
+}
+
+// deliver hands a packet to whatever is at the end of the wire.
+func (w *wire) deliver(p *packet) {
+	l, r := w.link, w.link.robot
+	if w.direction == protocol.ToHost && !l.isUART() {
+		end := LinkLost
+		if l.up {
+			end = 0
+			l.writeToHost(p.data)
+		}
+		if r.showsPassages {
+			w.showEnd(p.transit(), end)
+		}
+		return
+	}
+	n, port := &r.nodes[0], l.index
+	if w.direction == protocol.ToBoard && l.isUART() {
+		n, port = &r.nodes[l.far], 0
+	}
+	if r.showsPassages {
+		n.follow(w, port, p.data, p.transit())
+	} else {
+		n.input(port, p.data)
 	}
 }
 
@@ -181,8 +240,15 @@ const shortQueue = 32
 
 // reset loses all that is on its way, as the end of a session does.
 func (w *wire) reset() {
-	w.queue, w.queued, w.freeAt, w.framer = w.queue[:0], 0, 0, framer{}
+	for i := range w.queue {
+		w.showEnd(w.queue[i].transit(), LinkLost)
+	}
 	for _, f := range w.faults {
+		for i := range f.held {
+			w.showEnd(transitOf(&f.held[i].Parcel), LinkLost)
+		}
 		f.held, f.heldBytes = nil, 0
 	}
+	w.showEnd(transit{data: w.framer.partial}, LinkLost)
+	w.queue, w.queued, w.freeAt, w.framer = w.queue[:0], 0, 0, framer{}
 }

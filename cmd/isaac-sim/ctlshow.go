@@ -13,6 +13,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/internal/core/suggest"
+	"github.com/isaac-tools/isaac-sim/internal/run/trace"
 	"github.com/isaac-tools/isaac-sim/internal/web/control"
 )
 
@@ -50,9 +51,14 @@ func (c *ctl) list([]string) error {
 		rows := [][]string{{"ROBOT", "HOST", "MODE", "CHARGE", "FAULTS"}}
 		for _, r := range robots {
 			host := "none"
-			if r.Acknowledged {
+			switch {
+			case r.Silent:
+				host = "silent"
+			case r.Quiet > 0:
+				host = "away"
+			case r.Acknowledged:
 				host = "acknowledged"
-			} else if r.Connected {
+			case r.Connected:
 				host = "connected"
 			}
 			rows = append(rows, []string{r.Name, host, r.Mode, fmt.Sprintf("%.0f%%", r.Charge*100), fmt.Sprint(r.Faults)})
@@ -151,11 +157,12 @@ func (c *ctl) stream(frames bool) error {
 		case interrupted.Err() != nil:
 			return nil
 		case err != nil:
-			return errors.New("the simulator has gone")
+			return errors.New("the simulator has exited or cannot be reached")
 		case c.asJSON:
 			_ = json.NewEncoder(c.cmd.OutOrStdout()).Encode(e)
 		default:
-			c.printf("%9.3f %s %s", e.Time, strings.Join(strings.Fields(e.Robot+" "+e.Board+" "+e.Link+" "+arrows[e.Direction]), " "), e.Text)
+			c.printf("%9.3f %s %s", e.Time, strings.Join(strings.Fields(e.Robot+" "+e.Board+" "+e.Link+" "+arrows[e.Direction]), " "),
+				trace.Line(e.Text, e.Outcome, e.Sent))
 		}
 	}
 }

@@ -48,8 +48,8 @@ type Wire interface {
 	Hold(p Parcel, length time.Duration)
 	// HoldForNext is like Hold, but the next frame overtakes the parcel and releases it.
 	HoldForNext(p Parcel, longest time.Duration)
-	// Drop counts a frame as lost.
-	Drop()
+	// Drop counts a parcel as lost.
+	Drop(p Parcel)
 	// Random returns the fault's own stream for this wire.
 	Random() *rand.Rand
 }
@@ -60,12 +60,22 @@ type Parcel struct {
 	Type  protocol.Type // that it was sent as, if Typed
 	Typed bool
 	Added bool // by a fault: it is a copy, or garbage
+	// Injected is true of bytes that a fault made up, and Late once a fault has kept them waiting.
+	Injected, Late bool
+	// Origin is set by the first fault that hits the parcel, if anyone is watching.
+	Origin *Origin
 
 	BytesPerSecond float64 // 0 for the line's own speed
 	Buffer         int     // bytes that may wait; 0 for the line's own limit
 	PieceSize      int     // 0 for one piece
 	PieceGap       time.Duration
 	ThenDown       time.Duration // how long the link closes for once it has arrived
+}
+
+// Origin is a parcel as it was sent, and when.
+type Origin struct {
+	Data []byte
+	At   time.Duration
 }
 
 // Sample is one reading on its way through a fault.

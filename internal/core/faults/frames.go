@@ -10,7 +10,7 @@ import (
 // frameKinds are the faults of the frames on a link.
 var frameKinds = []*Kind{
 	{Name: "drop", On: Link, PerFrame: true, silences: true, Doc: "Frames are lost.", define: func(e *Effect) {
-		e.Hit = func(w Wire, _ Parcel) { w.Drop() }
+		e.Hit = func(w Wire, p Parcel) { w.Drop(p) }
 	}},
 	{Name: "corrupt", On: Link, PerFrame: true, silences: true, Doc: "Bits flip.", define: func(e *Effect) {
 		bits := param[int](e, Param{Name: "bits", Unit: Whole, Min: 1, Max: 8, Default: "1", Doc: "how many in a frame"})
@@ -41,6 +41,7 @@ var frameKinds = []*Kind{
 		e.Hit = func(w Wire, p Parcel) {
 			junk, random := p, w.Random()
 			junk.Data, junk.Typed, junk.Added, junk.ThenDown = make([]byte, *size), false, true, 0
+			junk.Injected, junk.Late, junk.Origin = true, false, nil
 			for at := range junk.Data {
 				junk.Data[at] = byte(random.Uint32())
 			}

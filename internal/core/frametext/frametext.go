@@ -14,17 +14,6 @@ import (
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
-// MayHoldSecrets reports whether the raw bytes of a frame must not be shown:
-// it is provisioning, or it could be, since it is damaged, names a secret key,
-// or is of an unknown type and starts like a CBOR map.
-func MayHoldSecrets(p *protocol.Profile, frame protocol.Frame) bool {
-	const majorTypeMap = 5
-	t, known := p.Type(frame.ID())
-	payload := frame.Payload()
-	return t == protocol.TypeProvision || t == protocol.TypeCalSet || !frame.Intact() ||
-		!known && len(payload) > 0 && payload[0]>>5 == majorTypeMap || cbortree.NamesSecret(payload)
-}
-
 // PartNames gives names to the indexes in frames. An index past the end of its
 // list is shown as a number.
 type PartNames struct {
@@ -50,18 +39,12 @@ func Describe(p *protocol.Profile, frame protocol.Frame, names PartNames) string
 // AppendDescription appends what Describe returns. It reuses a parser of p, which
 // saves allocations on a stream of frames.
 func AppendDescription(line []byte, p *protocol.Profile, parser *protocol.Parser, frame protocol.Frame, names PartNames) []byte {
-	t, known := p.Type(frame.ID())
-	if known {
-		line = append(line, t.String()...)
-	} else {
-		line = fmt.Appendf(line, "type 0x%02X", frame.ID())
-	}
-	line = strconv.AppendUint(append(line, " #"...), uint64(frame.Seq()), 10)
+	line = appendName(line, p, frame)
 	if !frame.Intact() {
-		return fmt.Appendf(line, " with a bad CRC (%d bytes)", len(frame))
+		return DamageOf(p, frame).appendTo(line)
 	}
 	m, err := parser.Parse(frame)
-	secret := MayHoldSecrets(p, frame)
+	secret := IntactHoldsSecrets(p, frame)
 	if err != nil {
 		payload := shortHex(frame.Payload())
 		if secret {
@@ -69,7 +52,7 @@ func AppendDescription(line []byte, p *protocol.Profile, parser *protocol.Parser
 		}
 		return fmt.Appendf(line, " payload=%s: %v", payload, err)
 	}
-	for _, field := range t.Fields() {
+	for _, field := range protocol.TypeOf(m).Fields() {
 		switch {
 		case secret && field.Class != protocol.ClassCBOR:
 			// Under a wrong profile, even a number can be eight bytes of a secret.
@@ -79,6 +62,16 @@ func AppendDescription(line []byte, p *protocol.Profile, parser *protocol.Parser
 		}
 	}
 	return line
+}
+
+// appendName appends a frame's type and number. It reads only the header.
+func appendName(line []byte, p *protocol.Profile, frame protocol.Frame) []byte {
+	if t, known := p.Type(frame.ID()); known {
+		line = append(line, t.String()...)
+	} else {
+		line = fmt.Appendf(line, "type 0x%02X", frame.ID())
+	}
+	return strconv.AppendUint(append(line, " #"...), uint64(frame.Seq()), 10)
 }
 
 func appendLabel(line []byte, name string) []byte {

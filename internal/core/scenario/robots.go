@@ -133,7 +133,7 @@ func (l *loader) readTransports() (named []string, links []sim.Link) {
 	for _, node := range l.root.Get("transport").OneOrList() {
 		if name := readTransport(node); name != "" && !slices.Contains(named, name) {
 			named = append(named, name)
-			links = append(links, sim.LinkOn(bodies.Transports[slices.Index(bodies.LinkNames, name)]))
+			links = append(links, sim.Link{Name: name, Transport: bodies.Transports[slices.Index(bodies.LinkNames, name)]})
 		}
 	}
 	return named, links

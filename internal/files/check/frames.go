@@ -39,7 +39,7 @@ func Frames(out io.Writer, path string, profile *protocol.Profile) (failed int, 
 	if _, isRecording := protocol.FrameSize(data[min(4, len(data)):]); isRecording {
 		err = eachRecord(path, data, report)
 	} else {
-		err = eachHexLine(path, data, report)
+		err = eachHexLine(path, data, profile, report)
 	}
 	if err != nil {
 		return failed, err
@@ -64,7 +64,7 @@ func eachRecord(path string, data []byte, report func(where string, frame []byte
 	}
 }
 
-func eachHexLine(path string, data []byte, report func(where string, frame []byte)) error {
+func eachHexLine(path string, data []byte, profile *protocol.Profile, report func(where string, frame []byte)) error {
 	for _, line := range userfiles.Lines(path, data) {
 		frame, err := framespec.ParseHex(line.Text)
 		if err != nil {
@@ -73,11 +73,12 @@ func eachHexLine(path string, data []byte, report func(where string, frame []byt
 		switch size, ok := protocol.FrameSize(frame); {
 		case len(frame) == 0:
 		case !ok:
-			return fmt.Errorf("%s: not a frame: it must start with a55a and a length of at most 1024", line.Pos)
+			return fmt.Errorf("%s: not a frame: it must start with a55a and a length of at most 1024\n  %s", line.Pos, frametext.DescribeBytes(profile, frame))
 		case size != len(frame):
-			return fmt.Errorf("%s: not one frame: its length field makes it %d bytes, and there are %d", line.Pos, size, len(frame))
+			return fmt.Errorf("%s: not one frame: its length field makes it %d bytes, and there are %d\n  %s",
+				line.Pos, size, len(frame), frametext.DescribeBytes(profile, frame))
 		case !protocol.Frame(frame).Intact():
-			return fmt.Errorf("%s: this frame has a bad CRC, whatever the profile; copy it again", line.Pos)
+			return fmt.Errorf("%s: this frame has a bad CRC, whatever the profile\n  %s", line.Pos, frametext.Describe(profile, frame, frametext.PartNames{}))
 		default:
 			report(line.String(), frame)
 		}

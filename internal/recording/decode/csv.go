@@ -105,6 +105,9 @@ func (f *formatter) appendCSV(dst []byte, item *Item) []byte {
 		if c.payload != nil {
 			r.bytes("payload", c.payload)
 		}
+		if c.damage != nil {
+			r.damage(c.damage)
+		}
 	}
 	for _, field := range fields {
 		if field.In(c.message) {
@@ -147,6 +150,15 @@ func (f *formatter) addField(r *rows, field *protocol.Field, c *content) {
 		for _, reading := range *field.Readings(m) {
 			r.reading(frametext.PartName(f.csvNames.Sensors, reading.Index), reading.Values[:f.profile.ValueCount(reading.Kind)])
 		}
+	}
+}
+
+func (r *rows) damage(damage *frametext.Damage) {
+	r.bytes("header", damage.Header)
+	r.text("crc_received", damage.Received)
+	r.text("crc_expected", damage.Expected)
+	if damage.Slip != "" {
+		r.text("slip", damage.Slip)
 	}
 }
 

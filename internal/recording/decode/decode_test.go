@@ -144,7 +144,7 @@ func TestARawCaptureReportsItsDamage(t *testing.T) {
 	data := slices.Concat([]byte("ab\xA5"), stop, damaged, []byte("\xA5\x5A\xFF\xFF"), stop, stop[:5])
 	const want = `         0 3 bytes skipped
          3 to_board CMD_STOP #7
-        11 to_board CMD_STOP #7 with a bad CRC (8 bytes)
+        11 to_board CMD_STOP #7 with a bad CRC (8 bytes): header=a55a00001107, CRC received 0x3B65, expected 0xC465
         19 4 bytes skipped
         23 to_board CMD_STOP #7
 `
@@ -152,7 +152,8 @@ func TestARawCaptureReportsItsDamage(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 	if got := printed(t, data, decode.Raw, decode.JSONL); !strings.HasPrefix(got, `{"offset":3,"dir":"to_board","type":"CMD_STOP","seq":7,"skipped_before":3}
-{"offset":11,"dir":"to_board","type":"CMD_STOP","seq":7,"error":"bad CRC"}`) {
+{"offset":11,"dir":"to_board","type":"CMD_STOP","seq":7,"error":"bad CRC","payload":"",`+
+		`"header":"a55a00001107","crc_received":"0x3B65","crc_expected":"0xC465"}`) {
 		t.Errorf("got\n%s", got)
 	}
 	summary := transporttest.Must(decode.Raw.Scan(bytes.NewReader(data), func(*decode.Item) {}))(t)

@@ -66,15 +66,16 @@ type content struct {
 	tree    protocol.Tree    // of a message that is CBOR, without its secrets
 
 	problem error
-	payload []byte // of a frame with a problem; nil if it may hold secrets
+	payload []byte            // of a frame with a problem; nil if it may hold secrets
+	damage  *frametext.Damage // of a frame with a bad CRC
 }
 
 func (f *formatter) read(frame protocol.Frame) (c content) {
-	// This is true of every bad CRC too, so most frames are checked only once.
-	secret := frametext.MayHoldSecrets(f.profile, frame)
-	if secret && !frame.Intact() {
-		return content{problem: errBadCRC}
+	if !frame.Intact() {
+		damage := frametext.DamageOf(f.profile, frame)
+		return content{problem: errBadCRC, payload: damage.Payload, damage: &damage}
 	}
+	secret := frametext.IntactHoldsSecrets(f.profile, frame)
 	c.message, c.problem = f.parser.Parse(frame)
 	if c.problem == nil {
 		if fields := protocol.TypeOf(c.message).Fields(); len(fields) == 1 && fields[0].Class == protocol.ClassCBOR {

@@ -38,6 +38,9 @@ func (f *formatter) appendJSON(dst []byte, item *Item) []byte {
 		if c.payload != nil {
 			dst = appendHex(appendKey(dst, "payload"), c.payload)
 		}
+		if c.damage != nil {
+			dst = appendDamage(dst, c.damage)
+		}
 	} else {
 		for _, field := range protocol.TypeOf(c.message).Fields() {
 			if field.In(c.message) {
@@ -47,6 +50,16 @@ func (f *formatter) appendJSON(dst []byte, item *Item) []byte {
 	}
 	dst[len(dst)-1] = '}'
 	return append(dst, '\n')
+}
+
+func appendDamage(dst []byte, damage *frametext.Damage) []byte {
+	dst = appendHex(appendKey(dst, "header"), damage.Header)
+	dst = appendString(appendKey(dst, "crc_received"), damage.Received)
+	dst = appendString(appendKey(dst, "crc_expected"), damage.Expected)
+	if damage.Slip != "" {
+		dst = appendString(appendKey(dst, "slip"), damage.Slip)
+	}
+	return dst
 }
 
 func (f *formatter) appendJSONField(dst []byte, field *protocol.Field, c *content) []byte {

@@ -3,8 +3,7 @@ package fleet
 import (
 	"github.com/isaac-tools/isaac-sim/boards"
 	"github.com/isaac-tools/isaac-sim/internal/console/logbook"
-	"github.com/isaac-tools/isaac-sim/internal/core/framespec"
-	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
+	"github.com/isaac-tools/isaac-sim/internal/run/trace"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 )
@@ -39,14 +38,14 @@ type watcher struct {
 	helloRepeats  map[string]int // by link
 }
 
-// Watch makes a robot log its events, and with trace its frames.
-func Watch(config *sim.Config, log *logbook.Logger, trace bool) {
+// Watch makes a robot log its events, and if traced its frames and their fates.
+func Watch(config *sim.Config, log *logbook.Logger, traced bool) {
 	w := &watcher{log: log, name: config.Name(), severalBoards: len(config.Body.Boards) > 1}
 	observer := sim.Observer{Event: w.onEvent}
-	if profile, body := config.Profile, config.Body; trace {
-		observer.Frame = func(t sim.Traffic) {
-			log.Printf("%9.3f %s %s %s %s", t.At.Seconds(), w.name, t.Link, arrows[t.Direction],
-				frametext.Describe(profile, t.Frame, framespec.PartNames(body, t.Board)))
+	if profile, body := config.Profile, config.Body; traced {
+		observer.Passage = func(p sim.Passage) {
+			a := trace.Of(p, profile, body)
+			log.Printf("%9.3f %s %s %s %s", p.At.Seconds(), w.name, p.Link, arrows[p.Direction], trace.Line(a.Text, a.Outcome, a.Sent))
 		}
 	}
 	config.Observe(observer)

@@ -246,7 +246,7 @@ func TestTheStreamExplainsRefusalsAndShowsNoSecrets(t *testing.T) {
 func TestAReaderThatNeverReadsLosesEntriesAndHoldsUpNothing(t *testing.T) {
 	s := &Server{}
 	stuck := &reader{frames: true, queue: make(chan func() Entry, backlog)}
-	s.feed.change(func([]*reader) []*reader { return []*reader{stuck} })
+	s.feed.add(stuck)
 	config := sim.Config{Body: simtest.Body(t, "isaac"), Profile: protocol.DefaultProfile()}
 	s.Watch(&config)
 	transporttest.Must(sim.NewPipe(config))(t).Run(time.Minute)

@@ -1,18 +1,23 @@
 // Talks to the control API.
-import { byId } from "./dom.js";
+import { hideRefusal, showRefusal } from "./refusal.js";
 import { askForToken, token } from "./token.js";
 
 const TIMEOUT_MS = 10000;
-const REFUSAL_SHOWN_MS = 6000;
 
 /** The simulator, or a proxy before it, answered and said no. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** @param {string} message @param {number} status The HTTP status. */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
 /** @param {Response} response */
 async function refusalOf(response) {
   const problem = /** @type {{error?: unknown} | null} */ (await response.json().catch(() => null));
   const text = typeof problem?.error === "string" ? problem.error : `The server answered ${response.status} ${response.statusText}`;
-  return new Refusal(text.replace(/^request:\d+: /gm, ""));
+  return new Refusal(text.replace(/^request:\d+: /gm, ""), response.status);
 }
 
 /**
@@ -54,27 +59,42 @@ export const getState = (name, signal) => get(`robots/${encodeURIComponent(name)
 /** @type {(name: string, signal: AbortSignal) => Promise<RobotBody>} */
 export const getBody = (name, signal) => get(`robots/${encodeURIComponent(name)}/body`, signal);
 
+/**
+ * A robot's events and frames since a cursor, which at first is "now".
+ * @param {string} name @param {string} after @param {AbortSignal} signal @returns {Promise<{entries: Entry[], next: string}>}
+ */
+export const getEntries = (name, after, signal) =>
+  request(`events?${new URLSearchParams({ robot: name, frames: "true", after })}`, { signal }, async (response) => ({
+    entries: (await response.text()).split("\n").filter(Boolean).map((line) => JSON.parse(line)),
+    next: response.headers.get("Next-After") ?? "now",
+  }));
+
+/** @param {string} method @param {string} path @param {object | string} [content] A string is YAML. */
+async function send(method, path, content) {
+  await request(path, { method, body: typeof content === "object" ? JSON.stringify(content) : content }, (response) => response.text());
+}
+
+/**
+ * Sends a change at once, and resolves when it has been answered. A failure is shown.
+ * @param {string} method @param {string} path @param {object | string} [content] A string is YAML.
+ */
+export async function commandNow(method, path, content) {
+  try {
+    await send(method, path, content);
+    hideRefusal();
+  } catch (error) {
+    showRefusal(error instanceof Refusal ? error.message : "The simulator did not answer.");
+  }
+}
+
 let commands = Promise.resolve();
-let refusalTimer = 0;
 
 /**
  * Sends a change after all earlier ones, so that a release never overtakes its hold. A failure is shown.
  * @param {string} method @param {string} path @param {object | string} [content] A string is YAML.
  */
 export function command(method, path, content) {
-  const refusal = byId("refusal", HTMLElement);
-  commands = commands.then(async () => {
-    clearTimeout(refusalTimer);
-    try {
-      const body = typeof content === "object" ? JSON.stringify(content) : content;
-      await request(path, { method, body }, (response) => response.text());
-      refusal.hidden = true;
-    } catch (error) {
-      refusal.textContent = error instanceof Refusal ? error.message : "The simulator did not answer.";
-      refusal.hidden = false;
-      refusalTimer = setTimeout(() => (refusal.hidden = true), REFUSAL_SHOWN_MS);
-    }
-  });
+  commands = commands.then(() => commandNow(method, path, content));
 }
 
 /** The changes that can be made to one robot. */
@@ -96,25 +116,13 @@ export class RobotAPI {
     command("POST", `faults?${this.#query}`, fault);
   }
 
+  /** Adds a fault, and leaves a failure for the caller to show. @param {object | string} fault */
+  tryFault(fault) {
+    return send("POST", `faults?${this.#query}`, fault);
+  }
+
   /** @param {string} name A fault's `name`, `on` or `do`; or "all". */
   clearFaults(name) {
     command("DELETE", `faults?${this.#query}&name=${encodeURIComponent(name)}`);
-  }
-}
-
-/**
- * Reads a robot's events and frames until the stream ends.
- * @param {string} name @param {AbortSignal} signal @param {() => void} onOpen @param {(entry: Entry) => void} onEntry
- */
-export async function readEvents(name, signal, onOpen, onEntry) {
-  const stream = await request(`events?robot=${encodeURIComponent(name)}&frames=true`, { signal }, (response) => response.body);
-  if (!stream) return;
-  onOpen();
-  const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (unfinished + chunk.value).split("\n");
-    unfinished = lines.pop() ?? "";
-    for (const line of lines) onEntry(JSON.parse(line));
   }
 }

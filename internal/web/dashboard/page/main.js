@@ -4,9 +4,11 @@ import { showNoClock } from "./clock.js";
 import { byId, setText } from "./dom.js";
 import { runFleetView } from "./fleet.js";
 import { poll } from "./poll.js";
+import { showRefusal } from "./refusal.js";
 import { runRobotView } from "./robot.js";
 
 const RETRY_MS = 1000;
+const NOT_FOUND = 404;
 const view = byId("view", HTMLElement);
 const notice = byId("notice", HTMLElement);
 
@@ -15,18 +17,25 @@ function mount(title, content) {
   document.title = `${title} · isaac-sim`;
   setText(byId("title", HTMLElement), title);
   view.replaceChildren(content);
-  view.inert = false;
   notice.hidden = true;
+}
+
+/** Disables all but the list of frames, which is most wanted once the simulator has exited. @param {Element} parent */
+function disable(parent) {
+  for (const child of parent.children) {
+    if (child.querySelector("#frames")) disable(child);
+    else if (child.id !== "frames") child.toggleAttribute("inert", true);
+  }
 }
 
 /** @param {unknown} error */
 function showFailure(error) {
   const refused = error instanceof Refusal;
-  setText(byId("notice-title", HTMLElement), refused ? "This cannot be shown" : "The simulator has gone");
+  setText(byId("notice-title", HTMLElement), refused ? "This cannot be shown" : "The simulator has exited or cannot be reached");
   setText(byId("notice-text", HTMLElement), refused ? error.message : "This is the last that it reported. The page reconnects when it is back.");
   notice.hidden = false;
-  view.inert = true;
-  showNoClock(refused ? "No data" : "Gone");
+  disable(view);
+  showNoClock(refused ? "No data" : "No answer");
 }
 
 /** @param {AbortSignal} signal */
@@ -37,7 +46,15 @@ async function runView(signal) {
     const robots = await getRobots(signal);
     if (robots.length === 1) name = robots[0].name;
   }
-  await (name === null ? runFleetView(mount, signal) : runRobotView(name, mount, signal));
+  try {
+    await (name === null ? runFleetView(mount, signal) : runRobotView(name, mount, signal));
+  } catch (error) {
+    if (!address.has("robot") || !(error instanceof Refusal) || error.status !== NOT_FOUND) throw error;
+    // The robot has left, or this is another run. The address is replaced, so that Back does not return to it.
+    showRefusal(`This run has no robot ${name}, so the page shows what it does have.`);
+    history.replaceState(null, "", location.pathname + location.search);
+    navigate();
+  }
 }
 
 let visit = new AbortController();
