@@ -72,10 +72,14 @@ func (p *page) await(condition string) {
 
 func node(selector string) string { return fmt.Sprintf("document.querySelector(%q)", selector) }
 
+func showsText(selector, text string) string {
+	return fmt.Sprintf("%[1]s?.checkVisibility() && %[1]s.innerText.includes(%[2]q)", node(selector), text)
+}
+
 // awaitText waits for an element to be on show with some text in it.
 func (p *page) awaitText(selector, text string) {
 	p.t.Helper()
-	p.await(fmt.Sprintf("%[1]s?.checkVisibility() && %[1]s.innerText.includes(%[2]q)", node(selector), text))
+	p.await(showsText(selector, text))
 }
 
 func (p *page) click(selector string) {

@@ -175,6 +175,9 @@ func TestWhatExplainsASilentHost(t *testing.T) {
 		if _, silent := bench.Robot.HostSilence(); silent != c.silent || totalsOf(bench.Robot).Silent != int(sim.Truth(c.silent)) {
 			t.Errorf("%+v: silent is %v", c, silent)
 		}
+		if length, _ := bench.Robot.HostSilence(); h.dead && c.looksAt-c.dies > s && length < c.looksAt-c.dies {
+			t.Errorf("%+v: a dead host has been quiet for only %v", c, length)
+		}
 	}
 }
 

@@ -82,3 +82,17 @@ func TestSetsAddUp(t *testing.T) {
 		t.Errorf("%v, %v", got, total.CountersByName())
 	}
 }
+
+func TestWithoutLeavesNoTraceOfWhatItTakes(t *testing.T) {
+	var all, part metrics.Histogram
+	for _, value := range []float64{1, 250, 500, 9000} {
+		all.Add(value)
+	}
+	for _, value := range []float64{1, 77, 9000, 9000} {
+		part.Add(value)
+	}
+	rest := all.Without(&part)
+	if want := (metrics.Summary{Count: 2, Min: 250, P50: 250, P95: 500, P99: 500, Max: 500}); rest.Summary() != want || !rest.IsConsistent() {
+		t.Errorf("got %+v, want %+v", rest, want)
+	}
+}

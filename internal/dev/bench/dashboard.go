@@ -7,26 +7,37 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/isaac-tools/isaac-sim/internal/web/control"
+	"golang.org/x/sync/errgroup"
 )
 
 // view is the requests that one page of the dashboard repeats.
 type view struct {
-	name     string
-	interval time.Duration
-	paths    []string
+	name      string
+	intervals map[string]time.Duration // by path
 }
+
+// firstCursor ends a path that is asked, from its second time on, for what came after the last answer.
+const firstCursor = "&after=now"
 
 var views = []view{
 	{name: "closed"},
-	{"fleet view", time.Second, []string{"/api/status", "/api/robots"}},
-	{"robot view", 50 * time.Millisecond, []string{"/api/robots/isaac-0", "/api/events?robot=isaac-0&frames=true"}},
+	{"fleet view", map[string]time.Duration{"/api/status": time.Second, "/api/robots": time.Second}},
+	{"robot view", map[string]time.Duration{
+		"/api/robots/isaac-0": 50 * time.Millisecond,
+		"/api/events?robot=isaac-0&frames=true" + firstCursor: 250 * time.Millisecond,
+	}},
 }
 
-// benchDashboard opens the views in turn on one fleet, so that any change in the
-// machine's speed affects them equally.
+// gatheringTime is longer than the simulator goes on gathering a robot's frames after the last request for them.
+const gatheringTime = 11 * time.Second
+
+// benchDashboard opens the views on one fleet. The first two take turns, so that any change in the
+// machine's speed affects them equally. The robot view has the middle of the run to itself, since its cost outlasts it.
 func benchDashboard(l load) error {
 	h := newHost()
 	defer h.close()
@@ -48,44 +59,69 @@ func benchDashboard(l load) error {
 	if err := h.awaitGreeted(l.robots); err != nil {
 		return err
 	}
-	client, _ := control.NewClient(addr.String(), "") // the address is valid
 	cpu := make([]time.Duration, len(views))
-	for turn := range len(views) * int(l.window.Seconds()) {
-		before, i := process.cpu(), turn%len(views)
-		if err := views[i].openForASecond(client); err != nil {
-			return err
+	half := max(1, int(l.window.Seconds())/2)
+	const closed, fleetView, robotView = 0, 1, 2
+	turns := slices.Repeat([]int{closed, fleetView}, half)
+	for _, phase := range [][]int{turns, slices.Repeat([]int{robotView}, 2*half), turns} {
+		for _, i := range phase {
+			before := process.cpu()
+			if err := views[i].openForASecond("http://" + addr.String()); err != nil {
+				return err
+			}
+			cpu[i] += process.cpu() - before
 		}
-		cpu[i] += process.cpu() - before
+		if phase[0] == robotView {
+			time.Sleep(gatheringTime)
+		}
 	}
 	for i, v := range views {
-		fmt.Printf("%-10s %.3f cores, %+.1f%%\n", v.name, cpu[i].Seconds()/l.window.Seconds(), 100*(float64(cpu[i])/float64(cpu[0])-1))
+		fmt.Printf("%-10s %.3f cores, %+.1f%%\n", v.name, cpu[i].Seconds()/float64(2*half), 100*(float64(cpu[i])/float64(cpu[closed])-1))
 	}
 	return nil
 }
 
-func (v view) openForASecond(client *control.Client) error {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	failed := make(chan error, len(v.paths))
-	for _, path := range v.paths {
-		go func() {
-			for ticks := time.Tick(v.interval); ctx.Err() == nil; <-ticks {
-				answer, err := client.Open(ctx, http.MethodGet, path, nil)
-				if err != nil {
-					failed <- err
-					return
-				}
-				_, _ = io.Copy(io.Discard, answer) // a stream ends with ctx
-				answer.Close()
-			}
-		}()
+func (v view) openForASecond(server string) error {
+	var polls errgroup.Group
+	for path, interval := range v.intervals {
+		polls.Go(func() error { return poll(server+path, interval, int(time.Second/interval)) })
 	}
-	select {
-	case err := <-failed:
-		if ctx.Err() == nil {
+	time.Sleep(time.Second)
+	return polls.Wait()
+}
+
+// poll makes a number of requests, the first of them at once.
+func poll(address string, interval time.Duration, count int) error {
+	stem, _ := strings.CutSuffix(address, firstCursor)
+	for start, i := time.Now(), 0; i < count; i++ {
+		time.Sleep(time.Until(start.Add(time.Duration(i) * interval)))
+		cursor, err := fetch(address)
+		if err != nil {
 			return err
 		}
-	case <-ctx.Done():
+		if cursor != "" {
+			address = stem + "&after=" + url.QueryEscape(cursor)
+		}
 	}
 	return nil
+}
+
+// fetch reads an answer to its end, and returns its cursor if it has one.
+func fetch(address string) (cursor string, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return "", fmt.Errorf("%s answered %s", address, response.Status)
+	}
+	_, err = io.Copy(io.Discard, response.Body)
+	return response.Header.Get("Next-After"), err
 }

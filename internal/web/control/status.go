@@ -29,13 +29,20 @@ type Status struct {
 	Figures  map[string]float64         `json:"figures"`
 	Counters map[string]uint64          `json:"counters"`
 	Timings  map[string]metrics.Summary `json:"timings"`
+	Recent   Recent                     `json:"recent"`
+	// Virtual says that the clock is not tied to real time.
+	Virtual bool `json:"virtual"`
 }
 
 func (s *Server) clock() Clock { return Clock{s.Fleet.Now().Seconds(), s.Fleet.Clock().Paused()} }
 
 func (s *Server) status(request) (Status, error) {
-	t := s.Fleet.Totals()
-	return Status{s.clock(), s.Fleet.Ready.Seed, t.Intended(), t.Achieved(), t.FiguresByName(), t.CountersByName(), t.SummariesByName()}, nil
+	t, clock := s.Fleet.Totals(), s.clock()
+	return Status{
+		Clock: clock, Seed: s.Fleet.Ready.Seed, Intended: t.Intended(), Achieved: t.Achieved(),
+		Figures: t.FiguresByName(), Counters: t.CountersByName(), Timings: t.SummariesByName(),
+		Recent: s.recent.of(t, time.Now(), clock.Time), Virtual: s.Fleet.Clock().IsVirtual(),
+	}, nil
 }
 
 func (s *Server) pause(r request) (Clock, error) {

@@ -1,6 +1,22 @@
 // Builds elements. Strings only ever become text nodes.
 
 /**
+ * Makes a double click, or an Enter that is held down, act once. The second click may even land on another
+ * button, which has moved under the pointer. A button with `data-repeats` takes every click.
+ * @param {Event} event
+ */
+function ignoreRepeat(event) {
+  const isKey = event instanceof KeyboardEvent;
+  const repeated = isKey ? event.repeat && event.key === "Enter" : event instanceof MouseEvent && event.detail > 1;
+  const control = event.target instanceof Element ? event.target.closest(isKey ? "button, input, select" : "button") : null;
+  if (!repeated || !control || control.hasAttribute("data-repeats")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+for (const type of ["click", "keydown"]) addEventListener(type, ignoreRepeat, { capture: true });
+
+/**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string>} attributes

@@ -1,45 +1,47 @@
 // A tile for each robot. Only what has changed is touched, and the whole grid is one tab stop.
+import { conditionsOf } from "./conditions.js";
 import { card, element, setText } from "./dom.js";
+import { robotFinder } from "./finder.js";
 import { fixed, whole } from "./values.js";
 
 const MAX_LABELLED = 96;
-const CONDITIONS = { good: "idle", busy: "active", warn: "awaits HELLO_ACK", bad: "faulted or off", down: "no host" };
-const HINT = "Point at a robot, or use the arrow keys. Its fill is its charge.";
-
-/** @param {Brief} robot @returns {keyof typeof CONDITIONS} */
-function conditionOf(robot) {
-  if (robot.faults > 0 || robot.mode === "off") return "bad";
-  if (!robot.connected) return "down";
-  if (!robot.acknowledged) return "warn";
-  return robot.mode === "idle" ? "good" : "busy";
-}
+const HINT = "Point at a robot, or use the arrow keys.";
 
 class Tile {
+  #mark = element("i", { "aria-hidden": "true" });
   #summary = element("small");
+  #troubles = element("small", { class: "troubles" });
   #look = "";
 
   /** @param {Brief} robot */
   constructor(robot) {
     this.robot = robot;
-    this.root = element("a", { href: `#${new URLSearchParams({ robot: robot.name })}`, tabindex: "-1" }, element("b", {}, robot.name), this.#summary);
+    this.root = element("a", { href: `#${new URLSearchParams({ robot: robot.name })}`, tabindex: "-1" },
+      this.#mark, element("b", {}, robot.name), this.#summary, this.#troubles);
   }
 
   /** @param {Brief} robot */
   update(robot) {
     this.robot = robot;
-    const [condition, charge] = [conditionOf(robot), `${fixed(100 * robot.soc, 0)}%`];
-    const look = condition + robot.mode + charge;
+    const [conditions, charge] = [conditionsOf(robot), `${fixed(100 * robot.soc, 0)}%`];
+    const names = conditions.map(({ name }) => name).join(", ");
+    const look = names + robot.mode + charge;
     if (look === this.#look) return;
     this.#look = look;
-    this.root.dataset.tone = condition;
-    this.root.ariaLabel = `${robot.name}, ${CONDITIONS[condition]}`;
+    const troubles = conditions.filter(({ mark }) => mark !== "");
+    this.root.dataset.tone = conditions[0].tone;
+    this.root.classList.toggle("trouble", troubles.length > 0);
+    this.root.ariaLabel = `${robot.name}, ${names}, ${charge}`;
     this.root.style.setProperty("--charge", charge);
+    setText(this.#mark, conditions[0].mark);
     setText(this.#summary, `${robot.mode} · ${charge}`);
+    setText(this.#troubles, troubles.map(({ name }) => name).join(", "));
   }
 
   describe() {
-    const { name, mode, soc, speed, faults } = this.robot;
-    return `${name} · ${CONDITIONS[conditionOf(this.robot)]} · mode ${mode} · ${fixed(100 * soc, 0)}% · ${fixed(speed, 2)} m/s · faults ${faults}`;
+    const { name, mode, soc, speed, faults, quiet } = this.robot;
+    const conditions = conditionsOf(this.robot).map((condition) => condition.name).join(", ");
+    return `${name} · ${conditions} · mode ${mode} · soc ${fixed(100 * soc, 0)}% · speed ${fixed(speed, 2)} m/s · faults ${faults}${quiet ? ` · quiet ${quiet} s` : ""}`;
   }
 }
 
@@ -54,20 +56,23 @@ function moveFocus(grid, event) {
   links[to]?.focus();
 }
 
-export function robotGrid() {
+/** @param {string} search The search to begin with. @param {(search: string) => void} onSearch */
+export function robotGrid(search, onSearch) {
   /** @type {Map<string, Tile>} */
   const tiles = new Map();
   /** @type {Tile | undefined} */
   let current;
   const grid = element("div", { id: "grid" });
   const detail = element("p", { class: "detail" }, HINT);
-  const filter = element("input", { id: "robot-filter", type: "search", placeholder: "Find by name or state", "aria-label": "Find robots" });
-  const legend = Object.entries(CONDITIONS).map(([tone, text]) => ({ tone, text, pill: element("span", { class: "pill", "data-tone": tone }) }));
+  const tally = element("small", { id: "robot-tally" });
+  const finder = robotFinder(search, (text) => {
+    showMatches();
+    onSearch(text);
+  });
 
   function showMatches() {
-    const wanted = filter.value.trim().toLowerCase();
     const all = [...tiles.values()];
-    const shown = new Set(wanted ? all.filter((tile) => tile.describe().toLowerCase().includes(wanted)) : all);
+    const shown = new Set(all.filter((tile) => finder.matches(tile.robot)));
     const tabStop = current && shown.has(current) ? current : shown.values().next().value;
     for (const tile of all) {
       if (tile.root.hidden === shown.has(tile)) tile.root.hidden = !shown.has(tile);
@@ -75,7 +80,8 @@ export function robotGrid() {
       if (tile.root.tabIndex !== tabIndex) tile.root.tabIndex = tabIndex;
     }
     grid.classList.toggle("dense", shown.size > MAX_LABELLED);
-    setText(detail, shown.size === 0 ? "No robots to show." : current && shown.has(current) ? current.describe() : HINT);
+    setText(tally, `${whole(shown.size)} of ${whole(all.length)} shown`);
+    setText(detail, shown.size === 0 ? "No robot matches." : current && shown.has(current) ? current.describe() : HINT);
   }
 
   /** @param {Event} event */
@@ -89,9 +95,8 @@ export function robotGrid() {
   grid.addEventListener("pointerover", point);
   grid.addEventListener("focusin", point);
   grid.addEventListener("keydown", (event) => moveFocus(grid, event));
-  filter.addEventListener("input", showMatches);
   return {
-    root: card("robots", "Robots", [...legend.map(({ pill }) => pill), filter], detail, grid),
+    root: card("robots", "Robots", [tally, finder.box], finder.problem, finder.counts, detail, grid),
     /** @param {Brief[]} robots */
     update(robots) {
       const names = new Set(robots.map((robot) => robot.name));
@@ -106,7 +111,7 @@ export function robotGrid() {
         tiles.set(robot.name, tile);
         tile.update(robot);
       }
-      for (const { tone, text, pill } of legend) setText(pill, `${whole(robots.filter((robot) => conditionOf(robot) === tone).length)} ${text}`);
+      finder.update(robots);
       showMatches();
     },
   };
