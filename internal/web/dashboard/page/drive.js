@@ -35,7 +35,7 @@ function slider({ id, kind, min, max }, onMove) {
     onMove();
   });
   reset();
-  return { id, root: element("label", { class: "slider" }, element("span", {}, id), input, shown), command: () => command, reset };
+  return { id, root: element("label", { class: "slider" }, element("span", {}, id), shown, input), command: () => command, reset };
 }
 
 /** @param {Way} way @param {(source: string, way?: Way) => void} steer Is given no way when the button is let go. */

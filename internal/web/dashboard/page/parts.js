@@ -21,7 +21,7 @@ function quantityRow(part, quantity) {
   const { name, unit, reported } = quantity;
   const [truth, read, age] = ["true", "read", "age"].map((column) => element("td", { class: column }));
   const label = name.slice(name.lastIndexOf(".") + 1).replace("_", " ");
-  const heading = element("th", { scope: "row" }, label, element("small", {}, label === unit ? "" : ` ${symbolOf(unit)}`));
+  const heading = element("th", { scope: "row" }, label, element("small", {}, unit === "" || unit === label ? "" : ` (${symbolOf(unit)})`));
   const root = element("tr", { "data-value": name }, heading, truth, read, age);
   return {
     root,
@@ -46,7 +46,7 @@ function partTile(part) {
   table.hidden = rows.length === 0;
   return {
     root: element("div", { class: "part", "data-part": part.id },
-      element("h4", {}, `${part.id} `, element("small", {}, simulated ? kind : `${kind}, not simulated`)), table),
+      element("h4", {}, part.id, element("small", {}, simulated ? kind : `${kind}, not simulated`)), table),
     update: (state) => rows.forEach((row) => row.update(state)),
   };
 }
