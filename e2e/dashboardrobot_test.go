@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -231,6 +232,7 @@ func TestDashboardDrivesUntilAHostComes(t *testing.T) {
 	p.awaitText("#drive-hint", "No host is attached")
 	p.keyGoes("keydown", "KeyW")
 	p.awaitText(cellOf("right.command", "true"), "600")
+	p.awaitText("#frame-list", "CMD_MODE")
 	p.await(pixelsOf("trail") + " > 10")
 	p.keyGoes("keyup", "KeyW")
 	p.awaitText("#pose", " 0.00 m/s")
@@ -270,4 +272,25 @@ func TestDashboardLeavesNothingHeldUnseen(t *testing.T) {
 	p.awaitText("[aria-label='Hold a'][aria-pressed=true]", "Held")
 	p.click("[aria-label='Hold a']")
 	awaitState(t, ready, `"a.pressed":false`)
+}
+
+func TestDashboardShowsThatARobotsHostIsSilent(t *testing.T) {
+	p, _, ready := openDashboard(t, "--body", "isaac", "--pty")
+	host := startIn(t, "", "isaac-sim", "host", "--port", ready.Robots[0].PTY)
+	p.awaitText("[data-link=usb]", "acknowledged")
+	host.signal(syscall.SIGSTOP)
+	defer host.signal(syscall.SIGCONT)
+	p.awaitText("[data-link=usb]", " for ")
+}
+
+func TestDashboardDrivingIsNotTakenForTheHost(t *testing.T) {
+	scenario := fileWith(t, "watch.yaml", `
+body: isaac.yaml
+start: boot
+never: {frame: CMD_ACTUATOR}
+steps: [expect: {that: pose.x > 5cm, within: 60s}]`)
+	p, run, _ := openDashboard(t, "--scenario", scenario, "--pty")
+	p.awaitText("#drive-hint", "No host is attached")
+	p.keyGoes("keydown", "ArrowUp")
+	run.await(`ok +\S+watch.yaml`)
 }

@@ -175,7 +175,7 @@ func (s *Server) robotBody(r request) (Body, error) {
 		}
 		body.Boards = append(body.Boards, board)
 	}
-	units := unitsOf(config.Values())
+	units := s.valuesOf(member).units
 	for i, a := range config.Body.Actuators {
 		body.Wheeled = body.Wheeled || spec.Actuators[i].Wheel != physics.NoWheel
 		body.Actuators = append(body.Actuators, Actuator{

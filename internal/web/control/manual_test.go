@@ -17,6 +17,11 @@ import (
 
 // serveWitnessed runs robots of one body in the shared hall, as a run with a dashboard would.
 func serveWitnessed(t *testing.T, body string, count int) api {
+	server := witnessedServer(t, body, count)
+	return api{Server: server, t: t, client: transporttest.Must(NewClient(server.URL(), ""))(t)}
+}
+
+func witnessedServer(t testing.TB, body string, count int) *Server {
 	server, world := transporttest.Must(Listen(":0", ""))(t), transporttest.Must(worlds.Load(nil, "hall"))(t)
 	options := fleet.Options{Transports: fleet.Transports{TCP: ":0"}, Witnessed: true}
 	config := sim.Config{Body: simtest.Body(t, body), Profile: protocol.DefaultProfile(), Links: options.Transports.Links(), World: world, Arena: sim.NewArena(world)}
@@ -29,7 +34,7 @@ func serveWitnessed(t *testing.T, body string, count int) api {
 		server.Close()
 		_ = robots.Close()
 	})
-	return api{Server: server, t: t, client: transporttest.Must(NewClient(server.URL(), ""))(t)}
+	return server
 }
 
 func TestADriveAndAHoldEndUnlessRepeated(t *testing.T) {

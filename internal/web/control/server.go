@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/isaac-tools/isaac-sim/bodies"
@@ -31,12 +32,13 @@ var openAPI []byte
 // Server is the HTTP side of one run. Make it before the robots, pass each
 // robot's config to Watch, and then Serve.
 type Server struct {
-	listener net.Listener
-	token    string
-	http     *http.Server
-	feed     feed
-	leases   leases
-	recent   recentTimings
+	listener  net.Listener
+	token     string
+	http      *http.Server
+	feed      feed
+	leases    leases
+	lastAsked atomic.Pointer[robotValues]
+	recent    recentTimings
 
 	Run
 

@@ -25,6 +25,9 @@ type State struct {
 	// HostRead has the readings that have reached a host since the time HostReadSince, named as in Values.
 	HostRead      map[string]HostReading `json:"host_read"`
 	HostReadSince float64                `json:"host_read_since"`
+	// HostQuiet and HostSilent are Brief's Quiet and Silent.
+	HostQuiet  int  `json:"host_quiet"`
+	HostSilent bool `json:"host_silent"`
 	// DisplayOffset is the calibration's offset_px.
 	DisplayOffset point       `json:"display_offset"`
 	Pairing       *Pairing    `json:"pairing"`
@@ -83,17 +86,37 @@ func modeOf(robot *sim.Robot, board int) string {
 	return "off"
 }
 
+// robotValues lists one robot's values, which is a quarter of the work of a State.
+type robotValues struct {
+	member *fleet.Member
+	list   []*sim.Value
+	units  valueUnits
+}
+
+// valuesOf remembers its last answer, since a page asks about one robot again and again.
+func (s *Server) valuesOf(member *fleet.Member) *robotValues {
+	values := s.lastAsked.Load()
+	if values == nil || values.member != member {
+		list := member.Config.Values()
+		values = &robotValues{member, list, unitsOf(list)}
+		s.lastAsked.Store(values)
+	}
+	return values
+}
+
 func (s *Server) robotState(r request) (state State, err error) {
 	member, err := s.member(r.PathValue("name"))
 	if err != nil {
 		return state, err
 	}
-	values := member.Config.Values()
-	state = State{ReadyRobot: member.ReadyRobot, Clock: s.clock(), Values: make(map[string]Value, len(values)), HostRead: map[string]HostReading{}}
+	values := s.valuesOf(member)
+	state = State{ReadyRobot: member.ReadyRobot, Clock: s.clock(), Values: make(map[string]Value, len(values.list)), HostRead: map[string]HostReading{}}
 	member.Do(func(robot *sim.Robot) {
 		state.Time, state.Faults = robot.Now().Seconds(), appendFaults([]Fault{}, robot)
 		state.Move(robot.ID())
-		for _, value := range values {
+		quiet, silent := robot.HostSilence()
+		state.HostQuiet, state.HostSilent = int(quiet.Seconds()), silent
+		for _, value := range values.list {
 			if _, taken := state.Values[value.Name]; !taken {
 				state.Values[value.Name] = Value{value.Get(robot), value.Unit}
 			}
@@ -105,7 +128,7 @@ func (s *Server) robotState(r request) (state State, err error) {
 			state.Boards = append(state.Boards, boardState(robot, i))
 		}
 		if member.Witness != nil {
-			state.addWitnessed(member, unitsOf(values), robot.Now())
+			state.addWitnessed(member, values.units, robot.Now())
 		}
 		if primary := robot.Board(0); primary != nil {
 			state.DisplayOffset = primary.Display().Offset

@@ -6,8 +6,8 @@ import { fixed, flag } from "./values.js";
 
 const SAFETY_MS = 500;
 
-/** @param {Part} link @param {RobotAPI} robotAPI @returns {Panel} */
-function linkRow({ id, key }, robotAPI) {
+/** @param {Part} link @param {boolean} isToHost @param {RobotAPI} robotAPI @returns {Panel} */
+function linkRow({ id, key }, isToHost, robotAPI) {
   const name = `cable-${id}`;
   const handshake = element("span", { class: "pill", "data-link": id });
   const address = element("small", { class: "mono place" });
@@ -20,6 +20,8 @@ function linkRow({ id, key }, robotAPI) {
       setOn(cable, unplugged);
       if (unplugged) setPill(handshake, "unplugged", "bad");
       else if (!flag(state, `${key}.connected`)) setPill(handshake, "down", "");
+      else if (isToHost && state.host_silent) setPill(handshake, `host silent for ${state.host_quiet} s`, "bad");
+      else if (isToHost && state.host_quiet > 0) setPill(handshake, `host away for ${state.host_quiet} s`, "warn");
       else if (flag(state, `${key}.acknowledged`)) setPill(handshake, "acknowledged", "good");
       else setPill(handshake, "awaits HELLO_ACK", "warn");
       setText(address, (id === "usb" && (state.pty ?? state.tcp)) || (id === "mqtt" && state.up) || "");
@@ -40,7 +42,7 @@ function boardBlock(board, index, links, robotAPI) {
   const mode = element("span", { class: "pill", "data-mode": board.id });
   const timer = element("progress", { max: String(SAFETY_MS), "aria-label": `Safety timer of ${board.id}` });
   const left = element("small", { class: "timer" });
-  const rows = links.map((link) => linkRow(link, robotAPI));
+  const rows = links.map((link) => linkRow(link, !board.bus, robotAPI));
   const reboot = button("Reboot", () => robotAPI.addFault({ on: board.id, do: "reboot" }), { "aria-label": `Reboot ${board.id}` });
   const stops = element("p", { class: "stops" });
   const root = element("div", { class: "board", "data-board": board.id },

@@ -56,6 +56,7 @@ export function drivePanel(body, lease, signal) {
   /** The ways that are asked for, by the key or button that is down. @type {Map<string, Way>} */
   const held = new Map();
   let paused = false;
+  let isInUse = false;
   const sliders = body.actuators.filter((actuator) => !actuator.wheel && actuator.min < actuator.max).map((actuator) => slider(actuator, send));
   const pad = element("div", { class: "pad" }, ...WAYS.map((way) => padButton(way, steer)));
   pad.hidden = !body.wheeled;
@@ -63,7 +64,6 @@ export function drivePanel(body, lease, signal) {
   const [status, hint] = [element("span", { class: "pill" }), element("small", { id: "drive-hint" })];
   const stopButton = button("Stop", stop, { id: "drive-stop" });
   const root = card("drive", "Drive", [status, stopButton], controls, hint);
-  root.tabIndex = -1;
   root.hidden = !body.wheeled && sliders.length === 0;
 
   function send() {
@@ -91,15 +91,17 @@ export function drivePanel(body, lease, signal) {
   /** The keys also scroll, and S steps the clock, so they drive only where that is plainly meant. @param {KeyboardEvent} event */
   function onKeyDown(event) {
     const way = WAYS.find(({ codes }) => codes.includes(event.code));
-    const isTyping = event.target instanceof Element && event.target.closest("input, select, textarea, dialog, #frames") !== null;
+    const inputs = event.code.startsWith("Arrow") ? "input" : "input:not([type=range])";
+    const isTyping = event.target instanceof Element && event.target.closest(`${inputs}, select, textarea, dialog, #frames`) !== null;
     if (!way || !body.wheeled || controls.disabled || paused || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (root.getBoundingClientRect().bottom < 0 || (event.code === "KeyS" && !root.contains(document.activeElement))) return;
+    if (root.getBoundingClientRect().bottom < 0 || (event.code === "KeyS" && !isInUse)) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!root.contains(document.activeElement)) root.focus({ preventScroll: true });
+    isInUse = true;
     if (!event.repeat) steer(event.code, way);
   }
 
+  root.addEventListener("pointerdown", () => (isInUse = true));
   addEventListener("keydown", onKeyDown, { signal, capture: true });
   addEventListener("keyup", (event) => steer(event.code), { signal });
   whenLeft(signal, stop);

@@ -11,6 +11,8 @@ interface State extends Clock {
   host_read: Record<string, { value: Value; age: number } | undefined>;
   host_read_since: number;
   display_text: string;
+  host_quiet: number;
+  host_silent: boolean;
   display_offset: Point;
   pairing: { status: string; ended: number | null } | null;
   neighbours: { name: string; at: Point; heading: number; radius: number }[];
