@@ -37,8 +37,9 @@ func (p *page) filterFrames(words string) []string {
 
 func TestDashboardKeepsRefusedFramesAndMarksEachFate(t *testing.T) {
 	p, ready := openWithHost(t, "isaac")
-	actBehindThePage(t, ready, `[send: {type: CMD_ACTUATOR, left: 600, crc: bad, frame_seq: 7},
-		send: {type: CMD_ACTUATOR, payload: "01 63 00 00", frame_seq: 8},
+	actBehindThePage(t, ready, `[send: {type: CMD_ACTUATOR, entries: {left: 600}, crc: bad, frame_seq: 7},
+		send: {type: CMD_MODE, mode: teleop}, send: {type: CMD_ACTUATOR, entries: {99: 0}, frame_seq: 8},
+		send: {type: PROVISION, cbor: {psk: hunter22}, crc: bad},
 		fault: {on: usb, do: drop, type: ENC, nth: 1}, fault: {on: usb, do: corrupt, type: SENSE, in: crc, nth: 1},
 		fault: {on: usb, do: inject, dir: to_board, bytes: "a5 5a ff ff 10 01"},
 		fault: {on: usb, do: inject, frame: {type: PING, t_ms: 5}}]`)
@@ -49,14 +50,14 @@ func TestDashboardKeepsRefusedFramesAndMarksEachFate(t *testing.T) {
 	p.awaitRow("length of 65535 is over the limit", "skipped by the board")
 	p.awaitRow("PING", "injected by a fault")
 
-	for words, want := range map[string]int{"→ board #7 nack": 1, "to_board header=": 0, "ff 10 01 skipped": 0, "skipped -injected": 0} {
+	for words, want := range map[string]int{"→ board #7 nack": 1, "to_board header=": 0, "withheld": 0, "frame skipped": 0, "skipped -injected": 0} {
 		if rows := p.filterFrames(words); len(rows) != want {
 			t.Errorf("%q leaves %q; want %d rows", words, rows, want)
 		}
 	}
 	p.click("#frame-hex")
-	if rows := p.filterFrames("5a 07 58 02 crc"); len(rows) == 0 {
-		t.Error("the filter does not match the hex on show")
+	if rows := p.filterFrames("withheld provision"); len(rows) != 1 || !strings.Contains(rows[0], "a5 5a") || strings.Contains(rows[0], "hunter") {
+		t.Errorf("with the hex on show, the filter leaves %q", rows)
 	}
 
 	// A hidden tab misses more than the simulator keeps, and more periodic frames than the page does.

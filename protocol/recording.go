@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 const timestampSize = 4
@@ -25,6 +26,7 @@ func (r Record) Append(dst []byte) []byte {
 type InvalidRecordingError struct {
 	Offset int64 // of the record at fault
 	Cause  string
+	Frame  Frame // the record's, if its CRC is the cause
 }
 
 func (e *InvalidRecordingError) Error() string {
@@ -54,7 +56,7 @@ func (r *RecordingReader) Next() (Record, error) {
 	}
 	size, ok := FrameSize(head[timestampSize:])
 	if !ok {
-		return Record{}, &InvalidRecordingError{r.offset, "does not start a frame: no magic, or a length over 1024"}
+		return Record{}, &InvalidRecordingError{Offset: r.offset, Cause: "does not start a frame: no magic, or a length over 1024"}
 	}
 	whole, err := r.source.Peek(timestampSize + size)
 	if err != nil {
@@ -62,7 +64,7 @@ func (r *RecordingReader) Next() (Record, error) {
 	}
 	record := Record{binary.LittleEndian.Uint32(whole), whole[timestampSize:]}
 	if !record.Frame.Intact() {
-		return Record{}, &InvalidRecordingError{r.offset, "has a bad CRC"}
+		return Record{}, &InvalidRecordingError{Offset: r.offset, Cause: "has a bad CRC", Frame: slices.Clone(record.Frame)}
 	}
 	r.offset += int64(len(whole))
 	_, err = r.source.Discard(len(whole))
@@ -71,7 +73,7 @@ func (r *RecordingReader) Next() (Record, error) {
 
 func (r *RecordingReader) readError(err error) error {
 	if errors.Is(err, io.EOF) {
-		return &InvalidRecordingError{r.offset, "runs past the end of the file"}
+		return &InvalidRecordingError{Offset: r.offset, Cause: "runs past the end of the file"}
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package frametext
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
@@ -53,30 +54,44 @@ func (d Damage) appendTo(line []byte) []byte {
 	return line
 }
 
+// ExplainError adds the frame's description to the error of a recording that has a
+// bad CRC. It returns any other error as it is.
+func ExplainError(p *protocol.Profile, err error) error {
+	if invalid, ok := errors.AsType[*protocol.InvalidRecordingError](err); ok && invalid.Frame != nil {
+		return fmt.Errorf("%w\n  %s", err, Describe(p, invalid.Frame, PartNames{}))
+	}
+	return err
+}
+
 // swappedMagic is the magic as a sender writes it who takes it for a little-endian number.
 var swappedMagic = []byte{protocol.Magic[1], protocol.Magic[0]}
 
 // DescribeBytes returns one line about bytes that are not one whole frame. It shows
 // no more of them than a header, since any others may be the tail of a PROVISION.
 func DescribeBytes(p *protocol.Profile, data []byte) string {
-	line := fmt.Sprintf("%d bytes", len(data))
+	count := fmt.Sprintf("%d bytes", len(data))
 	if len(data) == 1 {
-		line = "1 byte"
+		return "1 byte"
+	} else if clue := Clue(p, data); clue != "" {
+		return count + ": " + clue
+	} else if !bytes.Contains(data, []byte(protocol.Magic)) {
+		return count + " with no magic"
 	}
+	return count
+}
+
+// Clue says why bytes that begin like a frame, or have a header in them, are not
+// one whole frame. It returns "" for any others.
+func Clue(p *protocol.Profile, data []byte) (line string) {
 	start := bytes.Index(data, []byte(protocol.Magic))
-	if start < 0 || len(data) < start+typeAt {
-		if bytes.HasPrefix(data, swappedMagic) {
-			return line + " starting 5aa5. Likely slip: the magic's bytes are swapped; send a5 first"
-		} else if start < 0 && len(data) > 1 {
-			return line + " with no magic"
-		}
-		return line
-	}
-	if start > 0 {
-		line += fmt.Sprintf(", from offset %d", start)
+	if bytes.HasPrefix(data, swappedMagic) && start < 0 {
+		return "they start 5aa5. Likely slip: the magic's bytes are swapped; send a5 first"
+	} else if start < 0 || len(data) < start+typeAt {
+		return ""
+	} else if start > 0 {
+		line = fmt.Sprintf("at offset %d, ", start)
 	}
 	data = data[start:]
-	line += ": "
 	if len(data) >= protocol.HeaderSize {
 		line += string(appendName(nil, p, data)) + " "
 	}

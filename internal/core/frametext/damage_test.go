@@ -85,7 +85,7 @@ func TestBytesThatAreNoFrameAreDescribed(t *testing.T) {
 		"00":                         "1 byte",
 		"68656c6c6f":                 "5 bytes with no magic",
 		"5aa50000110406f4":           "the magic's bytes are swapped",
-		"00a55affff":                 "5 bytes, from offset 1: header=a55affff, whose length of 65535 is over the limit of 1024",
+		"00a55affff":                 "5 bytes: at offset 1, header=a55affff, whose length of 65535 is over the limit of 1024",
 		"a55a0005020101000000001234": "HELLO_ACK #1 header=a55a00050201, whose length of 1280 is over the limit of 1024. Likely slip: the length's bytes are swapped",
 		"a55a0400100701":             "7 bytes: CMD_ACTUATOR #7 header=a55a04001007, whose length makes a frame of 12 bytes",
 		fmt.Sprintf("%x", withCRC([]byte("\xa5\x5a\x08\x00\x11\x01.."), protocol.CRC16([]byte{8, 0, 0x11, 1}))): "counts the whole frame",

@@ -37,7 +37,7 @@ func Frames(out io.Writer, path string, profile *protocol.Profile) (failed int, 
 	}
 	// A recording has a frame after its first time stamp, where text cannot.
 	if _, isRecording := protocol.FrameSize(data[min(4, len(data)):]); isRecording {
-		err = eachRecord(path, data, report)
+		err = frametext.ExplainError(profile, eachRecord(path, data, report))
 	} else {
 		err = eachHexLine(path, data, profile, report)
 	}

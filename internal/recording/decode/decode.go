@@ -66,7 +66,7 @@ func Print(out io.Writer, source io.Reader, options Options) (*Summary, error) {
 	if err = cmp.Or(err, output.flush()); errors.Is(err, errReaderExited) {
 		return &Summary{}, nil
 	}
-	return summary, err
+	return summary, frametext.ExplainError(options.Profile, err)
 }
 
 // flushingReader writes what has been decoded before each read of the source. So a

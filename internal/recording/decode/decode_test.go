@@ -145,7 +145,7 @@ func TestARawCaptureReportsItsDamage(t *testing.T) {
 	const want = `         0 3 bytes skipped
          3 to_board CMD_STOP #7
         11 to_board CMD_STOP #7 with a bad CRC (8 bytes): header=a55a00001107, CRC received 0x3B65, expected 0xC465
-        19 4 bytes skipped
+        19 4 bytes skipped: header=a55affff, whose length of 65535 is over the limit of 1024
         23 to_board CMD_STOP #7
 `
 	if got := printed(t, data, decode.Raw, decode.Text); got != want {

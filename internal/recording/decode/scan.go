@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -37,6 +38,8 @@ type Item struct {
 	// Of a Raw capture, in bytes: where the frame starts, and how much was
 	// skipped just before it.
 	Offset, Skipped int64
+	// SkippedBytes is the first of those, up to the size of a frame.
+	SkippedBytes []byte
 }
 
 // Scan calls yield with each frame of source. The item is valid during the call.
@@ -105,7 +108,8 @@ func (h *headKeeper) Read(buffer []byte) (int, error) {
 }
 
 func scanRaw(source io.Reader, summary *Summary, yield func(*Item)) error {
-	var decoder protocol.Decoder
+	var skipped bytes.Buffer
+	decoder := protocol.Decoder{Skipped: &skipped}
 	var read, lastEnd int64
 	block, item := make([]byte, blockSize), &Item{Input: Raw}
 	for {
@@ -120,8 +124,11 @@ func scanRaw(source io.Reader, summary *Summary, yield func(*Item)) error {
 			} else {
 				summary.BadCRCs++
 			}
+			item.SkippedBytes = skipped.Bytes()[:min(skipped.Len(), protocol.MaxFrame)]
 			yield(item)
+			skipped.Reset()
 		}
+		skipped.Truncate(min(skipped.Len(), protocol.MaxFrame))
 		if errors.Is(err, io.EOF) {
 			summary.Skipped += read - lastEnd
 			return nil

@@ -18,7 +18,11 @@ const (
 // `isaac-sim decode` takes 60% more CPU.
 func (f *formatter) appendText(dst []byte, item *Item) []byte {
 	if item.Skipped > 0 {
-		dst = fmt.Appendf(dst, "%*d %d bytes skipped\n", placeWidth, item.Offset-item.Skipped, item.Skipped)
+		dst = fmt.Appendf(dst, "%*d %d bytes skipped", placeWidth, item.Offset-item.Skipped, item.Skipped)
+		if clue := frametext.Clue(f.profile, item.SkippedBytes); clue != "" {
+			dst = append(append(dst, ": "...), clue...)
+		}
+		dst = append(dst, '\n')
 	}
 	var room [20]byte
 	var place []byte

@@ -22,7 +22,7 @@ function hexOf(entry) {
  */
 function textsOf(entry, withHex) {
   return {
-    columns: Object.entries({ time: entry.time.toFixed(3), place: entry.link || entry.board || "", direction: directionOf(entry) }),
+    columns: Object.entries({ time: entry.time.toFixed(3), source: entry.link || entry.board || "", direction: directionOf(entry) }),
     lines: Object.entries({
       text: entry.text,
       outcome: entry.outcome ?? "",
