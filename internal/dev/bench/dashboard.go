@@ -59,24 +59,26 @@ func benchDashboard(l load) error {
 	if err := h.awaitGreeted(l.robots); err != nil {
 		return err
 	}
-	cpu := make([]time.Duration, len(views))
+	cpu, open := make([]time.Duration, len(views)), make([]time.Duration, len(views))
 	half := max(1, int(l.window.Seconds())/2)
 	const closed, fleetView, robotView = 0, 1, 2
 	turns := slices.Repeat([]int{closed, fleetView}, half)
 	for _, phase := range [][]int{turns, slices.Repeat([]int{robotView}, 2*half), turns} {
 		for _, i := range phase {
-			before := process.cpu()
+			before, began := process.cpu(), time.Now()
 			if err := views[i].openForASecond("http://" + addr.String()); err != nil {
 				return err
 			}
 			cpu[i] += process.cpu() - before
+			open[i] += time.Since(began) // over a second, if the answers are slow
 		}
 		if phase[0] == robotView {
 			time.Sleep(gatheringTime)
 		}
 	}
+	cores := func(i int) float64 { return cpu[i].Seconds() / open[i].Seconds() }
 	for i, v := range views {
-		fmt.Printf("%-10s %.3f cores, %+.1f%%\n", v.name, cpu[i].Seconds()/float64(2*half), 100*(float64(cpu[i])/float64(cpu[closed])-1))
+		fmt.Printf("%-10s %.3f cores, %+.1f%%, over %.1f s\n", v.name, cores(i), 100*(cores(i)/cores(closed)-1), open[i].Seconds())
 	}
 	return nil
 }

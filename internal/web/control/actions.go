@@ -15,8 +15,6 @@ import (
 
 // Fault is a fault in force on a robot.
 type Fault struct {
-	// ID is a name that no other fault of the run has, such as "isaac-0#3".
-	ID    string `json:"id"`
 	Robot string `json:"robot"`
 	// Text is the whole fault, as a scenario would write it.
 	Text  string  `json:"fault"`
@@ -25,6 +23,8 @@ type Fault struct {
 	Name  string  `json:"name,omitempty"`
 	Since float64 `json:"since"`
 	Hits  int     `json:"hits"`
+	// ID is a name that no other fault of the run has, such as "isaac-0#3".
+	ID string `json:"id"`
 }
 
 func faultID(robot *sim.Robot, fault *sim.Injection) string {
@@ -33,7 +33,7 @@ func faultID(robot *sim.Robot, fault *sim.Injection) string {
 
 func appendFaults(list []Fault, robot *sim.Robot) []Fault {
 	for _, f := range robot.Faults() {
-		list = append(list, Fault{faultID(robot, f), robot.Name(), f.String(), f.On, f.Do, f.Name, f.Began.Seconds(), f.Hits})
+		list = append(list, Fault{robot.Name(), f.String(), f.On, f.Do, f.Name, f.Began.Seconds(), f.Hits, faultID(robot, f)})
 	}
 	return list
 }
