@@ -39,7 +39,7 @@ func awaitForks() {
 // borrow copies the descriptors that the thread's call waits on, and reports whether it could.
 func (th *thread) borrow() bool {
 	p, l := th.process, &th.loan
-	if arg := pollCalls[th.call.number].maskArg; p.pidfd < 0 || th.tree.neverBorrows || p.usesSignalfd || arg != 0 && th.call.args[arg] != 0 {
+	if arg := pollCalls[th.call.number].maskArg; p.pidfd < 0 || p.usesSignalfd || arg != 0 && th.call.args[arg] != 0 {
 		return false
 	}
 	l.awaited, l.isOpen = th.appendAwaited(l.awaited[:0], mostBorrowed)
@@ -147,7 +147,7 @@ func (th *thread) resumeBorrower() {
 
 // readsOrParks handles the start of a call that is a habit.
 func (th *thread) readsOrParks() {
-	if th.call.number == unix.SYS_READ && th.call.args[2] > 0 && len(th.tree.readTimeouts) == 0 && th.borrow() {
+	if th.call.number == unix.SYS_READ && th.call.args[2] > 0 && len(th.tree.readTimeouts) == 0 && !th.tree.neverBorrows && th.borrow() {
 		if flags, err := unix.FcntlInt(uintptr(th.loan.copies[0].Fd), unix.F_GETFL, 0); err == nil && flags&unix.O_NONBLOCK == 0 {
 			th.park(wait{until: Never, restarts: true})
 			return
@@ -155,6 +155,15 @@ func (th *thread) readsOrParks() {
 		th.loan.close()
 	}
 	th.then(ignoreResult)
+}
+
+// awaitTerminals waits for the kernel to bring a blocked thread what another has written to a
+// pseudo-terminal. A worker of the kernel does that in its own time, but a poll waits for it.
+func (th *thread) awaitTerminals() {
+	if th.tree.makesTerminals && !th.wait.quiet && th.borrow() {
+		pollNow(th.loan.copies)
+		th.loan.close()
+	}
 }
 
 // signalfd ends the borrowing from a process. Such a descriptor shows the signals of whoever polls it.

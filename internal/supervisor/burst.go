@@ -16,6 +16,10 @@ const (
 	// apart, and one has led to output within senderMemory.
 	senderInterval = 450 * time.Millisecond
 	senderMemory   = 2 * time.Second
+	// shortestRest tells the wait for such a timer from one for a lock or a child, which are polled more often.
+	shortestRest = 10 * time.Millisecond
+	// longestIdleTurn is the most CPU time that a thread which only spins takes to spend the least allowance.
+	longestIdleTurn = 10 * time.Millisecond
 
 	longAgo = -time.Hour
 )
@@ -90,19 +94,24 @@ func (th *thread) addWork(took time.Duration) {
 // measureWork adds to the burst what the thread has used since it was last measured.
 func (th *thread) measureWork() {
 	cpu, burst := th.cpuTime(), &th.tree.meter.burst
-	used := max(0, cpu-th.work.cpu)
+	inTurn := max(0, cpu-th.work.cpu)
 	th.work.cpu, th.work.unmeasured = max(cpu, th.work.cpu), 0
 	if !th.process.program.metered {
 		return
 	}
 	// A thread that is held again and again is waiting for the clock, and its time passes as it
 	// does. One that ends its work before that is clear only read the clock on the way.
-	used, th.work.whileHeld = used+th.work.whileHeld, 0
-	if th.state == held {
-		if th.spin.allowance > leastAllowance {
-			th.work.whileHeld = used
-		}
+	used := inTurn + th.work.whileHeld
+	th.work.whileHeld = 0
+	switch {
+	case th.state != held:
+	case th.spin.allowance > leastAllowance:
+		th.work.whileHeld = used
 		return
+	case inTurn < longestIdleTurn:
+		return
+	default:
+		used = inTurn
 	}
 	if burst.CPU += used; !th.worksAside() {
 		burst.Blocking += used
@@ -115,7 +124,10 @@ func (th *thread) worksAside() bool {
 	now := th.tree.Now()
 	return slices.ContainsFunc(th.tree.threads, func(sender *thread) bool {
 		w := &sender.work
-		isDue := sender.deadline <= w.timedOutAt+senderInterval || sender.state == ready && w.timedOutAt == now
+		isDue := sender.deadline <= w.timedOutAt+senderInterval || w.timedOutAt == now && sender.state == ready
+		if w.ranAt == now { // it may be about to wait for this work
+			isDue = isDue && sender.deadline != Never && sender.deadline >= now+shortestRest
+		}
 		return sender != th && isDue && now <= w.sentAt+senderMemory && th.work.neededAt < w.sentAt
 	})
 }

@@ -23,6 +23,8 @@ func (th *thread) open() {
 		if flags&unix.O_ACCMODE == unix.O_RDONLY && th.canOpenOurFiles() && r.openDevice() {
 			th.openInstead(r.device.reader, flags)
 		}
+	} else if strings.HasSuffix(path, "/ptmx") {
+		th.tree.makesTerminals = true
 	} else if stat := th.statPath(&th.call, path); isNamedPipe(&stat) || isHardware(&stat) {
 		th.atExit = func(fd int64) { th.noteOpened(&stat, path, fd, flags) }
 	}

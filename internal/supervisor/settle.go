@@ -175,7 +175,7 @@ func (t *Tree) findRestless(seenBlocked *thread) *thread {
 		switch {
 		case th == seenBlocked, th.state == vforking:
 		case th.state == blocked && (t.stirred || !th.wait.quiet):
-			if th.kernelState() != 'S' {
+			if th.awaitTerminals(); th.kernelState() != 'S' {
 				return th
 			}
 		case t.stirred:

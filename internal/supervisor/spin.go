@@ -19,7 +19,7 @@ const (
 	leastAllowance = 32
 
 	turnCost        = 1
-	trappedCallCost = 1   // opening a file, or asking the kernel for the time
+	trappedCallCost = 3   // opening a file, or asking the kernel for the time
 	emptyCallCost   = 25  // a yield, or a poll that found nothing
 	spawnCost       = 250 // a new thread or process
 

@@ -246,6 +246,7 @@ func (th *thread) spawn(isVfork bool) {
 		p.usesSignalfd = th.process.usesSignalfd
 	}
 	child := t.addThread(p, tid)
+	child.lastTurn = t.turns // its parent goes first, which shows whether it waits for the child
 	if status, stopped := t.early[tid]; stopped {
 		delete(t.early, tid)
 		child.handle(status)
@@ -279,7 +280,11 @@ func (th *thread) exec() {
 	t.openMemory(p)
 	t.deleteTimers(p, false)
 	th.inCall, th.carried, th.partial = true, carriedDeadline{}, partialTransfer{}
-	th.then(func(int64) { th.prepareImage() })
+	th.then(func(int64) {
+		if th.prepareImage(); th.state == running {
+			th.endTurn()
+		}
+	})
 }
 
 // exit lets a thread that is about to end do so.

@@ -266,7 +266,10 @@ func TestAnEndlessLoopCanBeStopped(t *testing.T) {
 
 func TestOnlyWorkThatHoldsUpOutputIsBlocking(t *testing.T) {
 	const most = 80 * time.Millisecond // of the 100 that it uses
-	for name, blocks := range map[string]bool{"compute_beside": false, "compute_between": true} {
+	for name, blocks := range map[string]bool{
+		"compute_beside": false, "leave_child": false,
+		"compute_between": true, "await_child": true, "await_begun_thread": true, "compute_while_polling": true,
+	} {
 		s := begin(t, Options{}, cases, name)
 		s.runUntil(time.Second)
 		if s.bursts.CPU < most || s.bursts.Blocking >= most != blocks {

@@ -34,6 +34,7 @@ type Tree struct {
 	stirred   bool
 	stirredAt time.Time // when stir was last called for signals from outside
 
+	makesTerminals bool // a program has opened a pseudo-terminal of its own
 	// neverBorrows lets tests see what happens where descriptors cannot be copied.
 	neverBorrows bool
 	pollList     []unix.PollFd // kept for its memory

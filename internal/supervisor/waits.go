@@ -125,7 +125,7 @@ func (th *thread) waitInKernel(t timeout) {
 		th.resume() // the kernel refuses it
 		return
 	}
-	if _, polls := pollCalls[th.call.number]; polls && until > th.tree.Now() && th.borrow() {
+	if _, polls := pollCalls[th.call.number]; polls && until > th.tree.Now() && !th.tree.neverBorrows && th.borrow() {
 		th.park(wait{timeout: t, until: until})
 		return
 	}

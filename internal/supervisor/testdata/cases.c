@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -352,7 +353,7 @@ static void everything_random(void) {
 
 // It uses 100 ms of CPU, by a measure that stays real.
 static void *compute(void *delay_ms) {
-	usleep((long)delay_ms * 1000);
+	if (delay_ms) usleep((long)delay_ms * 1000);
 	for (struct rusage used = {}; used.ru_utime.tv_usec + used.ru_stime.tv_usec < 100000; getrusage(RUSAGE_THREAD, &used)) {}
 	return NULL;
 }
@@ -379,6 +380,28 @@ static void compute_between(void) {
 	start(idle, 0);
 	for (int tick = 0; tick < 5; tick++) usleep(100000), say("tick", 0);
 	pthread_join(start(compute, 0), NULL), ticks();
+}
+static void compute_only(void) { compute(0); }
+static void compute_in_child(int waits) {
+	for (int tick = 0; tick < 5; tick++) usleep(100000), say("tick", 0);
+	pid_t child;
+	posix_spawn(&child, arguments[0], NULL, NULL, (char *[]){arguments[0], "compute_only", NULL}, environ);
+	if (waits) wait(NULL);
+	ticks();
+}
+static void await_child(void) { compute_in_child(1); }
+static void leave_child(void) { compute_in_child(0); }
+static sem_t begun;
+static void *begin_and_compute(void *unused) { return sem_post(&begun), compute(unused); }
+static void await_begun_thread(void) {
+	for (int tick = 0; tick < 5; tick++) usleep(100000), say("tick", 0);
+	pthread_t worker = start(begin_and_compute, 0);
+	sem_wait(&begun), pthread_join(worker, NULL), ticks();
+}
+static void compute_while_polling(void) {
+	while (elapsed() < 100) {}
+	compute(0);
+	for (;;) elapsed();
 }
 
 // It asks the server at the port in its second argument, and gives it 10 s to answer.
@@ -434,7 +457,8 @@ int main(int count, char **words) {
 	CASE(signals) CASE(main_thread_signal) CASE(ticks) CASE(exec_from_thread) CASE(main_exits_first) CASE(long_write) CASE(much_output)
 	CASE(clock_loop) CASE(yield_loop) CASE(read_loop) CASE(ioctl_loop) CASE(poll_loop) CASE(endless_loop) CASE(everything_random)
 	CASE(compute_beside) CASE(compute_between) CASE(ask_and_poll) CASE(ask_and_nap) CASE(ask_own_server) CASE(work_until_a_time) CASE(work_reading_the_clock) CASE(slow_clock_loop) CASE(readers) CASE(signal_files)
-	CASE(long_vectors) CASE(least_bytes) CASE(ask_and_sleep) CASE(ask_through_epoll) CASE(read_fifo) CASE(file_loop)
+	CASE(long_vectors) CASE(least_bytes) CASE(ask_and_sleep) CASE(ask_through_epoll) CASE(read_fifo)
+	CASE(compute_only) CASE(await_child) CASE(leave_child) CASE(await_begun_thread) CASE(compute_while_polling) CASE(file_loop)
 	CASE(debugger) CASE(crash)
 	return count;
 }
