@@ -145,7 +145,9 @@ func TestOpenAPIHasEveryRouteAndDescribesItsAnswers(t *testing.T) {
 			if content == nil {
 				continue
 			}
-			body := map[string]string{"POST /api/actions": "plug: charger", "POST /api/faults": "{on: usb, do: drop}"}[route]
+			body := map[string]string{"POST /api/actions": "plug: charger", "POST /api/faults": "{on: usb, do: drop}", "POST /api/robots/{name}/drive": "{}"}[route]
+			button := map[string]string{"isaac": "talk", "rover": "grip", "arm": "grip"}[place[0]]
+			route = strings.Replace(route, "/hold", "/hold?button="+button, 1)
 			fits(t, content.Schema.Value, a.want(strings.Replace(route, "{name}", place[0]+"-0", 1), body, http.StatusOK))
 		}
 	}

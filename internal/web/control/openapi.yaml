@@ -52,6 +52,31 @@ paths:
       responses:
         "200": {description: Its body., content: {application/json: {schema: {$ref: "#/components/schemas/Body"}}}}
         default: *problem
+  /api/robots/{name}/drive:
+    parameters: [*name]
+    post:
+      summary: Drive a robot that has no host, for a second of real time; repeat the request to go on.
+      description: >
+        The commands are those of CMD_ACTUATOR, and 0 for an actuator that is left out. They pass the link's faults and the firmware,
+        and count in no metric or check of a host. It gets 409 while a host is attached, and ends as soon as one is.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: {type: integer}}
+            example: {left: 600, right: 600}
+      responses: *clock
+    delete:
+      summary: End the drive, and leave the boards idle.
+      responses: *clock
+  /api/robots/{name}/hold:
+    parameters: [*name, {name: button, in: query, required: true, schema: {type: string}, example: talk}]
+    post:
+      summary: Hold a button for a second of real time; repeat the request to go on. The step `hold` has no such limit.
+      responses: *clock
+    delete:
+      summary: Let the button go.
+      responses: *clock
   /api/actions:
     parameters: [*robot]
     post:
@@ -85,7 +110,7 @@ paths:
     delete:
       summary: End faults.
       parameters:
-        - {name: name, in: query, schema: {type: string, default: all}, description: "Their `name`, `on` or `do`; 404 if none in force has it."}
+        - {name: name, in: query, schema: {type: string, default: all}, description: "Their `name`, `on` or `do`, or the `id` of one; 404 if none in force has it."}
       responses: *faults
   /api/pause:
     post:
@@ -110,8 +135,17 @@ paths:
       description: All that happens after the headers arrive is in the stream, or counted by an entry of the kind `dropped`.
       parameters:
         - {name: frames, in: query, schema: {type: boolean, default: false}}
+        - name: after
+          in: query
+          description: >-
+            Poll one robot, and hold no stream. Give `now`, and from then on the last answer's Next-After. Entries are gathered
+            until 10 s after the last poll, for up to 256 robots, and an entry of the kind `dropped` stands for any that are missing.
+          schema: {type: string}
       responses:
-        "200": {description: It ends with the run., content: {application/x-ndjson: {schema: {$ref: "#/components/schemas/Entry"}}}}
+        "200":
+          description: A stream ends with the run.
+          headers: {Next-After: {description: The value of `after` for the next poll., schema: {type: string}}}
+          content: {application/x-ndjson: {schema: {$ref: "#/components/schemas/Entry"}}}
         default: *problem
   /api/openapi.yaml:
     get:
@@ -155,13 +189,23 @@ components:
         achieved: {type: integer, description: Frames that left for hosts.}
         figures: {type: object, additionalProperties: *number, description: "Named as in thresholds, like the next two."}
         counters: {type: object, additionalProperties: *count}
-        timings:
+        timings: &timings
           type: object
           description: In ms. One with no samples is left out.
           additionalProperties:
             type: object
             additionalProperties: false
             properties: {count: *count, min: *number, p50: *number, p95: *number, p99: *number, max: *number, unanswered: *count}
+        recent:
+          type: object
+          description: >
+            The timings since a request for the status that is at least 0.9 s old in real time, or else since the run began.
+            They hold the waits that ended in that time, and those still open at their lengths so far.
+          additionalProperties: false
+          properties:
+            since: {type: number, description: The simulated time at which that began.}
+            timings: *timings
+        virtual: {type: boolean, description: The clock is virtual.}
     Brief:
       type: object
       additionalProperties: false
@@ -173,6 +217,10 @@ components:
         soc: {type: number, description: From 0 to 1.}
         speed: *number
         faults: *count
+        quiet: {type: integer, description: "Whole seconds for which the host has sent nothing, once that is too long. `acknowledged` stays true, since the board does not know."}
+        silent: {type: boolean, description: "Nothing excuses `quiet`; the figure `silent` counts these."}
+        unplugged: {type: boolean, description: "A link has the fault `disconnect`."}
+        safety_stop: {type: boolean, description: "A board has made a safety stop, and has had no command or PING since."}
     Place:
       type: object
       description: As in the ready file.
@@ -196,7 +244,30 @@ components:
           type: object
           description: Named as in scenarios. Each is a number, a flag or a name; null while unknown.
           additionalProperties: {nullable: true}
+        host_read:
+          type: object
+          description: >
+            The last readings of SENSE and ENC that reached a host, after noise and faults, with the names and units of `values`.
+            They are kept from the first request for this robot, until there has been none for 30 s.
+          additionalProperties: {type: object, additionalProperties: false, properties: {value: {nullable: true}, age: *number}}
+        host_read_since: {type: number, description: When they began to be kept.}
+        host_quiet: {type: integer, description: "Whole seconds for which its host has sent nothing, once that is too long; otherwise 0."}
+        host_silent: {type: boolean, description: Nothing excuses that.}
         display_text: *text
+        display_offset: {type: array, items: *number, description: The calibration's `offset_px`.}
+        pairing:
+          type: object
+          nullable: true
+          description: The last challenge.
+          additionalProperties: false
+          properties:
+            status: {type: string, enum: [WAITING, SIGNED, REJECTED, TIMEOUT, BUSY, NO_IDENTITY]}
+            ended: {type: number, nullable: true}
+        neighbours:
+          type: array
+          description: The other robots of a shared world, nearest first.
+          maxItems: 100
+          items: {type: object, additionalProperties: false, properties: {name: *text, at: {type: array, items: *number}, heading: *number, radius: *number}}
         boards:
           type: array
           items:
@@ -206,6 +277,9 @@ components:
               id: *text
               mode: *text
               safety_ms: {type: integer, nullable: true, description: "Left before a safety stop, if that timer is running."}
+              stopped: {type: boolean, description: "From a safety stop until the next command, PING or change of mode."}
+              safety_stops: {type: integer, description: "This board's, including any while it was driven by hand."}
+              last_safety_stop: {type: number, nullable: true}
         faults: {$ref: "#/components/schemas/Faults"}
     Faults:
       type: array
@@ -220,6 +294,7 @@ components:
           name: *text
           since: *number
           hits: {type: integer, description: Frames or readings that it has changed.}
+          id: {type: string, description: "A name that no other fault has, such as `isaac-0#3`."}
     Entry:
       type: object
       additionalProperties: false
@@ -227,13 +302,20 @@ components:
       properties:
         time: *number
         robot: *text
-        kind: {type: string, description: "`frame`, `dropped`, or an event's, such as `safety_stop`."}
+        kind: {type: string, description: "`frame`, `bytes` for those that are no frame, `dropped`, or an event's, such as `safety_stop`."}
         board: *text
         link: *text
         text: *text
         dir: {type: string, enum: [to_host, to_board]}
         type: *text
-        hex: {type: string, description: The whole frame. Left out if it may hold a secret.}
+        hex: {type: string, description: All the bytes. Left out if they may hold a secret.}
+        header: {type: string, description: "The header of a frame that has no `hex`."}
+        fates:
+          type: array
+          description: What happened to it. Left out if it arrived as it was sent, and was not refused.
+          items: {type: string, enum: [injected, duplicated, corrupted, truncated, delayed, dropped, link_lost, overflowed, unheard, swallowed, skipped, unfinished, refused]}
+        outcome: {type: string, description: "The fates in words, with the delay or the NACK or ERR."}
+        sent: {type: string, description: The frame as it was before a fault damaged it.}
         why: {type: string, description: The cause of an ERR or a NACK.}
     Body:
       type: object
@@ -265,13 +347,36 @@ components:
               max: *count
               full_rpm: {type: number, description: "Rated, unloaded, at `max`; 0 for a servo."}
               rad_per_us: {type: number, description: How far a servo turns for each µs of pulse; 0 for any other kind.}
+              simulated: {type: boolean, description: False for an unknown kind.}
+              board: *text
+              wheel: {type: string, enum: [left, right]}
+              quantities: &quantities
+                type: array
+                description: The values that describe the part.
+                items:
+                  type: object
+                  additionalProperties: false
+                  properties:
+                    name: *text
+                    unit: {type: string, description: "`%` is for a fraction from 0 to 1."}
+                    reported: {type: boolean, description: SENSE or ENC can carry it.}
         sensors:
           type: array
           items:
             type: object
             additionalProperties: false
             properties:
-              {id: *text, key: *text, class: *text, x: *number, "y": *number, yaw: *number, ray: {type: boolean, description: A range finder that looks level.}}
+              id: *text
+              key: *text
+              class: *text
+              role: *text
+              board: *text
+              x: *number
+              "y": *number
+              yaw: *number
+              ray: {type: boolean, description: A range finder that looks level.}
+              range: {type: object, description: "A range finder's reach, and what it reads beyond that.", properties: {max: *number, no_target: *number}}
+              quantities: *quantities
         units: {type: object, additionalProperties: *text, description: Of the values that have one.}
         faults:
           type: array
@@ -283,13 +388,14 @@ components:
               doc: *text
               "on": *texts
               instant: *flag
-              settings: {type: array, items: {type: object, additionalProperties: false, properties: {name: *text, doc: *text, default: *text, choices: *texts}}}
+              settings: {type: array, items: {type: object, additionalProperties: false, properties: {name: *text, doc: *text, default: *text, choices: *texts, not_on: {type: array, items: *text, description: The targets that do not take this setting.}}}}
         world:
           type: object
           additionalProperties: false
           properties:
             table: &points {type: array, items: &point {type: array, items: *number, minItems: 2, maxItems: 2}}
             walls: {type: array, items: *points}
+            solids: {type: array, items: *points, description: The outlines of obstacles.}
             lines: {type: array, items: {type: object, properties: {points: *points, closed: *flag, width: *number}}}
             lamps: *points
             dock: {type: object, nullable: true, properties: {at: *point, heading: *number, reach: *number}}
