@@ -58,7 +58,9 @@ func (b *Board) Input(now time.Duration, port int, data []byte) {
 		b.note(PartialFrame, port, "discarded %d bytes of a frame that stayed unfinished for %v", discarded, protocol.PartialFrameTimeout)
 	}
 	for frame, rest := p.decoder.Next(data); frame != nil; frame, rest = p.decoder.Next(rest) {
-		b.showSkipped(port, false)
+		if b.skipped.Len() > 0 {
+			b.showSkipped(port, false)
+		}
 		b.Outputs.Received(port, frame)
 		if port < len(b.upstream) {
 			b.fromHost(p, frame)
@@ -66,12 +68,14 @@ func (b *Board) Input(now time.Duration, port int, data []byte) {
 			b.fromSecondary(&b.secondaries[port-len(b.upstream)], frame)
 		}
 	}
-	b.showSkipped(port, false)
+	if b.skipped.Len() > 0 {
+		b.showSkipped(port, false)
+	}
 	b.schedule()
 }
 
 func (b *Board) showSkipped(port int, unfinished bool) {
-	if b.skipped.Len() > 0 {
+	if b.OnSkip != nil {
 		b.OnSkip(port, b.skipped.Bytes(), unfinished)
 		b.skipped.Reset()
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/protocol"
-	"github.com/isaac-tools/isaac-sim/sim/metrics"
 )
 
 // Link connects a robot's primary board to a host.
@@ -67,7 +66,12 @@ func (r *Robot) initLinks() {
 			l.Name, baud = bus.ID, bus.Baud
 		}
 		l.toHost = wire{link: l, direction: protocol.ToHost, baud: baud}
-		l.toBoard = wire{link: l, direction: protocol.ToBoard, baud: baud}
+		l.toBoard = wire{link: l, direction: protocol.ToBoard, baud: baud, receiver: &r.nodes[l.far]}
+		if l.isUART() {
+			l.toHost.receiver, l.toHost.port = &r.nodes[0], i
+		} else {
+			l.toBoard.port = i
+		}
 		if l.dials() {
 			l.redial.due = r.config.Epoch + r.config.BootAt
 		} else if l.kind.HasMTU {
@@ -98,13 +102,6 @@ func (l *link) runDue() {
 	if l.redial.due <= l.robot.now {
 		l.dial()
 	}
-}
-
-func (l *link) writeToHost(data []byte) {
-	l.robot.metrics.Counters[metrics.Written]++
-	l.showHostBytes(protocol.ToHost, data)
-	l.countNotifications(len(data))
-	l.emit(Write, data)
 }
 
 func (l *link) record(kind EventKind, format string, args ...any) {

@@ -123,14 +123,14 @@ type reception struct {
 }
 
 // follow hands data to a board, and reports what becomes of it. data is the last piece of t, if t has any bytes.
-func (n *node) follow(w *wire, port int, data []byte, t transit) {
+func (n *node) follow(w *wire, data []byte, t transit) {
 	if !n.running() {
 		w.showEnd(t, Unheard)
 		return
 	}
 	in := &n.robot.reception
 	in.wire, in.arriving, in.reported = w, t, false
-	n.input(port, data)
+	n.input(w.port, data)
 	n.robot.showHandled()
 	in.wire, in.arriving = nil, transit{}
 	if in.reported || n.board == nil {
@@ -160,9 +160,9 @@ func (w *wire) found(data []byte, end Fate) Passage {
 func (w *wire) beginHandling(frame protocol.Frame) {
 	r := w.link.robot
 	r.showHandled()
-	room := r.reception.handling.Data
-	r.reception.handling = w.found(frame, 0)
-	r.reception.handling.Data = append(room, frame...)
+	in := &r.reception
+	in.handling.Data = append(in.handling.Data, frame...)
+	in.handling = w.found(in.handling.Data, 0)
 	if r.reception.wire == nil {
 		r.showHandled() // a real board answers in its own time
 	}

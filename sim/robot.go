@@ -108,8 +108,8 @@ func New(config Config) (*Robot, error) {
 	r.physics.SetPowerFault(physics.PowerFault{BoardsOff: true}) // until BootAt
 	r.step = cmp.Or(body.Physics.Step, physics.DefaultStep)
 	r.now, r.nextStep = config.Epoch, config.Epoch+r.step
-	r.initLinks()
 	r.nodes = make([]node, len(body.Boards))
+	r.initLinks()
 	for i := range r.nodes {
 		r.nodes[i] = node{robot: r, index: i, clock: boardClock{rate: 1}, crystal: 1}
 	}

@@ -26,6 +26,9 @@ type wire struct {
 	link      *link
 	direction protocol.Direction
 	baud      int // 0 for no limit
+	// receiver is the board at the end, or nil for a host, and port is that board's.
+	receiver *node
+	port     int
 
 	faults []*wireFault // in the order that they began
 	framer framer
@@ -46,11 +49,12 @@ type packet struct {
 	marked *transit
 }
 
-func (p *packet) transit() transit {
-	if p.marked != nil {
-		return *p.marked
+// transitFrom returns what a packet's mark says, or a plain transit of its data.
+func transitFrom(data []byte, marked *transit) transit {
+	if marked != nil {
+		return *marked
 	}
-	return transit{data: p.data}
+	return transit{data: data}
 }
 
 // lose counts and reports a parcel that goes no further.
@@ -71,7 +75,7 @@ func (w *wire) send(frame []byte) {
 		}
 		w.pass(0, p)
 	case w.baud == 0 && len(w.queue) == 0:
-		w.deliver(&packet{data: frame})
+		w.deliver(frame, nil)
 	default:
 		w.transmit(faults.Parcel{Data: frame})
 	}
@@ -197,7 +201,7 @@ func (w *wire) deliverDue() {
 			w.queue = slices.Delete(w.queue, 0, 1)
 		}
 		w.queued -= len(next.data)
-		w.deliver(&next)
+		w.deliver(next.data, next.marked)
 		w.spare = append(w.spare, next.data[:0])
 		if next.thenDown > 0 {
 			w.link.closeFor(next.thenDown)
@@ -209,28 +213,23 @@ func (w *wire) deliverDue() {
 	}
 }
 
-// deliver hands a packet to whatever is at the end of the wire.
-func (w *wire) deliver(p *packet) {
-	l, r := w.link, w.link.robot
-	if w.direction == protocol.ToHost && !l.isUART() {
-		end := LinkLost
-		if l.up {
-			end = 0
-			l.writeToHost(p.data)
-		}
+// deliver hands bytes to whatever is at the end of the wire. marked is as in packet.
+func (w *wire) deliver(data []byte, marked *transit) {
+	switch r := w.link.robot; {
+	case w.receiver != nil && r.showsPassages:
+		w.receiver.follow(w, data, transitFrom(data, marked))
+	case w.receiver != nil:
+		w.receiver.input(w.port, data)
+	case w.link.up:
+		r.metrics.Counters[metrics.Written]++
+		w.link.showHostBytes(protocol.ToHost, data)
+		w.link.countNotifications(len(data))
+		w.link.emit(Write, data)
 		if r.showsPassages {
-			w.showEnd(p.transit(), end)
+			w.showEnd(transitFrom(data, marked), 0)
 		}
-		return
-	}
-	n, port := &r.nodes[0], l.index
-	if w.direction == protocol.ToBoard && l.isUART() {
-		n, port = &r.nodes[l.far], 0
-	}
-	if r.showsPassages {
-		n.follow(w, port, p.data, p.transit())
-	} else {
-		n.input(port, p.data)
+	default:
+		w.showEnd(transitFrom(data, marked), LinkLost)
 	}
 }
 
@@ -241,7 +240,7 @@ const shortQueue = 32
 // reset loses all that is on its way, as the end of a session does.
 func (w *wire) reset() {
 	for i := range w.queue {
-		w.showEnd(w.queue[i].transit(), LinkLost)
+		w.showEnd(transitFrom(w.queue[i].data, w.queue[i].marked), LinkLost)
 	}
 	for _, f := range w.faults {
 		for i := range f.held {

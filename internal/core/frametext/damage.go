@@ -84,11 +84,12 @@ func DescribeBytes(p *protocol.Profile, data []byte) string {
 // one whole frame. It returns "" for any others.
 func Clue(p *protocol.Profile, data []byte) (line string) {
 	start := bytes.Index(data, []byte(protocol.Magic))
-	if bytes.HasPrefix(data, swappedMagic) && start < 0 {
+	switch {
+	case start < 0 && bytes.HasPrefix(data, swappedMagic):
 		return "they start 5aa5. Likely slip: the magic's bytes are swapped; send a5 first"
-	} else if start < 0 || len(data) < start+typeAt {
+	case start < 0 || len(data) < start+typeAt:
 		return ""
-	} else if start > 0 {
+	case start > 0:
 		line = fmt.Sprintf("at offset %d, ", start)
 	}
 	data = data[start:]

@@ -57,10 +57,12 @@ func Of(p sim.Passage, profile *protocol.Profile, body *bodies.Body) Account {
 			continue
 		}
 		words := f.words
-		if f.fate == sim.Delayed {
+		switch f.fate {
+		case sim.Delayed:
 			words += " by " + p.Delay.Round(10*time.Microsecond).String()
-		} else if f.fate == sim.Refused {
+		case sim.Refused:
 			words += " with " + frametext.Describe(profile, p.Answer, names)
+		default:
 		}
 		a.Fates, outcomes = append(a.Fates, f.name), append(outcomes, words)
 	}
