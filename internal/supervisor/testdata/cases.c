@@ -351,10 +351,15 @@ static void everything_random(void) {
 	for (int i = 0; i < 3; i++) pthread_join(racers[i], NULL);
 }
 
-// It uses 100 ms of CPU, by a measure that stays real.
+// This measure stays real.
+static long cpu_us(void) {
+	struct rusage used;
+	getrusage(RUSAGE_THREAD, &used);
+	return (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000 + used.ru_utime.tv_usec + used.ru_stime.tv_usec;
+}
 static void *compute(void *delay_ms) {
 	if (delay_ms) usleep((long)delay_ms * 1000);
-	for (struct rusage used = {}; used.ru_utime.tv_usec + used.ru_stime.tv_usec < 100000; getrusage(RUSAGE_THREAD, &used)) {}
+	for (long end = cpu_us() + 100000; cpu_us() < end;) {}
 	return NULL;
 }
 // Each works for a few microseconds between two readings of the clock.
