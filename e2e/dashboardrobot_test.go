@@ -283,14 +283,21 @@ func TestDashboardShowsThatARobotsHostIsSilent(t *testing.T) {
 	p.awaitText("[data-link=usb]", " for ")
 }
 
-func TestDashboardDrivingIsNotTakenForTheHost(t *testing.T) {
-	scenario := fileWith(t, "watch.yaml", `
-body: isaac.yaml
-start: boot
-never: {frame: CMD_ACTUATOR}
-steps: [expect: {that: pose.x > 5cm, within: 60s}]`)
-	p, run, _ := openDashboard(t, "--scenario", scenario, "--pty")
-	p.awaitText("#drive-hint", "No host is attached")
-	p.keyGoes("keydown", "ArrowUp")
-	run.await(`ok +\S+watch.yaml`)
+func TestDashboardCannotDriveInPlaceOfAScenariosHost(t *testing.T) {
+	scenario := fileWith(t, "watch.yaml", "{body: isaac.yaml, steps: [expect: {that: pose.x > 5cm, within: 60s}]}")
+	p, _, ready := openDashboard(t, "--scenario", scenario, "--pty")
+	p.awaitText("#drive-hint", "A scenario is judging the host")
+	p.await(node("[aria-label=Forward]:disabled"))
+	response := transporttest.Must(http.Post(ready.HTTP+"/api/robots/isaac-0/drive", "application/yaml", strings.NewReader("left: 600")))(t)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusConflict {
+		t.Errorf("a drive got %s", response.Status)
+	}
+}
+
+func TestDashboardSaysThatAnUnpluggedRobotCannotBeDriven(t *testing.T) {
+	p, _, _ := openDashboard(t, "--body", "isaac", "--pty")
+	p.click("[aria-label='Unplug usb']")
+	p.awaitText("#drive-hint", "No link that carries commands is open")
+	p.await(node("[aria-label=Forward]:disabled"))
 }

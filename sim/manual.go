@@ -47,6 +47,9 @@ func (r *Robot) manualLink() (*link, error) {
 	if free == nil {
 		return nil, errors.New("the robot has no link that carries commands, as USB and MQTT do")
 	}
+	if free.blocked && r.manual == nil { // A drive in force outlasts the fault.
+		return nil, fmt.Errorf("%s is unplugged, or has no power or network, so no command would arrive", free.Name)
+	}
 	return free, nil
 }
 

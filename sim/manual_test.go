@@ -68,6 +68,17 @@ func TestAManualDriveMeetsFaultsAndOutlivesThem(t *testing.T) {
 	}
 }
 
+func TestAManualDriveCannotBeginOnAnUnpluggedLink(t *testing.T) {
+	robot := hostlessRover(t, sim.Config{})
+	transporttest.Must(robot.Inject("{on: usb, do: disconnect, for: 1s}"))(t)
+	wantValues(t, robot, map[string]float64{"manual.allowed": 0})
+	if err := robot.Apply(driveRover); err == nil {
+		t.Error("a drive began that could move nothing")
+	}
+	robot.Advance(3 * time.Second)
+	wantValues(t, robot, map[string]float64{"manual.allowed": 1, "manual.driving": 0})
+}
+
 func TestAManualDriveGivesWayToAHost(t *testing.T) {
 	for _, link := range []sim.Link{sim.USB, sim.MQTT} {
 		robot := hostlessRover(t, sim.Config{Links: []sim.Link{link}})

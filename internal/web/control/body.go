@@ -17,6 +17,7 @@ type Body struct {
 	Radius     float64           `json:"radius"`
 	Track      float64           `json:"track"`
 	Wheeled    bool              `json:"wheeled"`
+	InScenario bool              `json:"in_scenario"` // so it cannot be driven by hand
 	Links      []string          `json:"links"`
 	Transports []string          `json:"transports"` // its host links, as named in faults and values
 	Boards     []Board           `json:"boards"`
@@ -167,6 +168,7 @@ func (s *Server) robotBody(r request) (Body, error) {
 		Name: config.Body.Name, Radius: spec.Chassis.Radius, Track: spec.Chassis.Track, Transports: transportsOf(config.Links),
 		Links: each(config.Links, func(l sim.Link) string { return l.Name }), Actuators: []Actuator{}, Sensors: []Sensor{},
 		Units: map[string]string{}, Faults: faultKindsOf(config), World: worldOf(cmp.Or(config.World, physics.DefaultWorld())),
+		InScenario: isInScenario(member),
 	}
 	for i, b := range config.Body.Boards {
 		board := Board{Part: Part{b.ID, b.Key}, Firmware: string(b.Firmware), Roles: append([]bodies.BoardRole{}, b.Roles...)}

@@ -58,7 +58,8 @@ paths:
       summary: Drive a robot that has no host, for a second of real time; repeat the request to go on.
       description: >
         The commands are those of CMD_ACTUATOR, and 0 for an actuator that is left out. They pass the link's faults and the firmware,
-        and count in no metric or check of a host. It gets 409 while a host is attached, and ends as soon as one is.
+        and count in no metric or check of a host. It ends as soon as a host is attached.
+        It gets 409 while one is, if no link that carries commands is open, and for a robot of a scenario.
       requestBody:
         required: true
         content:
@@ -326,6 +327,7 @@ components:
         radius: *number
         track: *number
         wheeled: *flag
+        in_scenario: {type: boolean, description: "A scenario judges it, so it cannot be driven by hand."}
         links: &texts {type: array, items: *text}
         transports: {type: array, items: *text, description: "Its host links, as named in faults and values."}
         boards:

@@ -51,6 +51,13 @@ function padButton(way, steer) {
   return control;
 }
 
+/** Why the robot cannot be driven by hand, or "". @param {RobotBody} body @param {State} state */
+function obstacleOf(body, state) {
+  if (body.in_scenario) return "A scenario is judging the host, so only the host may drive.";
+  if (flag(state, "manual.allowed")) return "";
+  return flag(state, "connected") ? "A host is attached, and only it may drive." : "No link that carries commands is open.";
+}
+
 /** @param {RobotBody} body @param {import("./lease.js").Lease} lease @param {AbortSignal} signal @returns {Panel} */
 export function drivePanel(body, lease, signal) {
   /** The ways that are asked for, by the key or button that is down. @type {Map<string, Way>} */
@@ -108,15 +115,15 @@ export function drivePanel(body, lease, signal) {
   return {
     root,
     update(state) {
-      const allowed = flag(state, "manual.allowed");
+      const obstacle = obstacleOf(body, state);
       paused = state.paused;
-      if (!allowed) stop();
-      controls.disabled = !allowed;
+      if (obstacle) stop();
+      controls.disabled = obstacle !== "";
       stopButton.disabled = !lease.isKept;
       setPill(status, flag(state, "manual.driving") ? "driven by hand" : "", "busy");
-      if (!allowed) setText(hint, flag(state, "connected") ? "A host is attached, and only it may drive." : "The robot has no link that carries commands.");
+      if (obstacle) setText(hint, obstacle);
       else if (state.paused) setText(hint, "The clock is paused, so nothing moves.");
-      else setText(hint, `No host is attached. ${body.wheeled ? "Hold the arrow keys to drive, or click here and use W A S D." : "Move a slider to drive."}`);
+      else setText(hint, `No host is attached. ${body.wheeled ? "Hold the arrow keys, or click here for WASD." : "Move a slider to drive."}`);
     },
   };
 }

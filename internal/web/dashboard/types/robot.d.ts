@@ -37,6 +37,7 @@ interface RobotBody {
   name: string;
   radius: number;
   wheeled: boolean;
+  in_scenario: boolean;
   transports: string[];
   boards: Board[];
   actuators: Actuator[];
