@@ -141,14 +141,16 @@ func TestDashboardSaysThatTheSimulatorHasExitedAndFindsTheNext(t *testing.T) {
 	address := freeAddress(t)
 	sim, ready := simulator(t, "--body", "isaac", "--broker", ":0", "--http", address)
 	p := openPage(t, ready.HTTP)
-	p.awaitText("#pace", "Running")
+	p.awaitText("#drive-hint", "No host is attached")
+	p.keyGoes("keydown", "ArrowUp") // the end of this drive will get no answer
+	p.awaitText("#drive", "driven by hand")
 	sim.signal(os.Kill)
 	sim.wantExit(-1)
 	p.awaitText("#notice", "The simulator has exited or cannot be reached")
 	p.await(node("#world") + ".closest('[inert]')")
 	simulator(t, "--body", "rover", "--broker", ":0", "--http", address)
 	p.awaitText("#title", "rover-0")
-	p.await(node("#notice") + ".hidden")
+	p.await(node("#notice") + ".hidden && " + node("#refusal") + ".hidden")
 }
 
 func TestDashboardTellsAProxysRefusalFromAnAnswerThatStalls(t *testing.T) {

@@ -174,6 +174,7 @@ func TestDashboardShowsWhatFaultsDoToReadings(t *testing.T) {
 	p.await(node(cellOf(light+".value", "read")) + ".innerText > 75")
 	actBehindThePage(t, ready, "fault: {on: usb, do: drop, dir: to_host}")
 	p.await(node("[data-value='" + light + ".value'][data-read=stale]"))
+	p.await("[...document.querySelectorAll('#signals .key')].every((key) => !/host read \\d/.test(key.textContent))")
 }
 
 func TestDashboardDrawsRaysSolidsAndOtherRobots(t *testing.T) {

@@ -1,5 +1,5 @@
 // Talks to the control API.
-import { hideRefusal, showRefusal } from "./refusal.js";
+import { hideRefusal, NO_ANSWER, showRefusal } from "./refusal.js";
 import { askForToken, token } from "./token.js";
 
 const TIMEOUT_MS = 10000;
@@ -83,7 +83,7 @@ export async function commandNow(method, path, content) {
     await send(method, path, content);
     hideRefusal();
   } catch (error) {
-    showRefusal(error instanceof Refusal ? error.message : "The simulator did not answer.");
+    showRefusal(error instanceof Refusal ? error.message : NO_ANSWER);
   }
 }
 

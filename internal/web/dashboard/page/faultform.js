@@ -1,6 +1,7 @@
 // The form that begins a fault. It offers only the kinds and settings that the chosen target can have.
 import { Refusal } from "./api.js";
 import { button, element, options, setText } from "./dom.js";
+import { NO_ANSWER } from "./refusal.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 /** @typedef {{text: string, controls: Control[]}} Mistake */
@@ -109,7 +110,7 @@ export function faultForm(kinds, inject) {
       await inject(controls.filter((control) => control.value.trim() !== "").map(yamlLine).join("\n"));
       mistakes.show([]);
     } catch (error) {
-      const lines = error instanceof Refusal ? error.message.split("\n") : ["The simulator did not answer."];
+      const lines = error instanceof Refusal ? error.message.split("\n") : [NO_ANSWER];
       const found = lines.map((line) => mistakeOf(line, controls));
       mistakes.show(found);
       found[0].controls[0]?.focus();

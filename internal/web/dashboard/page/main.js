@@ -4,7 +4,7 @@ import { showNoClock } from "./clock.js";
 import { byId, setText } from "./dom.js";
 import { runFleetView } from "./fleet.js";
 import { poll } from "./poll.js";
-import { showRefusal } from "./refusal.js";
+import { hideNoAnswer, showRefusal } from "./refusal.js";
 import { runRobotView } from "./robot.js";
 
 const RETRY_MS = 1000;
@@ -18,6 +18,7 @@ function mount(title, content) {
   setText(byId("title", HTMLElement), title);
   view.replaceChildren(content);
   notice.hidden = true;
+  hideNoAnswer();
 }
 
 /** Disables all but the list of frames, which is most wanted once the simulator has exited. @param {Element} parent */
@@ -34,6 +35,7 @@ function showFailure(error) {
   setText(byId("notice-title", HTMLElement), refused ? "This cannot be shown" : "The simulator has exited or cannot be reached");
   setText(byId("notice-text", HTMLElement), refused ? error.message : "This is the last that it reported. The page reconnects when it is back.");
   notice.hidden = false;
+  hideNoAnswer(); // the notice says it
   disable(view);
   showNoClock(refused ? "No data" : "No answer");
 }

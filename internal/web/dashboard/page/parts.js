@@ -1,9 +1,6 @@
 // Every part, by board: its true values beside what a host last read.
 import { card, element, setText } from "./dom.js";
-import { decimalsOf, fixed, isNoTarget, scaleOf, symbolOf } from "./values.js";
-
-/** The slowest sensors report once a second, so an older reading is overdue. */
-const STALE_S = 1.5;
+import { decimalsOf, fixed, isNoTarget, isStale, scaleOf, symbolOf } from "./values.js";
 
 /** @param {Actuator | Sensor} part @param {Quantity} quantity @param {Value} value */
 function valueText(part, { unit }, value) {
@@ -31,7 +28,7 @@ function quantityRow(part, quantity) {
       if (!reported) return;
       setText(read, last ? valueText(part, quantity, last.value) : "none");
       setText(age, last ? ageText(last.age) : "");
-      root.dataset.read = !last ? "none" : last.age > STALE_S ? "stale" : "fresh";
+      root.dataset.read = !last ? "none" : isStale(last) ? "stale" : "fresh";
     },
   };
 }

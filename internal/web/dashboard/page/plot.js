@@ -70,7 +70,7 @@ export class Plot {
       const y = Math.round(yOf(tick * step)) + 0.5;
       trace(pen, [[AXIS_WIDTH, y], [width, y]]);
       stroke(pen, "line", 1);
-      const text = step >= 1000 ? `${(tick * step) / 1000}k` : fixed(tick * step, Math.max(0, -Math.floor(Math.log10(step))));
+      const text = step >= 1000 && tick !== 0 ? `${(tick * step) / 1000}k` : fixed(tick * step, Math.max(0, -Math.floor(Math.log10(step))));
       label(pen, text, [AXIS_WIDTH - 8, y], "right");
     }
     this.#spec.series.forEach((series, i) => {

@@ -13,4 +13,11 @@ export function hideRefusal() {
   refusal.hidden = true;
 }
 
+export const NO_ANSWER = "The simulator did not answer.";
+
+/** Withdraws NO_ANSWER, and leaves any other refusal. */
+export function hideNoAnswer() {
+  if (byId("refusal-text", HTMLElement).textContent === NO_ANSWER) hideRefusal();
+}
+
 byId("refusal-close", HTMLElement).addEventListener("click", hideRefusal);

@@ -1,7 +1,7 @@
 // Chooses the plots for a body.
 import { card, element } from "./dom.js";
 import { Plot } from "./plot.js";
-import { decimalsOf, DEGREES_PER_RADIAN, isNoTarget, number, scaleOf, symbolOf } from "./values.js";
+import { decimalsOf, DEGREES_PER_RADIAN, isNoTarget, isStale, number, scaleOf, symbolOf } from "./values.js";
 
 const SECONDS = 10;
 
@@ -36,12 +36,15 @@ function motionSignals({ id, key }) {
   ];
 }
 
+/** An overdue reading leaves a gap, or a lost sensor would be drawn as a stuck one. @param {State["host_read"][string]} reading */
+const freshValue = (reading) => (reading && !isStale(reading) ? reading.value : undefined);
+
 /** Only a sensor that reads one number has such a plot. @param {Sensor} sensor @returns {Signal[]} */
 function scalarSignals(sensor) {
   const series = [{ name: "host read", colour: "orange" }, { name: "true", colour: "accent" }];
   return sensor.quantities.filter(({ name }) => name.endsWith(".value")).map(({ name, unit }) => ({
     title: sensor.id, unit: symbolOf(unit), decimals: decimalsOf(unit), minRange: 50 / 10 ** decimalsOf(unit), series,
-    read: (state) => [state.host_read[name]?.value, state.values[name]]
+    read: (state) => [freshValue(state.host_read[name]), state.values[name]]
       .map((value) => (typeof value === "number" && !isNoTarget(sensor, value) ? value * scaleOf(unit) : NaN)),
   }));
 }

@@ -26,6 +26,12 @@ export const symbolOf = (unit) => unit.replace("^2", "²");
 /** Enough to show a sensor's noise. @param {string} unit */
 export const decimalsOf = (unit) => ({ "": 0, rpm: 0, "%": 1, "°C": 2, "m/s^2": 2 })[unit] ?? 3;
 
+/** The slowest sensors report once a second, so an older reading is overdue. */
+const STALE_S = 1.5;
+
+/** @param {{age: number}} reading */
+export const isStale = ({ age }) => age > STALE_S;
+
 /** Whether a range finder's reading is its code for having seen nothing. @param {Actuator | Sensor} part @param {number} value */
 export function isNoTarget(part, value) {
   const range = "range" in part ? part.range : undefined;
