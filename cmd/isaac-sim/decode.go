@@ -24,6 +24,7 @@ type decodeCommand struct {
 	format, body     string
 	types            []string
 	raw, check, cpv1 bool
+	wide, hex        bool
 }
 
 func newDecodeCommand() *cobra.Command {
@@ -33,6 +34,7 @@ func newDecodeCommand() *cobra.Command {
 		Short: "Validate a recording, a raw capture or a CPV1 stream, or print it as text, JSON Lines or CSV",
 		Example: `  isaac-sim decode frames.bin --body isaac.yaml
   isaac-sim decode frames.bin --body isaac.yaml --type SENSE,ENC --format csv > run.csv
+  isaac-sim decode frames.bin --body isaac.yaml --wide > plot.csv
   isaac-sim decode --raw capture.bin --check`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: d.run,
@@ -40,6 +42,8 @@ func newDecodeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&d.format, "format", string(decode.Text), "print in this `FORMAT`: "+suggest.Join(decode.Formats))
+	flags.BoolVar(&d.wide, "wide", false, "print CSV with a column for each value and a row for each time")
+	flags.BoolVar(&d.hex, "hex", false, "add each payload in hex, unless it could hold a secret")
 	flags.StringVar(&d.body, "body", "", "take the names of parts from this body `FILE`")
 	flags.StringSliceVar(&d.types, "type", nil, "print only these `TYPES`, such as SENSE,ENC or 0x99")
 	flags.BoolVar(&d.raw, "raw", false, "read the bytes of a link as they came, with no time stamps")
@@ -49,7 +53,7 @@ func newDecodeCommand() *cobra.Command {
 }
 
 func (d *decodeCommand) options(cmd *cobra.Command, format decode.Format) (options decode.Options, err error) {
-	options.Format = format
+	options.Format, options.Wide, options.Hex = format, d.wide, d.hex
 	if d.raw {
 		options.Input = decode.Raw
 	}
@@ -66,9 +70,24 @@ func (d *decodeCommand) options(cmd *cobra.Command, format decode.Format) (optio
 		if err != nil {
 			return options, err
 		}
-		options.Names = framespec.PartNames(body, 0)
+		options.Body, options.Names = body, framespec.PartNames(body, 0)
 	}
 	return options, nil
+}
+
+// checkFlags refuses flags that cannot go together.
+func (d *decodeCommand) checkFlags(cmd *cobra.Command, format decode.Format) error {
+	switch {
+	case d.check && (format != decode.Text || d.types != nil):
+		return errors.New("--check prints only a summary; leave out --format and --type")
+	case d.check && (d.wide || d.hex):
+		return errors.New("--check prints only a summary; leave out --wide and --hex")
+	case d.wide && format != decode.CSV && cmd.Flags().Changed("format"):
+		return fmt.Errorf("--wide prints CSV; leave out --format %s", format)
+	case d.wide && d.hex:
+		return errors.New("--hex shows one frame's payload, and a row of --wide holds several frames; leave out one of them")
+	}
+	return nil
 }
 
 func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
@@ -76,8 +95,8 @@ func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return fmt.Errorf("--format: %w", err)
 	}
-	if d.check && (format != decode.Text || d.types != nil) {
-		return errors.New("--check prints only a summary; leave out --format and --type")
+	if err := d.checkFlags(cmd, format); err != nil {
+		return err
 	}
 	name, file := "stdin", os.Stdin
 	if len(args) == 0 && term.IsTerminal(int(file.Fd())) {
@@ -116,12 +135,18 @@ func (d *decodeCommand) run(cmd *cobra.Command, args []string) error {
 	if summary.BadCRCs+summary.Skipped > 0 {
 		warn(cmd, []string{name + " is " + summary.Headline()})
 	}
+	if summary.Misfits > 0 {
+		warn(cmd, []string{fmt.Sprintf("%s has values that fit no column, so `message` shows their frames, %d in all; check --body and --profile", name, summary.Misfits)})
+	}
 	return userfiles.Explain(name, err)
 }
 
 func (d *decodeCommand) printCPV1(cmd *cobra.Command, name string, source io.Reader, format decode.Format) error {
 	if format == decode.CSV || d.body != "" || d.raw {
 		return errors.New("a CPV1 stream prints as text or jsonl, and takes neither --body nor --raw")
+	}
+	if d.wide || d.hex {
+		return errors.New("a CPV1 stream takes neither --wide nor --hex")
 	}
 	var types []cpv1.Type
 	for _, typed := range d.types {

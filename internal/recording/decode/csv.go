@@ -81,7 +81,7 @@ func (r *rows) bytes(name string, value []byte) { r.text(name, "0x"+hex.EncodeTo
 
 // appendCSV writes a row for each value, or one row for a frame that has none.
 func (f *formatter) appendCSV(dst []byte, item *Item) []byte {
-	c := f.read(item.Frame)
+	c := f.read(item)
 	var fields []*protocol.Field
 	if c.problem == nil {
 		fields = protocol.TypeOf(c.message).Fields()
@@ -112,6 +112,16 @@ func (f *formatter) appendCSV(dst []byte, item *Item) []byte {
 	for _, field := range fields {
 		if field.In(c.message) {
 			f.addField(&r, field, &c)
+		}
+	}
+	if unread := f.unread.count(item.Frame); unread > 0 {
+		r.integer(unreadKey, int64(unread))
+	}
+	if payload := item.Frame.Payload(); f.showsHex && len(payload) > 0 {
+		if f.mayShowHex(item.Frame) {
+			r.bytes(hexKey, payload)
+		} else {
+			r.text(hexKey, plaintext.Hidden)
 		}
 	}
 	if len(r.out) == len(dst) {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
@@ -33,6 +34,13 @@ type Options struct {
 	Names   frametext.PartNames
 	// Types, if not nil, are the only ones printed.
 	Types *TypeSet
+	// Hex adds each payload, unless it could hold a secret.
+	Hex bool
+	// Wide prints CSV with a column for each value, whatever Format and Hex say.
+	Wide bool
+	// Body gives Wide its columns. If it is nil, rows wait in a temporary file
+	// until the input ends.
+	Body *bodies.Body
 }
 
 // OutputError is a failure to write. Any other error is about the input.
@@ -46,7 +54,21 @@ func (e OutputError) Unwrap() error { return e.Err }
 // error if out's reader exits, as `head` does.
 func Print(out io.Writer, source io.Reader, options Options) (*Summary, error) {
 	f := newFormatter(options.Profile, options.Names)
+	f.showsHex = options.Hex
 	output := &flushingReader{source: source, out: out}
+	printAll := printFrames
+	if options.Wide {
+		printAll = printWide
+	}
+	summary, err := printAll(f, output, options)
+	if err = cmp.Or(err, output.flush()); errors.Is(err, errReaderExited) {
+		return &Summary{}, nil
+	}
+	return summary, frametext.ExplainError(options.Profile, err)
+}
+
+// printFrames writes each frame that output reads, apart from the others.
+func printFrames(f *formatter, output *flushingReader, options Options) (*Summary, error) {
 	appendItem := f.appendText
 	switch options.Format {
 	case JSONL:
@@ -54,19 +76,21 @@ func Print(out io.Writer, source io.Reader, options Options) (*Summary, error) {
 	case CSV:
 		appendItem, output.header = f.appendCSV, csvHeader(options.Input)
 	}
-	summary, err := options.Input.Scan(output, func(item *Item) {
+	return options.scan(output, func(item *Item) { output.waiting = appendItem(output.waiting, item) })
+}
+
+// scan calls yield with each frame that is to be printed, once the header is out.
+func (o Options) scan(output *flushingReader, yield func(*Item)) (*Summary, error) {
+	summary, err := o.Input.Scan(output, func(item *Item) {
 		output.begin()
-		if options.Types == nil || options.Types[item.Frame.ID()] {
-			output.waiting = appendItem(output.waiting, item)
+		if o.Types == nil || o.Types[item.Frame.ID()] {
+			yield(item)
 		}
 	})
 	if err == nil {
 		output.begin()
 	}
-	if err = cmp.Or(err, output.flush()); errors.Is(err, errReaderExited) {
-		return &Summary{}, nil
-	}
-	return summary, frametext.ExplainError(options.Profile, err)
+	return summary, err
 }
 
 // flushingReader writes what has been decoded before each read of the source. So a

@@ -2,6 +2,7 @@ package decode_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -43,8 +44,13 @@ func recording(frames ...[]byte) (data []byte) {
 
 func printed(t testing.TB, data []byte, input decode.Input, format decode.Format) string {
 	t.Helper()
+	return printedWith(t, data, decode.Options{Input: input, Format: format, Names: names})
+}
+
+func printedWith(t testing.TB, data []byte, options decode.Options) string {
+	t.Helper()
 	var out strings.Builder
-	options := decode.Options{Input: input, Format: format, Profile: profile, Names: names}
+	options.Profile = cmp.Or(options.Profile, profile)
 	transporttest.Must(decode.Print(&out, iotest.OneByteReader(bytes.NewReader(data)), options))(t)
 	return out.String()
 }
@@ -128,8 +134,13 @@ func TestSecretsAreInNoOutputUnderAnyTypeOrDamage(t *testing.T) {
 			data = protocol.AppendFrame(protocol.AppendFrame(data, byte(id), 0, payload), byte(id), 0, payload)
 			data[len(data)-1] ^= 1
 		}
+		outputs := map[string]string{"wide": printedWith(t, data, decode.Options{Input: decode.Raw, Wide: true})}
 		for _, format := range decode.Formats {
-			for line := range strings.Lines(printed(t, data, decode.Raw, format)) {
+			outputs[string(format)] = printed(t, data, decode.Raw, format)
+			outputs[string(format)+" with hex"] = printedWith(t, data, decode.Options{Input: decode.Raw, Format: format, Hex: true})
+		}
+		for format, output := range outputs {
+			for line := range strings.Lines(output) {
 				if slices.ContainsFunc(leaks, func(leak string) bool { return strings.Contains(line, leak) }) {
 					t.Errorf("%s shows a secret: %.200s", format, line)
 				}

@@ -20,8 +20,10 @@ var (
 
 // formatter writes out frames. It is not safe for concurrent use.
 type formatter struct {
-	profile *protocol.Profile
-	parser  *protocol.Parser
+	profile  *protocol.Profile
+	parser   *protocol.Parser
+	unread   *unreadCounter
+	showsHex bool
 	// The names of parts, escaped once for each format.
 	plainNames, jsonNames, csvNames frametext.PartNames
 
@@ -32,6 +34,7 @@ type formatter struct {
 // newFormatter returns a formatter that shows parts by name, where names has one.
 func newFormatter(profile *protocol.Profile, names frametext.PartNames) *formatter {
 	f := &formatter{profile: profile, parser: profile.NewParser()}
+	f.unread = newUnreadCounter(profile, f.parser)
 	for id := range f.typeNames {
 		f.typeNames[id], f.directions[id] = TypeName(profile, byte(id)), "unknown"
 		t, known := profile.Type(byte(id))
@@ -70,8 +73,10 @@ type content struct {
 	damage  *frametext.Damage // of a frame with a bad CRC
 }
 
-func (f *formatter) read(frame protocol.Frame) (c content) {
-	if !frame.Intact() {
+func (f *formatter) read(item *Item) (c content) {
+	frame := item.Frame
+	// The reader of a recording has checked every CRC already.
+	if item.Input != Recording && !frame.Intact() {
 		damage := frametext.DamageOf(f.profile, frame)
 		return content{problem: errBadCRC, payload: damage.Payload, damage: &damage}
 	}

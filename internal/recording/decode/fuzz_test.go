@@ -26,6 +26,12 @@ func FuzzAnyFrameGivesValidAndHarmlessOutput(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, id byte, payload []byte) {
 		data := recording(protocol.AppendFrame(nil, id, 0, payload[:min(len(payload), protocol.MaxPayload)]))
+		wide := printedWith(t, data, decode.Options{Wide: true})
+		for _, row := range transporttest.Must(csv.NewReader(strings.NewReader(wide)).ReadAll())(t) {
+			if hasControls(wide) || strings.IndexAny(row[len(row)-1], "=+-@") == 0 {
+				t.Errorf("wide: %q", wide)
+			}
+		}
 		for _, format := range decode.Formats {
 			text := printed(t, data, decode.Recording, format)
 			if hasControls(text) || format == decode.JSONL && !json.Valid([]byte(text)) {

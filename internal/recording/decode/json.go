@@ -11,6 +11,7 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/internal/core/cbortree"
 	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -32,7 +33,7 @@ func (f *formatter) appendJSON(dst []byte, item *Item) []byte {
 	if item.Skipped > 0 {
 		dst = appendInt(appendKey(dst, "skipped_before"), item.Skipped)
 	}
-	c := f.read(item.Frame)
+	c := f.read(item)
 	if c.problem != nil {
 		dst = appendString(appendKey(dst, "error"), c.problem.Error())
 		if c.payload != nil {
@@ -47,6 +48,14 @@ func (f *formatter) appendJSON(dst []byte, item *Item) []byte {
 				dst = f.appendJSONField(appendKey(dst, fieldName(field)), field, &c)
 			}
 		}
+	}
+	if unread := f.unread.count(item.Frame); unread > 0 {
+		dst = appendInt(appendKey(dst, unreadKey), int64(unread))
+	}
+	if f.showsHex && f.mayShowHex(item.Frame) {
+		dst = appendHex(appendKey(dst, hexKey), item.Frame.Payload())
+	} else if f.showsHex {
+		dst = appendString(appendKey(dst, hexKey), plaintext.Hidden)
 	}
 	dst[len(dst)-1] = '}'
 	return append(dst, '\n')

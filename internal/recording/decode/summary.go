@@ -26,6 +26,8 @@ type Summary struct {
 	Duration time.Duration // of a Recording
 	// Of a Raw capture: frames, and bytes that were in no frame.
 	BadCRCs, Skipped int64
+	// Misfits is how many frames held a value that a wide table had no column for.
+	Misfits int64
 }
 
 // Headline is the totals, on one line.

@@ -1,10 +1,12 @@
 package decode
 
 import (
+	"encoding/hex"
 	"fmt"
 	"strconv"
 
 	"github.com/isaac-tools/isaac-sim/internal/core/frametext"
+	"github.com/isaac-tools/isaac-sim/internal/core/plaintext"
 )
 
 const (
@@ -34,5 +36,13 @@ func (f *formatter) appendText(dst []byte, item *Item) []byte {
 	dst = append(append(dst, spaces[:max(0, placeWidth-len(place))]...), place...)
 	direction := f.directions[item.Frame.ID()]
 	dst = append(append(append(dst, ' '), direction...), spaces[:1+directionWidth-len(direction)]...)
-	return append(frametext.AppendDescription(dst, f.profile, f.parser, item.Frame, f.plainNames), '\n')
+	dst = f.appendDescription(dst, item.Frame)
+	if payload := item.Frame.Payload(); f.showsHex && len(payload) > 0 {
+		if dst = append(dst, " "+hexKey+"="...); f.mayShowHex(item.Frame) {
+			dst = hex.AppendEncode(dst, payload)
+		} else {
+			dst = append(dst, plaintext.Hidden...)
+		}
+	}
+	return append(dst, '\n')
 }
