@@ -39,10 +39,15 @@ func Describe(p *protocol.Profile, frame protocol.Frame, names PartNames) string
 // AppendDescription appends what Describe returns. It reuses a parser of p, which
 // saves allocations on a stream of frames.
 func AppendDescription(line []byte, p *protocol.Profile, parser *protocol.Parser, frame protocol.Frame, names PartNames) []byte {
-	line = appendName(line, p, frame)
 	if !frame.Intact() {
-		return DamageOf(p, frame).appendTo(line)
+		return DamageOf(p, frame).appendTo(appendName(line, p, frame))
 	}
+	return AppendIntact(line, p, parser, frame, names)
+}
+
+// AppendIntact is AppendDescription for a frame whose CRC is known to be right.
+func AppendIntact(line []byte, p *protocol.Profile, parser *protocol.Parser, frame protocol.Frame, names PartNames) []byte {
+	line = appendName(line, p, frame)
 	m, err := parser.Parse(frame)
 	secret := IntactHoldsSecrets(p, frame)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
-	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
 	"github.com/isaac-tools/isaac-sim/sim/host"
@@ -68,10 +67,7 @@ func (scope *bodyScope) wireScale(name string, class bodies.SensorClass) (unit s
 	if truth == nil || role.Scale == 0 {
 		return sim.Plain, 1, 0
 	}
-	if truth.Unit.SI == "K" {
-		role.Offset += units.ZeroCelsius * role.Scale
-	}
-	return truth.Unit, role.Scale, role.Offset
+	return truth.Unit, role.Scale, sensors.Of(class).ZeroOnWire(role.Scale, role.Offset)
 }
 
 // seen reads a value from the host of the first link that is up and has it.

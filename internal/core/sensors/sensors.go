@@ -10,6 +10,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/isaac-tools/isaac-sim/internal/core/units"
 )
 
 // Shape says what one reading consists of.
@@ -40,6 +42,15 @@ type Kind struct {
 	Continuous bool
 	// PowerDetail is true of the roles that revision 1.2 of the protocol added.
 	PowerDetail bool
+}
+
+// ZeroOnWire returns the reading whose value users see as 0, given that a reading is the SI value × scale + offset.
+// That is not offset for a temperature, which they see in °C.
+func (k Kind) ZeroOnWire(scale, offset float64) float64 {
+	if k.Unit == "K" {
+		return offset + units.ZeroCelsius*scale
+	}
+	return offset
 }
 
 var kinds = map[string]Kind{

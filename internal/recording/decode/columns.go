@@ -8,7 +8,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
-	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/protocol"
 )
 
@@ -152,10 +151,7 @@ func (c *columns) addSensor(index int, name string, class bodies.SensorClass) *s
 		s.kind = role.Kind
 	}
 	if hasUnit {
-		s.scale, s.offset = role.Scale, role.Offset
-		if kind.Unit == "K" {
-			s.offset += units.ZeroCelsius * role.Scale
-		}
+		s.scale, s.offset = role.Scale, kind.ZeroOnWire(role.Scale, role.Offset)
 	}
 	return s
 }

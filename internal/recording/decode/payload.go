@@ -114,9 +114,13 @@ func (u *unreadCounter) streamedSize(id byte) int {
 }
 
 // appendDescription appends a frame in words, with the count of any unread bytes.
-func (f *formatter) appendDescription(dst []byte, frame protocol.Frame) []byte {
-	dst = frametext.AppendDescription(dst, f.profile, f.parser, frame, f.plainNames)
-	switch unread := f.unread.count(frame); unread {
+func (f *formatter) appendDescription(dst []byte, item *Item) []byte {
+	if item.Input == Recording { // its reader has checked the CRC
+		dst = frametext.AppendIntact(dst, f.profile, f.parser, item.Frame, f.plainNames)
+	} else {
+		dst = frametext.AppendDescription(dst, f.profile, f.parser, item.Frame, f.plainNames)
+	}
+	switch unread := f.unread.count(item.Frame); unread {
 	case 0:
 		return dst
 	case 1:

@@ -36,7 +36,7 @@ func (f *formatter) appendText(dst []byte, item *Item) []byte {
 	dst = append(append(dst, spaces[:max(0, placeWidth-len(place))]...), place...)
 	direction := f.directions[item.Frame.ID()]
 	dst = append(append(append(dst, ' '), direction...), spaces[:1+directionWidth-len(direction)]...)
-	dst = f.appendDescription(dst, item.Frame)
+	dst = f.appendDescription(dst, item)
 	if payload := item.Frame.Payload(); f.showsHex && len(payload) > 0 {
 		if dst = append(dst, " "+hexKey+"="...); f.mayShowHex(item.Frame) {
 			dst = hex.AppendEncode(dst, payload)

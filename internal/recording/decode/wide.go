@@ -76,7 +76,7 @@ func (t *wideTable) add(item *Item) {
 		t.columns.all[u.column].set(u.value, t.row)
 	}
 	if needsWords {
-		words := t.appendDescription(nil, item.Frame)
+		words := t.appendDescription(nil, item)
 		if item.Skipped > 0 {
 			words = fmt.Appendf(words, " (after %d bytes skipped)", item.Skipped)
 		}

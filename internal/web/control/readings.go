@@ -7,7 +7,6 @@ import (
 
 	"github.com/isaac-tools/isaac-sim/bodies"
 	"github.com/isaac-tools/isaac-sim/internal/core/sensors"
-	"github.com/isaac-tools/isaac-sim/internal/core/units"
 	"github.com/isaac-tools/isaac-sim/internal/run/fleet"
 	"github.com/isaac-tools/isaac-sim/protocol"
 	"github.com/isaac-tools/isaac-sim/sim"
@@ -99,8 +98,9 @@ func (u valueUnits) hostRead(config *sim.Config, readings *fleet.Readings, now t
 			continue
 		}
 		for axis, name := range sensedNames(sensor) {
-			number := (last.Value.Values[axis] - role.Offset) / role.Scale
-			switch kind := sensors.Of(sensor.Class); {
+			kind := sensors.Of(sensor.Class)
+			number := (last.Value.Values[axis] - kind.ZeroOnWire(role.Scale, role.Offset)) / role.Scale
+			switch {
 			case kind.Shape == sensors.Bits:
 				number = math.NaN()
 				if bit, exists := config.Profile.ChargerBits.Code(chargerBits[axis]); exists {
@@ -108,8 +108,6 @@ func (u valueUnits) hostRead(config *sim.Config, readings *fleet.Readings, now t
 				}
 			case kind.Shape == sensors.Switch:
 				number = sim.Truth(number >= 0.5)
-			case kind.Unit == "K":
-				number -= units.ZeroCelsius
 			}
 			read[name] = HostReading{Value{number, u[name]}, (now - last.At).Seconds()}
 		}
