@@ -74,13 +74,6 @@ func (p *probe) observer() sim.Observer {
 	observer := sim.Observer{Change: p.onChange, Event: p.onEvent, Frame: p.onFrame}
 	if p.scope.scenario.options.Host != BuiltInHost {
 		observer.HostBytes = p.onHostBytes
-		drivenByHand := p.scope.values["manual.driving"]
-		observer.Frame = func(t sim.Traffic) {
-			// No check of the host may pass or fail by frames that a person sent in its place.
-			if p.robot == nil || drivenByHand.Get(p.robot) == 0 {
-				p.onFrame(t)
-			}
-		}
 	}
 	return observer
 }

@@ -15,8 +15,10 @@ import (
 // Member is one robot of a fleet. Its fields do not change.
 type Member struct {
 	ReadyRobot
-	Config  sim.Config
-	Witness *Witness // nil without Options.Witnessed
+	Config sim.Config
+	// InScenario is set if a scenario judges the robot.
+	InScenario bool
+	Witness    *Witness // nil without Options.Witnessed
 
 	physics *physics.Robot
 	runner  *pace.Runner
@@ -78,11 +80,12 @@ func (f *Fleet) join(config sim.Config, index int, entry *ReadyRobot) (*Member, 
 	if safety != nil {
 		f.stepper.add(safety, robot)
 	}
-	if f.options.Prepare != nil && index < len(f.options.Robots) {
+	inScenario := f.options.Prepare != nil && index < len(f.options.Robots)
+	if inScenario {
 		f.options.Prepare(index, robot)
 	}
 	member := &Member{
-		ReadyRobot: *entry, Config: config, Witness: witness, physics: robot.Physics(),
+		ReadyRobot: *entry, Config: config, InScenario: inScenario, Witness: witness, physics: robot.Physics(),
 		runner: f.pool.Add(robot, links), links: links, stepper: f.stepper, safety: safety,
 	}
 	f.links, f.joined = append(f.links, links...), index+1
@@ -130,7 +133,7 @@ func (f *Fleet) Remove(member *Member) error {
 		switch {
 		case at < 0:
 			return nil
-		case f.options.Prepare != nil && slices.Contains(f.first, member):
+		case member.InScenario:
 			return fmt.Errorf("%s is in the scenario, so it cannot leave", member.Name)
 		}
 		f.setMembers(slices.Delete(slices.Clone(f.Members()), at, at+1))

@@ -168,7 +168,7 @@ func (s *Server) robotBody(r request) (Body, error) {
 		Name: config.Body.Name, Radius: spec.Chassis.Radius, Track: spec.Chassis.Track, Transports: transportsOf(config.Links),
 		Links: each(config.Links, func(l sim.Link) string { return l.Name }), Actuators: []Actuator{}, Sensors: []Sensor{},
 		Units: map[string]string{}, Faults: faultKindsOf(config), World: worldOf(cmp.Or(config.World, physics.DefaultWorld())),
-		InScenario: isInScenario(member),
+		InScenario: member.InScenario,
 	}
 	for i, b := range config.Body.Boards {
 		board := Board{Part: Part{b.ID, b.Key}, Firmware: string(b.Firmware), Roles: append([]bodies.BoardRole{}, b.Roles...)}

@@ -90,11 +90,6 @@ func readCommands(values *yamlfile.Node, actuators []bodies.Actuator) []protocol
 	return commands
 }
 
-// isInScenario reports whether a scenario judges a robot. Only its checks watch each change of one.
-func isInScenario(member *fleet.Member) bool {
-	return slices.ContainsFunc(member.Config.Observers, func(o sim.Observer) bool { return o.Change != nil })
-}
-
 func (s *Server) drive(r request) (Clock, error) {
 	member, err := s.member(r.PathValue("name"))
 	if err != nil {
@@ -102,7 +97,7 @@ func (s *Server) drive(r request) (Clock, error) {
 	}
 	in := sim.Input{Kind: sim.Drive}
 	if r.Method == http.MethodPost {
-		if isInScenario(member) {
+		if member.InScenario {
 			return Clock{}, conflict(fmt.Errorf("%s is in the scenario, which would take a drive by hand for its host's work", member.Name))
 		}
 		err = r.read(func(root *yamlfile.Node) { in.Commands = readCommands(root, member.Config.Body.Actuators) })
