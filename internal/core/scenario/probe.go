@@ -71,7 +71,13 @@ func newProbe(s *Scenario, index int) *probe {
 
 // observer is how a robot reports to the probe.
 func (p *probe) observer() sim.Observer {
-	observer := sim.Observer{Change: p.onChange, Event: p.onEvent, Frame: p.onFrame}
+	observer := sim.Observer{Change: p.onChange, Event: p.onEvent}
+	observer.Frame = func(t sim.Traffic) {
+		// The host's end reports a frame to the host, once that is past any faults.
+		if t.Direction != protocol.ToHost || t.LinkIndex >= len(p.hosts) {
+			p.onFrame(t)
+		}
+	}
 	if p.scope.scenario.options.Host != BuiltInHost {
 		observer.HostBytes = p.onHostBytes
 	}
@@ -88,9 +94,6 @@ func (p *probe) onHostBytes(at time.Duration, link int, direction protocol.Direc
 }
 
 func (p *probe) onFrame(t sim.Traffic) {
-	if t.Direction == protocol.ToHost && t.LinkIndex < len(p.hosts) {
-		return // the host's end reports it, once it is past any faults
-	}
 	var m protocol.Message
 	if len(p.scope.patterns) > 0 && t.Frame.Intact() {
 		m, _ = p.parser.Parse(t.Frame)
