@@ -52,7 +52,7 @@ type dateFlag struct{ time.Time }
 // A host's date stays within these years, so that it fits in 64 bits of nanoseconds.
 const (
 	firstYear = 1970
-	lastYear  = 2200
+	lastYear  = 2150
 )
 
 func (*dateFlag) Type() string { return "date" }

@@ -100,13 +100,13 @@ func (u valueUnits) hostRead(config *sim.Config, readings *fleet.Readings, now t
 		for axis, name := range sensedNames(sensor) {
 			kind := sensors.Of(sensor.Class)
 			number := (last.Value.Values[axis] - kind.ZeroOnWire(role.Scale, role.Offset)) / role.Scale
-			switch {
-			case kind.Shape == sensors.Bits:
+			switch kind.Shape {
+			case sensors.Bits:
 				number = math.NaN()
 				if bit, exists := config.Profile.ChargerBits.Code(chargerBits[axis]); exists {
 					number = float64(int(last.Value.Values[0]) >> bit & 1)
 				}
-			case kind.Shape == sensors.Switch:
+			case sensors.Switch:
 				number = sim.Truth(number >= 0.5)
 			}
 			read[name] = HostReading{Value{number, u[name]}, (now - last.At).Seconds()}
