@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 )
 
@@ -25,28 +24,28 @@ const (
 
 var (
 	// passwordPatterns find passwords. In each match, the one group that took part is the password.
-	passwordPatterns = []func() *regexp.Regexp{
+	passwordPatterns = []*regexp.Regexp{
 		// A URL's login. If the text is no more than the URL, the password may hold anything.
-		lazily(`^(?:[\w.-]+=)?[\w+]+://[^\s/:]*:(.+)@|\w*://[^\s/:]*:([^\s"]+)@|https?://([^\s/:@]+)@`),
-		lazily(`(?:^|[\s=])[\w.+@-]+:([^\s/"][^\s"]*)@[\w\[{]`),
+		regexp.MustCompile(`^(?:[\w.-]+=)?[\w+]+://[^\s/:]*:(.+)@|\w*://[^\s/:]*:([^\s"]+)@|https?://([^\s/:@]+)@`),
+		regexp.MustCompile(`(?:^|[\s=])[\w.+@-]+:([^\s/"][^\s"]*)@[\w\[{]`),
 		// NAME=VALUE. If the text is no more than that, the value may hold anything.
-		lazily(`(?i)^-[\w.-]*` + secretName + `=(.+)|^\w*` + secretName + `=([^\s'"]+)$|(?:` + secretName + `|[?&](?:key|sig|auth))=` + secretValue),
-		lazily(`(?i)` + secretFlag + `[ \t]+` + secretValue + `|` + secretName + `"\s*:\s*"((?:[^"\\]|\\.)+)"`),
+		regexp.MustCompile(`(?i)^-[\w.-]*` + secretName + `=(.+)|^\w*` + secretName + `=([^\s'"]+)$|(?:` + secretName + `|[?&](?:key|sig|auth))=` + secretValue),
+		regexp.MustCompile(`(?i)` + secretFlag + `[ \t]+` + secretValue + `|` + secretName + `"\s*:\s*"((?:[^"\\]|\\.)+)"`),
 		// NAME: VALUE, as a header or a key of a map, but not in the middle of a sentence.
-		lazily(`(?i)(?:^|['"{,=]|-H|--header)\s*[\w.-]*` + secretName + `['"]?:[ \t]*(?:` + quotedValue + `|([^\s'"?,{}][^\s'",}]*))`),
-		lazily(`(?i:authorization:\s*(?:bearer|basic|token)|x-api-key:)\s*([^\s'"]+)|(?:^|\s)(?:-u|--user|--auth)[ =]['"]?[^\s:]+:([^\s'"]+)|mosquitto_.*\s-P\s+` + secretValue),
+		regexp.MustCompile(`(?i)(?:^|['"{,=]|-H|--header)\s*[\w.-]*` + secretName + `['"]?:[ \t]*(?:` + quotedValue + `|([^\s'"?,{}][^\s'",}]*))`),
+		regexp.MustCompile(`(?i:authorization:\s*(?:bearer|basic|token)|x-api-key:)\s*([^\s'"]+)|(?:^|\s)(?:-u|--user|--auth)[ =]['"]?[^\s:]+:([^\s'"]+)|mosquitto_.*\s-P\s+` + secretValue),
 	}
 	// passwordHints is a quick test: text that holds none of them cannot match a pattern.
 	passwordHints    = []string{"@", "pass", "pw", "psk", "secret", "token", "key", "sig", "auth", "-u", "mosquitto_"}
-	endsInSecretFlag = lazily(`(?i)` + secretFlag + `$`)
+	endsInSecretFlag = regexp.MustCompile(`(?i)` + secretFlag + `$`)
 	// wholeSetting matches one word that is NAME=VALUE or NAME: VALUE, whose value may hold anything.
-	wholeSetting = lazily(`(?is)^(?:--(?:env|header)=)?([\w.-]*` + secretName + `(?:=|:\s*))(.+)`)
+	wholeSetting = regexp.MustCompile(`(?is)^(?:--(?:env|header)=)?([\w.-]*` + secretName + `(?:=|:\s*))(.+)`)
 	// takesShellLine matches a flag whose next word is a whole shell line.
-	takesShellLine = lazily(`^-[a-z]*c$|-cmd$`)
+	takesShellLine = regexp.MustCompile(`^-[a-z]*c$|-cmd$`)
 	// endsInOtherName matches a name that only says where or how a password is given, and a test's verdict.
-	endsInOtherName = lazily(`(?i:pass(?:word|wd|phrase)[\w-]*[-_](?:file|path|dir|stdin|env|var|cmd|command|prompt|length|required))\W*$|^\s*PASS:\s*$`)
+	endsInOtherName = regexp.MustCompile(`(?i:pass(?:word|wd|phrase)[\w-]*[-_](?:file|path|dir|stdin|env|var|cmd|command|prompt|length|required))\W*$|^\s*PASS:\s*$`)
 	// reference matches what a shell or isaac-sim replaces, which is no secret itself.
-	reference = lazily(`^(?:\$[A-Z_][A-Z0-9_]*|\$?\{\w+\}|\$\(.*)$`)
+	reference = regexp.MustCompile(`^(?:\$[A-Z_][A-Z0-9_]*|\$?\{\w+\}|\$\(.*)$`)
 )
 
 // Passwords returns the passwords and tokens that the words of a command hold:
@@ -61,7 +60,7 @@ func Passwords(words ...string) (passwords []string) {
 				passwords = append(passwords, decoded)
 			}
 		}
-		if setting := wholeSetting().FindStringSubmatch(word); setting != nil && i > 0 && !takesShellLine().MatchString(words[i-1]) &&
+		if setting := wholeSetting.FindStringSubmatch(word); setting != nil && i > 0 && !takesShellLine.MatchString(words[i-1]) &&
 			isPassword(setting[1], setting[2]) && !slices.Contains(passwords, setting[2]) {
 			passwords = append(passwords, setting[2])
 		}
@@ -69,7 +68,7 @@ func Passwords(words ...string) (passwords []string) {
 			continue
 		}
 		switch flag := words[i-1]; {
-		case endsInSecretFlag().MatchString(flag), flag == "-P" && slices.ContainsFunc(words[:i], isMosquittoClient):
+		case endsInSecretFlag.MatchString(flag), flag == "-P" && slices.ContainsFunc(words[:i], isMosquittoClient):
 			passwords = append(passwords, word)
 		case flag == "-u" || flag == "--user" || flag == "--auth":
 			if _, password, _ := strings.Cut(word, ":"); password != "" {
@@ -82,7 +81,7 @@ func Passwords(words ...string) (passwords []string) {
 
 // isPassword rules out a value that is no secret, though the name before it is like one's.
 func isPassword(before, value string) bool {
-	return !endsInOtherName().MatchString(before) && !reference().MatchString(value)
+	return !endsInOtherName.MatchString(before) && !reference.MatchString(value)
 }
 
 func isMosquittoClient(word string) bool { return strings.Contains(word, "mosquitto_") }
@@ -94,7 +93,7 @@ func findPasswords(text string) (spans [][2]int) {
 		return nil
 	}
 	for _, pattern := range passwordPatterns {
-		for _, match := range pattern().FindAllStringSubmatchIndex(text, -1) {
+		for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
 			for at := range slices.Chunk(match[2:], 2) {
 				if at[0] >= 0 && isPassword(text[match[0]:at[0]], text[at[0]:at[1]]) {
 					spans = append(spans, [2]int(at))
@@ -151,9 +150,4 @@ func Redact(text string, known ...string) string {
 		parts[i] = Hidden
 	}
 	return strings.Join(parts, "")
-}
-
-// lazily compiles a pattern when it is first needed. Together these would add a tenth to each command's start.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
