@@ -50,7 +50,7 @@ func TestDashboardKeepsRefusedFramesAndMarksEachFate(t *testing.T) {
 	p.awaitRow("length of 65535 is over the limit", "skipped by the board")
 	p.awaitRow("PING", "injected by a fault")
 
-	for words, want := range map[string]int{"→ board #7 nack": 1, "to_board header=": 0, "withheld": 0, "frame skipped": 0, "skipped -injected": 0} {
+	for words, want := range map[string]int{"→ board cmd_actuator #7 nack": 1, "to_board header=": 0, "withheld": 0, "frame skipped": 0, "skipped -injected": 0} {
 		if rows := p.filterFrames(words); len(rows) != want {
 			t.Errorf("%q leaves %q; want %d rows", words, rows, want)
 		}
